@@ -1,0 +1,45 @@
+/* What the virtual GPU counted during one call of a part. A lab's rules are thresholds on these. */
+#ifndef CUDA_LABS_TALLY_H
+#define CUDA_LABS_TALLY_H
+
+#include <stdint.h>
+
+typedef struct {
+    uint32_t grid[3], block[3];
+    uint32_t shared_bytes;   /* of each block, static and dynamic together */
+    uint32_t resident_warps; /* the most that one SM can hold of this kernel, out of 64 */
+    uint64_t global_store_bytes;
+    uint64_t storing_threads; /* how many threads stored to global memory */
+} TallyLaunch;
+
+enum {
+    TALLY_LAUNCHES_KEPT = 16
+};
+
+typedef struct {
+    /* Launches from the host; the first few are in `launches`. */
+    uint64_t host_launches;
+    TallyLaunch launches[TALLY_LAUNCHES_KEPT];
+    /* Launches from the device, and how many of them were of each special kind. */
+    uint64_t child_launches, tail_launches, fire_and_forget_launches;
+    uint64_t deepest_child; /* 1 for a child, 2 for its child */
+
+    /* What threads asked for, summed over all kernels. An atomic counts as a load and a store. */
+    uint64_t global_load_bytes, global_store_bytes;
+    uint64_t shared_load_bytes, shared_store_bytes;
+    uint64_t constant_load_bytes;  /* from __constant__ variables */
+    uint64_t variable_store_bytes; /* to __device__ variables; part of global_store_bytes */
+    uint64_t atomics;
+
+    /* What cudaMemcpy, cudaMemset and their kin moved. */
+    uint64_t copies, upload_bytes, download_bytes, device_copy_bytes, memset_bytes;
+
+    uint64_t host_waits;      /* calls that blocked until a kernel had finished */
+    uint64_t unfinished_work; /* launches and copies not waited for when the part returned */
+    uint64_t fallible_calls;  /* CUDA calls that the errors-returned habit makes fail in turn */
+
+    double seconds;        /* modelled: from the call until the device is idle */
+    double kernel_seconds; /* modelled: the part of that in which a kernel ran */
+} Tally;
+
+#endif

@@ -1,0 +1,87 @@
+/* The judge: makes a part's inputs, has a sandboxed runner call the part, and compares what comes
+ * back with the CPU reference. It gives verdicts and times; points are the grader's business. */
+#ifndef JUDGE_JUDGE_H
+#define JUDGE_JUDGE_H
+
+#include <sys/types.h>
+
+#include "include/lab.h"
+#include "support/text.h"
+#include "wire/finding.h"
+
+/* ---- A lab's checks. */
+
+/* Loads a check.c that was compiled to a shared object; it stays loaded. The executable must
+ * export the lab_* functions. Null, with the cause, if it is malformed. */
+const LabDefinition *judge_load_checks(const char *shared_object, Error *error);
+bool judge_part_is_timed(const LabPart *part);
+
+/* Source text, for the caller to free. The prototypes are a C++ header to force-include in a
+ * submission. The stubs are a C file that needs no include path, linked beside the runner. */
+char *judge_prototypes(const LabDefinition *lab);
+char *judge_call_stubs(const LabDefinition *lab);
+
+/* ---- Running a submission. */
+
+/* A submission linked with a runner. `start` runs it in the sandbox with `channel` as
+ * WIRE_CHANNEL_FD and `output` as stdout and stderr, and returns its pid, or -1 with the cause.
+ * The judge closes both descriptors, kills that pid, which must end all that it started, and
+ * reaps it. A death by signal n may show as the exit status 128 + n. */
+typedef struct {
+    pid_t (*start)(const void *context, int channel, int output, Error *error);
+    const void *context;
+} JudgeProgram;
+
+typedef struct {
+    JudgeProgram optimised;   /* on the virtual GPU */
+    JudgeProgram unoptimised; /* the same executable, with WIRE_PTX_VARIABLE naming -O0 PTX */
+    JudgeProgram gpu;         /* on the real GPU; `start` is null without one */
+} JudgeSubmission;
+
+typedef enum {
+    OUTCOME_PASSED,
+    OUTCOME_FAILED,       /* the student's mistake; an error among the findings says which */
+    OUTCOME_MISSING,      /* the file does not define the part */
+    OUTCOME_UNSUPPORTED,  /* the virtual GPU cannot run it, and there was no GPU to judge it */
+    OUTCOME_NEEDS_REVIEW, /* see `reason`: the back ends disagree, for one */
+    OUTCOME_FAULT,        /* see `reason`: the grader's or the machine's fault */
+} Outcome;
+
+typedef enum {
+    HABIT_NO_LEAK = 1,
+    HABIT_ERRORS_RETURNED = 2,
+} Habit;
+
+typedef struct {
+    Outcome outcome;
+    Error reason;
+    unsigned habits_kept; /* of those asked for */
+    Findings findings;    /* in the order to show them; each has its case_name */
+    Text output;          /* the start of what the failing case printed */
+} Verdict;
+
+/* Judges correctness. `habits` is the set of Habit values that the lab gives points for. */
+Verdict judge_part(const LabPart *part, const JudgeSubmission *submission, unsigned habits,
+                   uint64_t seed);
+void verdict_free(Verdict *verdict);
+
+/* ---- Timing a part that has passed. Findings go to `verdict`, with the case name "timed"; its
+ * outcome stays as it is. OUTCOME_FAILED here costs the timing points alone. */
+
+typedef struct {
+    Outcome outcome; /* PASSED, FAILED, UNSUPPORTED or FAULT */
+    Error reason;
+    double seconds;
+    double spread; /* measured only: the interquartile range over the median */
+} Timing;
+
+/* Deterministic for one program and seed, so par's may be cached. `verdict` may be null. */
+Timing judge_modelled_time(const LabPart *part, const JudgeProgram *program, uint64_t seed,
+                           Verdict *verdict);
+/* Measures the submission and par in turns. The caller sees that nothing else uses the GPU.
+ * If par fails, the result is OUTCOME_FAULT. */
+Timing judge_measured_time(const LabPart *part, const JudgeProgram *program,
+                           const JudgeProgram *par, uint64_t seed, Verdict *verdict,
+                           Timing *par_timing);
+
+#endif

@@ -1,0 +1,86 @@
+#include "support/alloc.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    EXIT_MACHINE_FAULT = 3,
+    HUGE_PAGE_BYTES = 2 << 20
+};
+
+static void (*failure_handler)(void);
+
+void alloc_on_failure(void (*handler)(void)) {
+    failure_handler = handler;
+}
+
+static void *checked(void *block) {
+    if (block)
+        return block;
+    if (failure_handler)
+        failure_handler();
+    fputs("error: out of memory\n", stderr);
+    _exit(EXIT_MACHINE_FAULT);
+}
+
+void *alloc_zeroed(size_t count, size_t size) {
+    return checked(calloc(MAX_OF(count, 1), MAX_OF(size, 1)));
+}
+
+void *alloc_resize(void *block, size_t count, size_t size) {
+    return checked(reallocarray(block, MAX_OF(count, 1), MAX_OF(size, 1)));
+}
+
+void *alloc_copy(const void *bytes, size_t size) {
+    void *copy = alloc_resize(NULL, size, 1);
+    if (size > 0)
+        memcpy(copy, bytes, size);
+    return copy;
+}
+
+char *alloc_string(const char *string) {
+    return checked(strdup(string));
+}
+
+char *alloc_substring(const char *start, size_t length) {
+    return checked(strndup(start, length));
+}
+
+char *alloc_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *string = NULL;
+    int length = vasprintf(&string, format, arguments);
+    va_end(arguments);
+    return checked(length < 0 ? NULL : string);
+}
+
+void *alloc_room(void *items, size_t count, size_t *capacity, size_t size) {
+    if (items && count < *capacity)
+        return items;
+    *capacity = count * 2 + 8;
+    return alloc_resize(items, *capacity, size);
+}
+
+void *alloc_large(size_t size) {
+    if (size < HUGE_PAGE_BYTES)
+        return calloc(MAX_OF(size, 1), 1);
+    void *block = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (block == MAP_FAILED)
+        return NULL;
+    madvise(block, size, MADV_HUGEPAGE);
+    return block;
+}
+
+void alloc_release_large(void *block, size_t size) {
+    if (size < HUGE_PAGE_BYTES)
+        free(block);
+    else if (block)
+        munmap(block, size);
+}

@@ -1,0 +1,38 @@
+#include "wire/finding.h"
+
+static const struct {
+    const char *name;
+    Severity severity;
+} kinds[] = {
+#define X(id, name, severity) {name, SEVERITY_##severity},
+    FINDING_KINDS(X)
+#undef X
+};
+
+const char *finding_kind_name(FindingKind kind) {
+    return kinds[kind].name;
+}
+
+Severity finding_severity(FindingKind kind) {
+    return kinds[kind].severity;
+}
+
+const char *severity_name(Severity severity) {
+    static const char *const names[] = {
+        [SEVERITY_ERROR] = "error", [SEVERITY_WARNING] = "warning", [SEVERITY_ADVICE] = "advice"};
+    return names[severity];
+}
+
+const Finding *findings_of_kind(const Findings *findings, FindingKind kind) {
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].kind == kind)
+            return &findings->items[i];
+    return NULL;
+}
+
+const Finding *findings_of_severity(const Findings *findings, Severity severity) {
+    for (size_t i = 0; i < findings->count; i++)
+        if (finding_severity(findings->items[i].kind) == severity)
+            return &findings->items[i];
+    return NULL;
+}

@@ -1,0 +1,89 @@
+/* A finding: one mistake, where it is, and what to do about it.
+ * Plain data of a fixed size, so that it crosses from a submission's process as it is. */
+#ifndef WIRE_FINDING_H
+#define WIRE_FINDING_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "support/alloc.h"
+
+#define FINDING_KINDS(X)                                                                           \
+    X(OUT_OF_BOUNDS, "out-of-bounds", ERROR)                                                       \
+    X(MISALIGNED, "misaligned", ERROR)                                                             \
+    X(USE_AFTER_FREE, "use-after-free", ERROR)                                                     \
+    X(HOST_POINTER, "host-pointer", ERROR)                                                         \
+    X(DEVICE_POINTER, "device-pointer", ERROR)                                                     \
+    X(SHARED_RACE, "shared-race", ERROR)                                                           \
+    X(GLOBAL_RACE, "global-race", ERROR)                                                           \
+    X(STREAM_RACE, "stream-race", ERROR)                                                           \
+    X(BARRIER_DIVERGENCE, "barrier-divergence", ERROR)                                             \
+    X(INVALID_LAUNCH, "invalid-launch", ERROR)                                                     \
+    X(INVALID_COPY, "invalid-copy", ERROR)                                                         \
+    X(INVALID_FREE, "invalid-free", ERROR)                                                         \
+    X(CHILD_ARGUMENT, "child-argument", ERROR)                                                     \
+    X(RUNAWAY, "runaway", ERROR)                                                                   \
+    X(COMPILE_ERROR, "compile-error", ERROR)                                                       \
+    X(WRONG_OUTPUT, "wrong-output", ERROR)                                                         \
+    X(BROKEN_RULE, "broken-rule", ERROR)                                                           \
+    X(CRASH, "crash", ERROR)                                                                       \
+    X(TIMEOUT, "timeout", ERROR)                                                                   \
+    X(UNINITIALIZED_READ, "uninitialized-read", WARNING)                                           \
+    X(LEAK, "leak", WARNING)                                                                       \
+    X(LOST_OUTPUT, "lost-output", WARNING)                                                         \
+    X(UNCHECKED_ERROR, "unchecked-error", WARNING)                                                 \
+    X(UNSUPPORTED, "unsupported", WARNING)                                                         \
+    X(UNCOALESCED, "uncoalesced", ADVICE)                                                          \
+    X(BANK_CONFLICT, "bank-conflict", ADVICE)
+
+typedef enum {
+#define X(id, name, severity) FINDING_##id,
+    FINDING_KINDS(X)
+#undef X
+        FINDING_KIND_COUNT
+} FindingKind;
+
+typedef enum {
+    SEVERITY_ERROR,
+    SEVERITY_WARNING,
+    SEVERITY_ADVICE
+} Severity;
+
+enum {
+    PLACE_HOST_FRAMES = 8
+};
+
+/* A place in the source. Device code has `file` and `line`. Host code has `host_frames` instead:
+ * addresses in the executable, innermost first and ended by 0, for addr2line to turn into lines;
+ * the first that lies in the user's own source is the place. With neither, there is no place. */
+typedef struct {
+    char file[192];
+    uint32_t line;
+    uint64_t host_frames[PLACE_HOST_FRAMES];
+    char label[128]; /* what happens there: "thread 31 reads here" */
+} Place;
+
+typedef struct {
+    FindingKind kind;
+    uint32_t count;  /* how many times it happened */
+    uint32_t seen;   /* non-zero: a refused call whose error the program fetched */
+    char message[400];
+    Place place;
+    Place other; /* the other line involved, if any */
+    char note[400];
+    char help[400];
+    char case_name[96]; /* set by the judge: "n = 1000", or "timed" */
+} Finding;
+
+typedef ARRAY_OF(Finding) Findings;
+
+const char *finding_kind_name(FindingKind kind);
+Severity finding_severity(FindingKind kind);
+const char *severity_name(Severity severity);
+
+/* The first finding of that kind, or of that severity; null if there is none. */
+const Finding *findings_of_kind(const Findings *findings, FindingKind kind);
+const Finding *findings_of_severity(const Findings *findings, Severity severity);
+
+#endif

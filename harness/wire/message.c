@@ -1,0 +1,63 @@
+#include "wire/message.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+static bool send_all(int fd, const void *bytes, size_t size) {
+    const char *next = bytes;
+    while (size > 0) {
+        ssize_t sent = send(fd, next, size, MSG_NOSIGNAL);
+        if (sent < 0 && errno == EINTR)
+            continue;
+        if (sent <= 0)
+            return false;
+        next += sent;
+        size -= (size_t)sent;
+    }
+    return true;
+}
+
+bool wire_send(int fd, WireType type, const void *body, size_t size) {
+    WireHeader header = {.type = type, .size = size};
+    return send_all(fd, &header, sizeof header) && send_all(fd, body, size);
+}
+
+bool wire_read(int fd, void *bytes, size_t size) {
+    char *next = bytes;
+    while (size > 0) {
+        ssize_t received = read(fd, next, size);
+        if (received < 0 && errno == EINTR)
+            continue;
+        if (received <= 0)
+            return false;
+        next += received;
+        size -= (size_t)received;
+    }
+    return true;
+}
+
+#define TERMINATE(field) ((field)[sizeof(field) - 1] = '\0')
+
+static void terminate_place(Place *place) {
+    TERMINATE(place->file);
+    TERMINATE(place->label);
+}
+
+bool wire_accept_finding(Findings *findings, const WireFinding *received) {
+    Finding finding = received->finding;
+    if ((unsigned)finding.kind >= FINDING_KIND_COUNT || received->index > findings->count ||
+        received->index > WIRE_MAX_FINDINGS)
+        return false;
+    TERMINATE(finding.message);
+    TERMINATE(finding.note);
+    TERMINATE(finding.help);
+    finding.case_name[0] = '\0';
+    terminate_place(&finding.place);
+    terminate_place(&finding.other);
+    if (received->index == findings->count)
+        ARRAY_PUSH(*findings, finding);
+    else
+        findings->items[received->index] = finding;
+    return true;
+}

@@ -41,7 +41,7 @@ typedef enum {
 #define X(id, name, severity) FINDING_##id,
     FINDING_KINDS(X)
 #undef X
-        FINDING_KIND_COUNT
+    FINDING_KIND_COUNT
 } FindingKind;
 
 typedef enum {
@@ -66,8 +66,8 @@ typedef struct {
 
 typedef struct {
     FindingKind kind;
-    uint32_t count;  /* how many times it happened */
-    uint32_t seen;   /* non-zero: a refused call whose error the program fetched */
+    uint32_t count; /* how many times it happened */
+    uint32_t seen;  /* non-zero: a refused call whose error the program fetched */
     char message[400];
     Place place;
     Place other; /* the other line involved, if any */

@@ -1,0 +1,59 @@
+/* One call of a part as the judge holds it: what goes in, what should come out, and what did. */
+#ifndef JUDGE_CALL_H
+#define JUDGE_CALL_H
+
+#include <setjmp.h>
+
+#include "support/text.h"
+#include "wire/call.h"
+
+typedef struct {
+    bool given; /* `prepare` has set it */
+    void *input, *expected, *actual;
+    uint8_t *origins;
+    double absolute_tolerance, relative_tolerance;
+} CallData;
+
+struct LabCall {
+    const LabPart *part;
+    const LabCase *lab_case;
+    char case_name[sizeof((Finding){0}.case_name)];
+    uint64_t random_state;
+    bool expects_error;
+
+    CallRequest request;
+    CallData data[LAB_MAX_ARGUMENTS];
+
+    CallResult result;
+    char *printed;
+    Findings findings;
+
+    /* A misuse of the API by check.c leaves its callback through here. */
+    jmp_buf *escape;
+    Error misuse;
+};
+
+/* Makes the inputs and, unless the mode is CALL_MODEL, the expected outputs. `number` tells apart
+ * calls with the same seed. False if check.c is at fault. Free the call in either case. */
+bool call_prepare(LabCall *call, const LabPart *part, const LabCase *lab_case, CallMode mode,
+                  uint64_t seed, uint64_t number, Error *error);
+/* Drops the result and findings, so that the same call can be made again. */
+void call_forget_result(LabCall *call);
+void call_free(LabCall *call);
+
+/* Runs the part's rules, which add findings. False if check.c is at fault. */
+bool call_judge_rules(LabCall *call, Error *error);
+
+size_t call_largest_array(const LabCall *call);
+/* A new finding at the end of the call's list, to be filled in. */
+Finding *call_add_finding(LabCall *call, FindingKind kind);
+
+/* For the lab_* functions: these leave the callback if check.c has made a mistake. */
+_Noreturn void call_misused(const LabCall *call, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+size_t call_find_argument(const LabCall *call, const char *name);
+size_t call_find_array(const LabCall *call, const char *name);
+/* Room for an array's worth of bytes. */
+void *call_allocate(const LabCall *call, size_t index);
+
+#endif

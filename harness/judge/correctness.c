@@ -1,0 +1,147 @@
+/* A part's verdict, from up to three passes over its cases: optimised and unoptimised on the
+ * virtual GPU, and on the real one. docs/judging.md has the table of outcomes. */
+#include <stdlib.h>
+
+#include "judge/habits.h"
+#include "judge/trial.h"
+
+enum {
+    SMALL_CASE_ELEMENTS = 5000
+};
+
+typedef struct {
+    const LabPart *part;
+    const JudgeSubmission *submission;
+    uint64_t seed;
+    bool is_small[LAB_MAX_CASES]; /* of the cases that the first pass reached */
+    size_t busiest_case;          /* the small one with the most calls that can fail */
+    uint64_t busiest_calls;
+} Judging;
+
+static TrialStatus run_case(const Judging *judging, Session *session, size_t number,
+                            LabCall *call) {
+    if (!call_prepare(call, judging->part, &judging->part->cases[number], CALL_CHECK, judging->seed,
+                      number, &session->fault))
+        return TRIAL_FAULT;
+    /* Rules are thresholds on optimised code. */
+    if (session->program != &judging->submission->optimised)
+        call->request.trace_values = false;
+    return trial_run(session, call);
+}
+
+static void note_case(Judging *judging, size_t number, const LabCall *call) {
+    if (call_largest_array(call) > SMALL_CASE_ELEMENTS || call->expects_error)
+        return;
+    judging->is_small[number] = true;
+    if (call->result.tally.fallible_calls >= judging->busiest_calls) {
+        judging->busiest_calls = call->result.tally.fallible_calls;
+        judging->busiest_case = number;
+    }
+}
+
+/* Stops at the first case that does not pass. */
+static TrialStatus run_all_cases(Judging *judging, bool on_gpu, Verdict *verdict) {
+    const JudgeSubmission *submission = judging->submission;
+    Session session = {.program = on_gpu ? &submission->gpu : &submission->optimised,
+                       .on_gpu = on_gpu};
+    TrialStatus status = TRIAL_PASSED;
+    for (size_t i = 0;
+         status == TRIAL_PASSED && i < LAB_MAX_CASES && judging->part->cases[i].listed; i++) {
+        LabCall call;
+        status = run_case(judging, &session, i, &call);
+        trial_report(verdict, &call);
+        if (!on_gpu)
+            note_case(judging, i, &call);
+        call_free(&call);
+    }
+    if (status == TRIAL_FAULT)
+        verdict->reason = session.fault;
+    if (status != TRIAL_PASSED && session.output.length && !verdict->output.length)
+        text_append(&verdict->output, session.output.data, session.output.length);
+    session_free(&session);
+    return status;
+}
+
+/* Unoptimised code is slower and needs more stack, and its results are not the ones that count. */
+static bool counts_when_unoptimised(FindingKind kind) {
+    return finding_severity(kind) == SEVERITY_ERROR && kind != FINDING_WRONG_OUTPUT &&
+           kind != FINDING_RUNAWAY && kind != FINDING_TIMEOUT && kind != FINDING_CRASH;
+}
+
+/* Looks for the mistakes that the optimiser deleted. */
+static TrialStatus run_unoptimised(const Judging *judging, TrialStatus so_far, Verdict *verdict) {
+    Session session = {.program = &judging->submission->unoptimised};
+    TrialStatus status = TRIAL_PASSED;
+    for (size_t i = 0; status == TRIAL_PASSED && i < LAB_MAX_CASES; i++) {
+        if (!judging->is_small[i])
+            continue;
+        LabCall call;
+        status = run_case(judging, &session, i, &call);
+        for (size_t j = 0; status == TRIAL_MISTAKE && j < call.findings.count; j++) {
+            if (counts_when_unoptimised(call.findings.items[j].kind)) {
+                trial_report_finding(verdict, &call, &call.findings.items[j]);
+                so_far = TRIAL_MISTAKE;
+            }
+        }
+        call_free(&call);
+    }
+    if (status == TRIAL_FAULT) {
+        verdict->reason = session.fault;
+        so_far = TRIAL_FAULT;
+    }
+    session_free(&session);
+    return so_far;
+}
+
+static Outcome outcome_of(TrialStatus status) {
+    static const Outcome outcomes[] = {
+        [TRIAL_PASSED] = OUTCOME_PASSED,
+        [TRIAL_MISTAKE] = OUTCOME_FAILED,
+        [TRIAL_WRONG] = OUTCOME_FAILED,
+        [TRIAL_MISSING] = OUTCOME_MISSING,
+        [TRIAL_UNSUPPORTED] = OUTCOME_UNSUPPORTED,
+        [TRIAL_FAULT] = OUTCOME_FAULT,
+    };
+    return outcomes[status];
+}
+
+static Outcome consult_gpu(Judging *judging, TrialStatus virtual_status, Verdict *verdict) {
+    Outcome on_virtual = outcome_of(virtual_status);
+    Outcome on_gpu = outcome_of(run_all_cases(judging, true, verdict));
+    if (on_gpu == OUTCOME_FAULT || on_gpu == on_virtual || on_virtual == OUTCOME_UNSUPPORTED)
+        return on_gpu;
+    SET_FIELD(verdict->reason.message, "the back ends disagree: `%s` is right on the %s GPU only",
+              judging->part->name, on_gpu == OUTCOME_PASSED ? "real" : "virtual");
+    return OUTCOME_NEEDS_REVIEW;
+}
+
+Verdict judge_part(const LabPart *part, const JudgeSubmission *submission, unsigned habits,
+                   uint64_t seed) {
+    Verdict verdict = {0};
+    Judging judging = {.part = part, .submission = submission, .seed = seed};
+    TrialStatus status = run_all_cases(&judging, false, &verdict);
+    if (submission->unoptimised.start && (status == TRIAL_PASSED || status == TRIAL_WRONG))
+        status = run_unoptimised(&judging, status, &verdict);
+
+    bool is_open = status == TRIAL_PASSED || status == TRIAL_WRONG || status == TRIAL_UNSUPPORTED;
+    verdict.outcome = is_open && submission->gpu.start ? consult_gpu(&judging, status, &verdict)
+                                                       : outcome_of(status);
+    if (verdict.outcome != OUTCOME_PASSED)
+        return verdict;
+
+    if (!findings_of_kind(&verdict.findings, FINDING_LEAK))
+        verdict.habits_kept |= HABIT_NO_LEAK;
+    if (status == TRIAL_UNSUPPORTED) /* what could not be tested costs nothing */
+        verdict.habits_kept |= HABIT_ERRORS_RETURNED;
+    else if (habits & HABIT_ERRORS_RETURNED)
+        habits_judge_errors(part, &submission->optimised, seed, judging.busiest_case,
+                            judging.busiest_calls, &verdict);
+    verdict.habits_kept &= habits;
+    return verdict;
+}
+
+void verdict_free(Verdict *verdict) {
+    free(verdict->findings.items);
+    text_free(&verdict->output);
+    *verdict = (Verdict){0};
+}

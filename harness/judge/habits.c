@@ -1,0 +1,64 @@
+#include "judge/habits.h"
+
+#include "judge/compare.h"
+#include "judge/trial.h"
+
+/* Of a long run of calls, such as a copy for each row, only this many at each end are tried. */
+enum {
+    CALLS_AT_EACH_END = 16
+};
+
+/* A part may also get by without the failed call, as long as its answer is right. */
+static bool coped(LabCall *call, SessionStatus status) {
+    const CallResult *result = &call->result;
+    if (!findings_of_kind(&call->findings, FINDING_UNCHECKED_ERROR))
+        return true;
+    return status == SESSION_RETURNED &&
+           (result->returned.code == result->injected_status || compare_result(call));
+}
+
+static void report(const LabCall *call, SessionStatus status, Verdict *verdict) {
+    Finding finding = *findings_of_kind(&call->findings, FINDING_UNCHECKED_ERROR);
+    const char *part = call->part->name;
+    if (status == SESSION_RETURNED) {
+        SET_FIELD(finding.note, "the checker made this call fail, and `%s` returned `%s`", part,
+                  call->result.returned.name);
+    } else {
+        SET_FIELD(finding.note, "the checker made this call fail, and `%s` never returned: %s",
+                  part, ARRAY_LAST(call->findings).message);
+        SET_FIELD(finding.help, "return the error to the caller; `exit` and crashes take the "
+                                "caller down too");
+    }
+    trial_report_finding(verdict, call, &finding);
+}
+
+void habits_judge_errors(const LabPart *part, const JudgeProgram *program, uint64_t seed,
+                         size_t number, uint64_t calls, Verdict *verdict) {
+    LabCall call;
+    bool sound =
+        call_prepare(&call, part, &part->cases[number], CALL_CHECK, seed, number, &verdict->reason);
+    call.request.trace_values = false;
+    bool kept = true;
+    for (uint64_t failing = 1; sound && kept && failing <= calls; failing++) {
+        if (failing > CALLS_AT_EACH_END && calls - failing >= CALLS_AT_EACH_END)
+            continue;
+        /* A new process each time: one failure may leave the submission's statics unusable. */
+        Session session = {.program = program};
+        call.request.fail_call = failing;
+        SessionStatus status = session_call(&session, &call);
+        if (status == SESSION_FAULT) {
+            verdict->reason = session.fault;
+            sound = false;
+        } else if (!coped(&call, status)) {
+            report(&call, status, verdict);
+            kept = false;
+        }
+        session_free(&session);
+        call_forget_result(&call);
+    }
+    call_free(&call);
+    if (!sound)
+        verdict->outcome = OUTCOME_FAULT;
+    else if (kept)
+        verdict->habits_kept |= HABIT_ERRORS_RETURNED;
+}

@@ -1,0 +1,116 @@
+/* The part of lab.h that `prepare` and `reference` use. */
+#include <math.h>
+
+#include "judge/call.h"
+#include "support/random.h"
+
+/* How much of a random array a modelled run gets; a prime, so that no stride falls into step. */
+enum {
+    REPEATED_ELEMENTS = 262139
+};
+
+static size_t give_length(LabCall *call, const char *name, size_t count, bool as_input) {
+    size_t index = call_find_array(call, name);
+    CallArgument *argument = &call->request.arguments[index];
+    if (call->data[index].given)
+        call_misused(call, "`%s` was given twice", name);
+    if (call_is_input(argument) != as_input)
+        call_misused(call,
+                     as_input ? "`%s` is an output: use lab_output"
+                              : "`%s` is an input: use lab_array or lab_random_array",
+                     name);
+    call->data[index].given = true;
+    argument->count = count;
+    argument->sent_count = as_input ? count : 0;
+    if (as_input)
+        call->data[index].input = call_allocate(call, index);
+    return index;
+}
+
+void lab_set(LabCall *call, const char *name, double value) {
+    size_t index = call_find_argument(call, name);
+    CallArgument *argument = &call->request.arguments[index];
+    if (argument->place != LAB_VALUE)
+        call_misused(call, "`%s` is an array, not a scalar", name);
+    union {
+        int i;
+        unsigned u;
+        size_t z;
+        float f;
+        double d;
+        unsigned char b;
+    } converted;
+    call_store_element(argument->type, &converted, 0, value);
+    argument->value = call_load_element(argument->type, &converted, 0);
+    call->data[index].given = true;
+}
+
+void lab_random_array(LabCall *call, const char *name, size_t count, double low, double high) {
+    size_t index = give_length(call, name, count, true);
+    CallArgument *argument = &call->request.arguments[index];
+    if (call->request.mode == CALL_MODEL)
+        argument->sent_count = MIN_OF(count, (size_t)REPEATED_ELEMENTS);
+
+    /* Its own stream, so that what `prepare` draws next does not depend on how much was made. */
+    uint64_t state = random_next(&call->random_state);
+    bool is_whole = argument->type != LAB_FLOAT && argument->type != LAB_DOUBLE;
+    double range = high - low + (is_whole ? 1 : 0);
+    for (size_t i = 0; i < argument->sent_count; i++) {
+        double offset = random_fraction(&state) * range;
+        call_store_element(argument->type, call->data[index].input, i,
+                           low + (is_whole ? (double)(int64_t)offset : offset));
+    }
+}
+
+void *lab_array(LabCall *call, const char *name, size_t count) {
+    size_t index = give_length(call, name, count, true);
+    return call->data[index].input;
+}
+
+void lab_output(LabCall *call, const char *name, size_t count) {
+    give_length(call, name, count, false);
+}
+
+void lab_tolerance(LabCall *call, const char *name, double absolute, double relative) {
+    CallData *data = &call->data[call_find_array(call, name)];
+    data->absolute_tolerance = absolute;
+    data->relative_tolerance = relative;
+}
+
+void lab_row_length(LabCall *call, const char *name, size_t elements) {
+    call->request.arguments[call_find_array(call, name)].row_length = elements;
+}
+
+void lab_expect_error(LabCall *call) {
+    call->expects_error = true;
+}
+
+double lab_random(LabCall *call, double low, double high) {
+    return low + random_fraction(&call->random_state) * (high - low);
+}
+
+long lab_random_whole(LabCall *call, long low, long high) {
+    return low + (long)floor(lab_random(call, 0, (double)(high - low) + 1));
+}
+
+double lab_value(const LabCall *call, const char *name) {
+    return call->request.arguments[call_find_argument(call, name)].value;
+}
+
+size_t lab_count(const LabCall *call, const char *name) {
+    return call->request.arguments[call_find_array(call, name)].count;
+}
+
+const void *lab_input(const LabCall *call, const char *name) {
+    const void *input = call->data[call_find_array(call, name)].input;
+    if (!input)
+        call_misused(call, "`%s` has no contents to read", name);
+    return input;
+}
+
+void *lab_expected(LabCall *call, const char *name) {
+    void *expected = call->data[call_find_array(call, name)].expected;
+    if (!expected)
+        call_misused(call, "`%s` is not an output", name);
+    return expected;
+}

@@ -1,0 +1,111 @@
+#include "judge/trial.h"
+
+#include <string.h>
+
+#include "judge/compare.h"
+
+static bool is_error(const Finding *finding) {
+    return finding_severity(finding->kind) == SEVERITY_ERROR;
+}
+
+static bool is_seen(const Finding *finding) {
+    return finding->seen != 0;
+}
+
+static bool is_any(const Finding *finding) {
+    (void)finding;
+    return true;
+}
+
+static void drop_findings(LabCall *call, bool (*unwanted)(const Finding *)) {
+    size_t kept = 0;
+    for (size_t i = 0; i < call->findings.count; i++)
+        if (!unwanted(&call->findings.items[i]))
+            call->findings.items[kept++] = call->findings.items[i];
+    call->findings.count = kept;
+}
+
+static size_t count_errors(const LabCall *call, bool seen) {
+    size_t count = 0;
+    for (size_t i = 0; i < call->findings.count; i++)
+        count += is_error(&call->findings.items[i]) && is_seen(&call->findings.items[i]) == seen;
+    return count;
+}
+
+static TrialStatus assess_death(LabCall *call) {
+    if (count_errors(call, false) > 0 || !findings_of_kind(&call->findings, FINDING_UNSUPPORTED))
+        return TRIAL_MISTAKE;
+    drop_findings(call, is_seen);
+    return TRIAL_UNSUPPORTED;
+}
+
+static TrialStatus assess_return(Session *session, LabCall *call) {
+    if (call->expects_error) {
+        /* The fault was asked for, and it leaves the process without a working device. */
+        session_stop(session);
+        drop_findings(call, is_any);
+        return compare_result(call) ? TRIAL_PASSED : TRIAL_MISTAKE;
+    }
+    if (count_errors(call, false) > 0)
+        return TRIAL_MISTAKE;
+
+    size_t before = call->findings.count;
+    bool was_refused = count_errors(call, true) > 0;
+    if (!compare_result(call)) {
+        if (was_refused)
+            call->findings.count = before;
+        /* Real hardware often forgives these two by luck. */
+        return was_refused || findings_of_kind(&call->findings, FINDING_UNINITIALIZED_READ) ||
+                       findings_of_kind(&call->findings, FINDING_LOST_OUTPUT)
+                   ? TRIAL_MISTAKE
+                   : TRIAL_WRONG;
+    }
+    /* The program fetched those errors and got the right answer another way. */
+    drop_findings(call, is_seen);
+    if (call->request.trace_values && !call_judge_rules(call, &session->fault))
+        return TRIAL_FAULT;
+    return count_errors(call, false) > 0 ? TRIAL_MISTAKE : TRIAL_PASSED;
+}
+
+TrialStatus trial_run(Session *session, LabCall *call) {
+    if (!compare_has_teeth(call, &session->fault))
+        return TRIAL_FAULT;
+    switch (session_call(session, call)) {
+    case SESSION_FAULT:
+        return TRIAL_FAULT;
+    case SESSION_DIED:
+        return assess_death(call);
+    case SESSION_RETURNED:
+        break;
+    }
+    return call->result.defined ? assess_return(session, call) : TRIAL_MISSING;
+}
+
+static bool same_place(const Place *a, const Place *b) {
+    return a->line == b->line && strcmp(a->file, b->file) == 0 &&
+           memcmp(a->host_frames, b->host_frames, sizeof a->host_frames) == 0;
+}
+
+void trial_report_finding(Verdict *verdict, const LabCall *call, const Finding *finding) {
+    Findings *shown = &verdict->findings;
+    for (size_t i = 0; i < shown->count; i++)
+        if (shown->items[i].kind == finding->kind &&
+            same_place(&shown->items[i].place, &finding->place) &&
+            same_place(&shown->items[i].other, &finding->other))
+            return;
+    ARRAY_PUSH(*shown, *finding);
+    size_t at = shown->count - 1;
+    for (; at > 0 && finding_severity(shown->items[at - 1].kind) > finding_severity(finding->kind);
+         at--)
+        shown->items[at] = shown->items[at - 1];
+    shown->items[at] = *finding;
+    SET_FIELD(shown->items[at].case_name, "%s", call->case_name);
+}
+
+void trial_report(Verdict *verdict, const LabCall *call) {
+    /* A part that stopped half way leaks as a matter of course. */
+    bool failed = findings_of_severity(&call->findings, SEVERITY_ERROR) != NULL;
+    for (size_t i = 0; i < call->findings.count; i++)
+        if (!failed || call->findings.items[i].kind != FINDING_LEAK)
+            trial_report_finding(verdict, call, &call->findings.items[i]);
+}

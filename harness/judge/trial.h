@@ -1,0 +1,24 @@
+/* A trial: one prepared call, made in a session, and what is to be made of it. */
+#ifndef JUDGE_TRIAL_H
+#define JUDGE_TRIAL_H
+
+#include "judge/session.h"
+
+typedef enum {
+    TRIAL_PASSED,
+    TRIAL_MISTAKE, /* a finding names the cause, so no other back end could excuse it */
+    TRIAL_WRONG,   /* the result is wrong, and nothing says why */
+    TRIAL_MISSING,
+    TRIAL_UNSUPPORTED,
+    TRIAL_FAULT, /* see the session's `fault` */
+} TrialStatus;
+
+/* Leaves in the call's findings only those worth showing. */
+TrialStatus trial_run(Session *session, LabCall *call);
+
+/* Moves one finding, or all of a call's, to the verdict, unless it has the same already. Errors
+ * go before warnings. */
+void trial_report_finding(Verdict *verdict, const LabCall *call, const Finding *finding);
+void trial_report(Verdict *verdict, const LabCall *call);
+
+#endif

@@ -1,0 +1,102 @@
+/* The conversation between the judge and a runner.
+ *
+ *   runner: HELLO, before any of the submission's code has run
+ *   judge:  CALL, then DATA for each LAB_IN and LAB_IN_OUT array
+ *   runner: any FINDINGs, then RETURN; then, if the CallResult `has_data`, DATA for each array but
+ *           scratch; then, if traced, DATA with each such array's origins, and the printed text
+ *
+ * A FAULT, holding an Error, may come in place of any of the runner's messages. */
+#ifndef WIRE_CALL_H
+#define WIRE_CALL_H
+
+#include "include/lab.h"
+#include "wire/message.h"
+
+typedef enum {
+    CALL_CHECK,   /* once, sending the arrays back */
+    CALL_MODEL,   /* once, executing a sample; no arrays come back */
+    CALL_MEASURE, /* repeatedly against the clock, sending the last arrays back */
+} CallMode;
+
+typedef struct {
+    char name[32];
+    LabType type;
+    LabPlace place;
+    LabDirection direction;
+    double value;
+    uint64_t count;
+    uint64_t sent_count; /* if less than `count`, what is sent is repeated to fill the array */
+    uint64_t row_length; /* 0 for a 1D array */
+} CallArgument;
+
+typedef struct {
+    char part[64];
+    CallMode mode;
+    uint32_t argument_count;
+    CallArgument arguments[LAB_MAX_ARGUMENTS];
+    /* For the virtual GPU: see VgpuOptions. */
+    uint64_t seed, step_limit, fail_call;
+    uint32_t host_seconds, trace_values;
+} CallRequest;
+
+enum {
+    CALL_MAX_TIMES = 9,
+    CALL_MAX_PRINTED = 1 << 20,
+};
+
+typedef struct {
+    int32_t code;
+    char name[64];
+} CallStatus;
+
+typedef struct {
+    uint32_t defined, has_data;
+    CallStatus returned;     /* by the part */
+    CallStatus afterwards;   /* by the runner's own sync and copies after it */
+    int32_t injected_status; /* what the call chosen by `fail_call` gave; 0 if not reached */
+    uint32_t time_count;
+    double times[CALL_MAX_TIMES];
+    uint64_t printed_length;
+    Tally tally;
+} CallResult;
+
+/* What is known of a 4-byte value, as one byte of these. */
+enum {
+    ORIGIN_LOADED = 1,       /* a kernel loaded it */
+    ORIGIN_STORED = 2,       /* a kernel stored it */
+    ORIGIN_INPUT = 4,        /* an input array holds it */
+    ORIGIN_SENT_BY_HOST = 8, /* it was loaded before any kernel had stored it */
+    ORIGIN_CHILD = 16,       /* the first to store it was a child grid */
+    ORIGIN_WORD_BYTES = 4,
+};
+
+static inline size_t call_type_size(LabType type) {
+    return type == LAB_BYTE ? 1 : type == LAB_SIZE || type == LAB_DOUBLE ? 8 : 4;
+}
+
+static inline size_t call_array_bytes(const CallArgument *argument) {
+    return argument->count * call_type_size(argument->type);
+}
+
+/* An array's origins are those of its words before the call, then those of its words after it. */
+static inline size_t call_origins_size(const CallArgument *argument) {
+    return 2 * (round_up(call_array_bytes(argument), ORIGIN_WORD_BYTES) / ORIGIN_WORD_BYTES);
+}
+
+static inline bool call_is_input(const CallArgument *argument) {
+    return argument->place != LAB_VALUE &&
+           (argument->direction == LAB_IN || argument->direction == LAB_IN_OUT);
+}
+
+static inline bool call_comes_back(const CallArgument *argument) {
+    return argument->place != LAB_VALUE && argument->direction != LAB_SCRATCH;
+}
+
+/* Converts to and from one element of any type. */
+void call_store_element(LabType type, void *array, size_t index, double value);
+double call_load_element(LabType type, const void *array, size_t index);
+
+/* Fills with the pattern that outputs start as: NaN as a float and as a double. */
+void call_poison(void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,107 @@
+/* Lab 04: functions and variables on the device. Where does this code run, and where does that
+ * value live? Built with --expt-relaxed-constexpr. */
+#include <cuda_runtime.h>
+#include <math.h>
+
+/* Makes a CUDA call and, if it fails, returns its error from the enclosing function. */
+#define CHECK(call)                                                                                \
+    do {                                                                                           \
+        cudaError_t check_status = (call);                                                         \
+        if (check_status != cudaSuccess)                                                           \
+            return check_status;                                                                   \
+    } while (0)
+
+enum {
+    THREADS = 256
+};
+
+unsigned blocks_for(size_t count) {
+    return (unsigned)((count + THREADS - 1) / THREADS);
+}
+
+/* ---- Part 1: a helper that returns a value. */
+
+/* Not marked __device__: a kernel may call it only because it is constexpr, and the flag is on. */
+constexpr float clamp_to_unit(float value) {
+    return value < 0.0f ? 0.0f : value > 1.0f ? 1.0f : value;
+}
+
+/* TODO 1 (about 4 lines): write smoothstep(low, high, x) for kernels to call. With t being
+ * (x - low) / (high - low) passed through clamp_to_unit, it returns t * t * (3 - 2 * t). */
+
+__global__ void fade_kernel(const float *in, float *out, size_t n, float low, float high) {
+    /* TODO 2 (about 3 lines): a kernel returns nothing, so store what smoothstep returns. */
+}
+
+/* Device pointers: out[i] = smoothstep(low, high, in[i]); low is less than high. */
+extern "C" cudaError_t fade(const float *in, float *out, size_t n, float low, float high) {
+    if (n == 0)
+        return cudaSuccess;
+    fade_kernel<<<blocks_for(n), THREADS>>>(in, out, n, low, high);
+    return cudaGetLastError();
+}
+
+/* ---- Part 2: one function for both sides, in double. */
+
+/* TODO 3 (about 3 lines): write logit(p) = log(p / (1 - p)) once, for both host and device. */
+
+__global__ void log_odds_kernel(const double *p, double *out, size_t n, double baseline_logit) {
+    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) {
+        /* TODO 4 (1 line): compute out[i]. */
+    }
+}
+
+/* Device pointers: out[i] = logit(p[i]) - logit(baseline). */
+extern "C" cudaError_t log_odds(const double *p, double *out, size_t n, double baseline) {
+    /* TODO 5 (about 3 lines): launch the kernel, with logit(baseline) worked out on the host. */
+    return cudaGetLastError();
+}
+
+/* ---- Part 3: a variable that lives on the device. */
+
+/* TODO 6 (about 7 lines): declare an unsigned counter in device memory, and write a kernel that
+ * calls atomicAdd(&counter, 1u) for each point inside the circle. */
+
+/* x and y are device pointers, `count` is the host's: how many points have
+ * x * x + y * y <= radius * radius. Nothing here overflows an int. */
+extern "C" cudaError_t count_inside(const int *x, const int *y, size_t n, int radius,
+                                    unsigned *count) {
+    /* TODO 7 (about 7 lines): set the counter, launch, and fetch the counter. */
+    return cudaSuccess;
+}
+
+/* ---- Part 4: constant memory, and maths that stays in float. */
+
+enum {
+    MAX_STARS = 64
+};
+
+struct Star {
+    float x, y, sharpness, brightness;
+};
+
+/* TODO 8 (about 5 lines): declare room for MAX_STARS stars in constant memory, and write a helper
+ * that returns one star's glow at (x, y): brightness * exp(-0.5 * sharpness * d2), where d2 is
+ * the squared distance from the star. */
+
+__global__ void render_kernel(int star_count, float *image, int width, int height) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x;
+    int y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= width || y >= height)
+        return;
+    /* TODO 9 (about 4 lines): the pixel is the sum of every star's glow. */
+}
+
+/* `stars` is a host pointer to 1 to MAX_STARS stars, four floats each, laid out as Star is.
+ * `image` is a device pointer: pixel (x, y) is at y * width + x. */
+extern "C" cudaError_t render_stars(const float *stars, int star_count, float *image, int width,
+                                    int height) {
+    if (width == 0 || height == 0)
+        return cudaSuccess;
+    /* TODO 10 (1 line): put the stars in constant memory. */
+    dim3 block(32, 8);
+    dim3 grid((width + block.x - 1) / block.x, (height + block.y - 1) / block.y);
+    render_kernel<<<grid, block>>>(star_count, image, width, height);
+    return cudaGetLastError();
+}

@@ -1,0 +1,104 @@
+format: 1
+title: Launch configuration
+parts:
+  - name: saxpy
+    points: 40
+    timing:
+      points: 12
+      full_at: 1.3
+      none_at: 5
+    todos:
+      - id: 1
+        hints:
+          - How many blocks of 256 do 1, 256 and 257 elements need, and what does `/` give?
+          - >-
+            Integer division rounds down, and ceil cannot undo that afterwards: the fraction has
+            already gone. The rounding up has to happen before the division.
+          - >-
+            Add to the count the largest amount that will not tip an exact multiple into another
+            block, and then divide.
+      - id: 2
+        hints:
+          - How many threads are in the blocks before this one?
+          - >-
+            threadIdx starts again from 0 in every block, so it needs blockIdx and blockDim to
+            become an index into the array. The last block usually has more threads than there are
+            elements left.
+          - >-
+            Skip the earlier blocks' threads and add this thread's place in its own block, in a
+            size_t. Update that one element only if it exists. No loop is needed.
+      - id: 3
+        hints:
+          - Which of the two numbers between the chevrons may grow with n?
+          - >-
+            The number of blocks comes first, and the threads in each block second. A block holds
+            at most 1024 threads, and a launch of no blocks is refused.
+          - >-
+            Return early for an empty array. Pick a block of a few hundred threads, and let
+            blocks_for give the grid.
+  - name: shade_image
+    points: 20
+    todos:
+      - id: 4
+        hints:
+          - Which two pixels are next to each other in memory?
+          - >-
+            Each axis has its own threadIdx, blockIdx and blockDim, and works as saxpy's one axis
+            did. Each needs its own guard: a thread past the right edge would land in the next row.
+          - >-
+            Make x from the .x fields and y from the .y fields. If both are inside the image, skip
+            y rows of `width` pixels and then x more.
+      - id: 5
+        hints:
+          - How many threads are in a block of 32 x 32? Of 64 x 64?
+          - >-
+            A dim3 holds up to three sizes, and those left out are 1. Write `dim3 block(a, b)`;
+            `dim3 block = (a, b)` is the comma operator and keeps only b.
+          - >-
+            Return early if either side is 0. Choose a block of a few hundred threads, and round
+            the grid up along each axis separately: width with x, and height with y.
+  - name: shade_volume
+    points: 20
+    todos:
+      - id: 6
+        hints:
+          - If only 64 threads span a row of 200, which voxels should thread 5 take?
+          - >-
+            In a grid-stride loop a thread starts at its usual index and advances by the number of
+            threads that the whole grid has along that axis. The loop's condition is also the
+            guard.
+          - >-
+            For each axis, work out a first index and a stride. Nest three loops with x innermost,
+            each starting again from its own first index, and shade one voxel inside.
+      - id: 7
+        hints:
+          - With a stride in the kernel, how small may the grid be?
+          - >-
+            The limit of 1024 threads is on the product of a block's three sizes, and a block's z
+            is at most 64. Grid sizes are limited axis by axis.
+          - >-
+            Return early for an empty volume. For each axis, take the smaller of grid_limit and
+            the number of blocks that would cover it.
+  - name: trimmed_means
+    points: 20
+    todos:
+      - id: 8
+        hints:
+          - How much shared memory do 256 threads need when count is 255, and how much may a block have?
+          - >-
+            cudaDeviceProp has warpSize, maxThreadsPerBlock and sharedMemPerBlock. The occupancy
+            call takes a kernel, a block size and that block's shared bytes, and says how many such
+            blocks fit on one SM together.
+          - >-
+            Get the current device and its properties. Try block sizes in steps of a warp, stopping
+            at either limit. Multiply each size by the blocks that fit, and remember the size with
+            the largest product.
+      - id: 9
+        hints:
+          - The kernel's workspace has no size in its declaration. Where does it get one?
+          - >-
+            A launch is <<<grid, block, shared bytes, stream>>>. The third is for one whole block,
+            in bytes. Stream 0 is the default stream.
+          - >-
+            Return early with no sensors. One thread needs `count` floats; pass that size in bytes
+            to choose_block_size. Then both the grid and the shared bytes follow from its answer.

@@ -1,0 +1,86 @@
+format: 1
+title: Asynchrony and synchronisation
+parts:
+  - name: report_negatives
+    points: 15
+    todos:
+      - id: 1
+        hints:
+          - Should the line hold the thread's place in its block, or in the array?
+          - >-
+            A kernel calls printf as C code does. Every thread that reaches the call prints, and
+            their lines come out in no promised order.
+          - >-
+            Work out the index in the whole array. Test that it exists before you read its value,
+            and print only if that value is below zero.
+      - id: 2
+        hints:
+          - When the launch statement finishes, how much of the kernel has run?
+          - >-
+            Device printf writes to a buffer on the device. The host empties that buffer only at
+            certain calls, and waiting for the device is one of them.
+          - >-
+            Return early for an empty array. Launch, check the launch, then wait for the device and
+            return the result of that wait.
+  - name: squared_distance
+    points: 20
+    todos:
+      - id: 3
+        hints:
+          - What is in *total before dot_kernel adds to it, and what should be there when n is 0?
+          - >-
+            Work in one stream runs in the order that it was queued, each piece starting after the
+            last has finished. So a kernel may read what the previous one wrote, with no wait by
+            the host.
+          - >-
+            Queue a memset of the total, even for an empty array. If there are elements, launch the
+            two kernels in the default stream, checking each launch. Do not synchronise.
+  - name: time_roots
+    points: 25
+    todos:
+      - id: 4
+        hints:
+          - At the moment that cudaEventRecord returns, has the event happened?
+          - >-
+            An event is a marker in a stream, and the device stamps it with the time on reaching
+            it. A kernel's fault is reported by whichever later call waits for that kernel, and not
+            by the launch.
+          - >-
+            Record the first event, launch in a loop, and record the second. Wait for the second
+            and check that result. Only then ask for the elapsed time.
+      - id: 5
+        hints:
+          - If time_between fails, what has to happen before its error is returned?
+          - >-
+            Events are resources, as buffers are: cudaEventCreate and cudaEventDestroy come in
+            pairs, and clean-up must not hide an earlier error.
+          - >-
+            Create both events, call time_between if that worked, and destroy each one that was
+            created, passing the results through first_error.
+  - name: stretch_keys
+    points: 40
+    timing:
+      points: 24
+      full_at: 1.3
+      none_at: 1.75
+    todos:
+      - id: 6
+        hints:
+          - While the first chunk is in the kernel, what could the second be doing?
+          - >-
+            Work in different streams may overlap. cudaMemcpyAsync takes a stream as its last
+            argument, and a launch as its fourth. Anything left in the default stream makes the
+            other streams wait.
+          - >-
+            Round the chunk's length up, and loop over first elements until n; the last chunk may
+            be shorter. Offset all three pointers by the chunk's start, and give its upload, launch
+            and download the same stream.
+      - id: 7
+        hints:
+          - When queue_chunks returns, what is in digests?
+          - >-
+            An asynchronous download is complete only once the host has waited for its stream.
+            Destroying a stream does not wait for it.
+          - >-
+            Create STREAMS streams in an array, and queue all the chunks. Only then go through the
+            streams, waiting for each and destroying it, and keep the first error.

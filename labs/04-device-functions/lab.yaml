@@ -1,0 +1,103 @@
+format: 1
+title: Device functions and variables
+nvcc_flags: [--expt-relaxed-constexpr]
+parts:
+  - name: fade
+    points: 20
+    todos:
+      - id: 1
+        hints:
+          - Which processor is a function compiled for when it has no qualifier?
+          - >-
+            A __device__ function is compiled for the GPU and called from device code like any C
+            function. Unlike a kernel it can return a value, and it is never launched.
+          - >-
+            Declare a function of three floats that returns a float, with the qualifier in front.
+            Compute t, clamp it, and return the cubic. Give the constants an f.
+      - id: 2
+        hints:
+          - Thousands of threads run this kernel. Whose result would a return value be?
+          - >-
+            A kernel's results leave through memory. Finding the element is the kernel's job, so
+            that the helper can be plain arithmetic that knows nothing of threads.
+          - Work out the index, guard it, and store the helper's result at that index.
+  - name: log_odds
+    points: 20
+    todos:
+      - id: 3
+        hints:
+          - How many times must this function be compiled if both processors are to call it?
+          - >-
+            A function may carry two qualifiers, and is then compiled for each side. All that it
+            calls must exist on both, as the maths library does. logf gives about 7 digits, and log
+            of a double about 16.
+          - Put both qualifiers on one function, and keep its argument, result and logarithm double.
+      - id: 4
+        hints:
+          - Which of the two terms differs from thread to thread?
+          - >-
+            A value that is the same for every thread can be computed once and passed as an
+            argument. Storing any step in a float throws away the digits that this part needs.
+          - Call logit on this thread's element, and subtract the argument.
+      - id: 5
+        hints:
+          - Does the kernel expect the baseline, or its logit?
+          - >-
+            Host code calls the host's copy of a two-sided function with no special syntax. Kernel
+            arguments are evaluated on the host and sent by value.
+          - Return early for an empty array, and call logit in the launch's last argument.
+  - name: count_inside
+    points: 20
+    todos:
+      - id: 6
+        hints:
+          - Where must a variable be declared for every thread of every block to see the same one?
+          - >-
+            A __device__ variable outside any function lives in global memory for the whole
+            program. Kernels use it by name, with no allocation and no argument.
+          - >-
+            Declare the counter above the kernel. Give each thread one point, guard the index, and
+            add one if the point is inside the circle or on it.
+      - id: 7
+        hints:
+          - What does the counter hold when count_inside is called for the second time?
+          - >-
+            In host code the variable's name is only a handle: assigning to it, or taking its
+            address, does not reach the device. cudaMemcpyToSymbol and cudaMemcpyFromSymbol take
+            the name itself.
+          - >-
+            Copy a zero to the symbol. Launch if there are points, and check the launch. Copy from
+            the symbol to `count`, even when there were none.
+  - name: render_stars
+    points: 40
+    timing:
+      points: 16
+      full_at: 1.25
+      none_at: 2.5
+    todos:
+      - id: 8
+        hints:
+          - What is the type of `0.5 * x` when x is a float?
+          - >-
+            A __constant__ array is declared outside any function, with a fixed size. One double in
+            an expression makes the rest of it double, and picks the double version of exp. pow is
+            a costly way to square.
+          - >-
+            Declare an array of MAX_STARS stars. In a device helper, take the two differences,
+            square them by multiplying, and keep every constant and function in float.
+      - id: 9
+        hints:
+          - At any one moment, how many different stars are a warp's threads reading?
+          - >-
+            Constant memory serves one address to a whole warp at once. A local variable lives in a
+            register, so it is the cheapest place for a running sum.
+          - >-
+            Start a float at zero, add the glow of each of the first star_count stars, and store it
+            once at this pixel.
+      - id: 10
+        hints:
+          - Kernels cannot write constant memory. Who can?
+          - >-
+            The host fills a __constant__ variable just as it does a __device__ one: by its name,
+            with a size in bytes.
+          - Copy to the symbol, and only as many stars as the caller gave you.

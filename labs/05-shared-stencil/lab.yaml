@@ -1,0 +1,102 @@
+format: 1
+title: Shared memory and stencils
+parts:
+  - name: unpack_rows
+    points: 15
+    todos:
+      - id: 1
+        hints:
+          - Thread 3 clears column 3, and thread 90 has an entry for column 3. Which writes last?
+          - >-
+            Shared memory starts with leftovers in it. Whenever two threads touch one cell and
+            either writes, a barrier must come between them, and all the block's threads must reach
+            that barrier.
+          - >-
+            There are three phases. Every thread clears its column; the first `entries` threads
+            place one entry each; every thread copies its column out. Keep the barriers outside the
+            `if`.
+  - name: stencil_1d
+    points: 35
+    timing:
+      points: 10
+      full_at: 1.4
+      none_at: 2.5
+    todos:
+      - id: 2
+        hints:
+          - The tile has more cells than the block has threads. Who fills the rest?
+          - >-
+            An `extern __shared__` array gets its size from the launch. Cell 0 stands for the
+            element `radius` before the block's first, which may be a negative index: an unsigned
+            type would wrap.
+          - >-
+            Let each thread start at its own cell and stride by the block's size across the tile.
+            For each cell, find the signed index of its source, and store that element or 0. No
+            thread returns yet.
+      - id: 3
+        hints:
+          - How does a thread know that its neighbours have filled their cells?
+          - >-
+            __syncthreads holds each thread until the whole block has arrived. A thread with no
+            output of its own still has cells to fill, so it may leave only afterwards.
+          - >-
+            Put the barrier first and the guard second. This thread's window starts at cell
+            threadIdx.x and is 2 * radius + 1 cells long. Sum it in a local variable, and store
+            once.
+      - id: 4
+        hints:
+          - How many cells does one block's tile have, and how many bytes is that?
+          - >-
+            The third launch argument is each block's dynamic shared memory, in bytes. Left out, it
+            is 0, and every access to the tile is out of bounds.
+          - >-
+            Return early for an empty array. Choose a block of a few hundred threads, and make room
+            for those elements and both halos.
+  - name: stencil_2d
+    points: 25
+    todos:
+      - id: 5
+        hints:
+          - Which cells does the box of the block's top left pixel need?
+          - >-
+            A 2D halo is a frame: four edges and four corners. When the size is known at compile
+            time, a shared array can be declared with both of its dimensions.
+          - >-
+            Use the loop from stencil_1d along each axis, one inside the other, with threadIdx.x
+            along the rows. Test both coordinates of each source pixel, and store it or 0.
+      - id: 6
+        hints:
+          - Where in the tile is the top left corner of this thread's box?
+          - >-
+            The tile is shifted by BOX_RADIUS along both axes, which cancels the box's reach up and
+            to the left. Threads outside the image are still needed until the barrier.
+          - >-
+            Barrier, then guard both coordinates. Sum five rows of five cells, starting from this
+            thread's own y and x in the block, and store once.
+  - name: diffuse_rows
+    points: 25
+    timing:
+      points: 15
+      full_at: 1.35
+      none_at: 4
+    todos:
+      - id: 7
+        hints:
+          - A fast thread starts the next step. What might its slow neighbour not have read yet?
+          - >-
+            A loop that reuses a tile has two hazards in each turn: reading a cell before it is
+            written, and overwriting a cell before it is read. Each needs a barrier, unless turns
+            alternate between two tiles.
+          - >-
+            Let one thread zero the two end cells. Keep this thread's value in a local variable. In
+            each step, publish it, wait, compute the new one from the neighbours, and wait again.
+            Store it after the loop.
+      - id: 8
+        hints:
+          - Why must a whole row belong to one block?
+          - >-
+            A barrier holds only its own block, and shared memory belongs to one block too. Any
+            block size from 1 to 1024 is legal.
+          - >-
+            Return early with no rows. Launch a block for each row and a thread for each element,
+            with shared bytes for the row and its two zeros.

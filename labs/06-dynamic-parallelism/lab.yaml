@@ -1,0 +1,83 @@
+format: 1
+title: Dynamic parallelism
+nvcc_flags: [-rdc=true]
+parts:
+  - name: scale_rows
+    points: 30
+    todos:
+      - id: 1
+        hints:
+          - Does a child's blockIdx carry on from its parent's, or start again?
+          - >-
+            A child is an ordinary kernel with a grid of its own. Given a pointer to the start of
+            its row, it need not know that there are other rows.
+          - Work out the index within the row, guard it with the length, and multiply in place.
+      - id: 2
+        hints:
+          - How many children start if 256 threads reach one launch statement?
+          - >-
+            A launch in a kernel has the usual syntax, and every thread that executes it launches
+            its own grid. A grid of no blocks is refused on the device, as on the host.
+          - >-
+            Find this thread's row, and guard it. Its length is the gap between two offsets. Unless
+            it is empty, launch enough blocks for it, passing the row's start, length and factor.
+  - name: fill_ramps
+    points: 25
+    timing:
+      points: 12
+      full_at: 1.5
+      none_at: 3
+    todos:
+      - id: 3
+        hints:
+          - Is a row of five elements worth a launch? Does any row need another to finish first?
+          - >-
+            The default stream on the device is shared by a block, so that block's children run one
+            at a time. A launch into cudaStreamFireAndForget waits for no sibling.
+          - >-
+            Start as scale_parent does. Up to a cut-off of a few hundred elements, fill the row in
+            a loop. Above it, launch ramp_child with the stream as the fourth launch argument.
+  - name: subtract_minimum
+    points: 25
+    todos:
+      - id: 4
+        hints:
+          - When are a launch's arguments evaluated, and what is in *minimum at that moment?
+          - >-
+            A parent is never promised a sight of its children's writes, but a later grid is. A
+            child may be passed pointers to global memory, and never to local or shared memory.
+          - >-
+            Take the values, their count and a pointer to the minimum. Give each thread one value,
+            and read through the pointer inside this kernel.
+      - id: 5
+        hints:
+          - The parent cannot wait for the first child. What can?
+          - >-
+            A launch into cudaStreamTailLaunch starts after the parent and all its other children
+            have finished. cudaGetLastError works in a kernel, and is the only way to learn that a
+            launch there was refused.
+          - >-
+            Reset the status and the minimum, and stop if there are no values. Launch the first
+            child and record the error. If there was none, tail-launch the second and record that.
+      - id: 6
+        hints:
+          - If only a child's launch fails, what does cudaDeviceSynchronize return?
+          - >-
+            Launch errors on the device stay there, so they travel like any other result. A parent
+            counts as finished only when its children are, so waiting for it waits for them all.
+          - >-
+            Launch one thread and check that launch. Copy child_status from its symbol into a local
+            variable, check the copy, and return the variable.
+  - name: build_terrain
+    points: 20
+    todos:
+      - id: 7
+        hints:
+          - How many launches would 30,000 points take if the recursion went all the way down?
+          - >-
+            A kernel may launch itself, and the child sees what the launching thread wrote before
+            the launch. Only 2048 launches may be pending, so a recursion needs a cut-off below
+            which it does the work in place.
+          - >-
+            If the span is no more than a few hundred, call raise_serially and return. Otherwise
+            call raise_middle, and launch one thread for each half, fire-and-forget.

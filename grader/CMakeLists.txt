@@ -1,0 +1,40 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GRADER_LIBRARIES REQUIRED IMPORTED_TARGET jansson yaml-0.1 libseccomp nettle)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+# It runs inside the sandbox, so it needs libc alone.
+add_executable(sandbox-entry sandbox/entry.c)
+target_include_directories(sandbox-entry PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+set_target_properties(sandbox-entry PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CUDA_LABS_LIB_DIR})
+
+# Everything but the command line, for the tests to link too.
+file(GLOB core_sources CONFIGURE_DEPENDS build/*.c course/*.c intake/*.c report/*.c sandbox/*.c
+     score/*.c system/*.c)
+list(FILTER core_sources EXCLUDE REGEX "sandbox/entry\\.c$")
+add_library(grader-core STATIC ${core_sources})
+file(RELATIVE_PATH build_to_source ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
+target_compile_definitions(grader-core PRIVATE CUDA_LABS_BUILD_TO_SOURCE="${build_to_source}"
+                           PUBLIC CUDA_LABS_VERSION="${PROJECT_VERSION}")
+target_include_directories(grader-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(grader-core PUBLIC support PkgConfig::GRADER_LIBRARIES ${CSV_LIBRARY} m
+                                         ${CMAKE_DL_LIBS})
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(grader ${cli_sources})
+target_link_libraries(grader PRIVATE grader-core judge)
+# A lab's check.c finds the lab_* functions in the executable.
+set_target_properties(grader PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY
+                                                          ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(grader sandbox-entry runner-virtual runner-gpu)
+if(TARGET vgpu)
+  add_dependencies(grader vgpu)
+endif()
+
+# Not the libraries that submissions link: those have sanitizer hooks of their own.
+if(CUDA_LABS_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  foreach(target grader-core judge)
+    target_compile_options(${target} PUBLIC ${sanitizers})
+    target_link_options(${target} PUBLIC ${sanitizers})
+  endforeach()
+endif()

@@ -1,0 +1,47 @@
+/* Compiles and links one source file in the sandbox, for either back end or both. */
+#ifndef BUILD_BUILD_H
+#define BUILD_BUILD_H
+
+#include "build/checks.h"
+#include "intake/source.h"
+
+/* What a build leaves in its folder. */
+#define BUILD_VIRTUAL_OBJECT "virtual.o"
+#define BUILD_VIRTUAL_PROGRAM "virtual"
+#define BUILD_UNOPTIMISED_PTX "unoptimised.ptx"
+#define BUILD_GPU_PROGRAM "gpu"
+#define BUILD_PTX "kept/submission.ptx"
+
+typedef struct {
+    const Source *source;
+    const Checks *checks; /* null for a whole program, with a `main` of its own */
+    const char *const *nvcc_flags;
+    bool for_virtual, with_unoptimised, for_gpu;
+} BuildRequest;
+
+typedef enum {
+    BUILD_OK,
+    BUILD_FAILED,      /* the student's mistake: see `finding` */
+    BUILD_UNSUPPORTED, /* maybe sound, but beyond this grader: see `finding` */
+    BUILD_FAULT,       /* the grader's or the machine's: see `fault` */
+} BuildStatus;
+
+typedef struct {
+    const Machine *machine;
+    BuildRequest request;
+    Path folder;
+    BuildStatus status;
+    Finding finding;
+    Error fault;
+    bool has_unoptimised;
+} Build;
+
+/* What `request` points to must outlive the build. */
+void build_run(Build *build, const Machine *machine, const BuildRequest *request);
+/* Removes the build's folder. */
+void build_free(Build *build);
+
+/* Whether it failed for want of -rdc=true. */
+bool build_wants_relocatable_code(const Build *build);
+
+#endif

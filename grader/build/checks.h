@@ -1,0 +1,19 @@
+/* A lab's check.c, compiled and loaded, with what submissions to that lab are built against. */
+#ifndef BUILD_CHECKS_H
+#define BUILD_CHECKS_H
+
+#include "build/machine.h"
+#include "course/lab.h"
+
+typedef struct {
+    const LabDefinition *definition; /* its parts match the lab's, one for one */
+    char *prototypes;
+    Text stubs_object;
+    Digest identity; /* of check.c, its headers, the lab's flags and the machine */
+} Checks;
+
+/* Free the checks whether or not this succeeds. */
+bool checks_load(Checks *checks, const Machine *machine, const Lab *lab, Error *error);
+void checks_free(Checks *checks);
+
+#endif

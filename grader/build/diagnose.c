@@ -1,0 +1,158 @@
+#include "build/diagnose.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "build/compiler_log.h"
+#include "build/help.h"
+#include "build/ptx_lines.h"
+#include "build/symbols.h"
+#include "system/process.h"
+
+/* Whether a tool said one of these. What it quotes from the source does not count. */
+static bool says(const Task *task, const char *const *phrases) {
+    Strings lines = strings_split(text_string(&task->output), '\n');
+    bool found = false;
+    for (size_t i = 0; i < lines.count && !found; i++)
+        found = !log_quotes_source(lines.items[i]) && string_has_any(lines.items[i], phrases);
+    strings_free(&lines);
+    return found;
+}
+
+static bool hit_a_limit(const Task *task) {
+    static const char *const phrases[] = {"CPU time limit exceeded", "File size limit exceeded",
+                                          NULL};
+    return task->status == PROCESS_SIGNALLED + SIGXCPU ||
+           task->status == PROCESS_SIGNALLED + SIGXFSZ || says(task, phrases);
+}
+
+static bool ran_out_of_memory(const Task *task) {
+    static const char *const phrases[] = {"out of memory",
+                                          "Out of memory",
+                                          "memory exhausted",
+                                          "std::bad_alloc",
+                                          "Cannot allocate memory",
+                                          "Memory allocation failure",
+                                          NULL};
+    return says(task, phrases);
+}
+
+bool diagnose_blames_machine(const Task *failed) {
+    static const char *const phrases[] = {"No space left on device",
+                                          "Disk quota exceeded",
+                                          "Input/output error",
+                                          "Resource temporarily unavailable",
+                                          "Too many open files",
+                                          "Killed",
+                                          "Kill signal",
+                                          "unsupported GNU version",
+                                          "error while writing",
+                                          NULL};
+    return failed->status == TASK_NOT_STARTED || failed->status == PROCESS_SIGNALLED + SIGKILL ||
+           failed->status == PROCESS_SIGNALLED + SIGALRM || says(failed, phrases) ||
+           ran_out_of_memory(failed);
+}
+
+static void blame_source(Build *build, const LogError *error) {
+    build->status = BUILD_FAILED;
+    build->finding = (Finding){.kind = FINDING_COMPILE_ERROR, .count = 1, .place = error->place};
+    SET_FIELD(build->finding.message, "%s", error->message);
+    SET_FIELD(build->finding.note, "%s", error->note);
+}
+
+static bool diagnose_compiler(Build *build, const char *log) {
+    LogError error;
+    if (!log_find_compiler_error(log, build->request.source, &error))
+        return false;
+    blame_source(build, &error);
+    return true;
+}
+
+static bool diagnose_assembler(Build *build, const char *log) {
+    LogError error;
+    if (!log_find_assembler_error(log, &error))
+        return false;
+    Text ptx = {0};
+    Error ignored;
+    file_read(path_join(build->folder.text, BUILD_PTX).text, SIZE_MAX, &ptx, &ignored);
+    unsigned ptx_line =
+        *error.symbol ? ptx_line_of_symbol(text_string(&ptx), error.symbol) : error.place.line;
+    error.place = ptx_source_place(text_string(&ptx), ptx_line, build->request.source);
+    text_free(&ptx);
+    blame_source(build, &error);
+    if (!*error.symbol)
+        return true;
+
+    char *name = symbols_demangle(build, error.symbol);
+    const char *size = strstr(error.message, "too much shared data (");
+    if (size)
+        SET_FIELD(build->finding.message, "`%s` uses too much shared memory: %lu bytes", name,
+                  strtoul(strchr(size, '(') + 1, NULL, 16));
+    else if (strstr(error.message, "Unresolved") || strstr(error.message, "Undefined"))
+        SET_FIELD(build->finding.message, "the device function `%s` is called but never defined",
+                  name);
+    free(name);
+    return true;
+}
+
+/* What NVIDIA's other libraries define, and what our own should. */
+static bool is_library_symbol(const char *symbol) {
+    static const char *const prefixes[] = {"cublas", "curand", "cufft", "cusparse", "cusolver",
+                                           "cudnn",  "nccl",   "nvrtc", "nvml",     "cuda",
+                                           "__cuda", "__tsan", "vgpu_", "__wrap_"};
+    if (strchr(symbol, '(')) /* C++, so the student's own */
+        return false;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (text_starts_with(symbol, prefixes[i]))
+            return true;
+    return text_starts_with(symbol, "cu") && symbol[2] >= 'A' && symbol[2] <= 'Z';
+}
+
+static bool diagnose_linker(Build *build, const char *log) {
+    LogErrors errors = log_find_undefined(log);
+    const LogError *own = NULL, *library = NULL;
+    for (size_t i = errors.count; i-- > 0;) {
+        const LogError *error = &errors.items[i];
+        if (is_library_symbol(error->symbol))
+            library = error;
+        else if (!error->in_harness)
+            own = error;
+    }
+    if (own || library)
+        blame_source(build, own ? own : library);
+    if (library && !own) {
+        build->status = BUILD_UNSUPPORTED;
+        build->finding.kind = FINDING_UNSUPPORTED;
+        SET_FIELD(build->finding.message, "`%s` is in a library that the grader does not link",
+                  library->symbol);
+        SET_FIELD(build->finding.help, "use the CUDA runtime and kernels of your own");
+    }
+    free(errors.items);
+    return own || library;
+}
+
+void diagnose(Build *build, const Task *failed) {
+    const char *log = text_string(&failed->output);
+    if (hit_a_limit(failed)) {
+        LogError error = {0};
+        SandboxLimits limits = sandbox_limits(SANDBOX_TOOL);
+        SET_FIELD(error.message, "compiling takes more than %zu s of CPU time or %zu MiB of disk",
+                  limits.cpu_seconds, limits.file_bytes >> 20);
+        blame_source(build, &error);
+    } else if (ran_out_of_memory(failed)) {
+        build->status = BUILD_FAULT;
+        SET_FIELD(build->fault.message,
+                  "the compiler ran out of memory: the machine has too little free, or the file "
+                  "needs more than %zu MiB",
+                  sandbox_limits(SANDBOX_TOOL).memory_bytes >> 20);
+    } else if (diagnose_blames_machine(failed) ||
+               !(diagnose_compiler(build, log) || diagnose_assembler(build, log) ||
+                 diagnose_linker(build, log))) {
+        build->status = BUILD_FAULT;
+        task_explain(failed, "the compiler", &build->fault);
+    }
+    if (build->status == BUILD_FAILED)
+        help_add(&build->finding, build->request.source,
+                 build->request.checks ? build->request.checks->prototypes : "");
+}

@@ -1,0 +1,14 @@
+/* Reads what a failed compiler or linker said, and decides whose fault it was.
+ * Only an error that can be laid to the source is the student's. */
+#ifndef BUILD_DIAGNOSE_H
+#define BUILD_DIAGNOSE_H
+
+#include "build/build.h"
+#include "sandbox/task.h"
+
+/* Sets the build's status, and its finding or fault. */
+void diagnose(Build *build, const Task *failed);
+/* Whether the task did not start, was killed from outside, or ran out of memory or disk. */
+bool diagnose_blames_machine(const Task *failed);
+
+#endif

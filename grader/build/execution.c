@@ -1,0 +1,75 @@
+#include "build/execution.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "system/process.h"
+
+enum {
+    MAX_KERNELS = 200000
+};
+
+static bool receive_finding(Execution *execution, int channel) {
+    WireFinding received;
+    return wire_read(channel, &received, sizeof received) &&
+           wire_accept_finding(&execution->findings, &received);
+}
+
+static bool receive_kernel(Execution *execution, int channel) {
+    WireKernel kernel;
+    if (!wire_read(channel, &kernel, sizeof kernel))
+        return false;
+    kernel.name[sizeof kernel.name - 1] = '\0';
+    if (execution->kernels.count < MAX_KERNELS)
+        ARRAY_PUSH(execution->kernels, kernel);
+    return true;
+}
+
+/* False at the end of the stream, or at anything that the virtual GPU would not send. */
+static bool receive(Execution *execution, int channel) {
+    WireHeader header;
+    if (!wire_read(channel, &header, sizeof header))
+        return false;
+    if (header.type == WIRE_FINDING && header.size == sizeof(WireFinding))
+        return receive_finding(execution, channel);
+    return header.type == WIRE_KERNEL && header.size == sizeof(WireKernel) &&
+           receive_kernel(execution, channel);
+}
+
+/* A fatal signal that no finding accounts for gets one. */
+static void explain_signal(Execution *execution) {
+    int number = execution->status - PROCESS_SIGNALLED;
+    if (number <= 0 || number > SIGSYS || number == SIGPIPE ||
+        findings_of_severity(&execution->findings, SEVERITY_ERROR) ||
+        findings_of_kind(&execution->findings, FINDING_UNSUPPORTED))
+        return;
+    Finding finding = {.kind = number == SIGXCPU ? FINDING_TIMEOUT : FINDING_CRASH, .count = 1};
+    SET_FIELD(finding.message, "the program was ended by a signal: %s", strsignal(number));
+    ARRAY_PUSH(execution->findings, finding);
+}
+
+bool execution_run(Execution *execution, const Program *program, Error *error) {
+    int channel[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
+        return error_set(error, "cannot make a socket: %s", strerror(errno));
+    SandboxFiles files = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, channel[1]};
+    pid_t pid = program_start(program, files, error);
+    close(channel[1]);
+    while (pid > 0 && receive(execution, channel[0]))
+        continue;
+    close(channel[0]);
+    if (pid < 0)
+        return false;
+    execution->status = process_wait(pid);
+    explain_signal(execution);
+    return true;
+}
+
+void execution_free(Execution *execution) {
+    free(execution->findings.items);
+    free(execution->kernels.items);
+}

@@ -1,0 +1,19 @@
+/* Runs a whole program on the caller's own stdin, stdout and stderr, and collects what the virtual
+ * GPU reports on the side. */
+#ifndef BUILD_EXECUTION_H
+#define BUILD_EXECUTION_H
+
+#include "build/program.h"
+#include "wire/message.h"
+
+typedef struct {
+    int status; /* 128 + n for a signal */
+    Findings findings;
+    ARRAY_OF(WireKernel) kernels;
+} Execution;
+
+/* Adds to `execution`, which starts zeroed. False only if the program could not be started. */
+bool execution_run(Execution *execution, const Program *program, Error *error);
+void execution_free(Execution *execution);
+
+#endif

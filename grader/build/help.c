@@ -1,0 +1,130 @@
+#include "build/help.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The first row whose words are both found counts. */
+static const struct {
+    const char *in_message, *in_message_or_line, *help;
+} rows[] = {
+    {"__host__ function(\"cudaDeviceSynchronize", "",
+     "since CUDA 12 a kernel cannot wait for its children. Launch the work that needs their "
+     "results into cudaStreamTailLaunch"},
+    {"__host__ function(\"cudaMemcpy", "",
+     "a kernel cannot call cudaMemcpy. Copy before the launch, or copy with a loop"},
+    {"__host__ function", "cout", "device code has no streams. Print with printf"},
+    {"undefined in device code", "cout", "device code has no streams. Print with printf"},
+    {"calling a constexpr __host__ function", "",
+     "std::min, std::max and their kin are host functions. In device code write min, max, fminf "
+     "or fmaxf"},
+    {"calling a __host__ function", "",
+     "device code can call only device code. Mark the function __device__, or __host__ __device__ "
+     "if the host calls it too"},
+    {"calling a __device__ function", "",
+     "the host cannot call a __device__ function. Call it from a kernel, or mark it __host__ "
+     "__device__"},
+    {"a __device__ function call cannot be configured", "",
+     "only a __global__ function can be launched with <<<...>>>"},
+    {"a host function call cannot be configured", "",
+     "only a __global__ function can be launched with <<<...>>>"},
+    {"must have a void return type", "",
+     "a kernel returns nothing. Have it write its result through a pointer"},
+    {"call must be configured", "", "launch a kernel as name<<<blocks, threads>>>(arguments)"},
+    {"__global__", "member function", "a kernel cannot be a member. Move it out of the class"},
+    {"separate compilation mode", "",
+     "this lab is built without -rdc=true, so a kernel cannot launch another"},
+    {"is undefined in device code", "",
+     "a kernel cannot see the host's variables. Pass the value as an argument, or declare it "
+     "__device__ or __constant__"},
+    {"constant", "__shared__",
+     "a __shared__ array's size is fixed when compiling. Use a constant, or declare it `extern "
+     "__shared__ T name[]` and give its bytes as the launch's third argument"},
+    {"initializer not allowed", "__shared__",
+     "shared memory cannot have an initialiser. Have threads store the values, then call "
+     "__syncthreads()"},
+    {"too much shared", "",
+     "a block can have at most 49152 bytes of static shared memory. Use a smaller tile"},
+    {"no instance of overloaded function \"atomicM", "",
+     "atomicMin and atomicMax take integers only. For a float, loop on atomicCAS"},
+    {"no instance of overloaded function \"atomic", "",
+     "give the address of an int, unsigned, unsigned long long or (for atomicAdd) float or double, "
+     "and a value of the same type"},
+    {"\"cudaThreadSynchronize\"", "", "CUDA 13 removed it. Call cudaDeviceSynchronize"},
+    {"\"cudaDeviceProp\" has no member", "",
+     "CUDA 13 removed clockRate, memoryClockRate, deviceOverlap and computeMode. Ask "
+     "cudaDeviceGetAttribute"},
+    {"cudaMemLocation", "",
+     "in CUDA 13 cudaMemPrefetchAsync and cudaMemAdvise take a cudaMemLocation, not a device's "
+     "number"},
+    {"", "\xe2\x80\x9c", "this line has typographic quotes, as slides do. Type them again as \""},
+    {"", "\xe2\x80\x98", "this line has typographic quotes, as slides do. Type them again as '"},
+    {"", "\xe2\x80\x93", "this line has a typographic dash, as slides do. Type it again as -"},
+    {"", "\xe2\x88\x92", "this line has a typographic minus, as slides do. Type it again as -"},
+    {"No such file or directory", "#include",
+     "check the header's name. A lab's answer is one file, so paste any header of your own into "
+     "it"},
+    {"`main` is used but never defined", "",
+     "`grader run` takes a whole program. For a lab's file, use `grader check`"},
+    {"never defined", "", "give it a body, with exactly the parameters that it is declared with"},
+    {"expected a \";\"", "", "the semicolon is often missing from the line before"},
+};
+
+bool help_add_prototype(Finding *finding, const char *part, const char *prototypes) {
+    char *call = alloc_format(" %s(", part);
+    const char *name = strstr(prototypes, call);
+    free(call);
+    if (!name)
+        return false;
+    SET_FIELD(finding->help, "the grader calls it as extern \"C\" cudaError_t%.*s",
+              (int)strcspn(name, ";"), name);
+    return true;
+}
+
+/* The forced prototypes turn a changed signature into one of these, at the student's definition. */
+static bool explain_signature(Finding *finding, const char *line, const char *prototypes) {
+    static const char *const signs[] = {"\"C\" linkage",
+                                        "cannot overload functions",
+                                        "is incompatible with",
+                                        "and later 'static'",
+                                        "conflicting declaration",
+                                        "redeclared",
+                                        "has already been declared",
+                                        NULL};
+    if (!string_has_any(finding->message, signs) || strstr(finding->message, "argument of type"))
+        return false;
+    Strings declarations = strings_split(prototypes, '\n');
+    bool explained = false;
+    for (size_t i = 0; i < declarations.count && !explained; i++) {
+        char *parameters = strchr(declarations.items[i], '(');
+        if (!parameters)
+            continue;
+        *parameters = '\0';
+        const char *space = strrchr(declarations.items[i], ' ');
+        const char *part = space ? space + 1 : "";
+        char *call = alloc_format("%s(", part), *quoted = alloc_format("\"%s\"", part);
+        explained = *part && (strstr(line, call) || strstr(finding->message, quoted)) &&
+                    help_add_prototype(finding, part, prototypes);
+        if (explained) {
+            SET_FIELD(finding->note, "nvcc says: %s", finding->message);
+            SET_FIELD(finding->message, "`%s` does not have the signature that the lab gives it",
+                      part);
+        }
+        free(call);
+        free(quoted);
+    }
+    strings_free(&declarations);
+    return explained;
+}
+
+void help_add(Finding *finding, const Source *source, const char *prototypes) {
+    const SourceFile *file = source_find(source, finding->place.file);
+    char *line = file ? source_line(file, finding->place.line) : NULL;
+    char *both = alloc_format("%s\n%s", finding->message, line ? line : "");
+    if (!explain_signature(finding, line ? line : "", prototypes))
+        for (size_t i = 0; i < COUNT_OF(rows) && !*finding->help; i++)
+            if (strstr(finding->message, rows[i].in_message) &&
+                strstr(both, rows[i].in_message_or_line))
+                SET_FIELD(finding->help, "%s", rows[i].help);
+    free(both);
+    free(line);
+}

@@ -1,0 +1,13 @@
+/* Plain advice for the compile errors that CUDA learners meet most. */
+#ifndef BUILD_HELP_H
+#define BUILD_HELP_H
+
+#include "intake/source.h"
+#include "wire/finding.h"
+
+/* Fills in the help of a compile-error finding, if there is any to give. */
+void help_add(Finding *finding, const Source *source, const char *prototypes);
+/* Shows the prototype that a part must have. False if `prototypes` has no such part. */
+bool help_add_prototype(Finding *finding, const char *part, const char *prototypes);
+
+#endif

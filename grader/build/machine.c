@@ -1,0 +1,224 @@
+#include "build/machine.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "sandbox/entry.h"
+#include "sandbox/task.h"
+
+enum {
+    OLDEST_TOOLKIT = 12,
+    OLDEST_CAPABILITY = 75
+};
+
+const char *backend_name(Backend backend) {
+    static const char *const names[] = {
+        [BACKEND_AUTO] = "auto", [BACKEND_GPU] = "gpu", [BACKEND_VIRTUAL] = "virtual"};
+    return names[backend];
+}
+
+static bool find_nvcc(Path *nvcc, Error *error) {
+    const char *chosen = getenv("CUDACXX");
+    if (chosen && *chosen)
+        return path_find_program(chosen, nvcc) ||
+               error_set(error,
+                         "there is no nvcc at %s; set CUDACXX to the nvcc of a CUDA "
+                         "Toolkit 12 or 13, or unset it",
+                         chosen);
+    return path_find_program("nvcc", nvcc) || path_find_program("/usr/local/cuda/bin/nvcc", nvcc) ||
+           error_set(error, "nvcc was not found; install CUDA Toolkit 12 or 13 (no GPU is needed) "
+                            "and put nvcc on PATH");
+}
+
+/* nvcc passes its own path through a shell and splits it at commas. */
+static bool is_safe_for_nvcc(const char *path) {
+    static const char safe[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+";
+    return path[strspn(path, safe)] == '\0';
+}
+
+/* Shows a folder at its own path, which its links may name, unless that path will not do. */
+static Path show_folder(Sandbox *sandbox, const char *folder, const char *other_path) {
+    bool keeps_path = is_safe_for_nvcc(folder) && !path_is_within(folder, SANDBOX_WORK) &&
+                      !path_is_within(folder, SANDBOX_KIT);
+    Path inside = path_format("%s", keeps_path ? folder : other_path);
+    if (strcmp(folder, "/") != 0 && strcmp(folder, "/usr") != 0)
+        sandbox_show(sandbox, folder, inside.text);
+    return inside;
+}
+
+static bool show_toolkit(Sandbox *sandbox, Error *error) {
+    Path nvcc;
+    if (!find_nvcc(&nvcc, error))
+        return false;
+    Path programs = path_parent(path_resolve(nvcc.text).text);
+    Path inside = show_folder(sandbox, path_parent(programs.text).text, "/toolkit");
+    strings_take(&sandbox->environment,
+                 alloc_format("PATH=%s/%s:" SANDBOX_PATH, inside.text, path_name(programs.text)));
+    return true;
+}
+
+static void show_gpu(Sandbox *sandbox, const Gpu *gpu) {
+    Path driver = show_folder(sandbox, gpu->driver_folder.text, "/driver");
+    strings_take(&sandbox->gpu_environment, alloc_format("LD_LIBRARY_PATH=%s", driver.text));
+    STRINGS_ADD(&sandbox->gpu_environment, "CUDA_CACHE_DISABLE=1");
+    static const char *const passed_on[] = {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER"};
+    for (size_t i = 0; i < COUNT_OF(passed_on); i++) {
+        const char *value = getenv(passed_on[i]);
+        if (value)
+            strings_take(&sandbox->gpu_environment, alloc_format("%s=%s", passed_on[i], value));
+    }
+    glob_t devices = {0};
+    glob("/dev/nvidia*", 0, NULL, &devices);
+    strings_add_list(&sandbox->gpu_devices, (const char *const *)devices.gl_pathv);
+    globfree(&devices);
+}
+
+/* Whether a user with no rights of its own can open the GPU. */
+static bool gpu_is_public(const Sandbox *sandbox) {
+    struct stat status;
+    for (size_t i = 0; i < sandbox->gpu_devices.count; i++)
+        if (stat(sandbox->gpu_devices.items[i], &status) == 0 && S_ISCHR(status.st_mode) &&
+            !(status.st_mode & S_IWOTH))
+            return false;
+    return true;
+}
+
+/* Reads a file that results depend on; and copies it, unless `copy` is null. */
+static bool take_in(Machine *machine, const char *path, const char *copy, Error *error) {
+    Text contents = {0};
+    bool ok = file_read(path, SIZE_MAX, &contents, error) &&
+              (!copy || file_put(copy, text_string(&contents), contents.length, error));
+    digest_add(&machine->identity, text_string(&contents), contents.length);
+    text_free(&contents);
+    return ok;
+}
+
+/* A copy, because a sandbox's user may not reach the build folder, and a rebuild may change it. */
+static bool fill_kit(Machine *machine, Error *error) {
+    static const char *const files[] = {ENTRY_NAME, KIT_VGPU, KIT_VIRTUAL_RUNNER, KIT_GPU_RUNNER};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const char *name = path_name(files[i]);
+        if (!take_in(machine, path_join(machine->layout.libraries.text, name).text,
+                     path_join(machine->sandbox.kit.text, name).text, error))
+            return false;
+    }
+    return take_in(machine, "/proc/self/exe", NULL, error);
+}
+
+static bool ask(const Machine *machine, const char *tool, const char *option, Text *answer,
+                Error *error) {
+    Path folder;
+    return sandbox_make_folder(&machine->sandbox, &folder, error) &&
+           task_run_tool(&machine->sandbox, folder.text, (const char *[]){tool, option, NULL},
+                         answer, error);
+}
+
+/* The first use of the sandbox. Root stays root only if `nobody` cannot do the work. */
+static bool try_sandbox(Machine *machine, Text *nvcc_version, Error *error) {
+    if (ask(machine, "nvcc", "--version", nvcc_version, error))
+        return true;
+    if (machine->sandbox.as_nobody) {
+        machine->sandbox.as_nobody = false;
+        return try_sandbox(machine, nvcc_version, error);
+    }
+    Error cause = *error;
+    return error_set(error, "%s; docs/sandbox.md says what the sandbox needs", cause.message);
+}
+
+static bool read_toolchain(Machine *machine, unsigned *major, Error *error) {
+    Text nvcc = {0}, host = {0};
+    bool ok = try_sandbox(machine, &nvcc, error) &&
+              (ask(machine, "g++", "-dumpfullversion", &host, error) ||
+               error_set(error, "g++ does not run; install the package g++"));
+    const char *version = strstr(text_string(&nvcc), ", V");
+    version = version ? version + strlen(", V") : "of an unknown version";
+    SET_FIELD(machine->toolchain, "nvcc %.*s, g++ %.*s", (int)strcspn(version, "\n"), version,
+              (int)strcspn(text_string(&host), "\n"), text_string(&host));
+    digest_add_string(&machine->identity, machine->toolchain);
+    *major = string_number_after(machine->toolchain, "nvcc ");
+    text_free(&nvcc);
+    text_free(&host);
+    return ok && (*major >= OLDEST_TOOLKIT ||
+                  error_set(error, "found %s; install CUDA Toolkit 12 or 13", machine->toolchain));
+}
+
+static bool gpu_suits_toolkit(const Gpu *gpu, unsigned toolkit_major, Error *error) {
+    if (gpu->capability < OLDEST_CAPABILITY)
+        return error_set(error, "%s is below compute capability 7.5", gpu->name);
+    return gpu->driver_version / 1000 >= (int)toolkit_major ||
+           error_set(error, "the driver is for CUDA %d, but nvcc is from CUDA %u",
+                     gpu->driver_version / 1000, toolkit_major);
+}
+
+/* Machine code if nvcc knows the device; otherwise PTX, which the driver compiles. */
+static bool choose_gpu_code(Machine *machine, Error *error) {
+    Text answer = {0};
+    bool ok = ask(machine, "nvcc", "--list-gpu-code", &answer, error);
+    Strings known = strings_split(text_string(&answer), '\n');
+    char native[16];
+    SET_FIELD(native, "sm_%d", machine->gpu.capability);
+    SET_FIELD(machine->gpu_code, "arch=compute_75,code=%s",
+              strings_contain(&known, native) ? native : "compute_75");
+    strings_free(&known);
+    text_free(&answer);
+    return ok;
+}
+
+static bool refuse_gpu(const Error *why, Error *error) {
+    return error_set(error,
+                     "there is no GPU to use (%s); leave out --backend gpu to use the "
+                     "virtual one",
+                     why->message);
+}
+
+static bool open_sandbox(Machine *machine, const char *const *private_folders, Error *error) {
+    Sandbox *sandbox = &machine->sandbox;
+    if (!sandbox_open(sandbox, machine->scratch.folder.text, error))
+        return false;
+    sandbox_hide(sandbox, machine->layout.root.text);
+    sandbox_hide(sandbox, machine->layout.course.text);
+    sandbox_hide(sandbox, path_join(machine->layout.course.text, "solutions").text);
+    sandbox_hide(sandbox, machine->cache.folder.text);
+    for (; private_folders && *private_folders; private_folders++)
+        sandbox_hide(sandbox, *private_folders);
+    return show_toolkit(sandbox, error) && fill_kit(machine, error);
+}
+
+bool machine_open(Machine *machine, const Layout *layout, Backend wanted,
+                  const char *const *private_folders, Error *error) {
+    *machine = (Machine){.layout = *layout, .backend = BACKEND_VIRTUAL};
+    Error no_gpu = {0};
+    bool has_gpu = wanted != BACKEND_VIRTUAL && gpu_probe(&machine->gpu, &no_gpu);
+    if (!scratch_open(&machine->scratch, error))
+        return false;
+    machine->cache = cache_open(machine->scratch.folder.text);
+    if (!open_sandbox(machine, private_folders, error))
+        return false;
+    if (has_gpu) {
+        show_gpu(&machine->sandbox, &machine->gpu);
+        machine->sandbox.as_nobody &= gpu_is_public(&machine->sandbox);
+    }
+    unsigned toolkit_major = 0;
+    if (!read_toolchain(machine, &toolkit_major, error))
+        return false;
+    if (!has_gpu || !gpu_suits_toolkit(&machine->gpu, toolkit_major, &no_gpu))
+        return wanted != BACKEND_GPU || refuse_gpu(&no_gpu, error);
+    machine->backend = BACKEND_GPU;
+    return choose_gpu_code(machine, error);
+}
+
+void machine_close(Machine *machine) {
+    sandbox_close(&machine->sandbox);
+    scratch_close(&machine->scratch);
+}
+
+const char *machine_device_name(const Machine *machine) {
+    return machine->backend == BACKEND_GPU ? machine->gpu.name : "virtual GPU";
+}
+
+const char *machine_time_source(const Machine *machine) {
+    return machine->backend == BACKEND_GPU ? "measured" : "modelled";
+}

@@ -1,0 +1,46 @@
+/* All that one run of the grader builds and runs with: toolkit, sandbox, cache and back end.
+ * Opening it proves that they work, so a later failure is rarely the machine's. */
+#ifndef BUILD_MACHINE_H
+#define BUILD_MACHINE_H
+
+#include "build/gpu.h"
+#include "sandbox/sandbox.h"
+#include "system/cache.h"
+#include "system/layout.h"
+#include "system/scratch.h"
+
+/* The kit's files, as a sandbox sees them. */
+#define KIT_VGPU SANDBOX_KIT "/libvgpu.so"
+#define KIT_VIRTUAL_RUNNER SANDBOX_KIT "/librunner-virtual.a"
+#define KIT_GPU_RUNNER SANDBOX_KIT "/librunner-gpu.a"
+
+typedef enum {
+    BACKEND_AUTO,
+    BACKEND_GPU,
+    BACKEND_VIRTUAL
+} Backend;
+
+typedef struct {
+    Layout layout;
+    Scratch scratch;
+    Cache cache;
+    Sandbox sandbox;
+    Backend backend; /* never BACKEND_AUTO */
+    Gpu gpu;
+    char gpu_code[64];   /* the value of -gencode for that GPU */
+    char toolchain[160]; /* "nvcc 13.0.88, g++ 12.2.0" */
+    Digest identity;     /* of the toolchain, the kit and the grader; every cache key starts here */
+} Machine;
+
+/* `private_folders`, a null-ended list or null, stay out of every sandbox, as the course does.
+ * Close the machine whether or not this succeeds. */
+bool machine_open(Machine *machine, const Layout *layout, Backend wanted,
+                  const char *const *private_folders, Error *error);
+void machine_close(Machine *machine);
+
+const char *machine_device_name(const Machine *machine);
+/* "measured" or "modelled". */
+const char *machine_time_source(const Machine *machine);
+const char *backend_name(Backend backend);
+
+#endif

@@ -1,0 +1,15 @@
+/* Questions about a build's symbols, answered by binutils in the sandbox. They only improve
+ * messages, so one that cannot be answered is not an error. */
+#ifndef BUILD_SYMBOLS_H
+#define BUILD_SYMBOLS_H
+
+#include "build/build.h"
+
+/* For the caller to free. */
+char *symbols_demangle(const Build *build, const char *symbol);
+/* Turns host addresses in the virtual program into the student's lines. */
+void symbols_resolve_places(const Build *build, Findings *findings);
+/* Explains a missing part if the file has a C++ function of that name. */
+void symbols_explain_missing(const Build *build, const char *part, Findings *findings);
+
+#endif

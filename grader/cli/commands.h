@@ -1,0 +1,37 @@
+/* The grader's commands, and what they share. Each returns the exit status. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "cli/options.h"
+#include "course/course.h"
+#include "report/results_folder.h"
+
+enum {
+    STATUS_FINE = 0,
+    STATUS_WRONG = 1,      /* the work is wrong or unfinished */
+    STATUS_BAD_USAGE = 2,  /* or unreadable input */
+    STATUS_NO_VERDICT = 3, /* a fault of the grader or the machine, or something unsupported */
+};
+
+typedef struct {
+    Options options;
+    Layout layout;
+    Course course;  /* empty for a command that needs none */
+    const Lab *lab; /* what --lab named, or null */
+} Invocation;
+
+int command_check(const Invocation *invocation);
+int command_grade(const Invocation *invocation);
+int command_demo(const Invocation *invocation);
+int command_verify(const Invocation *invocation);
+int command_run(const Invocation *invocation);
+int command_init(const Invocation *invocation);
+
+/* Prints one inert line on stderr, and returns `status`. */
+int command_fail(int status, const Error *error);
+void command_print(FILE *stream, View view, const json_t *value);
+
+#endif

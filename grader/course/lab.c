@@ -1,0 +1,110 @@
+#include "course/lab.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "course/yaml_reader.h"
+
+const HabitKind habit_kinds[HABIT_COUNT] = {
+    {"no-leak", HABIT_NO_LEAK},
+    {"errors-returned", HABIT_ERRORS_RETURNED},
+};
+
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static void read_timing(YamlReader *reader, const yaml_node_t *node, Part *part) {
+    part->timed = true;
+    reader_expect_keys(reader, node, KEYS("points", "full_at", "none_at"));
+    part->timing = (TimingCurve){
+        .points =
+            reader_number(reader, reader_optional(reader, node, "points"), part->points * 3 / 10),
+        .full_at = reader_number(reader, reader_optional(reader, node, "full_at"), 1.25),
+        .none_at = reader_number(reader, reader_optional(reader, node, "none_at"), 5),
+    };
+    if (part->timing.full_at <= 0 || part->timing.none_at <= part->timing.full_at)
+        reader_fail(reader, node, "full_at must be above 0, and none_at above full_at");
+}
+
+static void read_habits(YamlReader *reader, const yaml_node_t *node, Part *part) {
+    const char *names[HABIT_COUNT + 1] = {0};
+    for (size_t i = 0; i < HABIT_COUNT; i++) {
+        names[i] = habit_kinds[i].name;
+        part->habit_points[i] = reader_number(reader, reader_optional(reader, node, names[i]), 0);
+    }
+    reader_expect_keys(reader, node, names);
+}
+
+static Todo read_todo(YamlReader *reader, const yaml_node_t *node) {
+    reader_expect_keys(reader, node, KEYS("id", "hints"));
+    Todo todo = {.id = (unsigned)reader_number(reader, reader_required(reader, node, "id"), 0)};
+    todo.hints = reader_strings(reader, reader_required(reader, node, "hints"));
+    if (todo.hints.count != HINTS_PER_TODO)
+        reader_fail(reader, node, "a TODO needs %d hints, not %zu", HINTS_PER_TODO,
+                    todo.hints.count);
+    return todo;
+}
+
+static Part read_part(YamlReader *reader, const yaml_node_t *node) {
+    reader_expect_keys(reader, node, KEYS("name", "points", "timing", "habits", "todos"));
+    Part part = {.name =
+                     alloc_string(reader_string(reader, reader_required(reader, node, "name")))};
+    part.points = reader_number(reader, reader_required(reader, node, "points"), 0);
+    const yaml_node_t *timing = reader_optional(reader, node, "timing");
+    if (timing)
+        read_timing(reader, timing, &part);
+    read_habits(reader, reader_optional(reader, node, "habits"), &part);
+    const yaml_node_t *todos = reader_optional(reader, node, "todos");
+    for (size_t i = 0; i < reader_length(reader, todos); i++)
+        ARRAY_PUSH(part.todos, read_todo(reader, reader_item(reader, todos, i)));
+
+    double set_aside = part.timing.points;
+    for (size_t i = 0; i < HABIT_COUNT; i++)
+        set_aside += part.habit_points[i];
+    if (set_aside > part.points)
+        reader_fail(reader, node, "timing and habits take %g points, but `%s` has only %g",
+                    set_aside, part.name, part.points);
+    return part;
+}
+
+static void read_lab(YamlReader *reader, Lab *lab) {
+    const yaml_node_t *root = reader_root(reader);
+    const yaml_node_t *format = reader_required(reader, root, "format");
+    if (reader_number(reader, format, 1) != 1)
+        reader_fail(reader, format, "this grader reads format 1 only");
+    reader_expect_keys(reader, root, KEYS("format", "title", "nvcc_flags", "parts"));
+    lab->title = alloc_string(reader_string(reader, reader_required(reader, root, "title")));
+    lab->nvcc_flags = reader_strings(reader, reader_optional(reader, root, "nvcc_flags"));
+    const yaml_node_t *parts = reader_required(reader, root, "parts");
+    for (size_t i = 0; i < reader_length(reader, parts); i++)
+        ARRAY_PUSH(lab->parts, read_part(reader, reader_item(reader, parts, i)));
+    if (lab->parts.count == 0)
+        reader_fail(reader, parts, "a lab needs at least one part");
+}
+
+bool lab_load(Lab *lab, const char *course_folder, const char *id, Error *error) {
+    *lab = (Lab){
+        .id = alloc_string(id),
+        .folder = path_format("%s/labs/%s", course_folder, id),
+        .skeleton = path_format("%s/labs/%s/%s.cu", course_folder, id, id),
+        .solution = path_format("%s/solutions/%s/solution.cu", course_folder, id),
+    };
+    YamlReader reader;
+    if (!reader_open(&reader, path_join(lab->folder.text, "lab.yaml").text, error))
+        return false;
+    read_lab(&reader, lab);
+    return reader_close(&reader, error);
+}
+
+void lab_free(Lab *lab) {
+    for (size_t i = 0; i < lab->parts.count; i++) {
+        Part *part = &lab->parts.items[i];
+        for (size_t j = 0; j < part->todos.count; j++)
+            strings_free(&part->todos.items[j].hints);
+        free(part->todos.items);
+        free(part->name);
+    }
+    free(lab->parts.items);
+    strings_free(&lab->nvcc_flags);
+    free(lab->title);
+    free(lab->id);
+}

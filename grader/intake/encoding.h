@@ -1,0 +1,11 @@
+/* Undoes the ways in which editors save text, so that none of them changes a grade. */
+#ifndef INTAKE_ENCODING_H
+#define INTAKE_ENCODING_H
+
+#include <stddef.h>
+
+/* UTF-8, UTF-16, UTF-32 or Windows-1252 becomes UTF-8 with plain line ends and plain spaces, and
+ * keeps its line numbers. For the caller to free; null if the bytes are not text. */
+char *encoding_clean(const char *bytes, size_t size);
+
+#endif

@@ -1,0 +1,157 @@
+#include "report/feedback.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "report/phrases.h"
+#include "report/table.h"
+#include "score/record.h"
+#include "system/utf8.h"
+
+enum {
+    OUTPUT_LINES = 12
+};
+
+static void append_line(Text *text, const char *prefix, const char *rest) {
+    if (!*rest)
+        return;
+    text_format(text, "%s", prefix);
+    utf8_append_inert(text, rest);
+    text_format(text, "\n");
+}
+
+static int line_of(const json_t *place) {
+    return (int)record_number(place, "line");
+}
+
+static bool in_same_file(const json_t *place, const json_t *other) {
+    return strcmp(record_text(place, "file"), record_text(other, "file")) == 0;
+}
+
+static void append_quote(Text *text, const json_t *place, int gutter, bool with_source) {
+    const char *source = record_text(place, "source");
+    char prefix[64];
+    SET_FIELD(prefix, "%*d | ", gutter, line_of(place));
+    if (with_source)
+        append_line(text, prefix, source);
+    SET_FIELD(prefix, "%*s | %*s", gutter, "", (int)MIN_OF(strspn(source, " \t"), 40), "");
+    append_line(text, prefix, record_text(place, "label"));
+}
+
+static void append_location(Text *text, const json_t *place, int gutter) {
+    text_format(text, "%*s--> ", gutter, "");
+    utf8_append_inert(text, record_text(place, "file"));
+    if (line_of(place) > 0)
+        text_format(text, ":%d", line_of(place));
+}
+
+static void append_context(Text *text, const json_t *finding) {
+    if (!*record_text(finding, "part"))
+        return;
+    text_format(text, " (%s%s", record_text(finding, "part"),
+                *record_text(finding, "case") ? ", " : "");
+    utf8_append_inert(text, record_text(finding, "case"));
+    text_format(text, ")");
+}
+
+/* Two lines of one file are quoted in the order that they stand in. */
+static void append_places(Text *text, const json_t *finding) {
+    const json_t *other = json_object_get(finding, "other");
+    int gutter = MAX_OF(2, snprintf(NULL, 0, "%d", MAX_OF(line_of(finding), line_of(other))));
+    append_location(text, finding, gutter);
+    append_context(text, finding);
+    text_format(text, "\n");
+    bool same_file = other && in_same_file(finding, other);
+    bool other_first = same_file && line_of(other) < line_of(finding);
+    append_quote(text, other_first ? other : finding, gutter, true);
+    if (other && !same_file) {
+        append_location(text, other, gutter);
+        text_format(text, "\n");
+    }
+    if (other)
+        append_quote(text, other_first ? finding : other, gutter,
+                     !same_file || line_of(other) != line_of(finding));
+}
+
+void feedback_append_findings(Text *text, const json_t *findings) {
+    size_t i;
+    const json_t *finding;
+    json_array_foreach(findings, i, finding) {
+        text_format(text, "%s[%s]", record_text(finding, "severity"), record_text(finding, "kind"));
+        append_line(text, ": ", record_text(finding, "message"));
+        append_places(text, finding);
+        append_line(text, "note: ", record_text(finding, "note"));
+        if (record_number(finding, "count") > 1)
+            text_format(text, "note: %.0f more like it\n", record_number(finding, "count") - 1);
+        append_line(text, "help: ", record_text(finding, "help"));
+        text_format(text, "\n");
+    }
+}
+
+static void append_output(Text *text, const json_t *part) {
+    Strings lines = strings_split(record_text(part, "output"), '\n');
+    if (lines.count > 0)
+        text_format(text, "`%s` printed:\n", record_text(part, "name"));
+    for (size_t i = 0; i < lines.count && i < OUTPUT_LINES; i++)
+        append_line(text, "   > ", lines.items[i]);
+    if (lines.count > 0)
+        text_format(text, "%s\n", lines.count > OUTPUT_LINES ? "   > ...\n" : "");
+    strings_free(&lines);
+}
+
+static void append_timing(Text *remarks, const json_t *timing) {
+    if (json_is_true(json_object_get(timing, "failed")))
+        text_format(remarks, "fails at the timed size");
+    else
+        text_format(remarks, "%s %s, %.2f times par", phrase_duration(timing, "seconds").text,
+                    record_text(timing, "source"), record_number(timing, "ratio"));
+    if (record_number(timing, "score") < record_number(timing, "max_score"))
+        text_format(remarks, ": %s for time", phrase_score(timing).text);
+}
+
+static void add_part_row(Table *table, const json_t *part) {
+    Text remarks = {0};
+    const json_t *timing = json_object_get(part, "timing");
+    if (timing)
+        append_timing(&remarks, timing);
+    const char *name;
+    json_t *habit;
+    json_object_foreach(json_object_get(part, "habits"), name, habit)
+        if (record_number(habit, "score") == 0)
+            text_format(&remarks, "%s%s for %s", remarks.length > 0 ? "; " : "",
+                        phrase_score(habit).text, name);
+    TABLE_ROW(table, record_text(part, "name"), record_text(part, "status"),
+              phrase_score(part).text, text_string(&remarks));
+    text_free(&remarks);
+}
+
+static void append_heading(Text *text, const json_t *record) {
+    text_format(text, "%s", record_text(record, "lab"));
+    if (*record_text(record, "file")) {
+        text_format(text, ": ");
+        utf8_append_inert(text, record_text(record, "file"));
+        text_format(text, " (%s, seed %.0f)", record_text(record, "device"),
+                    record_number(record, "seed"));
+    }
+    text_format(text, "\n\n");
+}
+
+void feedback_append_record(Text *text, const json_t *record) {
+    append_heading(text, record);
+    feedback_append_findings(text, json_object_get(record, "findings"));
+    Table table = {0};
+    size_t i;
+    const json_t *part;
+    json_array_foreach(json_object_get(record, "parts"), i, part) {
+        append_output(text, part);
+        add_part_row(&table, part);
+    }
+    TABLE_ROW(&table, "total", record_text(record, "status"), phrase_score(record).text);
+    table_finish(&table, text);
+    append_line(text, "\n", record_text(record, "reason"));
+    if (!record_has_score(record))
+        text_format(text, "This is not a score of 0: %s.\n",
+                    record_has_status(record, record_status_name(RECORD_ERROR))
+                        ? "the fault is the grader's or the machine's"
+                        : "a person has to look at it");
+}

@@ -1,0 +1,74 @@
+#include "report/phrases.h"
+
+#include <string.h>
+
+#include "score/record.h"
+
+Phrase phrase_points(const json_t *object, const char *field) {
+    Phrase phrase = {0};
+    if (json_is_number(json_object_get(object, field)))
+        SET_FIELD(phrase.text, "%.10g", record_number(object, field));
+    return phrase;
+}
+
+Phrase phrase_score(const json_t *object) {
+    Phrase phrase;
+    SET_FIELD(phrase.text, "%s / %s",
+              record_has_score(object) ? phrase_points(object, "score").text : "-",
+              phrase_points(object, "max_score").text);
+    return phrase;
+}
+
+Phrase phrase_duration(const json_t *timing, const char *field) {
+    static const char *const units[] = {"s", "ms", "us"};
+    Phrase phrase = {0};
+    double value = record_number(timing, field);
+    size_t unit = 0;
+    for (; value < 0.9995 && unit + 1 < COUNT_OF(units); unit++)
+        value *= 1000;
+    if (value > 0)
+        SET_FIELD(phrase.text, "%.*f %s", value < 10 ? 2 : value < 100, value, units[unit]);
+    return phrase;
+}
+
+static char *finding_summary(const json_t *record, const char *severity) {
+    size_t i;
+    const json_t *finding;
+    json_array_foreach(json_object_get(record, "findings"), i, finding) {
+        if (strcmp(record_text(finding, "severity"), severity) != 0)
+            continue;
+        Text text = {0};
+        text_format(&text, "%s", record_text(finding, "kind"));
+        if (*record_text(finding, "part"))
+            text_format(&text, " in %s", record_text(finding, "part"));
+        if (record_number(finding, "line") > 0)
+            text_format(&text, ", line %.0f", record_number(finding, "line"));
+        return text_take(&text);
+    }
+    return NULL;
+}
+
+static char *part_summary(const json_t *record) {
+    size_t i;
+    const json_t *part;
+    json_array_foreach(json_object_get(record, "parts"), i, part) {
+        const json_t *timing = json_object_get(part, "timing");
+        if (record_has_status(part, "missing"))
+            return alloc_format("%s is missing", record_text(part, "name"));
+        if (record_number(timing, "score") < record_number(timing, "max_score"))
+            return alloc_format("%s takes %.1f times par", record_text(part, "name"),
+                                record_number(timing, "ratio"));
+    }
+    return NULL;
+}
+
+char *phrase_summary(const json_t *record) {
+    if (*record_text(record, "reason"))
+        return alloc_string(record_text(record, "reason"));
+    char *summary = finding_summary(record, "error");
+    if (!summary)
+        summary = part_summary(record);
+    if (!summary)
+        summary = finding_summary(record, "warning");
+    return summary ? summary : alloc_string("");
+}

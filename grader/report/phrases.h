@@ -1,0 +1,21 @@
+/* How every view words a record's numbers. */
+#ifndef REPORT_PHRASES_H
+#define REPORT_PHRASES_H
+
+#include <jansson.h>
+
+typedef struct {
+    char text[96];
+} Phrase;
+
+/* "32.3", or "" for null. */
+Phrase phrase_points(const json_t *object, const char *field);
+/* "32.3 / 40", or "- / 40" with no verdict. */
+Phrase phrase_score(const json_t *object);
+/* "273 us", or "" if the field is absent. */
+Phrase phrase_duration(const json_t *timing, const char *field);
+/* What a class's table says of a record: its reason, first mistake or slowest part. For the caller
+ * to free. */
+char *phrase_summary(const json_t *record);
+
+#endif

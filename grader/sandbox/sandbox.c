@@ -1,0 +1,188 @@
+#include "sandbox/sandbox.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "sandbox/arguments.h"
+#include "sandbox/entry.h"
+#include "sandbox/filter.h"
+#include "system/process.h"
+#include "wire/message.h"
+
+#define MIB ((size_t)1 << 20)
+
+enum {
+    NOBODY = 65534,
+    DESCRIPTOR_COUNT = ARGUMENTS_FILTER_FD + 1
+};
+
+SandboxLimits sandbox_limits(SandboxRole role) {
+    if (role == SANDBOX_TOOL)
+        return (SandboxLimits){.cpu_seconds = 120,
+                               .wall_seconds = 900,
+                               .memory_bytes = 3072 * MIB,
+                               .file_bytes = 256 * MIB,
+                               .tmp_bytes = 512 * MIB,
+                               .tasks = 64};
+    return (SandboxLimits){.cpu_seconds = 300,
+                           .memory_bytes = 6144 * MIB,
+                           .file_bytes = 1024 * MIB,
+                           .tmp_bytes = 64 * MIB,
+                           .tasks = 256};
+}
+
+bool sandbox_open(Sandbox *sandbox, const char *scratch, Error *error) {
+    if (!path_find_program("bwrap", &sandbox->bwrap))
+        return error_set(error, "bwrap is not on PATH; install the package bubblewrap");
+    sandbox->scratch = path_format("%s", scratch);
+    sandbox->kit = path_join(scratch, "kit");
+    /* The limit on tasks does not bind root, even inside a user namespace. */
+    sandbox->as_nobody = geteuid() == 0;
+    sandbox_show(sandbox, "/usr", "/usr");
+    sandbox_hide(sandbox, scratch);
+    STRINGS_ADD(&sandbox->environment, "PATH=" SANDBOX_PATH, "HOME=/tmp", "TMPDIR=/tmp",
+                "LC_ALL=C");
+    return folder_make(sandbox->kit.text, error) &&
+           (chmod(sandbox->kit.text, 0755) == 0 ||
+            error_set(error, "cannot share %s: %s", sandbox->kit.text, strerror(errno)));
+}
+
+void sandbox_close(Sandbox *sandbox) {
+    for (size_t i = 0; i < sandbox->trees.count; i++) {
+        free(sandbox->trees.items[i].outside);
+        free(sandbox->trees.items[i].inside);
+    }
+    free(sandbox->trees.items);
+    strings_free(&sandbox->hidden);
+    strings_free(&sandbox->environment);
+    strings_free(&sandbox->gpu_devices);
+    strings_free(&sandbox->gpu_environment);
+}
+
+void sandbox_show(Sandbox *sandbox, const char *outside, const char *inside) {
+    SandboxTree tree = {alloc_string(path_resolve(outside).text), alloc_string(inside)};
+    ARRAY_PUSH(sandbox->trees, tree);
+}
+
+void sandbox_hide(Sandbox *sandbox, const char *folder) {
+    if (!path_is_folder(folder))
+        return;
+    STRINGS_ADD(&sandbox->hidden, path_resolve(folder).text);
+    strings_sort(&sandbox->hidden); /* a folder before those in it */
+}
+
+bool sandbox_make_folder(const Sandbox *sandbox, Path *folder, Error *error) {
+    *folder = path_join(sandbox->scratch.text, "work-XXXXXX");
+    if (mkdtemp(folder->text) && (!sandbox->as_nobody || chown(folder->text, NOBODY, NOBODY) == 0))
+        return true;
+    SET_FIELD(error->message, "cannot make a folder in %s: %s", sandbox->scratch.text,
+              strerror(errno));
+    *folder = (Path){0};
+    return false;
+}
+
+/* Makes descriptor i a copy of wanted[i], and closes all others. */
+static bool arrange_descriptors(const int wanted[DESCRIPTOR_COUNT]) {
+    int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+    int copies[DESCRIPTOR_COUNT];
+    for (int i = 0; i < DESCRIPTOR_COUNT; i++)
+        copies[i] = fcntl(wanted[i] < 0 ? null : wanted[i], F_DUPFD, DESCRIPTOR_COUNT);
+    for (int i = 0; i < DESCRIPTOR_COUNT; i++)
+        if (dup2(copies[i], i) < 0)
+            return false;
+    process_close_from(DESCRIPTOR_COUNT);
+    return true;
+}
+
+static void reset_signals(void) {
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+}
+
+static bool become_nobody(void) {
+    return setgroups(0, NULL) == 0 && setgid(NOBODY) == 0 && setuid(NOBODY) == 0;
+}
+
+static _Noreturn void become_bwrap(const Sandbox *sandbox, const SandboxCommand *command,
+                                   const int descriptors[DESCRIPTOR_COUNT]) {
+    Strings arguments = arguments_for_bwrap(sandbox, command);
+    /* The command can read bubblewrap's environment in /proc, so that gets only what it needs. */
+    const char *libraries = getenv("LD_LIBRARY_PATH");
+    char *environment[] = {libraries ? alloc_format("LD_LIBRARY_PATH=%s", libraries) : NULL, NULL};
+    reset_signals();
+    umask(022);
+    if (arrange_descriptors(descriptors)) {
+        /* Opened first: it may lie in a folder that only root can enter. */
+        int bwrap = open(sandbox->bwrap.text, O_RDONLY | O_CLOEXEC);
+        if (bwrap >= 0 && (!sandbox->as_nobody || become_nobody()))
+            fexecve(bwrap, arguments.items, environment);
+    }
+    dprintf(STDERR_FILENO, "cannot run %s: %s", sandbox->bwrap.text, strerror(errno));
+    _exit(EXIT_FAILURE);
+}
+
+/* Waits for sandbox-entry's word. Without it, `complaints` has what bubblewrap said. */
+static bool await_ready(int status, int complaints, Error *error) {
+    Text word = {0};
+    file_drain(status, sizeof error->message, &word);
+    bool ready = strcmp(text_string(&word), ENTRY_READY) == 0;
+    if (!ready) {
+        if (word.length == 0 && lseek(complaints, 0, SEEK_SET) == 0)
+            file_drain(complaints, sizeof error->message, &word);
+        const char *cause = text_string(&word);
+        cause += text_starts_with(cause, ENTRY_READY) ? strlen(ENTRY_READY) : 0;
+        SET_FIELD(error->message, "the sandbox did not start: %.*s", (int)strcspn(cause, "\n"),
+                  *cause ? cause : "it gave no reason");
+    }
+    text_free(&word);
+    return ready;
+}
+
+static pid_t launch(const Sandbox *sandbox, const SandboxCommand *command, SandboxFiles files,
+                    int filter, int complaints, Error *error) {
+    int status[2];
+    pid_t pid = process_fork_with_pipe(status, error);
+    if (pid < 0)
+        return -1;
+    if (pid == 0)
+        become_bwrap(sandbox, command,
+                     (int[DESCRIPTOR_COUNT]){[STDIN_FILENO] = files.input,
+                                             [STDOUT_FILENO] = files.output,
+                                             [STDERR_FILENO] = complaints,
+                                             [WIRE_CHANNEL_FD] = files.channel,
+                                             [ENTRY_STATUS_FD] = status[1],
+                                             [ENTRY_ERRORS_FD] = files.errors,
+                                             [ARGUMENTS_FILTER_FD] = filter});
+    close(status[1]);
+    bool ready = await_ready(status[0], complaints, error);
+    close(status[0]);
+    if (ready)
+        return pid;
+    kill(pid, SIGKILL);
+    process_wait(pid);
+    return -1;
+}
+
+pid_t sandbox_start(const Sandbox *sandbox, const SandboxCommand *command, SandboxFiles files,
+                    Error *error) {
+    int filter = filter_open(command->role, error);
+    if (filter < 0)
+        return -1;
+    int complaints = memfd_create("complaints", MFD_CLOEXEC);
+    pid_t pid = launch(sandbox, command, files, filter, complaints, error);
+    close(filter);
+    if (complaints >= 0)
+        close(complaints);
+    return pid;
+}

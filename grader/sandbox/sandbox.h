@@ -1,0 +1,71 @@
+/* Runs compilers and submissions under bubblewrap: no network, no files but those given here, and
+ * limits on what they use. A failure of the sandbox is an Error, never an exit status, so that it
+ * cannot be taken for the student's. See docs/sandbox.md. */
+#ifndef SANDBOX_SANDBOX_H
+#define SANDBOX_SANDBOX_H
+
+#include <sys/types.h>
+
+#include "system/files.h"
+
+/* Paths inside every sandbox. */
+#define SANDBOX_KIT "/kit"   /* the grader's libraries, read-only */
+#define SANDBOX_WORK "/work" /* the command's own folder */
+#define SANDBOX_PATH "/usr/local/bin:/usr/bin:/bin"
+
+typedef struct {
+    char *outside, *inside;
+} SandboxTree;
+
+/* What all sandboxes of one run have in common. Zero it, then call sandbox_open. */
+typedef struct {
+    Path bwrap;
+    Path scratch, kit;
+    ARRAY_OF(SandboxTree) trees; /* visible and read-only: /usr, the toolkit, the driver */
+    Strings hidden;              /* folders that stay out of sight even within a tree */
+    Strings environment;         /* NAME=VALUE */
+    Strings gpu_devices, gpu_environment;
+    bool as_nobody; /* the caller is root, and sandboxes give that up */
+} Sandbox;
+
+typedef enum {
+    SANDBOX_TOOL,        /* may start processes and write to its folder */
+    SANDBOX_PROGRAM,     /* may start threads only; its folder is read-only */
+    SANDBOX_GPU_PROGRAM, /* the same, with the GPU */
+} SandboxRole;
+
+typedef struct {
+    size_t cpu_seconds, wall_seconds; /* 0 wall seconds: the caller keeps the time */
+    size_t memory_bytes, file_bytes, tmp_bytes;
+    size_t tasks; /* processes and threads */
+} SandboxLimits;
+
+typedef struct {
+    SandboxRole role;
+    const char *folder; /* from sandbox_make_folder */
+    const char *const *argv;
+    const char *const *environment; /* more NAME=VALUE; may be null */
+    const SandboxLimits *limits;    /* null for the role's own */
+} SandboxCommand;
+
+/* The command's descriptors 0 to 3; -1 gives /dev/null. They remain the caller's to close. */
+typedef struct {
+    int input, output, errors, channel;
+} SandboxFiles;
+
+/* Makes an empty kit in `scratch`, for the caller to fill; it needs sandbox-entry at least. */
+bool sandbox_open(Sandbox *sandbox, const char *scratch, Error *error);
+void sandbox_close(Sandbox *sandbox);
+void sandbox_show(Sandbox *sandbox, const char *outside, const char *inside);
+void sandbox_hide(Sandbox *sandbox, const char *folder);
+
+/* A new folder in the scratch space that a command can use. */
+bool sandbox_make_folder(const Sandbox *sandbox, Path *folder, Error *error);
+SandboxLimits sandbox_limits(SandboxRole role);
+
+/* Returns once the command runs, with a pid whose death ends everything in the sandbox; or -1.
+ * A death by signal n shows as the exit status 128 + n. */
+pid_t sandbox_start(const Sandbox *sandbox, const SandboxCommand *command, SandboxFiles files,
+                    Error *error);
+
+#endif

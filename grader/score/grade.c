@@ -1,0 +1,96 @@
+#include "score/grade.h"
+
+#include "score/part.h"
+#include "system/jobs.h"
+
+typedef struct {
+    const Build *build;
+    const Lab *lab;
+    uint64_t seed;
+} PartJobs;
+
+static json_t *part_job(const void *context, size_t index) {
+    const PartJobs *jobs = context;
+    return part_grade(jobs->build, jobs->lab, index, jobs->seed);
+}
+
+static void add_parts(json_t *record, const Grading *grading, const Lab *lab, const Build *build) {
+    PartJobs jobs = {build, lab, grading->seed};
+    json_t *results = jobs_run(part_job, &jobs, lab->parts.count, grading->parts_at_once);
+    for (size_t i = 0; i < lab->parts.count; i++) {
+        json_t *result = json_array_get(results, i);
+        if (json_is_object(result)) {
+            record_add_part(record, json_incref(json_object_get(result, "part")),
+                            json_is_true(json_object_get(result, "fault")));
+            json_array_extend(json_object_get(record, "findings"),
+                              json_object_get(result, "findings"));
+        } else {
+            record_add_part(
+                record, record_part(&lab->parts.items[i], "unsupported", json_string_value(result)),
+                true);
+        }
+    }
+    json_decref(results);
+}
+
+static void add_build_failure(json_t *record, const Lab *lab, const Build *build) {
+    if (build->status == BUILD_FAULT) {
+        record_end_unjudged(record, lab, RECORD_ERROR, build->fault.message);
+        return;
+    }
+    json_array_append_new(json_object_get(record, "findings"),
+                          record_finding(&build->finding, NULL, build->request.source));
+    if (build->status == BUILD_FAILED)
+        record_end_unjudged(record, lab, RECORD_BUILD_FAILED, NULL);
+    else
+        record_end_unjudged(record, lab, RECORD_NEEDS_REVIEW, build->finding.message);
+}
+
+json_t *grade_source(const Grading *grading, const Lab *lab, const Source *source) {
+    const Machine *machine = grading->machine;
+    json_t *record = record_start(machine, lab, source, grading->seed);
+    Checks checks;
+    Error error;
+    if (checks_load(&checks, machine, lab, &error)) {
+        Build build;
+        build_run(&build, machine,
+                  &(BuildRequest){.source = source,
+                                  .checks = &checks,
+                                  .nvcc_flags = strings_list(&lab->nvcc_flags),
+                                  .for_virtual = true,
+                                  .with_unoptimised = true,
+                                  .for_gpu = machine->backend == BACKEND_GPU});
+        if (build.status == BUILD_OK)
+            add_parts(record, grading, lab, &build);
+        else
+            add_build_failure(record, lab, &build);
+        build_free(&build);
+    } else {
+        record_end_unjudged(record, lab, RECORD_ERROR, error.message);
+    }
+    checks_free(&checks);
+    return record;
+}
+
+json_t *grade_file(const Grading *grading, const Lab *lab, const char *path, const char *name) {
+    Source source;
+    Error error;
+    if (!source_load(&source, path, name, &error))
+        return grade_nothing(grading, lab, RECORD_NEEDS_REVIEW, error.message);
+    json_t *record = grade_source(grading, lab, &source);
+    source_free(&source);
+    return record;
+}
+
+json_t *grade_nothing(const Grading *grading, const Lab *lab, RecordStatus status,
+                      const char *reason) {
+    json_t *record = record_start(grading->machine, lab, NULL, grading->seed);
+    record_end_unjudged(record, lab, status, reason);
+    return record;
+}
+
+json_t *grade_from_job(const Grading *grading, const Lab *lab, json_t *result) {
+    if (json_is_object(result))
+        return json_incref(result);
+    return grade_nothing(grading, lab, RECORD_ERROR, json_string_value(result));
+}

@@ -1,0 +1,26 @@
+/* From a source file to its result record. Whatever goes wrong on the way is in the record. */
+#ifndef SCORE_GRADE_H
+#define SCORE_GRADE_H
+
+#include "score/record.h"
+
+enum {
+    GRADE_DEFAULT_SEED = 1
+};
+
+typedef struct {
+    const Machine *machine;
+    uint64_t seed;
+    size_t parts_at_once;
+} Grading;
+
+json_t *grade_source(const Grading *grading, const Lab *lab, const Source *source);
+/* The same for a file that someone else chose: one that cannot be read needs review. */
+json_t *grade_file(const Grading *grading, const Lab *lab, const char *path, const char *name);
+/* The record of a file that is not graded at all. */
+json_t *grade_nothing(const Grading *grading, const Lab *lab, RecordStatus status,
+                      const char *reason);
+/* A new reference to the record that a job returned, or an `error` record if it gave none. */
+json_t *grade_from_job(const Grading *grading, const Lab *lab, json_t *result);
+
+#endif

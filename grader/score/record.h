@@ -1,0 +1,49 @@
+/* The result record: the JSON that grading produces and every view reads. See docs/results.md. */
+#ifndef SCORE_RECORD_H
+#define SCORE_RECORD_H
+
+#include <jansson.h>
+
+#include "build/machine.h"
+#include "course/lab.h"
+#include "intake/source.h"
+
+enum {
+    RECORD_FORMAT = 1
+};
+
+typedef enum {
+    RECORD_GRADED,
+    RECORD_BUILD_FAILED,
+    RECORD_MISSING,
+    RECORD_NEEDS_REVIEW,
+    RECORD_ERROR,
+} RecordStatus;
+
+const char *record_status_name(RecordStatus status);
+
+/* ---- Making one: start it, then add each part or end it unjudged. `source` may be null. */
+
+json_t *record_start(const Machine *machine, const Lab *lab, const Source *source, uint64_t seed);
+/* Takes over `part`, and brings the record's score and status up to date. A part with no score
+ * makes it `error` if that is the grader's or the machine's fault, and otherwise `needs-review`. */
+void record_add_part(json_t *record, json_t *part, bool is_fault);
+/* For a file whose parts never ran. `reason` may be null. */
+void record_end_unjudged(json_t *record, const Lab *lab, RecordStatus status, const char *reason);
+
+/* A part worth 0; or, with a `reason`, one that has no verdict and so no score. */
+json_t *record_part(const Part *part, const char *status, const char *reason);
+/* `part` may be null. */
+json_t *record_finding(const Finding *finding, const char *part, const Source *source);
+json_t *record_points(double points);
+
+/* ---- Reading one. */
+
+/* "" if the field is absent. */
+const char *record_text(const json_t *object, const char *field);
+/* 0 if the field is absent or null. */
+double record_number(const json_t *object, const char *field);
+bool record_has_status(const json_t *object, const char *status);
+bool record_has_score(const json_t *object);
+
+#endif

@@ -1,0 +1,79 @@
+#include "system/jobs.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "system/files.h"
+#include "system/process.h"
+
+typedef struct {
+    pid_t pid;
+    size_t index;
+} Worker;
+
+/* `workers` and `pipes` run in step. */
+typedef struct {
+    Worker *workers;
+    struct pollfd *pipes;
+    size_t running;
+    json_t *results;
+} Pool;
+
+static void start(Pool *pool, Job job, const void *context, size_t index) {
+    int ends[2];
+    Error error;
+    pid_t parent = getpid();
+    pid_t pid = process_fork_with_pipe(ends, &error);
+    if (pid < 0) {
+        json_array_set_new(pool->results, index, json_string(error.message));
+        return;
+    }
+    if (pid == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != parent)
+            _exit(EXIT_FAILURE);
+        char *result = json_dumps(job(context, index), JSON_COMPACT);
+        _exit(result && dprintf(ends[1], "%s", result) > 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+    close(ends[1]);
+    pool->workers[pool->running] = (Worker){pid, index};
+    pool->pipes[pool->running++] = (struct pollfd){.fd = ends[0], .events = POLLIN};
+}
+
+/* A worker writes only as its last act, so reading to the end does not hold up the others. */
+static void finish(Pool *pool, size_t slot) {
+    Text reply = {0};
+    file_drain(pool->pipes[slot].fd, SIZE_MAX, &reply);
+    close(pool->pipes[slot].fd);
+    int status = process_wait(pool->workers[slot].pid);
+    json_t *result = status == 0 ? json_loads(text_string(&reply), 0, NULL) : NULL;
+    if (!result)
+        result = json_sprintf("a process of the grader ended early, with status %d", status);
+    json_array_set_new(pool->results, pool->workers[slot].index, result);
+    text_free(&reply);
+    pool->running--;
+    pool->workers[slot] = pool->workers[pool->running];
+    pool->pipes[slot] = pool->pipes[pool->running];
+}
+
+json_t *jobs_run(Job job, const void *context, size_t count, size_t limit) {
+    Pool pool = {.workers = alloc_zeroed(limit, sizeof(Worker)),
+                 .pipes = alloc_zeroed(limit, sizeof(struct pollfd)),
+                 .results = json_array()};
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(pool.results, json_null());
+    for (size_t next = 0; next < count || pool.running > 0;) {
+        if (next < count && pool.running < limit)
+            start(&pool, job, context, next++);
+        else if (poll(pool.pipes, pool.running, -1) > 0)
+            for (size_t slot = pool.running; slot-- > 0;)
+                if (pool.pipes[slot].revents)
+                    finish(&pool, slot);
+    }
+    free(pool.workers);
+    free(pool.pipes);
+    return pool.results;
+}

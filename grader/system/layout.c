@@ -1,0 +1,30 @@
+#include "system/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_root(const Path *folder) {
+    return path_exists(path_join(folder->text, "harness/include/lab.h").text);
+}
+
+/* The nearest checkout above the build folder; else the one that a build outside it came from. */
+static Path find_root(const Path *build) {
+    for (Path folder = *build; strlen(folder.text) > 1; folder = path_parent(folder.text))
+        if (is_root(&folder))
+            return folder;
+    return path_resolve(path_join(build->text, CUDA_LABS_BUILD_TO_SOURCE).text);
+}
+
+bool layout_find(Layout *layout, Error *error) {
+    layout->build = path_parent(path_parent(path_resolve("/proc/self/exe").text).text);
+    layout->libraries = path_join(layout->build.text, "lib/cuda-labs");
+    layout->root = find_root(&layout->build);
+    if (!is_root(&layout->root))
+        return error_set(error,
+                         "there is no harness/include above %s; keep the build folder in "
+                         "the checkout",
+                         layout->build.text);
+    const char *course = getenv(LAYOUT_COURSE_VARIABLE);
+    layout->course = course && *course ? path_resolve(course) : layout->root;
+    return true;
+}

@@ -1,0 +1,22 @@
+/* The steps of starting and ending a child process that several modules share. */
+#ifndef SYSTEM_PROCESS_H
+#define SYSTEM_PROCESS_H
+
+#include <sys/types.h>
+
+#include "support/text.h"
+
+enum {
+    PROCESS_SIGNALLED = 128 /* plus the signal's number, as a shell reports it */
+};
+
+/* fork(), with a new close-on-exec pipe open on both sides. -1, with the cause, on failure. */
+pid_t process_fork_with_pipe(int ends[2], Error *error);
+/* Reaps a child and returns its exit status. */
+int process_wait(pid_t pid);
+/* Closes every descriptor from `first` on. */
+void process_close_from(int first);
+/* How many cores this process may use. */
+size_t process_core_count(void);
+
+#endif

@@ -1,0 +1,82 @@
+#include "system/utf8.h"
+
+#include <stdint.h>
+#include <string.h>
+
+static const char replacement[] = "\xef\xbf\xbd";
+
+typedef struct {
+    uint32_t code; /* 0 for a null or a byte that starts no character */
+    size_t size;
+} Character;
+
+static Character decode(const char *bytes, size_t left) {
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const Character invalid = {0, 1};
+    unsigned lead = (unsigned char)bytes[0];
+    if (lead < 0x80)
+        return (Character){lead, 1};
+    size_t size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+    if (lead < 0xc0 || lead > 0xf4 || size > left)
+        return invalid;
+    uint32_t code = lead & (0x7fU >> size);
+    for (size_t i = 1; i < size; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return invalid;
+        code = code << 6 | (uint32_t)(bytes[i] & 0x3f);
+    }
+    bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code < smallest[size] || code > 0x10ffff || surrogate ? invalid
+                                                                 : (Character){code, size};
+}
+
+bool utf8_is_valid(const char *string) {
+    for (const char *end = string + strlen(string); string < end;) {
+        Character character = decode(string, (size_t)(end - string));
+        if (character.code == 0)
+            return false;
+        string += character.size;
+    }
+    return true;
+}
+
+static bool steers_terminal(uint32_t code) {
+    return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+static void append_repaired(Text *text, const char *bytes, size_t size, bool inert) {
+    for (const char *end = bytes + size; bytes < end;) {
+        Character character = decode(bytes, (size_t)(end - bytes));
+        if (inert && character.code == '\t')
+            text_append(text, " ", 1);
+        else if (character.code == 0 || (inert && steers_terminal(character.code)))
+            text_append(text, replacement, sizeof replacement - 1);
+        else
+            text_append(text, bytes, character.size);
+        bytes += character.size;
+    }
+}
+
+void utf8_append_inert(Text *text, const char *string) {
+    append_repaired(text, string, strlen(string), true);
+}
+
+json_t *utf8_json_bytes(const char *bytes, size_t size) {
+    Text repaired = {0};
+    append_repaired(&repaired, bytes, size, false);
+    json_t *string = json_string(text_string(&repaired));
+    text_free(&repaired);
+    return string;
+}
+
+json_t *utf8_json(const char *string) {
+    return utf8_json_bytes(string, strlen(string));
+}
+
+size_t utf8_width(const char *string) {
+    size_t width = 0;
+    for (; *string; string++)
+        width += (*string & 0xc0) != 0x80;
+    return width;
+}

@@ -1,0 +1,19 @@
+/* Text that came from a student: it may be any bytes, and must stay text wherever it is shown. */
+#ifndef SYSTEM_UTF8_H
+#define SYSTEM_UTF8_H
+
+#include <jansson.h>
+
+#include "support/text.h"
+
+bool utf8_is_valid(const char *string);
+/* Appends `string` with U+FFFD for each byte that is not UTF-8, and for each character that would
+ * steer a terminal: controls, line breaks and direction overrides. A tab becomes a space. */
+void utf8_append_inert(Text *text, const char *string);
+/* A JSON string with U+FFFD for each byte that is not UTF-8, and for each null. */
+json_t *utf8_json_bytes(const char *bytes, size_t size);
+json_t *utf8_json(const char *string);
+/* The number of characters in valid UTF-8. */
+size_t utf8_width(const char *string);
+
+#endif

@@ -1,0 +1,25 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
+
+add_library(test-support STATIC support/testing.c)
+target_include_directories(test-support PUBLIC support)
+target_link_libraries(test-support PUBLIC grader-core PkgConfig::CRITERION)
+
+# cuda_labs_add_suite(NAME SOURCES file... [LIBRARIES target...]) makes <build>/tests/test-NAME.
+# A suite can include testing.h, and the headers of grader/ and harness/.
+function(cuda_labs_add_suite name)
+  cmake_parse_arguments(PARSE_ARGV 1 suite "" "" "SOURCES;LIBRARIES")
+  add_executable(test-${name} ${suite_SOURCES})
+  target_link_libraries(test-${name} PRIVATE test-support ${suite_LIBRARIES})
+  set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                ${PROJECT_BINARY_DIR}/tests)
+  add_dependencies(test-${name} grader)
+  add_test(NAME ${name} COMMAND test-${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1800)
+endfunction()
+
+foreach(folder grader harness labs)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

@@ -1,0 +1,6 @@
+cuda_labs_add_suite(labs SOURCES course_test.c submissions_test.c expectation.c)
+
+# The grader compiles each check.c for itself. This puts them under the warnings and the linter.
+file(GLOB checks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/labs/*/check.c)
+add_library(lab-checks OBJECT EXCLUDE_FROM_ALL ${checks})
+target_include_directories(lab-checks PRIVATE ${PROJECT_SOURCE_DIR}/harness/include)

@@ -38,6 +38,11 @@ static bool ran_out_of_memory(const Task *task) {
     return says(task, phrases);
 }
 
+/* The toolkit refuses a host compiler with an #error in this header. */
+static bool toolkit_is_unfit(const Task *task) {
+    return strstr(text_string(&task->output), "crt/host_config.h:") != NULL;
+}
+
 bool diagnose_blames_machine(const Task *failed) {
     static const char *const phrases[] = {"No space left on device",
                                           "Disk quota exceeded",
@@ -46,12 +51,11 @@ bool diagnose_blames_machine(const Task *failed) {
                                           "Too many open files",
                                           "Killed",
                                           "Kill signal",
-                                          "unsupported GNU version",
                                           "error while writing",
                                           NULL};
     return failed->status == TASK_NOT_STARTED || failed->status == PROCESS_SIGNALLED + SIGKILL ||
            failed->status == PROCESS_SIGNALLED + SIGALRM || says(failed, phrases) ||
-           ran_out_of_memory(failed);
+           ran_out_of_memory(failed) || toolkit_is_unfit(failed);
 }
 
 static void blame_source(Build *build, const LogError *error) {

@@ -20,11 +20,10 @@ static const struct {
     {"calling a __host__ function", "",
      "device code can call only device code. Mark the function __device__, or __host__ __device__ "
      "if the host calls it too"},
+    {"a __device__ function", "<<<", "only a __global__ function can be launched with <<<...>>>"},
     {"calling a __device__ function", "",
      "the host cannot call a __device__ function. Call it from a kernel, or mark it __host__ "
      "__device__"},
-    {"a __device__ function call cannot be configured", "",
-     "only a __global__ function can be launched with <<<...>>>"},
     {"a host function call cannot be configured", "",
      "only a __global__ function can be launched with <<<...>>>"},
     {"must have a void return type", "",

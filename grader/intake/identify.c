@@ -76,8 +76,9 @@ static bool defines(const char *code, const char *name) {
             found == code || !(isalnum((unsigned char)found[-1]) || found[-1] == '_');
         if (!starts_word || *next != '(')
             continue;
-        next += 1 + strcspn(next + 1, ";{(");
-        if (*next == '{')
+        next += strcspn(next, ");");
+        next += *next == ')' ? 1 + strspn(next + 1, " \t\n") : 0;
+        if (*next == '{' || text_starts_with(next, "noexcept"))
             return true;
     }
     return false;

@@ -1,0 +1,16 @@
+// Works up to 1024 elements, and is refused beyond.
+// expect: saxpy failed invalid-launch
+#include <cuda_runtime.h>
+
+__global__ void saxpy_kernel(float a, const float *x, float *y, size_t n) {
+    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        y[i] = a * x[i] + y[i];
+}
+
+extern "C" cudaError_t saxpy(float a, const float *x, float *y, size_t n) {
+    if (n == 0)
+        return cudaSuccess;
+    saxpy_kernel<<<1, n>>>(a, x, y, n);
+    return cudaGetLastError();
+}

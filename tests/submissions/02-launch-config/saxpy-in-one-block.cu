@@ -1,0 +1,13 @@
+// Right, but one SM does all the work.
+// expect: saxpy passed slow
+#include <cuda_runtime.h>
+
+__global__ void saxpy_kernel(float a, const float *x, float *y, size_t n) {
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < (int)n; i += gridDim.x * blockDim.x)
+        y[i] = fmaf(a, x[i], y[i]);
+}
+
+extern "C" cudaError_t saxpy(float a, const float *x, float *y, size_t n) {
+    saxpy_kernel<<<1, 1024>>>(a, x, y, n);
+    return cudaGetLastError();
+}

@@ -1,0 +1,41 @@
+// The right answer, but the host waits where the stream would have kept the order.
+// expect: squared_distance failed broken-rule
+#include <cuda_runtime.h>
+
+#define CHECK(call)                                                                                \
+    do {                                                                                           \
+        cudaError_t check_status = (call);                                                         \
+        if (check_status != cudaSuccess)                                                           \
+            return check_status;                                                                   \
+    } while (0)
+
+enum {
+    THREADS = 256
+};
+
+unsigned blocks_for(size_t count) {
+    return (unsigned)((count + THREADS - 1) / THREADS);
+}
+
+__global__ void subtract_kernel(const float *a, const float *b, float *difference, size_t n) {
+    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        difference[i] = a[i] - b[i];
+}
+
+__global__ void dot_kernel(const float *u, const float *v, float *total, size_t n) {
+    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        atomicAdd(total, u[i] * v[i]);
+}
+
+extern "C" cudaError_t squared_distance(const float *a, const float *b, float *difference,
+                                        float *total, size_t n) {
+    CHECK(cudaMemsetAsync(total, 0, sizeof(float)));
+    if (n == 0)
+        return cudaSuccess;
+    subtract_kernel<<<blocks_for(n), THREADS>>>(a, b, difference, n);
+    CHECK(cudaDeviceSynchronize());
+    dot_kernel<<<blocks_for(n), THREADS>>>(difference, difference, total, n);
+    return cudaGetLastError();
+}

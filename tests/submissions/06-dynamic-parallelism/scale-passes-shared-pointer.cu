@@ -1,0 +1,37 @@
+// Gives the child a pointer into the parent's shared memory.
+// expect: scale_rows failed child-argument
+#include <cuda_runtime.h>
+
+__host__ __device__ int blocks_for(int count, int block_size) {
+    return (count + block_size - 1) / block_size;
+}
+
+enum {
+    THREADS = 256
+};
+
+__global__ void scale_child(float *row, int length, const float *factor) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < length)
+        row[i] *= *factor;
+}
+
+__global__ void scale_parent(float *values, const int *offsets, const float *factors, int rows) {
+    int r = blockIdx.x * blockDim.x + threadIdx.x;
+    if (r >= rows)
+        return;
+    __shared__ float staged[THREADS];
+    staged[threadIdx.x] = factors[r];
+    int length = offsets[r + 1] - offsets[r];
+    if (length > 0)
+        scale_child<<<blocks_for(length, THREADS), THREADS>>>(values + offsets[r], length,
+                                                              &staged[threadIdx.x]);
+}
+
+extern "C" cudaError_t scale_rows(float *values, const int *offsets, const float *factors,
+                                  int rows) {
+    if (rows == 0)
+        return cudaSuccess;
+    scale_parent<<<blocks_for(rows, THREADS), THREADS>>>(values, offsets, factors, rows);
+    return cudaGetLastError();
+}

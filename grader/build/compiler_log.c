@@ -88,6 +88,14 @@ static void move_out_of_header(const Strings *lines, size_t index, LogError *err
             return;
 }
 
+static Place last_line(const SourceFile *file) {
+    Strings lines = strings_split(file->text, '\n');
+    Place place = {.line = (uint32_t)lines.count};
+    SET_FIELD(place.file, "%s", file->sandbox_path);
+    strings_free(&lines);
+    return place;
+}
+
 bool log_find_compiler_error(const char *log, const Source *source, LogError *error) {
     Strings lines = strings_split(log, '\n');
     size_t i = 0;
@@ -97,6 +105,8 @@ bool log_find_compiler_error(const char *log, const Source *source, LogError *er
     bool found = i < lines.count;
     if (found && *error->place.file && !source_find(source, error->place.file))
         move_out_of_header(&lines, i, error);
+    else if (found && text_starts_with(lines.items[i], "At end of source"))
+        error->place = last_line(&source->files.items[0]);
     strings_free(&lines);
     return found;
 }

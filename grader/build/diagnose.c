@@ -114,6 +114,11 @@ static bool is_library_symbol(const char *symbol) {
 }
 
 static bool diagnose_linker(Build *build, const char *log) {
+    if (strstr(log, "relocation truncated to fit")) {
+        blame_source(build,
+                     &(LogError){.message = "the file's static arrays take more than 2 GiB"});
+        return true;
+    }
     LogErrors errors = log_find_undefined(log);
     const LogError *own = NULL, *library = NULL;
     for (size_t i = errors.count; i-- > 0;) {

@@ -35,7 +35,7 @@ static const struct {
     {"is undefined in device code", "",
      "a kernel cannot see the host's variables. Pass the value as an argument, or declare it "
      "__device__ or __constant__"},
-    {"constant", "__shared__",
+    {"variable length array", "__shared__",
      "a __shared__ array's size is fixed when compiling. Use a constant, or declare it `extern "
      "__shared__ T name[]` and give its bytes as the launch's third argument"},
     {"initializer not allowed", "__shared__",
@@ -65,6 +65,8 @@ static const struct {
     {"`main` is used but never defined", "",
      "`grader run` takes a whole program. For a lab's file, use `grader check`"},
     {"never defined", "", "give it a body, with exactly the parameters that it is declared with"},
+    {"expected a \"}\"", "", "a { above this has no matching }"},
+    {"static arrays", "", "allocate large arrays with malloc or cudaMalloc"},
     {"expected a \";\"", "", "the semicolon is often missing from the line before"},
 };
 

@@ -46,10 +46,11 @@ void task_explain(const Task *task, const char *name, Error *error) {
         *error = task->error;
         return;
     }
+    static const char *const signs[] = {"rror", "fatal", "undefined reference",
+                                        "multiple definition", NULL};
     Strings lines = strings_split(text_string(&task->output), '\n');
     size_t shown = 0;
-    while (shown < lines.count && !strcasestr(lines.items[shown], "error") &&
-           !strstr(lines.items[shown], "undefined reference"))
+    while (shown < lines.count && !string_has_any(lines.items[shown], signs))
         shown++;
     const char *line = lines.count == 0 ? "no message" : lines.items[shown % lines.count];
     SET_FIELD(error->message, "%s failed with status %d: %s", name, task->status, line);

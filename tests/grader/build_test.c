@@ -54,6 +54,7 @@ Test(build, explains_common_cuda_errors) {
         {"__global__ void k(float *p) { atomicMin(p, 1.f); }", "atomicCAS"},
         {"__global__ void c() {} __global__ void k() { c<<<1, 1>>>(); }", "-rdc=true"},
         {"const char *s = \xe2\x80\x9chi\xe2\x80\x9d;", "typographic quotes"},
+        {"void f() { {", "no matching }"},
         {"#include \"mine.h\"", "one file"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)

@@ -228,7 +228,7 @@ static const LabPart parts[] = {
         .axes = {"sensors", "count"},
         .cases = {LAB_CASE(257, 5), LAB_CASE(257, 5), LAB_CASE(1, 9), LAB_CASE(0, 4),
                   LAB_CASE(19, 1), LAB_CASE(1025, 13), LAB_CASE(131, 60),
-                  LAB_CASE(67, MOST_READINGS), LAB_RULES_CASE(10007, 8)},
+                  LAB_CASE(67, MOST_READINGS), LAB_RULES_CASE(10007, 8), LAB_CASE(70001, 2)},
         .prepare = trimmed_means_prepare,
         .reference = trimmed_means_reference,
         .rules = trimmed_means_rules,

@@ -72,7 +72,7 @@ parts:
     points: 40
     timing:
       points: 16
-      full_at: 1.25
+      full_at: 1.4
       none_at: 2.5
     todos:
       - id: 8

@@ -1,5 +1,5 @@
-// The host folds the constants into each star, and the kernel uses the fast exp2.
-// expect: render_stars passed full
+// The host folds the constants into each star, and the kernel uses exp2f.
+// expect: render_stars passed
 #include <cuda_runtime.h>
 #include <string.h>
 

@@ -4,8 +4,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "intake/encoding.h"
 #include "intake/identify.h"
 #include "intake/source.h"
+#include "system/utf8.h"
 
 enum {
     MAX_DEPTH = 12
@@ -101,13 +103,21 @@ static void visit(Survey *survey, const char *student, const char *path, const c
     strings_free(&children);
 }
 
+/* Unpacking a Windows archive leaves names that are not UTF-8, and they must stay distinct. */
+static char *student_of(const char *name, bool is_folder) {
+    const char *suffix = is_folder ? NULL : strrchr(name, '.');
+    char *student = alloc_substring(name, suffix ? (size_t)(suffix - name) : strlen(name));
+    char *converted = utf8_is_valid(student) ? NULL : encoding_clean(student, strlen(student));
+    free(converted ? student : NULL);
+    return converted ? converted : student;
+}
+
 static void visit_student(Survey *survey, const char *folder, const char *name) {
     Path path = path_join(folder, name);
     if (is_passed_over(survey, path.text))
         return;
     bool is_folder = path_is_folder(path.text);
-    const char *suffix = is_folder ? NULL : strrchr(name, '.');
-    char *student = alloc_substring(name, suffix ? (size_t)(suffix - name) : strlen(name));
+    char *student = student_of(name, is_folder);
     size_t before = survey->items.count;
     visit(survey, student, path.text, name, 0);
     if ((is_folder || survey->items.count > before) && !strings_contain(&survey->students, student))

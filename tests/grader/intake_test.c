@@ -108,3 +108,12 @@ Test(class, drops_nothing_silently) {
     temp_file("class/e/02-scans.cu", "");
     expect_entry(&read_class(course, NULL).items[6], ENTRY_UNCLEAR, "garbled.cu matches no lab");
 }
+
+Test(class, keeps_names_apart_that_are_not_utf8) {
+    temp_file("class/b\xe4r/01-sums.cu", "");
+    temp_file("class/b\xf6r.cu", "int add() {}");
+    Class class = read_class(two_labs(), NULL);
+    cr_assert(class.count == 2);
+    cr_assert_str_eq(class.items[0].student, "b\xc3\xa4r");
+    cr_assert_str_eq(class.items[1].student, "b\xc3\xb6r");
+}

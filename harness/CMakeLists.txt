@@ -17,3 +17,5 @@ foreach(backend virtual gpu)
   target_include_directories(runner-${backend} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   set_target_properties(runner-${backend} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CUDA_LABS_LIB_DIR})
 endforeach()
+
+add_subdirectory(vgpu)

@@ -36,6 +36,7 @@ typedef struct {
 
     uint64_t host_waits;      /* calls that blocked until a kernel had finished */
     uint64_t unfinished_work; /* launches and copies not waited for when the part returned */
+    uint64_t event_timings;   /* calls of cudaEventElapsedTime that gave a time */
     uint64_t fallible_calls;  /* CUDA calls that the errors-returned habit makes fail in turn */
 
     double seconds;        /* modelled: from the call until the device is idle */

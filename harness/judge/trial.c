@@ -9,7 +9,7 @@ static bool is_error(const Finding *finding) {
 }
 
 static bool is_seen(const Finding *finding) {
-    return finding->seen != 0;
+    return finding->seen >= finding->count;
 }
 
 static bool is_any(const Finding *finding) {
@@ -54,11 +54,10 @@ static TrialStatus assess_return(Session *session, LabCall *call) {
     if (!compare_result(call)) {
         if (was_refused)
             call->findings.count = before;
-        /* Real hardware often forgives these two by luck. */
-        return was_refused || findings_of_kind(&call->findings, FINDING_UNINITIALIZED_READ) ||
-                       findings_of_kind(&call->findings, FINDING_LOST_OUTPUT)
-                   ? TRIAL_MISTAKE
-                   : TRIAL_WRONG;
+        /* Real hardware often forgives an uninitialised read by luck. */
+        bool is_explained =
+            was_refused || findings_of_kind(&call->findings, FINDING_UNINITIALIZED_READ);
+        return is_explained ? TRIAL_MISTAKE : TRIAL_WRONG;
     }
     /* The program fetched those errors and got the right answer another way. */
     drop_findings(call, is_seen);

@@ -25,7 +25,6 @@ static void take_back_host_arrays(RunnerCall *call) {
         if (call_comes_back(argument) && argument->direction != LAB_IN &&
             call->result.returned.code == cudaSuccess)
             vgpu_caller_reads(call->values[i], call_array_bytes(argument));
-        vgpu_forget_array(call->values[i]);
     }
     runner_collect_host_arrays(call);
 }
@@ -48,6 +47,9 @@ void runner_make_call(RunnerCall *call) {
     take_back_host_arrays(call);
     VgpuWatched watched;
     vgpu_watch_end(&watched);
+    for (size_t i = 0; i < request->argument_count; i++)
+        if (request->arguments[i].place == LAB_HOST)
+            vgpu_forget_array(call->values[i]);
 
     runner_collect_device_arrays(call);
     call->result.tally = watched.tally;

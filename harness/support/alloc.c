@@ -19,7 +19,7 @@ void alloc_on_failure(void (*handler)(void)) {
     failure_handler = handler;
 }
 
-static void *checked(void *block) {
+void *alloc_required(void *block) {
     if (block)
         return block;
     if (failure_handler)
@@ -29,11 +29,11 @@ static void *checked(void *block) {
 }
 
 void *alloc_zeroed(size_t count, size_t size) {
-    return checked(calloc(MAX_OF(count, 1), MAX_OF(size, 1)));
+    return alloc_required(calloc(MAX_OF(count, 1), MAX_OF(size, 1)));
 }
 
 void *alloc_resize(void *block, size_t count, size_t size) {
-    return checked(reallocarray(block, MAX_OF(count, 1), MAX_OF(size, 1)));
+    return alloc_required(reallocarray(block, MAX_OF(count, 1), MAX_OF(size, 1)));
 }
 
 void *alloc_copy(const void *bytes, size_t size) {
@@ -44,11 +44,11 @@ void *alloc_copy(const void *bytes, size_t size) {
 }
 
 char *alloc_string(const char *string) {
-    return checked(strdup(string));
+    return alloc_required(strdup(string));
 }
 
 char *alloc_substring(const char *start, size_t length) {
-    return checked(strndup(start, length));
+    return alloc_required(strndup(start, length));
 }
 
 char *alloc_format(const char *format, ...) {
@@ -57,7 +57,7 @@ char *alloc_format(const char *format, ...) {
     char *string = NULL;
     int length = vasprintf(&string, format, arguments);
     va_end(arguments);
-    return checked(length < 0 ? NULL : string);
+    return alloc_required(length < 0 ? NULL : string);
 }
 
 void *alloc_room(void *items, size_t count, size_t *capacity, size_t size) {

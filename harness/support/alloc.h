@@ -21,6 +21,8 @@ char *alloc_format(const char *format, ...) __attribute__((format(printf, 1, 2),
 void *alloc_large(size_t size);
 void alloc_release_large(void *block, size_t size);
 
+/* `block`, unless it is null. */
+void *alloc_required(void *block) __attribute__((returns_nonnull));
 /* Replaces what happens when memory runs out. `handler` must not return. */
 void alloc_on_failure(void (*handler)(void));
 

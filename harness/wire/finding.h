@@ -67,7 +67,7 @@ typedef struct {
 typedef struct {
     FindingKind kind;
     uint32_t count; /* how many times it happened */
-    uint32_t seen;  /* non-zero: a refused call whose error the program fetched */
+    uint32_t seen;  /* of a refused launch: how many times the program fetched the error */
     char message[400];
     Place place;
     Place other; /* the other line involved, if any */

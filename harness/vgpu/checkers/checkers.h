@@ -1,0 +1,22 @@
+/* The checkers: each subscribes to events, and reports one kind of mistake. */
+#ifndef VGPU_CHECKERS_CHECKERS_H
+#define VGPU_CHECKERS_CHECKERS_H
+
+#include "vgpu/exec/events.h"
+
+extern Observer fault_checker;         /* bad addresses, barriers, endless loops */
+extern Observer ordering_observer;     /* what happens before what; it goes before race_checker */
+extern Observer race_checker;          /* shared, global and stream races */
+extern Observer uninitialized_checker; /* reads of what nothing wrote */
+extern Observer value_tracer;          /* not a checker: see values.c */
+
+/* Reports what was allocated from `first_number` on and is still there. */
+void check_leaks(uint64_t first_number);
+/* Reports a child grid that is given a pointer to its parent's local or shared memory. */
+bool check_child_arguments(const Grid *child);
+
+void values_forget(void);
+void values_note_inputs(const uint8_t *values, size_t bytes);
+void values_origins(const uint8_t *values, size_t bytes, uint8_t *origins);
+
+#endif

@@ -1,0 +1,212 @@
+/* Explains what ended a kernel: a bad address, a barrier that cannot be met, an endless loop. */
+#include <inttypes.h>
+
+#include "vgpu/checkers/checkers.h"
+#include "vgpu/checkers/describe.h"
+#include "vgpu/checkers/report.h"
+#include "vgpu/exec/exec.h"
+
+enum {
+    NULL_REACH = 1 << 22
+};
+
+/* Where a repeat of an earlier finding is filled in, to no effect. */
+static Finding repeat;
+
+static Origin origin_of(const Fault *fault) {
+    return origin_at(warp_location(fault->warp, fault->instruction));
+}
+
+static Finding *begin(const Fault *fault, FindingKind kind, const char *deed, Origin other) {
+    Finding *finding = report_begin(kind, origin_of(fault), other);
+    finding = finding ? finding : &repeat;
+    SET_FIELD(finding->place.label, "%s %s here", describe_thread(fault->warp, fault->lane).text,
+              deed);
+    SET_FIELD(finding->note, "%s", describe_block(fault->warp->block).text);
+    return finding;
+}
+
+static Finding *begin_access(const Fault *fault, FindingKind kind, Origin other) {
+    return begin(fault, kind, describe_verb(fault->access), other);
+}
+
+static uint32_t element_size_of(const Fault *fault) {
+    return fault->size / fault->instruction->vector;
+}
+
+static void explain_overrun(const Fault *fault, Words element, int64_t offset, uint64_t length,
+                            Finding *finding) {
+    const char *done = describe_participle(fault->access);
+    if (offset < 0) {
+        SET_FIELD(finding->message, "%s is %s, before the start of the array", element.text, done);
+        SET_FIELD(finding->help, "which threads have no neighbour on that side?");
+    } else {
+        SET_FIELD(finding->message, "%s is %s%s, and there %s only %" PRIu64 " element%s",
+                  element.text, done, fault->instruction->vector > 1 ? " as part of a vector" : "",
+                  length == 1 ? "is" : "are", length, length == 1 ? "" : "s");
+    }
+}
+
+static void explain_shared(const Fault *fault) {
+    Finding *finding = begin_access(fault, FINDING_OUT_OF_BOUNDS, (Origin){0});
+    SET_FIELD(finding->help, "does the array have room for every thread, and for any halo?");
+    if (!fault->shared) {
+        SET_FIELD(finding->message, "shared memory is %s far outside any array",
+                  describe_participle(fault->access));
+        SET_FIELD(finding->help, "a shared array belongs to one block: index it from `threadIdx`");
+        return;
+    }
+    const Variable *variable = fault->shared->variable;
+    uint64_t size = variable->is_extern ? fault->warp->block->grid->dynamic_shared : variable->size;
+    int64_t offset = (int64_t)(fault->address - variable->address);
+    if (variable->is_extern)
+        SET_FIELD(finding->help, "its size is the launch's third argument, in bytes: here %" PRIu64,
+                  size);
+    explain_overrun(fault, describe_shared_element(variable, offset, element_size_of(fault)),
+                    offset, size / element_size_of(fault), finding);
+}
+
+static void explain_allocation(const Fault *fault, const Allocation *allocation) {
+    int64_t offset = (int64_t)(fault->address - allocation->address);
+    Words element = describe_element(allocation, offset, element_size_of(fault));
+    const char *done = describe_participle(fault->access);
+    if (allocation->is_freed) {
+        Finding *finding = begin_access(fault, FINDING_USE_AFTER_FREE, allocation->freed);
+        SET_FIELD(finding->message, "%s is %s after it was freed", element.text, done);
+        SET_FIELD(finding->other.label, "freed here");
+    } else if (allocation->kind == MEMORY_CONSTANT &&
+               allocation_holds(allocation, fault->address, fault->size)) {
+        Finding *finding = begin_access(fault, FINDING_CRASH, (Origin){0});
+        SET_FIELD(finding->message, "%s is %s, and kernels can only read `__constant__` memory",
+                  element.text, done);
+    } else {
+        Finding *finding = begin_access(fault, FINDING_OUT_OF_BOUNDS,
+                                        allocation->name[0] ? (Origin){0} : allocation->made);
+        SET_FIELD(finding->other.label, "allocated here");
+        SET_FIELD(
+            finding->help, "%s",
+            allocation->name[0]
+                ? "a grid is rarely an exact fit: which threads have no element?"
+                : "check the index against the length, and that the size allocated is in bytes");
+        uint64_t unit =
+            allocation->element_size ? allocation->element_size : element_size_of(fault);
+        explain_overrun(fault, element, offset, allocation->size / unit, finding);
+    }
+}
+
+static void explain_global(const Fault *fault) {
+    const Allocation *allocation = memory_nearest(fault->address);
+    const char *verb = describe_verb(fault->access);
+    bool is_near_device =
+        fault->address >= DEVICE_ADDRESSES_START / 2 && fault->address < DEVICE_ADDRESSES_END;
+    if (allocation && allocation->kind != MEMORY_PAGEABLE) {
+        explain_allocation(fault, allocation);
+    } else if (fault->address < NULL_REACH) {
+        Finding *finding = begin_access(fault, FINDING_OUT_OF_BOUNDS, (Origin){0});
+        SET_FIELD(finding->message, "a kernel %s through a null pointer", verb);
+        SET_FIELD(finding->help, "was the memory allocated, and did the allocation succeed?");
+    } else if (is_near_device || fault->address >> 48) {
+        Finding *finding = begin_access(fault, FINDING_OUT_OF_BOUNDS, (Origin){0});
+        SET_FIELD(finding->message, "a kernel %s far outside any allocation", verb);
+        SET_FIELD(finding->help,
+                  "an unsigned index wraps round below zero, and an `int` above 2^31; "
+                  "or is the index or the pointer never set?");
+    } else {
+        Finding *finding = begin_access(fault, FINDING_HOST_POINTER, (Origin){0});
+        SET_FIELD(finding->message, "a kernel %s %s, which is in the host's memory", verb,
+                  allocation ? describe_allocation(allocation).text : "an address");
+        SET_FIELD(finding->help, "the device has a memory of its own: allocate there with "
+                                 "`cudaMalloc`, copy, and pass that pointer");
+    }
+}
+
+static void explain_address(const Fault *fault) {
+    if (fault->space == SPACE_SHARED) {
+        explain_shared(fault);
+    } else if (fault->space == SPACE_LOCAL || fault->space == SPACE_PARAM) {
+        Finding *finding = begin_access(fault, FINDING_OUT_OF_BOUNDS, (Origin){0});
+        SET_FIELD(finding->message, "a %s is %s outside its bounds",
+                  fault->space == SPACE_LOCAL ? "local array" : "kernel parameter",
+                  describe_participle(fault->access));
+    } else {
+        explain_global(fault);
+    }
+}
+
+static void explain_misaligned(const Fault *fault) {
+    Finding *finding = begin_access(fault, FINDING_MISALIGNED, (Origin){0});
+    SET_FIELD(finding->message, "%u bytes are %s at an address that is not a multiple of %u",
+              fault->size, describe_participle(fault->access), fault->size);
+    SET_FIELD(finding->help, "a pointer cast to a wider type must be aligned for that type");
+}
+
+static void explain_barrier(const Fault *fault) {
+    const Barrier *barrier = fault->barrier;
+    Finding *finding = begin(fault, FINDING_BARRIER_DIVERGENCE, "waits",
+                             origin_at(barrier ? barrier->first_location : 0));
+    SET_FIELD(finding->message, "%s",
+              fault->kind == FAULT_DEADLOCK ? "threads wait for others that will never arrive"
+                                            : "threads of one block wait at different barriers");
+    if (barrier)
+        SET_FIELD(
+            finding->other.label, "%s waits here",
+            describe_position("thread", fault->warp->block->grid->threads, barrier->first_thread)
+                .text);
+    SET_FIELD(finding->help, "a condition round a barrier must be the same for all who wait there");
+}
+
+static void explain_runaway(const Fault *fault) {
+    const Grid *grid = fault->warp->block->grid;
+    if (execution.has_stale_memory)
+        report_unsupported("timing a loop that depends on a large kernel's results",
+                           origin_of(fault));
+    Finding *finding = begin(fault, FINDING_RUNAWAY, "is still", (Origin){0});
+    SET_FIELD(finding->message, "%s was stopped after %" PRIu64 " million warp instructions",
+              describe_name(grid->kernel->name).text, execution.step_limit / 1000000);
+    SET_FIELD(
+        finding->help, "%s",
+        grid->blocks_run > 1
+            ? "does each thread repeat the whole job, or is the grid far larger than the data?"
+            : "does the loop's condition ever become false?");
+}
+
+static void explain_crash(const Fault *fault) {
+    Finding *finding = begin(fault, FINDING_CRASH, "stops", (Origin){0});
+    if (fault->kind == FAULT_ASSERT)
+        SET_FIELD(finding->message, "the assertion `%s` failed", fault->text);
+    else if (fault->kind == FAULT_STACK_OVERFLOW)
+        SET_FIELD(finding->message, "calls of %s outgrew the thread's stack",
+                  describe_name(fault->text).text);
+    else
+        SET_FIELD(finding->message, "%s",
+                  fault->kind == FAULT_TRAP
+                      ? "a kernel reached a trap"
+                      : "a kernel called through a pointer that is not a device function's");
+}
+
+static void on_fault(const Fault *fault) {
+    Words what;
+    switch (fault->kind) {
+    case FAULT_ADDRESS:
+        explain_address(fault);
+        break;
+    case FAULT_MISALIGNED:
+        explain_misaligned(fault);
+        break;
+    case FAULT_BARRIER_MISMATCH:
+    case FAULT_DEADLOCK:
+        explain_barrier(fault);
+        break;
+    case FAULT_RUNAWAY:
+        explain_runaway(fault);
+        report_and_exit(1);
+    case FAULT_UNSUPPORTED:
+        SET_FIELD(what.text, "`%s` in device code", fault->text);
+        report_unsupported(what.text, origin_of(fault));
+    default:
+        explain_crash(fault);
+    }
+    report_flush();
+}
+
+Observer fault_checker = {.fault = on_fault};

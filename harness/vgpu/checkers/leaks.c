@@ -1,0 +1,30 @@
+/* Finds memory that was allocated and never freed. */
+#include <inttypes.h>
+
+#include "vgpu/checkers/checkers.h"
+#include "vgpu/checkers/report.h"
+
+void check_leaks(uint64_t first_number) {
+    size_t count = 0;
+    Allocation *const *all = memory_all(&count);
+    for (size_t i = 0; i < count; i++) {
+        const Allocation *allocation = all[i];
+        if (allocation->is_freed || allocation->is_static || allocation->number < first_number ||
+            allocation->kind == MEMORY_ARGUMENTS || allocation->kind == MEMORY_PAGEABLE)
+            continue;
+        Finding *finding = report_begin(FINDING_LEAK, allocation->made, (Origin){0});
+        if (!finding)
+            continue;
+        bool is_registered = allocation->kind == MEMORY_REGISTERED;
+        SET_FIELD(finding->message, "%" PRIu64 " bytes are %s", allocation->size,
+                  is_registered ? "registered and never unregistered"
+                                : "allocated and never freed");
+        SET_FIELD(finding->place.label, "%s here", is_registered ? "registered" : "allocated");
+        SET_FIELD(finding->help, "release them with `%s` on every way out",
+                  is_registered                       ? "cudaHostUnregister"
+                  : allocation->kind == MEMORY_PINNED ? "cudaFreeHost"
+                  : allocation->kind == MEMORY_HEAP   ? "free"
+                                                      : "cudaFree");
+        report_send(finding);
+    }
+}

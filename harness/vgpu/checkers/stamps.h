@@ -1,0 +1,34 @@
+/* What the race checker remembers of an access, and how it reports two that conflict. */
+#ifndef VGPU_CHECKERS_STAMPS_H
+#define VGPU_CHECKERS_STAMPS_H
+
+#include "vgpu/exec/events.h"
+
+typedef enum {
+    MANNER_PLAIN,
+    MANNER_VOLATILE, /* in shared memory: a flag between warps, but no excuse within one */
+    MANNER_COUNTING, /* an atomic such as add, whose total may not be read until all are done */
+    MANNER_SIGNAL,   /* an atomic or a flag that correct programs mix with plain accesses */
+} Manner;
+
+/* One access to one 4-byte word; all zero for none. */
+typedef struct {
+    uint32_t tick;
+    uint32_t thread : 10;
+    uint32_t bytes : 4; /* which of the word's */
+    uint32_t manner : 2;
+    uint32_t site : 16; /* a Location, or for host code an index from race_host_site */
+} Stamp;
+
+typedef struct {
+    Stamp earlier, current;
+    AccessKind earlier_kind, current_kind;
+    const Access *access; /* the current one is one of these two */
+    const Transfer *transfer;
+    uint64_t offset;
+} Race;
+
+uint32_t race_host_site(uint64_t return_address);
+void race_report(const Race *race);
+
+#endif

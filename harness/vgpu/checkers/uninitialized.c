@@ -1,0 +1,76 @@
+/* Finds a read of device or shared memory that nothing has written. Each word has one flag, so a
+ * word that is partly written, such as a struct's padding, counts as written. */
+#include <string.h>
+
+#include "vgpu/checkers/checkers.h"
+#include "vgpu/checkers/describe.h"
+#include "vgpu/checkers/report.h"
+
+/* Host code may fill the other kinds in ways that cannot be seen, and variables start as zero. */
+static uint8_t *flags_of(Allocation *allocation) {
+    bool is_tracked =
+        allocation && (allocation->kind == MEMORY_DEVICE || allocation->kind == MEMORY_HEAP);
+    return is_tracked ? memory_shadow(allocation, uninitialized_checker.slot, 1) : NULL;
+}
+
+static uint8_t *shared_flags_of(Block *block) {
+    return observer_state(block->states, uninitialized_checker.slot, block->shared_bytes / 4);
+}
+
+static void on_block_begins(Block *block) {
+    memset(shared_flags_of(block), 0, block->shared_bytes / 4);
+}
+
+static void report(const Access *access, unsigned lane) {
+    const Allocation *allocation = access->allocation;
+    Finding *finding = report_begin(
+        FINDING_UNINITIALIZED_READ, origin_at(warp_location(access->warp, access->instruction)),
+        allocation && !allocation->name[0] ? allocation->made : (Origin){0});
+    if (!finding)
+        return;
+    SET_FIELD(finding->message, "%s is %s before anything has written it",
+              describe_accessed(access, access->offsets[lane]).text,
+              describe_participle(access->kind));
+    SET_FIELD(finding->place.label, "%s %s here", describe_thread(access->warp, lane).text,
+              describe_verb(access->kind));
+    SET_FIELD(finding->other.label, "allocated here");
+    SET_FIELD(finding->note, "%s", describe_block(access->warp->block).text);
+    SET_FIELD(finding->help, "%s",
+              allocation
+                  ? "new device memory is not zero: was all of it uploaded, or set?"
+                  : "shared memory starts with leftovers: which thread should fill this element?");
+    report_send(finding);
+}
+
+static void on_access(const Access *access) {
+    uint8_t *flags =
+        access->allocation ? flags_of(access->allocation) : shared_flags_of(access->warp->block);
+    if (!flags)
+        return;
+    size_t words = (access->size + 3) / 4;
+    bool reads = access->kind == ACCESS_LOAD ||
+                 (access->kind == ACCESS_ATOMIC && access->instruction->mode != MODE_EXCH);
+    FOR_EACH_LANE(lane, access->lanes) {
+        uint8_t *first = flags + access->offsets[lane] / 4;
+        if (reads && !*first && !memchr(first, 1, words))
+            report(access, lane);
+        for (size_t i = 0; access->kind != ACCESS_LOAD && i < words; i++)
+            first[i] = 1;
+    }
+}
+
+static void on_transfer(const Transfer *transfer) {
+    uint8_t *flags = transfer->is_write ? flags_of(transfer->allocation) : NULL;
+    if (!flags)
+        return;
+    const uint8_t *source = flags_of(transfer->source);
+    size_t first = transfer->offset / 4;
+    size_t count = (transfer->offset + transfer->size + 3) / 4 - first;
+    if (source && (transfer->offset | transfer->source_offset | transfer->size) % 4 == 0)
+        memmove(flags + first, source + transfer->source_offset / 4, count);
+    else
+        memset(flags + first, 1, count);
+}
+
+Observer uninitialized_checker = {
+    .block_begins = on_block_begins, .access = on_access, .transfer = on_transfer};

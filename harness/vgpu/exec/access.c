@@ -1,0 +1,331 @@
+/* Loads, stores and atomics. The lanes of an instruction are served in groups, one for each
+ * allocation or array that they touch, and an address in none of them is a fault. */
+#include "vgpu/exec/internal.h"
+
+/* One piece of memory, as an instruction's addresses see it. */
+typedef struct {
+    uint64_t start, size;
+    uint64_t storage_offset; /* of its first byte */
+} Region;
+
+typedef struct {
+    Access access;
+    uint64_t addresses[WARP_SIZE];
+    uint32_t waiting;
+} Request;
+
+static const SharedPlacement *find_shared(const Block *block, uint64_t address) {
+    const Footprint *footprint = block->grid->kernel->footprint;
+    for (size_t i = 0; i < footprint->shared.count; i++)
+        if (footprint->shared.items[i].variable->address >> SHARED_SLOT_BITS ==
+            address >> SHARED_SLOT_BITS)
+            return &footprint->shared.items[i];
+    return NULL;
+}
+
+static bool is_usable(const Allocation *allocation, AccessKind kind) {
+    return allocation && !allocation->is_freed && allocation->kind != MEMORY_PAGEABLE &&
+           (allocation->kind != MEMORY_CONSTANT || kind == ACCESS_LOAD);
+}
+
+/* Fills in where the access goes. The region is empty if the address is in none. */
+static Region find_region(Access *access, Space space, uint64_t address) {
+    Warp *warp = access->warp;
+    Block *block = warp->block;
+    access->space = space == SPACE_GENERIC ? space_of_address(address) : space;
+    uint64_t origin = space == SPACE_GENERIC ? window_origin(access->space) : 0;
+    access->allocation = NULL;
+    access->shared = NULL;
+    if (access->space == SPACE_LOCAL) {
+        access->storage = warp->stack;
+        return (Region){origin, warp->frame->local_end, 0};
+    }
+    if (access->space == SPACE_PARAM) {
+        access->storage = block->grid->parameters;
+        return (Region){origin, block->grid->kernel->parameter_bytes, 0};
+    }
+    if (access->space == SPACE_SHARED) {
+        access->storage = block->shared;
+        access->shared = find_shared(block, address - origin);
+        if (!access->shared)
+            return (Region){0};
+        const Variable *variable = access->shared->variable;
+        return (Region){origin + variable->address,
+                        variable->is_extern ? block->grid->dynamic_shared : variable->size,
+                        access->shared->offset};
+    }
+    Allocation *allocation = memory_find(address);
+    if (!is_usable(allocation, access->kind))
+        return (Region){0};
+    access->allocation = allocation;
+    access->storage = allocation->storage;
+    access->space = allocation->kind == MEMORY_CONSTANT    ? SPACE_CONST
+                    : allocation->kind == MEMORY_ARGUMENTS ? SPACE_PARAM
+                                                           : SPACE_GLOBAL;
+    return (Region){allocation->address, allocation->size, 0};
+}
+
+uint8_t *exec_peek(Warp *warp, unsigned lane, uint64_t address, uint64_t *available) {
+    Access access = {.warp = warp, .kind = ACCESS_LOAD};
+    Region region = find_region(&access, SPACE_GENERIC, address);
+    uint64_t offset = address - region.start;
+    if (offset >= region.size)
+        return NULL;
+    *available = region.size - offset;
+    return access.space == SPACE_LOCAL ? lane_stack(warp, lane) + offset
+                                       : access.storage + region.storage_offset + offset;
+}
+
+static void begin(Request *request, Warp *warp, const Instruction *instruction, uint32_t lanes,
+                  AccessKind kind, Operand address) {
+    Access *access = &request->access;
+    access->warp = warp;
+    access->instruction = instruction;
+    access->kind = kind;
+    access->size = type_bits(instruction->type) / 8 * instruction->vector;
+    request->waiting = lanes;
+    uint64_t displacement = (uint64_t)instruction->displacement;
+    if (address.width == WIDTH_64) {
+        const uint64_t *values = operand_values(warp, address);
+        FOR_ALL_LANES(lane)
+            request->addresses[lane] = values[lane] + displacement;
+    } else {
+        const uint32_t *values = operand_values(warp, address);
+        FOR_ALL_LANES(lane)
+            request->addresses[lane] = (uint32_t)(values[lane] + displacement);
+    }
+}
+
+static void refuse(const Request *request, FaultKind kind, unsigned lane) {
+    if (execution.has_skipped || execution.has_stale_memory)
+        return;
+    const Access *access = &request->access;
+    bool is_generic = access->instruction->space == SPACE_GENERIC;
+    exec_fault(&(Fault){.kind = kind,
+                        .warp = access->warp,
+                        .instruction = access->instruction,
+                        .lane = lane,
+                        .access = access->kind,
+                        .space = access->space,
+                        .address = request->addresses[lane] -
+                                   (is_generic ? window_origin(access->space) : 0),
+                        .size = access->size,
+                        .shared = access->shared});
+}
+
+/* The waiting lanes whose access lies inside the region, properly aligned. */
+static uint32_t lanes_inside(Request *request, Region region) {
+    Access *access = &request->access;
+    if (region.size < access->size)
+        return 0;
+    uint64_t last = region.size - access->size;
+    uint64_t misalignment = access->space == SPACE_LOCAL ? 0 : access->size - 1;
+    /* All of the sums stay below 2^63 exactly when every lane is inside. */
+    uint64_t outside = 0;
+    uint64_t low_bits = 0;
+    FOR_ALL_LANES(lane) {
+        uint64_t offset = request->addresses[lane] - region.start;
+        outside |= offset | (last - offset);
+        low_bits |= request->addresses[lane];
+        access->offsets[lane] = offset + region.storage_offset;
+    }
+    if (outside >> 63 == 0 && !(low_bits & misalignment))
+        return request->waiting;
+    uint32_t inside = 0;
+    FOR_EACH_LANE(lane, request->waiting)
+        if (request->addresses[lane] - region.start <= last &&
+            !(request->addresses[lane] & misalignment))
+            inside |= 1U << lane;
+    return inside;
+}
+
+/* Sets up the next group of lanes; false when all have been served. */
+static bool next_group(Request *request) {
+    Access *access = &request->access;
+    while (request->waiting) {
+        unsigned lane = first_lane(request->waiting);
+        uint64_t address = request->addresses[lane];
+        Region region = find_region(access, access->instruction->space, address);
+        access->lanes = lanes_inside(request, region);
+        access->unchanged = 0;
+        if (access->lanes >> lane & 1) {
+            request->waiting &= ~access->lanes;
+            if (access->space == SPACE_LOCAL)
+                FOR_ALL_LANES(each)
+                    access->offsets[each] += (uint64_t)each * access->warp->stack_stride;
+            return true;
+        }
+        bool fits =
+            region.size >= access->size && address - region.start <= region.size - access->size;
+        refuse(request, fits ? FAULT_MISALIGNED : FAULT_ADDRESS, lane);
+        request->waiting &= request->waiting - 1;
+    }
+    return false;
+}
+
+static void finish_group(const Access *access) {
+    if (access->space == SPACE_LOCAL || access->space == SPACE_PARAM)
+        return;
+    Warp *warp = access->warp;
+    uint32_t flags = access->instruction->flags;
+    if (access->kind != ACCESS_LOAD && access->unchanged != access->lanes)
+        warp->block->has_changed_memory = true;
+    else if (access->kind == ACCESS_ATOMIC ||
+             (access->kind == ACCESS_LOAD && (flags & (FLAG_VOLATILE | FLAG_RELAXED))))
+        warp->polls++;
+    if (flags & FLAG_RELEASE)
+        ANNOUNCE(fence, warp);
+    ANNOUNCE(access, access);
+}
+
+/* With a constant size in each branch, so that no branch calls memcpy. */
+static inline uint64_t read_element(const uint8_t *bytes, unsigned size) {
+    uint32_t word = 0;
+    uint64_t pair = 0;
+    if (size == 4)
+        memcpy(&word, bytes, 4);
+    else if (size == 8)
+        memcpy(&pair, bytes, 8);
+    else
+        word = size == 1 ? bytes[0] : (uint32_t)(bytes[0] | bytes[1] << 8);
+    return word | pair;
+}
+
+/* False if the bytes held that value already. */
+static inline bool write_element(uint8_t *bytes, unsigned size, uint64_t value) {
+    uint64_t before = read_element(bytes, size);
+    if (size == 4)
+        memcpy(bytes, &value, 4);
+    else if (size == 8)
+        memcpy(bytes, &value, 8);
+    else if (size == 2)
+        memcpy(bytes, &value, 2);
+    else
+        bytes[0] = (uint8_t)value;
+    return before != read_element(bytes, size);
+}
+
+static void load_element(const Access *access, Operand result, const uint8_t *storage) {
+    PtxType type = access->instruction->type;
+    if (type_bits(type) == 32 && result.width == WIDTH_32 && access->lanes == ALL_LANES) {
+        uint32_t *words = operand_values(access->warp, result);
+        FOR_ALL_LANES(lane)
+            words[lane] = (uint32_t)read_element(storage + access->offsets[lane], 4);
+        return;
+    }
+    FOR_EACH_LANE(lane, access->lanes)
+        lane_set(access->warp, result, lane,
+                 extend(read_element(storage + access->offsets[lane], type_bits(type) / 8), type));
+}
+
+void run_load(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+    Request request;
+    const Access *access = &request.access;
+    begin(&request, warp, instruction, lanes, ACCESS_LOAD,
+          instruction->operands[instruction->vector]);
+    while (next_group(&request)) {
+        for (size_t i = 0; i < instruction->vector; i++)
+            load_element(access, instruction->operands[i],
+                         access->storage + i * type_bits(instruction->type) / 8);
+        finish_group(access);
+    }
+}
+
+void run_parameter_load(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+    const Grid *grid = warp->block->grid;
+    unsigned size = type_bits(instruction->type) / 8;
+    uint64_t offset =
+        lane_get(warp, instruction->operands[1], 0) + (uint64_t)instruction->displacement;
+    Operand result = instruction->operands[0];
+    if (lanes != ALL_LANES || result.width != size || offset > grid->kernel->parameter_bytes ||
+        size > grid->kernel->parameter_bytes - offset) {
+        run_load(warp, instruction, lanes);
+        return;
+    }
+    uint64_t value = read_element(grid->parameters + offset, size);
+    void *values = operand_values(warp, result);
+    if (size == WIDTH_64)
+        FOR_ALL_LANES(lane)
+            ((uint64_t *)values)[lane] = value;
+    else
+        FOR_ALL_LANES(lane)
+            ((uint32_t *)values)[lane] = (uint32_t)value;
+}
+
+/* Returns the lanes that changed memory. */
+static uint32_t store_element(const Access *access, Operand source, uint8_t *storage) {
+    unsigned size = type_bits(access->instruction->type) / 8;
+    uint32_t changed = 0;
+    if (size == 4 && source.width == WIDTH_32) {
+        const uint32_t *words = operand_values(access->warp, source);
+        FOR_EACH_LANE(lane, access->lanes)
+            changed |= (uint32_t)write_element(storage + access->offsets[lane], 4, words[lane])
+                       << lane;
+        return changed;
+    }
+    FOR_EACH_LANE(lane, access->lanes)
+        changed |= (uint32_t)write_element(storage + access->offsets[lane], size,
+                                           lane_get(access->warp, source, lane))
+                   << lane;
+    return changed;
+}
+
+void run_store(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+    Request request;
+    Access *access = &request.access;
+    begin(&request, warp, instruction, lanes, ACCESS_STORE, instruction->operands[0]);
+    while (next_group(&request)) {
+        uint32_t changed = 0;
+        for (size_t i = 0; i < instruction->vector; i++)
+            changed |= store_element(access, instruction->operands[i + 1],
+                                     access->storage + i * type_bits(instruction->type) / 8);
+        access->unchanged = access->lanes & ~changed;
+        finish_group(access);
+    }
+}
+
+static uint64_t atomic_result(const Instruction *instruction, uint64_t old, uint64_t b,
+                              uint64_t c) {
+    static const Opcode as_opcode[] = {
+        [MODE_AND] = OP_AND, [MODE_OR] = OP_OR,   [MODE_XOR] = OP_XOR,
+        [MODE_ADD] = OP_ADD, [MODE_MIN] = OP_MIN, [MODE_MAX] = OP_MAX};
+    PtxType type = instruction->type;
+    Mode mode = instruction->mode;
+    b = extend(b, type);
+    if (mode == MODE_INC)
+        return old >= b ? 0 : old + 1;
+    if (mode == MODE_DEC)
+        return old == 0 || old > b ? b : old - 1;
+    if (mode == MODE_CAS)
+        return old == b ? c : old;
+    if (mode == MODE_NONE || mode >= COUNT_OF(as_opcode))
+        return b;
+    Instruction plain = {.opcode = (uint8_t)as_opcode[mode], .type = (uint8_t)type};
+    Semantics compute = type_is_float(type) && mode >= MODE_ADD ? floating_semantics(plain.opcode)
+                                                                : integer_semantics(plain.opcode);
+    return compute(&plain, &(Inputs){.a = old, .b = b});
+}
+
+void run_atomic(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+    bool has_result = instruction->opcode == OP_ATOM;
+    const Operand *operands = instruction->operands + (has_result ? 1 : 0);
+    Request request;
+    Access *access = &request.access;
+    uint64_t previous[WARP_SIZE];
+    begin(&request, warp, instruction, lanes, ACCESS_ATOMIC, operands[0]);
+    access->previous = previous;
+    while (next_group(&request)) {
+        FOR_EACH_LANE(lane, access->lanes) {
+            uint8_t *bytes = access->storage + access->offsets[lane];
+            uint64_t old = extend(read_element(bytes, access->size), instruction->type);
+            uint64_t value = atomic_result(instruction, old, lane_get(warp, operands[1], lane),
+                                           lane_get(warp, operands[2], lane));
+            if (!write_element(bytes, access->size, value))
+                access->unchanged |= 1U << lane;
+            previous[lane] = old;
+            if (has_result)
+                lane_set(warp, instruction->operands[0], lane, old);
+        }
+        finish_group(access);
+    }
+}

@@ -1,0 +1,78 @@
+/* Barriers of a block: __syncthreads and its kin. They wait for the threads that have not ended. */
+#include "vgpu/exec/internal.h"
+
+static bool is_aligned(const Instruction *instruction) {
+    return instruction->opcode == OP_BAR || (instruction->flags & FLAG_ALIGNED);
+}
+
+/* The compiler may copy one barrier, so two are different only if their lines are. */
+static bool is_mismatch(const Barrier *barrier, const Instruction *instruction, Location location) {
+    return barrier->expected == 0 && is_aligned(instruction) && is_aligned(barrier->first) &&
+           instruction != barrier->first && location != barrier->first_location;
+}
+
+/* bar.sync id{, count}, or bar.red result, id{, count}, predicate */
+void path_arrive_at_barrier(Warp *warp, Path *path) {
+    const Instruction *instruction = path_instruction(path);
+    bool reduces = instruction->flags & FLAG_REDUCE;
+    const Operand *operands = instruction->operands + (reduces ? 1 : 0);
+    unsigned lane = first_lane(path->lanes);
+    path->barrier = (uint32_t)lane_get(warp, operands[0], lane) % BLOCK_BARRIERS;
+    Barrier *barrier = &warp->block->barriers[path->barrier];
+    Location location = warp_location(warp, instruction);
+    if (barrier->arrived == 0) {
+        bool has_count = instruction->operand_count == (reduces ? 4 : 2);
+        *barrier =
+            (Barrier){.expected = has_count ? (uint32_t)lane_get(warp, operands[1], lane) : 0,
+                      .first = instruction,
+                      .first_location = location,
+                      .first_thread = warp->first_thread + lane};
+    } else if (is_mismatch(barrier, instruction, location) && !execution.has_skipped) {
+        exec_fault(&(Fault){.kind = FAULT_BARRIER_MISMATCH,
+                            .warp = warp,
+                            .instruction = instruction,
+                            .lane = lane,
+                            .barrier = barrier});
+    }
+    barrier->arrived += count_lanes(path->lanes);
+    if (reduces)
+        FOR_EACH_LANE(each, path->lanes)
+            barrier->votes += (uint32_t)lane_get(
+                warp, instruction->operands[instruction->operand_count - 1], each);
+    if (instruction->flags & FLAG_ARRIVE)
+        path->at++;
+    else
+        path->state = PATH_AT_BARRIER;
+    block_release_barriers(warp->block);
+}
+
+static void release_path(Warp *warp, Path *path, const Barrier *barrier) {
+    const Instruction *instruction = path_instruction(path);
+    if (instruction->flags & FLAG_REDUCE) {
+        uint64_t result = instruction->mode == MODE_POPC  ? barrier->votes
+                          : instruction->mode == MODE_AND ? barrier->votes == barrier->arrived
+                                                          : barrier->votes > 0;
+        warp_enter(warp, path->frame);
+        FOR_EACH_LANE(lane, path->lanes)
+            lane_set(warp, instruction->operands[0], lane, result);
+    }
+    path->at++;
+    /* Not ready yet, so that the last warp to arrive does not always run on first. */
+    path->state = PATH_YIELDED;
+}
+
+void block_release_barriers(Block *block) {
+    for (uint32_t id = 0; id < BLOCK_BARRIERS; id++) {
+        Barrier *barrier = &block->barriers[id];
+        if (barrier->arrived == 0 ||
+            (barrier->arrived < block->live_threads &&
+             (barrier->expected == 0 || barrier->arrived < barrier->expected)))
+            continue;
+        for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
+            for (Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
+                if (path->state == PATH_AT_BARRIER && path->barrier == id)
+                    release_path(warp, path, barrier);
+        barrier->arrived = 0;
+        ANNOUNCE(barrier, block);
+    }
+}

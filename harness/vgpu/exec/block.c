@@ -1,0 +1,118 @@
+#include "vgpu/exec/block.h"
+
+#include <stdlib.h>
+
+#include "vgpu/exec/internal.h"
+
+static void set_triple(Warp *warp, SpecialRegister x, unsigned lane, Dim3 value) {
+    warp->special[x][lane] = value.x;
+    warp->special[x + 1][lane] = value.y;
+    warp->special[x + 2][lane] = value.z;
+}
+
+static void set_up_warp(Warp *warp, Block *block, uint32_t number) {
+    const Grid *grid = block->grid;
+    warp->block = block;
+    warp->first_thread = number * WARP_SIZE;
+    warp->banks[OPERAND_SPECIAL] = (uint8_t *)warp->special;
+    FOR_ALL_LANES(lane) {
+        uint32_t self = 1U << lane;
+        set_triple(warp, SPECIAL_TID_X, lane,
+                   dim3_position(grid->threads, warp->first_thread + lane));
+        set_triple(warp, SPECIAL_NTID_X, lane, grid->threads);
+        set_triple(warp, SPECIAL_NCTAID_X, lane, grid->blocks);
+        warp->special[SPECIAL_LANEID][lane] = lane;
+        warp->special[SPECIAL_WARPID][lane] = number;
+        warp->special[SPECIAL_NSMID][lane] = DEVICE_SMS;
+        warp->special[SPECIAL_LANEMASK_EQ][lane] = self;
+        warp->special[SPECIAL_LANEMASK_LT][lane] = self - 1;
+        warp->special[SPECIAL_LANEMASK_LE][lane] = self | (self - 1);
+        warp->special[SPECIAL_LANEMASK_GT][lane] = ~(self | (self - 1));
+        warp->special[SPECIAL_LANEMASK_GE][lane] = ~(self - 1);
+        warp->special[SPECIAL_DYNAMIC_SMEM_SIZE][lane] = (uint32_t)grid->dynamic_shared;
+    }
+}
+
+Block *block_create(Grid *grid) {
+    Block *block = alloc_zeroed(1, sizeof *block);
+    block->grid = grid;
+    block->warp_count = (uint32_t)(round_up(dim3_volume(grid->threads), WARP_SIZE) / WARP_SIZE);
+    block->warps = alloc_zeroed(block->warp_count, sizeof(Warp));
+    block->shared_bytes =
+        (uint32_t)round_up(exec_shared_bytes(grid->kernel, grid->dynamic_shared), 4);
+    block->shared = alloc_zeroed(block->shared_bytes, 1);
+    for (uint32_t i = 0; i < block->warp_count; i++)
+        set_up_warp(&block->warps[i], block, i);
+    return block;
+}
+
+void block_start(Block *block, uint64_t index) {
+    const Grid *grid = block->grid;
+    Dim3 position = dim3_position(grid->blocks, index);
+    block->index = index;
+    block->live_threads = (uint32_t)dim3_volume(grid->threads);
+    for (size_t i = 0; i < BLOCK_BARRIERS; i++)
+        block->barriers[i].arrived = 0;
+    memory_poison(block->shared, block->shared_bytes);
+    for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+        uint32_t threads = block->live_threads - warp->first_thread;
+        warp->live = threads >= WARP_SIZE ? ALL_LANES : (1U << threads) - 1;
+        warp->weight = 1;
+        warp->work = 0;
+        warp->polls = 0;
+        FOR_ALL_LANES(lane) {
+            set_triple(warp, SPECIAL_CTAID_X, lane, position);
+            warp->special[SPECIAL_SMID][lane] = (uint32_t)(index % DEVICE_SMS);
+            warp->last_error[lane] = 0;
+        }
+        warp->paths[0] = (Path){.frame = frame_create(warp, grid->kernel, NULL, warp->live),
+                                .lanes = warp->live};
+        warp->path_count = 1;
+    }
+    ANNOUNCE(block_begins, block);
+}
+
+/* Blames a lane that waits for others of its warp, since a barrier alone cannot deadlock. */
+static _Noreturn void report_deadlock(Block *block) {
+    Fault fault = {.kind = FAULT_DEADLOCK};
+    for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+        for (Path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
+            if (path->state == PATH_AT_BARRIER)
+                fault.barrier = &block->barriers[path->barrier];
+            if (fault.warp && path->state != PATH_AT_COLLECTIVE)
+                continue;
+            warp_enter(warp, path->frame);
+            fault.warp = warp;
+            fault.instruction = path_instruction(path);
+            fault.lane = first_lane(path->lanes);
+        }
+    }
+    exec_fault(&fault);
+}
+
+bool block_run(Block *block) {
+    while (block->live_threads > 0) {
+        bool has_run = false;
+        block->has_changed_memory = block->has_yielded = false;
+        for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
+            has_run |= warp_run(warp);
+        if (!has_run)
+            report_deadlock(block);
+        if (block->has_yielded && !block->has_changed_memory)
+            return false;
+    }
+    ANNOUNCE(block_ends, block);
+    return true;
+}
+
+void block_destroy(Block *block) {
+    for (uint32_t i = 0; i < block->warp_count; i++) {
+        warp_abandon(&block->warps[i]);
+        free(block->warps[i].stack);
+    }
+    for (size_t i = 0; i < MAX_OBSERVERS; i++)
+        free(block->states[i]);
+    free(block->warps);
+    free(block->shared);
+    free(block);
+}

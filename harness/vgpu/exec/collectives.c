@@ -1,0 +1,110 @@
+/* Shuffles, votes, match and __syncwarp. Each lane offers its value and waits until the lanes that
+ * its mask names have done so too, from this instruction or another like it, or have ended. */
+#include "vgpu/exec/internal.h"
+
+static const Operand *sources_of(const Instruction *instruction) {
+    return instruction->operands + (instruction->flags & FLAG_PAIR ? 2 : 1);
+}
+
+static uint32_t members_of(const Warp *warp, const Instruction *instruction, unsigned lane) {
+    return (uint32_t)lane_get(warp, instruction->operands[instruction->operand_count - 1], lane);
+}
+
+void path_arrive_at_collective(Warp *warp, Path *path) {
+    const Instruction *instruction = path_instruction(path);
+    if (!(instruction->flags & FLAG_WARP))
+        FOR_EACH_LANE(lane, path->lanes)
+            warp->offered[lane] = lane_get(warp, sources_of(instruction)[0], lane);
+    path->state = PATH_AT_COLLECTIVE;
+    warp_release_collectives(warp);
+}
+
+/* A lane that is not there gives 0, as it does on hardware. */
+static uint64_t shuffle(const Warp *warp, const Instruction *instruction, int lane,
+                        uint32_t present, bool *is_in_range) {
+    const Operand *sources = sources_of(instruction);
+    int amount = (int)(lane_get(warp, sources[1], (unsigned)lane) & 31);
+    uint64_t limits = lane_get(warp, sources[2], (unsigned)lane);
+    int segment = (int)(limits >> 8 & 31);
+    int bound = (lane & segment) | ((int)(limits & 31) & ~segment);
+    int from = instruction->mode == MODE_UP     ? lane - amount
+               : instruction->mode == MODE_DOWN ? lane + amount
+               : instruction->mode == MODE_BFLY ? lane ^ amount
+                                                : (lane & segment) | (amount & ~segment);
+    *is_in_range = instruction->mode == MODE_UP ? from >= bound : from <= bound;
+    from = *is_in_range ? from : lane;
+    return present >> from & 1 ? warp->offered[from] : 0;
+}
+
+static uint32_t lanes_offering(const Warp *warp, uint32_t lanes, uint64_t value) {
+    uint32_t same = 0;
+    FOR_EACH_LANE(lane, lanes)
+        same |= (uint32_t)(warp->offered[lane] == value) << lane;
+    return same;
+}
+
+static uint64_t result_for(const Warp *warp, const Instruction *instruction, unsigned lane,
+                           uint32_t present, bool *second) {
+    if (instruction->opcode == OP_SHFL)
+        return shuffle(warp, instruction, (int)lane, present, second);
+    uint32_t members = members_of(warp, instruction, lane) & present;
+    if (instruction->opcode == OP_MATCH) {
+        uint32_t same = lanes_offering(warp, members, warp->offered[lane]);
+        *second = same == members;
+        return instruction->mode == MODE_ANY || *second ? same : 0;
+    }
+    uint32_t ayes = members & ~lanes_offering(warp, members, 0);
+    return instruction->mode == MODE_ALL   ? ayes == members
+           : instruction->mode == MODE_ANY ? ayes != 0
+           : instruction->mode == MODE_UNI ? ayes == members || ayes == 0
+                                           : ayes;
+}
+
+/* The lanes that wait at instructions which can pair with this path's. */
+static uint32_t lanes_alike(const Warp *warp, const Path *path) {
+    const Instruction *instruction = path_instruction(path);
+    uint32_t lanes = 0;
+    for (const Path *other = warp->paths; other < warp->paths + warp->path_count; other++)
+        if (other->state == PATH_AT_COLLECTIVE &&
+            path_instruction(other)->opcode == instruction->opcode &&
+            path_instruction(other)->mode == instruction->mode)
+            lanes |= other->lanes;
+    return lanes;
+}
+
+static bool try_to_complete(Warp *warp, const Path *path) {
+    const Instruction *instruction = path_instruction(path);
+    uint32_t present = lanes_alike(warp, path);
+    uint32_t needed = 0;
+    warp_enter(warp, path->frame);
+    FOR_EACH_LANE(lane, path->lanes)
+        needed |= members_of(warp, instruction, lane);
+    if (needed & warp->live & ~present)
+        return false;
+    if (instruction->flags & FLAG_WARP)
+        return true;
+    FOR_EACH_LANE(lane, path->lanes) {
+        bool second = false;
+        uint64_t result = result_for(warp, instruction, lane, present, &second);
+        lane_set(warp, instruction->operands[0], lane, result);
+        if (instruction->flags & FLAG_PAIR)
+            lane_set(warp, instruction->operands[1], lane, second);
+    }
+    return true;
+}
+
+void warp_release_collectives(Warp *warp) {
+    uint32_t released = 0;
+    for (uint32_t i = 0; i < warp->path_count; i++)
+        if (warp->paths[i].state == PATH_AT_COLLECTIVE && try_to_complete(warp, &warp->paths[i]))
+            released |= warp->paths[i].lanes;
+    if (!released)
+        return;
+    for (uint32_t i = 0; i < warp->path_count; i++) {
+        if (warp->paths[i].lanes & released) {
+            warp->paths[i].state = PATH_READY;
+            warp->paths[i].at++;
+        }
+    }
+    ANNOUNCE(lanes_meet, warp, released);
+}

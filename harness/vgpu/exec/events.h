@@ -1,0 +1,117 @@
+/* What the executor and the runtime announce. Checkers and counters subscribe; neither decodes an
+ * instruction again, and nothing here knows what they do. */
+#ifndef VGPU_EXEC_EVENTS_H
+#define VGPU_EXEC_EVENTS_H
+
+#include "vgpu/exec/machine.h"
+
+typedef enum {
+    ACCESS_LOAD,
+    ACCESS_STORE,
+    ACCESS_ATOMIC,
+} AccessKind;
+
+/* Lanes of one instruction that have just used one allocation or one shared array. */
+typedef struct {
+    Warp *warp;
+    const Instruction *instruction;
+    AccessKind kind;
+    Space space;
+    uint32_t size; /* bytes for each lane */
+    uint32_t lanes;
+    uint32_t unchanged;       /* lanes that wrote what was there already */
+    const uint64_t *previous; /* what each lane of an atomic found */
+    Allocation *allocation;
+    const SharedPlacement *shared;
+    uint8_t *storage;            /* of the allocation, or of all the block's shared memory */
+    uint64_t offsets[WARP_SIZE]; /* into `storage` */
+} Access;
+
+typedef enum {
+    FAULT_NONE,
+    FAULT_ADDRESS,
+    FAULT_MISALIGNED,
+    FAULT_STACK_OVERFLOW,
+    FAULT_BAD_CALL,
+    FAULT_TRAP,
+    FAULT_ASSERT,
+    FAULT_BARRIER_MISMATCH,
+    FAULT_DEADLOCK,
+    FAULT_RUNAWAY,
+    FAULT_UNSUPPORTED,
+} FaultKind;
+
+/* What ends a grid early. */
+typedef struct {
+    FaultKind kind;
+    Warp *warp;
+    const Instruction *instruction;
+    unsigned lane;
+    const char *text; /* what is unsupported, or the assertion that failed */
+    const Barrier *barrier;
+    /* For a bad access: */
+    AccessKind access;
+    Space space;
+    uint64_t address; /* within the space */
+    uint32_t size;
+    const SharedPlacement *shared; /* the array whose slot it is in, if any */
+} Fault;
+
+/* How much of each stream's work is known to be finished. Stream 0 is the host itself. */
+typedef ARRAY_OF(uint32_t) StreamClock;
+
+static inline uint32_t stream_clock_at(const StreamClock *clock, size_t stream) {
+    return stream < clock->count ? clock->items[stream] : 0;
+}
+
+/* A launch, a copy or a stretch of host code, at its place in a stream. */
+typedef struct {
+    uint32_t stream, position;
+    StreamClock after; /* what is ordered before it */
+    const char *what;  /* "a copy", "the host"; null for a launch */
+    Origin origin;
+} Task;
+
+/* Bytes that a copy, a fill or the host is about to use. */
+typedef struct {
+    Allocation *allocation;
+    uint64_t offset, size;
+    bool is_write;
+    Allocation *source; /* of a copy's write, if it is known memory */
+    uint64_t source_offset;
+    uint64_t host_code; /* the address of the host code that does it, if known */
+} Transfer;
+
+typedef struct {
+    size_t slot; /* its index into `states` and `shadows` */
+    void (*task_begins)(const Task *task);
+    void (*transfer)(const Transfer *transfer);
+    void (*grid_begins)(Grid *grid);
+    void (*grid_ends)(Grid *grid); /* its own blocks have; its children have not begun */
+    void (*block_begins)(Block *block);
+    void (*block_resumes)(Block *block);
+    void (*block_ends)(Block *block);
+    void (*access)(const Access *access);
+    void (*barrier)(Block *block);
+    void (*lanes_meet)(Warp *warp, uint32_t lanes);
+    void (*fence)(Warp *warp);
+    void (*child_launched)(Grid *child, Warp *warp, unsigned lane);
+    void (*fault)(const Fault *fault);
+} Observer;
+
+typedef struct {
+    Observer *items[MAX_OBSERVERS];
+    size_t count;
+} Observers;
+
+/* Those that hear events now. */
+extern Observers observers;
+
+#define ANNOUNCE(event, ...)                                                                       \
+    do {                                                                                           \
+        for (size_t listener = 0; listener < observers.count; listener++)                          \
+            if (observers.items[listener]->event)                                                  \
+                observers.items[listener]->event(__VA_ARGS__);                                     \
+    } while (0)
+
+#endif

@@ -1,0 +1,41 @@
+/* Runs a grid: one block after another, a warp at a time, each instruction for all its lanes. */
+#ifndef VGPU_EXEC_EXEC_H
+#define VGPU_EXEC_EXEC_H
+
+#include "vgpu/exec/events.h"
+
+typedef struct {
+    uint64_t steps, step_limit; /* warp instructions */
+    bool is_running;
+    ARRAY_OF(Function *) functions; /* by address */
+
+    bool sample;
+    uint64_t random_state;
+    /* A sample leaves wrong values behind, and what follows from them is not the program's fault:
+     * first within the grid that skipped iterations, then in all that come after it. */
+    bool has_skipped, has_stale_memory;
+} Execution;
+
+extern Execution execution;
+
+/* Makes a function callable through a pointer. */
+void exec_give_address(Function *function);
+Function *exec_function_at(uint64_t address);
+/* With its symbol's address, if it has one. */
+uint64_t exec_literal_value(Literal literal);
+/* Its variables and functions must have their addresses. */
+const Footprint *exec_footprint(Function *kernel);
+uint64_t exec_shared_bytes(Function *kernel, uint64_t dynamic_bytes);
+/* How many such blocks one SM holds at once. */
+uint32_t exec_resident_blocks(uint64_t threads, uint64_t shared_bytes);
+
+/* Runs the grid's own blocks. Children that they launch are left in `grid->children`. */
+FaultKind exec_run_grid(Grid *grid);
+/* Announces the fault and abandons the running grid. */
+_Noreturn void exec_fault(const Fault *fault);
+
+/* For native functions: the bytes at a generic address, null if there are none. `available` is
+ * how many follow it in the same piece of memory. */
+uint8_t *exec_peek(Warp *warp, unsigned lane, uint64_t address, uint64_t *available);
+
+#endif

@@ -1,0 +1,79 @@
+/* What a kernel may call, how much shared memory that takes, and how many blocks fit on an SM. */
+#include "vgpu/exec/internal.h"
+
+enum {
+    FUNCTION_SPACING = 16,
+    SHARED_ALIGNMENT = 16,
+};
+
+void exec_give_address(Function *function) {
+    function->address = FUNCTION_ADDRESSES + execution.functions.count * FUNCTION_SPACING;
+    ARRAY_PUSH(execution.functions, function);
+}
+
+Function *exec_function_at(uint64_t address) {
+    uint64_t index = (address - FUNCTION_ADDRESSES) / FUNCTION_SPACING;
+    bool is_valid = index < execution.functions.count && address % FUNCTION_SPACING == 0;
+    return is_valid ? execution.functions.items[index] : NULL;
+}
+
+static void add_function(Footprint *footprint, Function *function) {
+    for (size_t i = 0; i < footprint->functions.count; i++)
+        if (footprint->functions.items[i] == function)
+            return;
+    if (function->is_defined)
+        ARRAY_PUSH(footprint->functions, function);
+}
+
+static void add_shared(Footprint *footprint, const Variable *variable) {
+    for (size_t i = 0; i < footprint->shared.count; i++)
+        if (footprint->shared.items[i].variable == variable)
+            return;
+    ARRAY_PUSH(footprint->shared, (SharedPlacement){variable, footprint->static_shared_bytes});
+    uint64_t end = footprint->static_shared_bytes + round_up(variable->size, SHARED_ALIGNMENT);
+    footprint->static_shared_bytes = (uint32_t)MIN_OF(end, (uint64_t)INT32_MAX);
+}
+
+static void add_what_it_uses(Footprint *footprint, const Function *function) {
+    for (size_t i = 0; i < function->literals.count; i++) {
+        Symbol symbol = function->literals.items[i].symbol;
+        if (symbol.function && symbol.function->is_kernel)
+            footprint->launches_children = true;
+        else if (symbol.function)
+            add_function(footprint, symbol.function);
+        else if (symbol.variable && symbol.variable->space == SPACE_SHARED)
+            add_shared(footprint, symbol.variable);
+    }
+    /* A call through a pointer may reach anything. */
+    for (size_t i = 0; i < function->calls.count; i++)
+        for (size_t j = 0; !function->calls.items[i].callee && j < execution.functions.count; j++)
+            if (!execution.functions.items[j]->is_kernel)
+                add_function(footprint, execution.functions.items[j]);
+}
+
+const Footprint *exec_footprint(Function *kernel) {
+    if (kernel->footprint)
+        return kernel->footprint;
+    Footprint *footprint = alloc_zeroed(1, sizeof *footprint);
+    add_function(footprint, kernel);
+    for (size_t i = 0; i < footprint->functions.count; i++) {
+        add_what_it_uses(footprint, footprint->functions.items[i]);
+        exec_prepare(footprint->functions.items[i]);
+    }
+    for (size_t i = 0; i < footprint->shared.count; i++)
+        if (footprint->shared.items[i].variable->is_extern)
+            footprint->shared.items[i].offset = footprint->static_shared_bytes;
+    kernel->footprint = footprint;
+    return footprint;
+}
+
+uint64_t exec_shared_bytes(Function *kernel, uint64_t dynamic_bytes) {
+    return exec_footprint(kernel)->static_shared_bytes + dynamic_bytes;
+}
+
+uint32_t exec_resident_blocks(uint64_t threads, uint64_t shared_bytes) {
+    uint64_t by_warps = DEVICE_WARPS_PER_SM / MAX_OF((threads + WARP_SIZE - 1) / WARP_SIZE, 1);
+    uint64_t by_shared =
+        DEVICE_SHARED_PER_SM / round_up(shared_bytes + DEVICE_SHARED_RESERVED, DEVICE_SHARED_UNIT);
+    return (uint32_t)MIN_OF(MIN_OF(by_warps, by_shared), (uint64_t)DEVICE_BLOCKS_PER_SM);
+}

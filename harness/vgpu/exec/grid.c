@@ -1,0 +1,128 @@
+/* Runs a grid's blocks: all of them in order or, when sampling, as many as a budget of steps
+ * allows, spread evenly over the grid. A block that waits for another is set aside meanwhile. */
+#include <setjmp.h>
+#include <stdlib.h>
+
+#include "support/random.h"
+#include "vgpu/exec/block.h"
+#include "vgpu/exec/internal.h"
+
+enum {
+    /* Steps for one sampled grid; fewer once earlier grids have used up the shared allowance. */
+    GRID_BUDGET = 400000,
+    SHARED_ALLOWANCE = 2000000,
+    LEAST_HOST_BUDGET = 20000,
+    LEAST_CHILD_BUDGET = 500,
+};
+
+Execution execution = {.step_limit = UINT64_MAX};
+Observers observers;
+
+/* Outside any function, so that it is intact after a fault's longjmp. */
+static struct {
+    jmp_buf escape;
+    FaultKind fault;
+    Block *current;
+    ARRAY_OF(Block *) parked;
+} run;
+
+_Noreturn void exec_fault(const Fault *fault) {
+    ANNOUNCE(fault, fault);
+    run.fault = fault->kind;
+    longjmp(run.escape, 1);
+}
+
+static uint64_t greatest_common_divisor(uint64_t a, uint64_t b) {
+    while (b) {
+        uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* Steps of the golden ratio visit every block once, and any first few are spread evenly. */
+static uint64_t sampling_stride(uint64_t blocks) {
+    uint64_t stride = (uint64_t)((double)blocks * 0.6180339887) | 1;
+    while (greatest_common_divisor(stride, blocks) != 1)
+        stride++;
+    return stride;
+}
+
+static uint64_t sampling_budget(const Grid *grid) {
+    uint64_t left = SHARED_ALLOWANCE - MIN_OF(execution.steps, (uint64_t)SHARED_ALLOWANCE);
+    uint64_t least = grid->parent ? LEAST_CHILD_BUDGET : LEAST_HOST_BUDGET;
+    return MAX_OF(least, MIN_OF(left / (grid->parent ? 256 : 4), (uint64_t)GRID_BUDGET));
+}
+
+static void resume_parked(void) {
+    for (size_t i = 0; i < run.parked.count;) {
+        Block *block = run.parked.items[i];
+        ANNOUNCE(block_resumes, block);
+        if (!block_run(block)) {
+            i++;
+            continue;
+        }
+        memmove(run.parked.items + i, run.parked.items + i + 1,
+                (--run.parked.count - i) * sizeof(Block *));
+        block_destroy(block);
+    }
+}
+
+static void run_blocks(Grid *grid) {
+    uint64_t blocks = dim3_volume(grid->blocks);
+    /* Every child must be launched, so their parent is never sampled. */
+    bool is_sampled = execution.sample && !grid->kernel->footprint->launches_children;
+    uint64_t stride = is_sampled ? sampling_stride(blocks) : 1;
+    uint64_t index = is_sampled ? random_next(&execution.random_state) % blocks : 0;
+    uint64_t last_step = is_sampled ? execution.steps + sampling_budget(grid) : UINT64_MAX;
+    size_t resident = (size_t)DEVICE_SMS *
+                      exec_resident_blocks(dim3_volume(grid->threads),
+                                           exec_shared_bytes(grid->kernel, grid->dynamic_shared));
+    while (grid->blocks_run < blocks && (execution.steps < last_step || run.parked.count > 0)) {
+        if (!run.current)
+            run.current = block_create(grid);
+        block_start(run.current, index);
+        index = (index + stride) % blocks;
+        grid->blocks_run++;
+        /* A grid without a loop has no other place where its steps are checked. */
+        if (execution.steps > execution.step_limit) {
+            Warp *warp = run.current->warps;
+            warp_enter(warp, warp->paths[0].frame);
+            exec_fault(&(Fault){.kind = FAULT_RUNAWAY,
+                                .warp = warp,
+                                .instruction = path_instruction(&warp->paths[0])});
+        }
+        if (!block_run(run.current)) {
+            ARRAY_PUSH(run.parked, run.current);
+            run.current = NULL;
+        }
+        while (run.parked.count >= MAX_OF(resident, 1))
+            resume_parked();
+    }
+    while (run.parked.count > 0)
+        resume_parked();
+}
+
+FaultKind exec_run_grid(Grid *grid) {
+    const Footprint *footprint = exec_footprint(grid->kernel);
+    for (size_t i = 0; i < footprint->functions.count; i++) {
+        const Function *function = footprint->functions.items[i];
+        memset(function->prepared->executions, 0, function->code.count * sizeof(double));
+    }
+    run.fault = FAULT_NONE;
+    execution.is_running = true;
+    ANNOUNCE(grid_begins, grid);
+    if (setjmp(run.escape) == 0)
+        run_blocks(grid);
+    ANNOUNCE(grid_ends, grid);
+    execution.has_stale_memory |=
+        execution.has_skipped || grid->blocks_run < dim3_volume(grid->blocks);
+    execution.is_running = false;
+    if (run.current)
+        block_destroy(run.current);
+    run.current = NULL;
+    while (run.parked.count > 0)
+        block_destroy(run.parked.items[--run.parked.count]);
+    return run.fault;
+}

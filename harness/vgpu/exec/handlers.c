@@ -1,0 +1,91 @@
+/* The general handler of each instruction that neither steers nor waits. */
+#include <fenv.h>
+
+#include "vgpu/exec/internal.h"
+
+static Semantics semantics_of(const Instruction *instruction) {
+    Opcode opcode = instruction->opcode;
+    bool has_two_types = opcode == OP_CVT || opcode == OP_SET || opcode == OP_SLCT;
+    if ((instruction->type == TYPE_NONE && opcode != OP_ISSPACEP) ||
+        (has_two_types && instruction->source_type == TYPE_NONE))
+        return NULL;
+    if (any_type_semantics(opcode))
+        return any_type_semantics(opcode);
+    return type_is_float(instruction->type) ? floating_semantics(opcode)
+                                            : integer_semantics(opcode);
+}
+
+static void run_by_lane(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+    static const int modes[] = {[ROUND_NEAREST] = FE_TONEAREST,
+                                [ROUND_ZERO] = FE_TOWARDZERO,
+                                [ROUND_DOWN] = FE_DOWNWARD,
+                                [ROUND_UP] = FE_UPWARD};
+    Semantics compute = semantics_of(instruction);
+    const Operand *operands = instruction->operands;
+    unsigned results = instruction->flags & FLAG_PAIR ? 2 : 1;
+    if (instruction->rounding != ROUND_NEAREST)
+        fesetround(modes[instruction->rounding]);
+    FOR_EACH_LANE(lane, lanes) {
+        uint64_t values[MAX_OPERANDS] = {0};
+        for (unsigned i = results; i < instruction->operand_count; i++)
+            values[i - results] = lane_get(warp, operands[i], lane);
+        Inputs in = {values[0], values[1], values[2], values[3], warp->carry >> lane & 1};
+        uint64_t result = compute(instruction, &in);
+        lane_set(warp, operands[0], lane, result);
+        if (results == 2)
+            lane_set(warp, operands[1], lane, result >> 1);
+        if (instruction->flags & FLAG_CC)
+            warp->carry = (warp->carry & ~(1U << lane)) | (uint32_t)in.carry << lane;
+    }
+    if (instruction->rounding != ROUND_NEAREST)
+        fesetround(FE_TONEAREST);
+}
+
+static void run_unpack(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+    unsigned bits = type_bits(instruction->type) / instruction->vector;
+    FOR_EACH_LANE(lane, lanes) {
+        uint64_t whole = lane_get(warp, instruction->operands[instruction->vector], lane);
+        for (unsigned i = 0; i < instruction->vector; i++)
+            lane_set(warp, instruction->operands[i], lane, whole >> (i * bits));
+    }
+}
+
+static void run_active_mask(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+    FOR_EACH_LANE(lane, lanes)
+        lane_set(warp, instruction->operands[0], lane, lanes);
+}
+
+/* It runs fast, so that a kernel which waits on it does not take long. */
+static void run_clock(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+    enum {
+        TICKS_PER_STEP = 16
+    };
+    FOR_EACH_LANE(lane, lanes)
+        lane_set(warp, instruction->operands[0], lane, execution.steps * TICKS_PER_STEP);
+}
+
+static void run_fence(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+    (void)instruction;
+    (void)lanes;
+    ANNOUNCE(fence, warp);
+}
+
+static void run_hint(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+    (void)warp;
+    (void)instruction;
+    (void)lanes;
+}
+
+Handler general_handler(const Instruction *instruction) {
+    static const Handler table[OP_COUNT] = {
+        [OP_LD] = run_load,        [OP_ST] = run_store,      [OP_ATOM] = run_atomic,
+        [OP_RED] = run_atomic,     [OP_UNPACK] = run_unpack, [OP_ACTIVEMASK] = run_active_mask,
+        [OP_CLOCK] = run_clock,    [OP_MEMBAR] = run_fence,  [OP_FENCE] = run_fence,
+        [OP_NANOSLEEP] = run_hint, [OP_PREFETCH] = run_hint,
+    };
+    Handler handler = table[instruction->opcode];
+    if (!handler)
+        return semantics_of(instruction) ? run_by_lane : NULL;
+    bool needs_size = handler != run_fence && handler != run_hint;
+    return needs_size && type_bits(instruction->type) < 8 ? NULL : handler;
+}

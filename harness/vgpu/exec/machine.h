@@ -1,0 +1,200 @@
+/* The state of running device code: grids, blocks, warps and their call frames. */
+#ifndef VGPU_EXEC_MACHINE_H
+#define VGPU_EXEC_MACHINE_H
+
+#include "vgpu/exec/device.h"
+#include "vgpu/exec/memory.h"
+
+#define ALL_LANES UINT32_MAX
+#define FOR_ALL_LANES(lane) for (unsigned lane = 0; (lane) < WARP_SIZE; (lane)++)
+#define FOR_EACH_LANE(lane, lanes)                                                                 \
+    for (uint32_t left_##lane = (lanes), lane;                                                     \
+         left_##lane && ((lane) = first_lane(left_##lane), true); left_##lane &= left_##lane - 1)
+
+static inline uint32_t first_lane(uint32_t lanes) {
+    return (uint32_t)__builtin_ctz(lanes);
+}
+
+static inline uint32_t count_lanes(uint32_t lanes) {
+    return (uint32_t)__builtin_popcount(lanes);
+}
+
+typedef struct {
+    uint32_t x, y, z;
+} Dim3;
+
+static inline uint64_t dim3_volume(Dim3 size) {
+    return (uint64_t)size.x * size.y * size.z;
+}
+
+static inline Dim3 dim3_position(Dim3 size, uint64_t index) {
+    return (Dim3){(uint32_t)(index % size.x), (uint32_t)(index / size.x % size.y),
+                  (uint32_t)(index / size.x / size.y)};
+}
+
+typedef struct {
+    const Variable *variable;
+    uint32_t offset; /* in the block's shared memory */
+} SharedPlacement;
+
+/* What a kernel needs, with everything that it may call. */
+typedef struct Footprint {
+    ARRAY_OF(Function *) functions;
+    ARRAY_OF(SharedPlacement) shared;
+    uint32_t static_shared_bytes; /* the dynamic array starts here */
+    bool launches_children;
+} Footprint;
+
+/* What a function needs in order to run. */
+typedef struct Prepared {
+    uint8_t *constants;
+    double *executions; /* of each instruction, in the latest grid, a sample's weights included */
+    Frame *spare_frames;
+} Prepared;
+
+typedef enum {
+    CHILD_IN_STREAM,
+    CHILD_FIRE_AND_FORGET,
+    CHILD_TAIL,
+} ChildKind;
+
+typedef struct Grid Grid;
+struct Grid {
+    Function *kernel;
+    Dim3 blocks, threads;
+    uint64_t dynamic_shared;
+    uint8_t *parameters;
+    Origin origin;
+
+    Grid *parent;
+    uint32_t depth; /* 0 if the host launched it */
+    ChildKind kind;
+    uint64_t stream; /* a child's: those with the same parent and stream run in order */
+    bool uses_events;
+    ARRAY_OF(Grid *) children;
+
+    uint64_t blocks_run;         /* fewer than all when sampled */
+    void *states[MAX_OBSERVERS]; /* each freed with the grid */
+};
+
+typedef struct LoopWatch LoopWatch;
+
+struct Frame {
+    Function *function;
+    Frame *caller; /* while spare: the next spare frame */
+    uint32_t call; /* the caller's instruction */
+    uint32_t depth;
+    uint32_t lanes; /* those that have not returned */
+    uint32_t local_start, local_end;
+    Location location; /* of the nearest call that is in the user's source */
+    LoopWatch *loops;
+    uint8_t *registers;
+};
+
+typedef enum {
+    PATH_READY,
+    PATH_YIELDED, /* it seems to wait for another thread, so the others go first */
+    PATH_AT_BARRIER,
+    PATH_AT_COLLECTIVE,
+} PathState;
+
+/* Lanes of a warp that are at the same instruction. */
+typedef struct {
+    Frame *frame;
+    uint32_t at;
+    uint32_t lanes;
+    PathState state;
+    uint32_t barrier;
+} Path;
+
+typedef struct Block Block;
+
+struct Warp {
+    /* Of the running path: indexed by an operand's kind. */
+    uint8_t *banks[OPERAND_CONSTANT + 1];
+    Frame *frame;
+    double weight; /* how many iterations of a sampled loop each one stands for */
+    double work;   /* its instructions so far in this block, weighted */
+
+    Block *block;
+    uint32_t first_thread;
+    uint32_t live;
+    uint32_t carry;
+    uint32_t polls; /* reads that may be waiting for another thread's write */
+    uint32_t path_count;
+    Path paths[WARP_SIZE];
+
+    uint8_t *stack; /* each lane's local memory, `stack_stride` apart */
+    uint32_t stack_stride;
+    uint64_t offered[WARP_SIZE]; /* each waiting lane's value for a collective */
+    int32_t last_error[WARP_SIZE];
+    uint32_t special[SPECIAL_COUNT][WARP_SIZE];
+};
+
+enum {
+    BLOCK_BARRIERS = 16
+};
+
+typedef struct {
+    uint32_t arrived, expected, votes;
+    const Instruction *first; /* where the first thread waits */
+    Location first_location;
+    uint32_t first_thread;
+} Barrier;
+
+struct Block {
+    Grid *grid;
+    uint64_t index;
+    uint32_t live_threads;
+    uint32_t warp_count;
+    Warp *warps;
+    uint8_t *shared;
+    uint32_t shared_bytes;
+    bool has_changed_memory, has_yielded; /* in this round of its warps */
+    Barrier barriers[BLOCK_BARRIERS];
+    void *states[MAX_OBSERVERS]; /* kept when the block is reused for the grid's next one */
+};
+
+static inline void *operand_values(const Warp *warp, Operand operand) {
+    return warp->banks[operand.kind] + operand.offset;
+}
+
+static inline uint32_t operand_predicate(const Warp *warp, Operand operand) {
+    return *(const uint32_t *)operand_values(warp, operand) ^ (operand.negated ? ALL_LANES : 0);
+}
+
+static inline uint64_t lane_get(const Warp *warp, Operand operand, unsigned lane) {
+    if (operand.width == WIDTH_32)
+        return ((const uint32_t *)operand_values(warp, operand))[lane];
+    if (operand.width == WIDTH_64)
+        return ((const uint64_t *)operand_values(warp, operand))[lane];
+    return operand_predicate(warp, operand) >> lane & 1;
+}
+
+static inline void lane_set(const Warp *warp, Operand operand, unsigned lane, uint64_t value) {
+    uint32_t *words = operand_values(warp, operand);
+    if (operand.width == WIDTH_32)
+        words[lane] = (uint32_t)value;
+    else if (operand.width == WIDTH_64)
+        ((uint64_t *)operand_values(warp, operand))[lane] = value;
+    else
+        *words = (*words & ~(1U << lane)) | (uint32_t)(value & 1) << lane;
+}
+
+static inline uint8_t *lane_stack(const Warp *warp, unsigned lane) {
+    return warp->stack + (size_t)lane * warp->stack_stride;
+}
+
+/* The line of the user's source that the running path has reached. */
+static inline Location warp_location(const Warp *warp, const Instruction *instruction) {
+    return instruction->location ? instruction->location : warp->frame->location;
+}
+
+/* An observer's own bytes for a block or a grid, zeroed when first asked for. */
+static inline void *observer_state(void **states, size_t slot, size_t size) {
+    if (!states[slot])
+        states[slot] = alloc_zeroed(1, size);
+    return states[slot];
+}
+
+#endif

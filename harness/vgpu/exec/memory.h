@@ -1,0 +1,111 @@
+/* The device's address space.
+ *
+ * Device memory has addresses that the host cannot use, far apart and never given out twice, so an
+ * overrun or a stale pointer cannot land in another allocation. Pinned and managed memory are real
+ * host memory. Shared, local and parameter memory appear in windows of their own. */
+#ifndef VGPU_EXEC_MEMORY_H
+#define VGPU_EXEC_MEMORY_H
+
+#include "vgpu/ptx/program.h"
+#include "wire/finding.h"
+
+enum {
+    MAX_OBSERVERS = 10,
+    WINDOW_BITS = 40,
+    /* Each shared variable has a slot to itself, and starts this far into it. */
+    SHARED_SLOT_BITS = 20,
+    SHARED_SLOT_START = 1 << 18,
+    SHARED_SLOTS = 1 << (32 - SHARED_SLOT_BITS),
+};
+
+static const uint64_t DEVICE_ADDRESSES_START = (uint64_t)0x10 << WINDOW_BITS;
+static const uint64_t DEVICE_ADDRESSES_END = (uint64_t)0x40 << WINDOW_BITS;
+static const uint64_t FUNCTION_ADDRESSES = (uint64_t)0x48 << WINDOW_BITS;
+
+/* Where a space's address 0 appears among generic addresses: the middle of its window. */
+static inline uint64_t window_origin(Space space) {
+    return space < SPACE_SHARED ? 0 : ((uint64_t)(0x40 + space) * 2 + 1) << (WINDOW_BITS - 1);
+}
+
+static inline Space space_of_address(uint64_t address) {
+    uint64_t space = (address >> WINDOW_BITS) - 0x40;
+    return space >= SPACE_SHARED && space <= SPACE_PARAM ? (Space)space : SPACE_GLOBAL;
+}
+
+typedef enum {
+    MEMORY_DEVICE,
+    MEMORY_HEAP, /* from malloc in a kernel */
+    MEMORY_VARIABLE,
+    MEMORY_CONSTANT,
+    MEMORY_ARGUMENTS, /* a child launch's, while its parent fills them in */
+    /* The host can use the rest. */
+    MEMORY_PINNED,
+    MEMORY_MANAGED,
+    MEMORY_REGISTERED,
+    MEMORY_PAGEABLE, /* known only so that findings can name it; kernels cannot use it */
+} MemoryKind;
+
+/* Where something was done: by host code, or at a location in device code. */
+typedef struct {
+    uint64_t host_frames[PLACE_HOST_FRAMES];
+    Location location;
+} Origin;
+
+typedef struct {
+    void *bytes;
+    size_t size;
+} Shadow;
+
+typedef struct {
+    uint64_t address, size;
+    uint8_t *storage;
+    MemoryKind kind;
+    bool is_freed;
+    bool is_static;  /* a variable, which lasts as long as the program */
+    uint64_t number; /* in order of allocation */
+    Origin made, freed;
+    char name[64];                     /* empty if it has none */
+    uint64_t element_size, row_length; /* 0 if not known */
+    Shadow shadows[MAX_OBSERVERS];
+} Allocation;
+
+static inline bool allocation_is_on_host(const Allocation *allocation) {
+    return allocation->kind >= MEMORY_PINNED;
+}
+
+static inline bool allocation_holds(const Allocation *allocation, uint64_t address, uint64_t size) {
+    uint64_t offset = address - allocation->address;
+    return offset < allocation->size && size <= allocation->size - offset;
+}
+
+static inline void *address_as_pointer(uint64_t address) {
+    return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* Zeroed. Null if the device has no room for it. */
+Allocation *memory_allocate(MemoryKind kind, uint64_t size);
+/* Takes note of host memory that exists already. */
+Allocation *memory_adopt(MemoryKind kind, const void *start, uint64_t size);
+/* What was allocated stays known, as freed; what was adopted, and arguments, are forgotten. */
+void memory_release(Allocation *allocation);
+
+/* The allocation, freed or not, that holds the address. */
+Allocation *memory_find(uint64_t address);
+/* The one that an address outside all of them most likely ran out of, if any. */
+Allocation *memory_nearest(uint64_t address);
+/* False for most host addresses, quickly and without the lock. */
+bool memory_may_be_shared_with_host(uint64_t address);
+
+/* All that are known, in order of address. */
+Allocation *const *memory_all(size_t *count);
+uint64_t memory_next_number(void);
+uint64_t memory_device_bytes_in_use(void);
+
+/* An observer's own zeroed bytes for an allocation: `per_word` for every four of its bytes. */
+void *memory_shadow(Allocation *allocation, size_t slot, size_t per_word);
+void memory_drop_shadows(Allocation *allocation);
+
+/* What memory holds before anything is stored in it: NaN as a float and as a double. */
+void memory_poison(void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,217 @@
+#include "vgpu/model/counters.h"
+
+#include <string.h>
+
+#include "support/random.h"
+#include "vgpu/model/patterns.h"
+#include "vgpu/model/profile.h"
+
+enum {
+    SECTOR_BITS = 5,
+    LINE_BITS = 7,
+    L1_SECTORS = 1024, /* one block's share of its SM's cache */
+};
+
+typedef struct {
+    const Instruction *last_load;
+    bool is_waiting; /* for a load that missed the cache */
+    uint32_t stored;
+    double waited;
+} WarpState;
+
+typedef struct {
+    uint64_t generation; /* part of each tag, so that a new block finds the cache empty */
+    uint64_t tags[L1_SECTORS];
+    WarpState warps[DEVICE_BLOCK_THREADS / WARP_SIZE];
+} BlockState;
+
+Counters *counters_of(Grid *grid) {
+    return observer_state(grid->states, counter_observer.slot, sizeof(Counters));
+}
+
+static BlockState *state_of(Block *block) {
+    return observer_state(block->states, counter_observer.slot, sizeof(BlockState));
+}
+
+static WarpState *warp_state_of(const Warp *warp) {
+    return &state_of(warp->block)->warps[warp->first_thread / WARP_SIZE];
+}
+
+static void on_block_begins(Block *block) {
+    BlockState *state = state_of(block);
+    state->generation += (uint64_t)1 << 48;
+    memset(state->warps, 0, block->warp_count * sizeof(WarpState));
+}
+
+static void note_waste(Counters *counters, const Access *access, unsigned taken, unsigned unit) {
+    unsigned needed = (count_lanes(access->lanes) * access->size + unit - 1) / unit;
+    if (taken <= 2 * needed)
+        return;
+    Location location = warp_location(access->warp, access->instruction);
+    bool is_shared = access->space == SPACE_SHARED;
+    for (Waste *waste = counters->wastes; waste < counters->wastes + WASTES_COUNTED; waste++) {
+        if (waste->taken == 0 || (waste->location == location && waste->is_shared == is_shared)) {
+            *waste = (Waste){location, is_shared, waste->taken + taken * access->warp->weight,
+                             waste->needed + needed * access->warp->weight};
+            return;
+        }
+    }
+}
+
+/* Loads that are on their way together cost one wait. */
+static void note_wait(const Access *access, double miss_seconds) {
+    WarpState *state = warp_state_of(access->warp);
+    bool overlaps = pattern_overlaps(state->last_load, access->instruction);
+    state->is_waiting &= overlaps;
+    if (!state->is_waiting && (miss_seconds > 0 || !overlaps))
+        state->waited +=
+            access->warp->weight * MAX_OF(miss_seconds, profile.cached_load_cycles * profile.cycle);
+    state->is_waiting |= miss_seconds > 0;
+    state->last_load = access->instruction;
+}
+
+static unsigned deepest_pile(const Access *access) {
+    uint64_t pieces[WARP_SIZE];
+    return (count_lanes(access->lanes) - 1) / pattern_pieces(access, access->lanes, 2, pieces) + 1;
+}
+
+static void count_shared(Counters *counters, const Access *access, double bytes) {
+    Traffic *traffic = &counters->traffic;
+    unsigned wavefronts = pattern_wavefronts(access);
+    double weight = access->warp->weight;
+    if (access->kind == ACCESS_ATOMIC) {
+        traffic->atomic_wavefronts += weight * 2 * MAX_OF(wavefronts, deepest_pile(access));
+        return;
+    }
+    note_waste(counters, access, wavefronts, DEVICE_LINE_BYTES);
+    if (access->kind == ACCESS_LOAD) {
+        traffic->shared_load_bytes += bytes;
+        traffic->shared_load_wavefronts += weight * wavefronts;
+    } else {
+        traffic->shared_store_bytes += bytes;
+        traffic->shared_store_wavefronts += weight * wavefronts;
+    }
+}
+
+static AllocationTraffic *traffic_of(Counters *counters, const Allocation *allocation) {
+    AllocationTraffic *entry = counters->allocations;
+    while (entry->allocation && entry->allocation != allocation &&
+           entry < counters->allocations + ALLOCATIONS_COUNTED - 1)
+        entry++;
+    /* The last entry takes all that do not fit. */
+    if (entry->allocation != allocation)
+        entry->size += (double)allocation->size;
+    entry->allocation = allocation;
+    return entry;
+}
+
+/* Brings the sectors into the block's cache, and returns how many were not there. */
+static unsigned fetch(const Access *access, const uint64_t *sectors, unsigned count) {
+    BlockState *state = state_of(access->warp->block);
+    unsigned missed = 0;
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t sector = (access->allocation->address >> SECTOR_BITS) + sectors[i];
+        uint64_t *tag = &state->tags[(sector + random_mix(sector / L1_SECTORS)) % L1_SECTORS];
+        missed += *tag != sector + state->generation;
+        *tag = sector + state->generation;
+    }
+    return missed;
+}
+
+static void count_atomic(Counters *counters, const Access *access) {
+    uint64_t address = access->allocation->address + access->offsets[first_lane(access->lanes)];
+    size_t at = random_mix(address) % ATOMIC_ADDRESSES_COUNTED;
+    if (counters->atomics[at].address != address)
+        counters->atomics[at].requests = 0;
+    counters->atomics[at].address = address;
+    /* The compiler adds up a warp's integers before it sends them; floats go one by one. */
+    counters->atomics[at].requests +=
+        access->warp->weight *
+        (type_is_float(access->instruction->type) ? deepest_pile(access) : 1);
+    /* One request is no contention, however many blocks the sample stands for. */
+    double repeats = counters->atomics[at].requests - access->warp->weight * WARP_SIZE;
+    counters->traffic.hottest_atomics = MAX_OF(counters->traffic.hottest_atomics, repeats);
+}
+
+static void count_global(Counters *counters, const Access *access, double bytes) {
+    Traffic *traffic = &counters->traffic;
+    double weight = access->warp->weight;
+    uint64_t sectors[WARP_SIZE];
+    uint64_t lines[WARP_SIZE];
+    unsigned count = pattern_pieces(access, access->lanes, SECTOR_BITS, sectors);
+    traffic->global_wavefronts += weight * pattern_pieces(access, access->lanes, LINE_BITS, lines);
+    note_waste(counters, access, count, DEVICE_SECTOR_BYTES);
+    bool is_on_host =
+        access->allocation->kind == MEMORY_PINNED || access->allocation->kind == MEMORY_REGISTERED;
+    AllocationTraffic *own = traffic_of(counters, access->allocation);
+    if (access->kind != ACCESS_STORE) {
+        unsigned missed = fetch(access, sectors, count);
+        traffic->global_load_bytes += bytes;
+        *(is_on_host ? &traffic->host_load_bytes : &own->loaded) +=
+            weight * missed * DEVICE_SECTOR_BYTES;
+        if (access->kind == ACCESS_LOAD) {
+            traffic->global_load_sectors += weight * count;
+            note_wait(access, missed ? profile.dram_latency : 0);
+        }
+    }
+    if (access->kind != ACCESS_LOAD) {
+        traffic->global_store_bytes += bytes;
+        traffic->variable_store_bytes += access->allocation->is_static ? bytes : 0;
+        traffic->global_store_sectors += access->kind == ACCESS_STORE ? weight * count : 0;
+        *(is_on_host ? &traffic->host_store_bytes : &own->stored) +=
+            weight * count * DEVICE_SECTOR_BYTES;
+        warp_state_of(access->warp)->stored |= access->lanes;
+    }
+    if (access->kind == ACCESS_ATOMIC)
+        count_atomic(counters, access);
+}
+
+static void on_access(const Access *access) {
+    Counters *counters = counters_of(access->warp->block->grid);
+    double lanes = access->warp->weight * count_lanes(access->lanes);
+    if (access->kind == ACCESS_ATOMIC)
+        counters->traffic.atomics += lanes;
+    if (access->space == SPACE_SHARED)
+        count_shared(counters, access, lanes * access->size);
+    else if (access->space == SPACE_CONST)
+        counters->traffic.constant_load_bytes += lanes * access->size;
+    else
+        count_global(counters, access, lanes * access->size);
+}
+
+static void on_block_ends(Block *block) {
+    Counters *counters = counters_of(block->grid);
+    double slowest = 0;
+    for (const Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+        const WarpState *state = warp_state_of(warp);
+        slowest = MAX_OF(slowest,
+                         state->waited + warp->work * profile.instruction_cycles * profile.cycle);
+        counters->traffic.storing_threads += count_lanes(state->stored);
+    }
+    slowest += profile.block_latency;
+    counters->traffic.block_seconds += slowest;
+    counters->longest_block_seconds = MAX_OF(counters->longest_block_seconds, slowest);
+}
+
+static void on_grid_ends(Grid *grid) {
+    Counters *counters = counters_of(grid);
+    double scale = (double)dim3_volume(grid->blocks) / (double)MAX_OF(grid->blocks_run, 1);
+    double counts[sizeof(Traffic) / sizeof(double)];
+    memcpy(counts, &counters->traffic, sizeof counts);
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        counts[i] *= scale;
+    memcpy(&counters->traffic, counts, sizeof counts);
+    for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++) {
+        counters->allocations[i].loaded *= scale;
+        counters->allocations[i].stored *= scale;
+    }
+    for (size_t i = 0; i < WASTES_COUNTED; i++) {
+        counters->wastes[i].taken *= scale;
+        counters->wastes[i].needed *= scale;
+    }
+}
+
+Observer counter_observer = {.block_begins = on_block_begins,
+                             .access = on_access,
+                             .block_ends = on_block_ends,
+                             .grid_ends = on_grid_ends};

@@ -1,0 +1,60 @@
+/* What a grid asked of memory, counted from access events. Sampled blocks and iterations are
+ * scaled up, so the counts stand for the whole grid. */
+#ifndef VGPU_MODEL_COUNTERS_H
+#define VGPU_MODEL_COUNTERS_H
+
+#include "vgpu/exec/events.h"
+
+/* All doubles, so that they can be scaled alike. */
+typedef struct {
+    /* Bytes that threads asked for. */
+    double global_load_bytes, global_store_bytes, shared_load_bytes, shared_store_bytes;
+    double constant_load_bytes, variable_store_bytes;
+    double atomics, storing_threads;
+
+    /* As Nsight Compute counts them. */
+    double global_load_sectors, global_store_sectors;
+    double shared_load_wavefronts, shared_store_wavefronts;
+
+    double global_wavefronts;                 /* passes through L1 */
+    double atomic_wavefronts;                 /* in shared memory */
+    double host_load_bytes, host_store_bytes; /* of pinned memory, over the bus */
+    double hottest_atomics;                   /* requests to the busiest address */
+    double block_seconds; /* summed over blocks: how long each would take on its own */
+} Traffic;
+
+/* A source line whose accesses take more sectors or wavefronts than its bytes need. */
+typedef struct {
+    Location location;
+    bool is_shared;
+    double taken, needed;
+} Waste;
+
+enum {
+    ALLOCATIONS_COUNTED = 16,
+    WASTES_COUNTED = 16,
+    ATOMIC_ADDRESSES_COUNTED = 64,
+};
+
+typedef struct {
+    const Allocation *allocation;
+    double size, loaded, stored; /* bytes to and from L2 */
+} AllocationTraffic;
+
+typedef struct {
+    Traffic traffic;
+    double longest_block_seconds;
+    AllocationTraffic allocations[ALLOCATIONS_COUNTED];
+    Waste wastes[WASTES_COUNTED];
+    struct {
+        uint64_t address;
+        double requests;
+    } atomics[ATOMIC_ADDRESSES_COUNTED];
+} Counters;
+
+extern Observer counter_observer;
+
+/* Complete once the grid has ended. */
+Counters *counters_of(Grid *grid);
+
+#endif

@@ -1,0 +1,97 @@
+/* Each of an SM's four schedulers issues one instruction a cycle, to units of which some take a
+ * warp in several cycles. PTX is not what runs, so these are estimates of what ptxas makes of it.
+ */
+#include "vgpu/model/issue.h"
+
+enum {
+    SCHEDULERS = 4
+};
+
+/* In cycles of one scheduler. */
+typedef struct {
+    double issue, doubles, special;
+} Cost;
+
+static Cost cost_of_float(const Instruction *instruction) {
+    bool is_double = instruction->type == TYPE_F64;
+    bool is_exact = !(instruction->flags & FLAG_APPROX);
+    switch (instruction->opcode) {
+    case OP_DIV:
+    case OP_RCP:
+    case OP_SQRT:
+        if (is_exact)
+            return is_double ? (Cost){16, 18, 8} : (Cost){9, 0, 8};
+        return (Cost){2, 0, 8};
+    case OP_RSQRT:
+    case OP_SIN:
+    case OP_COS:
+    case OP_TANH:
+    case OP_LG2:
+    case OP_EX2:
+        return (Cost){instruction->flags & FLAG_FTZ ? 1 : 4, 0, 8};
+    case OP_NEG:
+    case OP_ABS:
+        return (Cost){0};
+    default:
+        return (Cost){1, is_double ? 2 : 0, 0};
+    }
+}
+
+static Cost cost_of_conversion(const Instruction *instruction) {
+    PtxType to = instruction->type;
+    PtxType from = instruction->source_type;
+    if (!type_is_float(to) && !type_is_float(from))
+        return (Cost){.issue = type_is_signed(from) ? 0.5 : 0};
+    bool is_plain =
+        to == TYPE_F32 && type_bits(from) == 32 && !(instruction->flags & FLAG_INTEGRAL);
+    return (Cost){1, 0, is_plain ? 0 : 8};
+}
+
+static Cost cost_of(const Instruction *instruction) {
+    bool is_wide = type_bits(instruction->type) == 64;
+    switch (instruction->opcode) {
+    case OP_MOV:
+    case OP_PACK:
+    case OP_UNPACK:
+    case OP_CVTA:
+    case OP_JUMP:
+        return (Cost){.issue = instruction->operands[1].kind == OPERAND_SPECIAL ? 1 : 0};
+    case OP_LD:
+    case OP_ST:
+        return (Cost){
+            .issue =
+                instruction->space == SPACE_PARAM || instruction->space == SPACE_CONST ? 0.5 : 1};
+    case OP_CVT:
+        return cost_of_conversion(instruction);
+    case OP_CALL:
+        return (Cost){.issue = 8};
+    case OP_SELP:
+        return (Cost){.issue = is_wide ? 2 : 1};
+    case OP_DIV:
+    case OP_REM:
+        if (!type_is_float(instruction->type))
+            return (Cost){is_wide ? 30 : 18, 0, 24};
+        break;
+    default:
+        break;
+    }
+    return type_is_float(instruction->type) ? cost_of_float(instruction)
+                                            : (Cost){.issue = is_wide ? 1.5 : 1};
+}
+
+double model_issue_cycles(const Grid *grid) {
+    const Footprint *footprint = grid->kernel->footprint;
+    Cost total = {0};
+    for (size_t i = 0; i < footprint->functions.count; i++) {
+        const Function *function = footprint->functions.items[i];
+        for (size_t at = 0; at < function->code.count; at++) {
+            double times = function->prepared->executions[at];
+            Cost cost = times > 0 ? cost_of(&function->code.items[at]) : (Cost){0};
+            total.issue += times * cost.issue;
+            total.doubles += times * cost.doubles;
+            total.special += times * cost.special;
+        }
+    }
+    double scale = (double)dim3_volume(grid->blocks) / (double)MAX_OF(grid->blocks_run, 1);
+    return MAX_OF(total.issue, MAX_OF(total.doubles, total.special)) * scale / SCHEDULERS;
+}

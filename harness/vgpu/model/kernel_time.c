@@ -1,0 +1,125 @@
+/* A grid needs several resources, each for some time, and the busiest one bounds it. Its warps also
+ * wait for memory, which more resident blocks hide. The two times are blended, since neither hides
+ * the other perfectly. */
+#include "vgpu/model/kernel_time.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "vgpu/checkers/report.h"
+#include "vgpu/exec/exec.h"
+#include "vgpu/model/counters.h"
+#include "vgpu/model/issue.h"
+#include "vgpu/model/profile.h"
+
+/* Between the sum (a power of 1) and the greater (a large power). */
+static double blend(double a, double b, double power) {
+    return pow(pow(a, power) + pow(b, power), 1 / power);
+}
+
+static const double RESOURCES_BLEND = 4;
+static const double LATENCY_BLEND = 1.8;
+
+/* Memory that a grid fetches twice is taken to stay in L2, so only its size comes from DRAM. */
+static double memory_seconds(const Counters *counters) {
+    double dram = 0;
+    double l2 = 0;
+    for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++) {
+        const AllocationTraffic *own = &counters->allocations[i];
+        dram += MIN_OF(own->loaded, own->size) + MIN_OF(own->stored, own->size);
+        l2 += own->loaded / profile.l2_read_bandwidth + own->stored / profile.l2_write_bandwidth;
+    }
+    const Traffic *traffic = &counters->traffic;
+    double bus = MAX_OF(
+        MAX_OF(traffic->host_load_bytes, traffic->host_store_bytes) / profile.pinned_bandwidth,
+        MIN_OF(traffic->host_load_bytes, traffic->host_store_bytes) / profile.both_ways_bandwidth);
+    double atomics = traffic->hottest_atomics * profile.same_address_atomic;
+    return MAX_OF(MAX_OF(dram / profile.dram_bandwidth, l2), MAX_OF(bus, atomics));
+}
+
+/* If the work were spread evenly over all the SMs. L1 and shared memory are one unit. */
+static double processor_seconds(Grid *grid) {
+    const Traffic *traffic = &counters_of(grid)->traffic;
+    double wavefronts = traffic->global_wavefronts + traffic->shared_load_wavefronts +
+                        traffic->shared_store_wavefronts + traffic->atomic_wavefronts;
+    return blend(wavefronts, model_issue_cycles(grid), RESOURCES_BLEND) * profile.cycle /
+           DEVICE_SMS;
+}
+
+GridTime model_grid(Grid *grid) {
+    const Counters *counters = counters_of(grid);
+    double blocks = (double)dim3_volume(grid->blocks);
+    double resident = (double)DEVICE_SMS *
+                      exec_resident_blocks(dim3_volume(grid->threads),
+                                           exec_shared_bytes(grid->kernel, grid->dynamic_shared));
+    double memory = memory_seconds(counters);
+    double processors = processor_seconds(grid);
+    double unevenness = ceil(blocks / DEVICE_SMS) / (blocks / DEVICE_SMS);
+    double latency = counters->traffic.block_seconds / resident;
+    double starts = blocks * profile.block_start;
+
+    double alone = blend(blend(memory, processors * unevenness, RESOURCES_BLEND),
+                         MAX_OF(latency, counters->longest_block_seconds), LATENCY_BLEND);
+    double device = blend(blend(memory, processors, RESOURCES_BLEND), latency, LATENCY_BLEND);
+    return (GridTime){MAX_OF(alone, starts), MAX_OF(device, starts)};
+}
+
+static void advise(const Waste *waste) {
+    Finding *finding = report_begin(waste->is_shared ? FINDING_BANK_CONFLICT : FINDING_UNCOALESCED,
+                                    origin_at(waste->location), (Origin){0});
+    if (!finding)
+        return;
+    double times = waste->taken / waste->needed;
+    if (waste->is_shared) {
+        SET_FIELD(finding->message,
+                  "this access to shared memory takes %.0f passes where one would do", times);
+        SET_FIELD(finding->help,
+                  "lanes that use different words of one bank take turns: pad the rows");
+    } else {
+        SET_FIELD(finding->message,
+                  "this access moves %.0f sectors of memory for each one it needs", times);
+        SET_FIELD(finding->help, "let neighbouring threads use neighbouring elements");
+    }
+    report_send(finding);
+}
+
+void model_advise(Grid *grid, GridTime time) {
+    static const double SHARE_WORTH_ADVICE = 0.15;
+    const Counters *counters = counters_of(grid);
+    for (const Waste *waste = counters->wastes; waste < counters->wastes + WASTES_COUNTED;
+         waste++) {
+        double lost = (waste->taken - waste->needed) * profile.cycle / DEVICE_SMS;
+        if (lost > SHARE_WORTH_ADVICE * (time.alone + profile.launch_call + profile.kernel_start))
+            advise(waste);
+    }
+}
+
+void model_add_child(FamilyTime *family, const Grid *child, GridTime time) {
+    double seconds = profile.child_start + time.alone;
+    if (child->kind == CHILD_TAIL) {
+        family->tails += seconds;
+        return;
+    }
+    family->launches += profile.child_launch;
+    family->device += time.device;
+    if (child->kind == CHILD_IN_STREAM) {
+        size_t at = family->streams.count;
+        while (at > 0 && family->streams.items[at - 1].stream != child->stream)
+            at--;
+        if (at == 0) {
+            ARRAY_PUSH(family->streams, (StreamTime){child->stream, 0});
+            at = family->streams.count;
+        }
+        family->streams.items[at - 1].seconds += seconds;
+        seconds = family->streams.items[at - 1].seconds;
+    }
+    family->longest = MAX_OF(family->longest, seconds);
+}
+
+GridTime model_family(FamilyTime *family) {
+    free(family->streams.items);
+    double device = blend(family->launches, family->device, RESOURCES_BLEND);
+    double children = blend(device, family->longest, RESOURCES_BLEND);
+    return (GridTime){family->parent.alone + children + family->tails,
+                      family->parent.device + device + family->tails};
+}

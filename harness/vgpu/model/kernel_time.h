@@ -1,0 +1,33 @@
+/* How long a grid would take on the profile's device, from what was counted. */
+#ifndef VGPU_MODEL_KERNEL_TIME_H
+#define VGPU_MODEL_KERNEL_TIME_H
+
+#include "vgpu/exec/machine.h"
+
+typedef struct {
+    double alone;  /* from its start to its end, with the device to itself */
+    double device; /* how long it keeps others from the whole device; at most `alone` */
+} GridTime;
+
+/* Call it as soon as the grid's own blocks have run. */
+GridTime model_grid(Grid *grid);
+/* Reports accesses whose pattern costs a real share of that time. */
+void model_advise(Grid *grid, GridTime time);
+
+/* Adds up a grid's children, each with all its descendants, in the order in which they ran. */
+typedef struct {
+    uint64_t stream;
+    double seconds;
+} StreamTime;
+
+typedef struct {
+    GridTime parent;
+    double launches, device, longest, tails;
+    ARRAY_OF(StreamTime) streams;
+} FamilyTime;
+
+void model_add_child(FamilyTime *family, const Grid *child, GridTime time);
+/* The whole family's time; this frees what it holds. */
+GridTime model_family(FamilyTime *family);
+
+#endif

@@ -1,0 +1,85 @@
+#include "vgpu/model/patterns.h"
+
+unsigned pattern_pieces(const Access *access, uint32_t lanes, unsigned unit_bits,
+                        uint64_t pieces[WARP_SIZE]) {
+    unsigned count = 0;
+    uint64_t highest = 0;
+    FOR_EACH_LANE(lane, lanes) {
+        uint64_t piece = access->offsets[lane] >> unit_bits;
+        /* Addresses nearly always rise, and then no search is needed. */
+        unsigned at = piece > highest ? 0 : count;
+        while (at > 0 && pieces[at - 1] != piece)
+            at--;
+        if (at == 0)
+            pieces[count++] = piece;
+        highest = MAX_OF(highest, piece);
+    }
+    return count;
+}
+
+static bool spans_one_row_of_banks(const Access *access) {
+    uint64_t low = UINT64_MAX;
+    uint64_t high = 0;
+    FOR_EACH_LANE(lane, access->lanes) {
+        low = MIN_OF(low, access->offsets[lane]);
+        high = MAX_OF(high, access->offsets[lane]);
+    }
+    return (high + access->size - 1) / 4 - low / 4 < DEVICE_BANKS;
+}
+
+unsigned pattern_wavefronts(const Access *access) {
+    if (spans_one_row_of_banks(access))
+        return 1;
+    /* Wide accesses are served half or a quarter of a warp at a time. */
+    unsigned words = MAX_OF(access->size / 4, 1U);
+    unsigned group = WARP_SIZE / words;
+    unsigned wavefronts = 0;
+    for (unsigned first = 0; first < WARP_SIZE; first += group) {
+        uint64_t pieces[WARP_SIZE];
+        uint8_t in_bank[DEVICE_BANKS] = {0};
+        uint32_t lanes = access->lanes & (ALL_LANES >> (WARP_SIZE - group) << first);
+        unsigned count = pattern_pieces(access, lanes, 2, pieces);
+        unsigned most = 0;
+        for (unsigned i = 0; i < count; i++) {
+            unsigned depth = ++in_bank[pieces[i] % DEVICE_BANKS];
+            most = MAX_OF(most, depth);
+        }
+        wavefronts += most;
+    }
+    return wavefronts;
+}
+
+enum {
+    FURTHEST_OVERLAP = 48
+};
+
+typedef struct {
+    uint32_t offsets[FURTHEST_OVERLAP];
+    size_t count;
+} Registers;
+
+static bool reads_any(const Instruction *instruction, const Registers *registers) {
+    for (size_t i = 1; i < instruction->operand_count; i++)
+        for (size_t j = 0; j < registers->count; j++)
+            if (instruction->operands[i].kind == OPERAND_REGISTER &&
+                instruction->operands[i].offset == registers->offsets[j])
+                return true;
+    return false;
+}
+
+bool pattern_overlaps(const Instruction *earlier, const Instruction *load) {
+    if (!earlier || (uintptr_t)load - (uintptr_t)earlier - 1 >= FURTHEST_OVERLAP * sizeof *load - 1)
+        return false;
+    Registers waiting = {{earlier->operands[0].offset}, 1};
+    for (const Instruction *between = earlier + 1; between < load; between++) {
+        bool may_alias = between->opcode == OP_ST && between->space <= SPACE_GLOBAL &&
+                         !(load->flags & FLAG_READ_ONLY);
+        /* ptxas turns short forward branches into predicates, so only the others are in the way. */
+        bool steers = !between->run && !(between->opcode == OP_BRA && between->is_guarded);
+        if (may_alias || steers)
+            return false;
+        if (between->opcode != OP_ST && reads_any(between, &waiting))
+            waiting.offsets[waiting.count++] = between->operands[0].offset;
+    }
+    return !reads_any(load, &waiting);
+}

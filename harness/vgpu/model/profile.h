@@ -1,0 +1,30 @@
+/* The speeds that the model assumes: an H100 80GB's. docs/timing.md says how they were found. */
+#ifndef VGPU_MODEL_PROFILE_H
+#define VGPU_MODEL_PROFILE_H
+
+typedef struct {
+    double cycle; /* seconds, like every time here that is not in cycles */
+
+    /* Bytes a second. */
+    double dram_bandwidth, l2_read_bandwidth, l2_write_bandwidth;
+    double pinned_bandwidth, both_ways_bandwidth; /* the second is for each way */
+    double pageable_upload_bandwidth, pageable_download_bandwidth, host_copy_bandwidth;
+
+    /* Inside a kernel. */
+    double dram_latency;
+    double cached_load_cycles, instruction_cycles; /* that one warp waits */
+    double block_start, block_latency;             /* for the whole device; for the block */
+    double same_address_atomic;
+
+    /* On the host. */
+    double launch_call, copy_call, small_call, wait_call, host_access;
+    double device_allocation, pinning_per_byte;
+
+    /* From a stream being ready to its work being under way. */
+    double kernel_start, copy_start;
+    double child_launch, child_start; /* for the whole device; for the child */
+} Profile;
+
+extern const Profile profile;
+
+#endif

@@ -1,0 +1,256 @@
+/* One instruction and its operands. Whatever is not understood becomes OP_UNSUPPORTED. */
+#include "vgpu/ptx/parser.h"
+
+static const char *const special_names[] = {
+#define X(id, spelling) spelling,
+    SPECIAL_REGISTERS(X)
+#undef X
+};
+
+static const Operand FRAME_POINTER = {OPERAND_REGISTER, WIDTH_64, false, REGISTER_FRAME_POINTER};
+static const Operand SINK = {OPERAND_REGISTER, WIDTH_64, false, REGISTER_SINK};
+static const Operand TEST = {OPERAND_REGISTER, WIDTH_PREDICATE, false, REGISTER_TEST};
+
+static Operand literal_operand(Parser *parser, Literal literal) {
+    ARRAY_PUSH(parser->function->literals, literal);
+    bool is_symbol = literal.symbol.variable || literal.symbol.function;
+    return (Operand){.kind = is_symbol ? OPERAND_SYMBOL : OPERAND_IMMEDIATE,
+                     .offset = (uint32_t)parser->function->literals.count - 1};
+}
+
+static Operand immediate(Parser *parser, uint64_t bits) {
+    return literal_operand(parser, (Literal){.bits = bits});
+}
+
+static bool add_operand(Instruction *instruction, Operand operand) {
+    if (instruction->operand_count == MAX_OPERANDS)
+        return false;
+    instruction->operands[instruction->operand_count++] = operand;
+    return true;
+}
+
+static Operand register_operand(const Name *name, uint32_t index) {
+    return (Operand){OPERAND_REGISTER, name->width, false,
+                     name->slot.offset + index * name->slot.size};
+}
+
+/* The address of something in the frame is the frame pointer plus a constant. */
+static bool add_local(Parser *parser, Instruction *instruction, const Name *name, bool is_address) {
+    if (is_address) {
+        instruction->displacement += name->slot.offset;
+        if (instruction->space == SPACE_PARAM)
+            instruction->space = SPACE_LOCAL;
+        return add_operand(instruction, FRAME_POINTER);
+    }
+    if (instruction->opcode != OP_MOV)
+        return false;
+    instruction->opcode = OP_ADD;
+    return add_operand(instruction, FRAME_POINTER) &&
+           add_operand(instruction, immediate(parser, name->slot.offset + parser_addend(parser)));
+}
+
+static bool add_built_in(Parser *parser, Instruction *instruction, Token word) {
+    if (token_is(word, "_"))
+        return add_operand(instruction, SINK);
+    if (token_is(word, "WARP_SZ"))
+        return add_operand(instruction, immediate(parser, WARP_SIZE));
+    for (uint32_t i = 0; i < SPECIAL_COUNT; i++)
+        if (token_is(word, special_names[i]))
+            return add_operand(
+                instruction, (Operand){OPERAND_SPECIAL, WIDTH_32, false, i * WIDTH_32 * WARP_SIZE});
+    if (instruction->opcode != OP_MOV ||
+        !(token_is(word, "%clock") || token_is(word, "%clock64") || token_is(word, "%globaltimer")))
+        return false;
+    instruction->opcode = OP_CLOCK;
+    return true;
+}
+
+static bool read_value(Parser *parser, Instruction *instruction, bool is_address) {
+    bool is_negated = parser_accept(parser, "!");
+    if (parser->token.kind == TOKEN_NUMBER || token_is(parser->token, "-")) {
+        bool is_converted = instruction->opcode == OP_CVT || instruction->opcode == OP_SET;
+        PtxType type = is_converted ? instruction->source_type : instruction->type;
+        return add_operand(instruction, immediate(parser, parser_number(parser, type)));
+    }
+    if (parser->token.kind != TOKEN_WORD)
+        return false;
+    Token word = parser_advance(parser);
+    uint32_t index = 0;
+    const Name *name = parser_find_name(parser, word, &index);
+    if (name && name->kind == NAME_REGISTER) {
+        Operand operand = register_operand(name, index);
+        operand.negated = is_negated;
+        return add_operand(instruction, operand);
+    }
+    if (name && name->kind == NAME_LOCAL)
+        return add_local(parser, instruction, name, is_address);
+    if (name && name->kind == NAME_KERNEL_PARAMETER)
+        return add_operand(instruction,
+                           immediate(parser, name->slot.offset + parser_addend(parser)));
+    const Symbol *symbol =
+        name ? &(Symbol){.variable = name->variable} : parser_find_symbol(parser, word);
+    if (!symbol)
+        return add_built_in(parser, instruction, word);
+    Literal address = {.symbol = *symbol, .bits = parser_addend(parser)};
+    return add_operand(instruction, literal_operand(parser, address));
+}
+
+static bool read_vector(Parser *parser, Instruction *instruction) {
+    uint8_t first = instruction->operand_count;
+    do {
+        if (!read_value(parser, instruction, false))
+            return false;
+    } while (parser_accept(parser, ","));
+    uint8_t count = (uint8_t)(instruction->operand_count - first);
+    if (instruction->opcode == OP_MOV && count > 1) {
+        instruction->opcode = first == 0 ? OP_UNPACK : OP_PACK;
+        instruction->vector = count;
+    }
+    return count == instruction->vector && parser_accept(parser, "}");
+}
+
+static bool read_operand(Parser *parser, Instruction *instruction) {
+    if (parser_accept(parser, "{"))
+        return read_vector(parser, instruction);
+    if (parser_accept(parser, "[")) {
+        if (!read_value(parser, instruction, true))
+            return false;
+        instruction->displacement =
+            (int64_t)((uint64_t)instruction->displacement + parser_addend(parser));
+        /* Outside a kernel, a parameter's address in a register points into the frame. */
+        if (instruction->space == SPACE_PARAM && !parser->function->is_kernel)
+            instruction->space = SPACE_LOCAL;
+        return parser_accept(parser, "]");
+    }
+    if (!read_value(parser, instruction, false))
+        return false;
+    if (!parser_accept(parser, "|"))
+        return true;
+    instruction->flags |= FLAG_PAIR;
+    return read_value(parser, instruction, false);
+}
+
+static bool read_operands(Parser *parser, Instruction *instruction) {
+    if (!token_is(parser->token, ";")) {
+        do {
+            if (!read_operand(parser, instruction))
+                return false;
+        } while (parser_accept(parser, ","));
+    }
+    if (instruction->opcode == OP_LDU)
+        instruction->opcode = OP_LD;
+    bool moves_vector = instruction->opcode == OP_LD || instruction->opcode == OP_ST ||
+                        instruction->opcode == OP_PACK || instruction->opcode == OP_UNPACK;
+    if (moves_vector)
+        return instruction->operand_count == instruction->vector + 1;
+    unsigned paired = instruction->flags & FLAG_PAIR ? 1 : 0;
+    return instruction->vector == 1 &&
+           instruction->operand_count >= ptx_fewest_operands(instruction->opcode) + paired;
+}
+
+static bool read_slot(Parser *parser, Slot *slot) {
+    uint32_t index = 0;
+    const Name *name = parser_find_name(parser, parser->token, &index);
+    if (!name || name->kind != NAME_LOCAL)
+        return false;
+    parser_advance(parser);
+    *slot = name->slot;
+    return true;
+}
+
+/* call (result), function, (arguments), prototype; only the function is always there. */
+static bool read_call(Parser *parser, Instruction *instruction) {
+    Function *function = parser->function;
+    instruction->target = (uint32_t)function->calls.count;
+    ARRAY_PUSH(function->calls, (CallSite){0});
+    CallSite *site = &ARRAY_LAST(function->calls);
+    if (parser_accept(parser, "(") && !(read_slot(parser, &site->result) &&
+                                        parser_accept(parser, ")") && parser_accept(parser, ",")))
+        return false;
+    if (!read_value(parser, instruction, false) || instruction->operand_count != 1)
+        return false;
+    if (instruction->operands[0].kind == OPERAND_SYMBOL)
+        site->callee = function->literals.items[instruction->operands[0].offset].symbol.function;
+    if (parser_accept(parser, ",") && parser_accept(parser, "(")) {
+        while (!parser_accept(parser, ")")) {
+            Slot argument;
+            if (!read_slot(parser, &argument))
+                return false;
+            ARRAY_PUSH(site->arguments, argument);
+            parser_accept(parser, ",");
+        }
+        parser_accept(parser, ",");
+    }
+    if (parser->token.kind == TOKEN_WORD)
+        parser_advance(parser);
+    return true;
+}
+
+static void emit_branch(Parser *parser, Instruction branch, Token label) {
+    ARRAY_PUSH(parser->branches, (Label){label, (uint32_t)parser->function->code.count});
+    ARRAY_PUSH(parser->function->code, branch);
+}
+
+/* A jump table becomes a test and a branch for each entry, and then a trap. */
+static bool read_jump_table(Parser *parser, Instruction *instruction) {
+    uint32_t index = 0;
+    if (instruction->is_guarded || !read_value(parser, instruction, false) ||
+        !parser_accept(parser, ","))
+        return false;
+    const Name *table = parser_find_name(parser, parser_expect_word(parser), &index);
+    if (!table || table->kind != NAME_JUMP_TABLE)
+        return false;
+    for (uint32_t i = 0; i < table->slot.size; i++) {
+        Instruction test = {.opcode = OP_SETP,
+                            .type = TYPE_U32,
+                            .relations = RELATION_EQUAL,
+                            .vector = 1,
+                            .operand_count = 3,
+                            .operands = {TEST, instruction->operands[0], immediate(parser, i)},
+                            .location = parser->location};
+        ARRAY_PUSH(parser->function->code, test);
+        Instruction branch = {
+            .opcode = OP_BRA, .is_guarded = true, .guard = TEST, .location = parser->location};
+        emit_branch(parser, branch, parser->table_entries.items[table->slot.offset + i]);
+    }
+    *instruction = (Instruction){.opcode = OP_TRAP, .location = parser->location};
+    return true;
+}
+
+static void read_guard(Parser *parser, Instruction *instruction) {
+    bool is_negated = parser_accept(parser, "!");
+    Token word = parser_expect_word(parser);
+    uint32_t index = 0;
+    const Name *name = parser_find_name(parser, word, &index);
+    if (!name || name->kind != NAME_REGISTER || name->width != WIDTH_PREDICATE)
+        parser_fail(parser, "`%.*s` is not a predicate", TOKEN_TEXT(word));
+    instruction->is_guarded = true;
+    instruction->guard = register_operand(name, index);
+    instruction->guard.negated = is_negated;
+}
+
+void parser_instruction(Parser *parser) {
+    Function *function = parser->function;
+    Instruction instruction = {.location = parser->location};
+    if (parser_accept(parser, "@"))
+        read_guard(parser, &instruction);
+    Token mnemonic = parser_expect_word(parser);
+    bool is_known = ptx_decode_mnemonic(mnemonic, &instruction);
+    if (is_known && instruction.opcode == OP_BRA) {
+        emit_branch(parser, instruction, parser_expect_word(parser));
+        parser_expect(parser, ";");
+        return;
+    }
+    if (is_known)
+        is_known = instruction.opcode == OP_CALL  ? read_call(parser, &instruction)
+                   : instruction.opcode == OP_BRX ? read_jump_table(parser, &instruction)
+                                                  : read_operands(parser, &instruction);
+    if (!is_known || !token_is(parser->token, ";")) {
+        instruction.opcode = OP_UNSUPPORTED;
+        instruction.operand_count = 0;
+        instruction.target = (uint32_t)function->unsupported.count;
+        ARRAY_PUSH(function->unsupported, alloc_substring(mnemonic.start, mnemonic.length));
+    }
+    parser_skip_past(parser, ";");
+    ARRAY_PUSH(function->code, instruction);
+}

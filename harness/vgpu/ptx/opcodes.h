@@ -1,0 +1,205 @@
+/* The PTX vocabulary that the virtual GPU knows: opcodes, types and modifiers.
+ * An instruction that uses anything else still parses, and is reported when a thread reaches it. */
+#ifndef VGPU_PTX_OPCODES_H
+#define VGPU_PTX_OPCODES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Name, spelling, and the fewest operands that it takes. */
+#define PTX_OPCODES(X)                                                                             \
+    X(ADD, "add", 3)               /* d = a + b */                                                 \
+    X(ADDC, "addc", 3)             /* d = a + b + carry */                                         \
+    X(SUB, "sub", 3)               /* d = a - b */                                                 \
+    X(SUBC, "subc", 3)             /* d = a - b - borrow */                                        \
+    X(MUL, "mul", 3)               /* d = a * b: the low half, the high half or all of it */       \
+    X(MAD, "mad", 4)               /* d = a * b + c */                                             \
+    X(MADC, "madc", 4)             /* d = a * b + c + carry */                                     \
+    X(MUL24, "mul24", 3)           /* mul on 24-bit values */                                      \
+    X(MAD24, "mad24", 4)           /* mad on 24-bit values */                                      \
+    X(SAD, "sad", 4)               /* d = |a - b| + c */                                           \
+    X(DP4A, "dp4a", 4)             /* d = the dot product of four bytes + c */                     \
+    X(DIV, "div", 3)               /* d = a / b */                                                 \
+    X(REM, "rem", 3)               /* d = a % b */                                                 \
+    X(ABS, "abs", 2)               /* d = |a| */                                                   \
+    X(NEG, "neg", 2)               /* d = -a */                                                    \
+    X(MIN, "min", 3)               /* d = the lesser */                                            \
+    X(MAX, "max", 3)               /* d = the greater */                                           \
+    X(FMA, "fma", 4)               /* d = a * b + c, rounded once */                               \
+    X(RCP, "rcp", 2)               /* d = 1 / a */                                                 \
+    X(SQRT, "sqrt", 2)             /* d = the square root of a */                                  \
+    X(RSQRT, "rsqrt", 2)           /* d = 1 / sqrt(a) */                                           \
+    X(SIN, "sin", 2)               /* d = sin(a) */                                                \
+    X(COS, "cos", 2)               /* d = cos(a) */                                                \
+    X(TANH, "tanh", 2)             /* d = tanh(a) */                                               \
+    X(LG2, "lg2", 2)               /* d = log2(a) */                                               \
+    X(EX2, "ex2", 2)               /* d = 2 to the a */                                            \
+    X(COPYSIGN, "copysign", 3)     /* d = b with the sign of a */                                  \
+    X(TESTP, "testp", 2)           /* p = a is of some class of float */                           \
+    X(AND, "and", 3)               /* d = a & b */                                                 \
+    X(OR, "or", 3)                 /* d = a | b */                                                 \
+    X(XOR, "xor", 3)               /* d = a ^ b */                                                 \
+    X(NOT, "not", 2)               /* d = ~a */                                                    \
+    X(CNOT, "cnot", 2)             /* d = !a */                                                    \
+    X(LOP3, "lop3", 5)             /* d = any function of three bits, from a table */              \
+    X(SHL, "shl", 3)               /* d = a << b */                                                \
+    X(SHR, "shr", 3)               /* d = a >> b */                                                \
+    X(SHF, "shf", 4)               /* d = half of the pair b:a, shifted by c */                    \
+    X(POPC, "popc", 2)             /* d = how many bits are set */                                 \
+    X(CLZ, "clz", 2)               /* d = how many leading zeros */                                \
+    X(BFIND, "bfind", 2)           /* d = where the top bit is that is not a sign */               \
+    X(BREV, "brev", 2)             /* d = a with its bits reversed */                              \
+    X(BFE, "bfe", 4)               /* d = c bits of a, from bit b */                               \
+    X(BFI, "bfi", 5)               /* d = b with e bits of a put in at bit c */                    \
+    X(PRMT, "prmt", 4)             /* d = four bytes picked from b:a */                            \
+    X(SET, "set", 3)               /* d = a compared with b, as a number */                        \
+    X(SETP, "setp", 3)             /* p = a compared with b */                                     \
+    X(SELP, "selp", 4)             /* d = p ? a : b */                                             \
+    X(SLCT, "slct", 4)             /* d = c >= 0 ? a : b */                                        \
+    X(MOV, "mov", 2)               /* d = a */                                                     \
+    X(CVT, "cvt", 2)               /* d = a as another type */                                     \
+    X(CVTA, "cvta", 2)             /* d = a as a generic address, or back */                       \
+    X(ISSPACEP, "isspacep", 2)     /* p = a points into some space */                              \
+    X(LD, "ld", 2)                 /* d = [a] */                                                   \
+    X(LDU, "ldu", 2)               /* ld of one address for the whole warp */                      \
+    X(ST, "st", 2)                 /* [a] = b */                                                   \
+    X(ATOM, "atom", 3)             /* d = [a], and [a] is updated with b, as one step */           \
+    X(RED, "red", 2)               /* atom with no result */                                       \
+    X(MEMBAR, "membar", 0)         /* orders this thread's accesses */                             \
+    X(FENCE, "fence", 0)           /* the same */                                                  \
+    X(BAR, "bar", 1)               /* waits for the block, or for lanes of the warp */             \
+    X(BARRIER, "barrier", 1)       /* bar, where threads may wait at different ones */             \
+    X(SHFL, "shfl", 5)             /* d = another lane's a */                                      \
+    X(VOTE, "vote", 3)             /* d = the lanes' predicates, combined */                       \
+    X(MATCH, "match", 3)           /* d = the lanes whose a equals this one's */                   \
+    X(ACTIVEMASK, "activemask", 1) /* d = the lanes that are here together */                      \
+    X(BRA, "bra", 0)               /* goes to a label */                                           \
+    X(BRX, "brx", 0)               /* goes to one of a table's labels */                           \
+    X(CALL, "call", 0)             /* calls a function */                                          \
+    X(RET, "ret", 0)               /* returns, or ends the thread in a kernel */                   \
+    X(EXIT, "exit", 0)             /* ends the thread */                                           \
+    X(TRAP, "trap", 0)             /* ends the kernel with an error */                             \
+    X(NANOSLEEP, "nanosleep", 1)   /* only a hint */                                               \
+    X(PREFETCH, "prefetch", 1)     /* only a hint */                                               \
+    /* The decoder makes the rest; their spellings are not words. */                               \
+    X(PACK, "{pack}", 3)     /* mov of a vector into one register */                               \
+    X(UNPACK, "{unpack}", 3) /* mov of one register into a vector */                               \
+    X(CLOCK, "{clock}", 1)   /* mov from a clock */                                                \
+    X(JUMP, "{jump}", 0)     /* bra that only repairs the order of blocks, and costs nothing */    \
+    X(UNSUPPORTED, "{?}", 0)
+
+typedef enum {
+#define X(id, spelling, operands) OP_##id,
+    PTX_OPCODES(X)
+#undef X
+    OP_COUNT
+} Opcode;
+
+typedef enum {
+    TYPE_NONE,
+    TYPE_PRED,
+    TYPE_U8, /* the bit types, such as .b8, are read as unsigned */
+    TYPE_U16,
+    TYPE_U32,
+    TYPE_U64,
+    TYPE_S8,
+    TYPE_S16,
+    TYPE_S32,
+    TYPE_S64,
+    TYPE_F32,
+    TYPE_F64,
+} PtxType;
+
+static inline unsigned type_bits(PtxType type) {
+    static const uint8_t bits[] = {0, 1, 8, 16, 32, 64, 8, 16, 32, 64, 32, 64};
+    return bits[type];
+}
+
+static inline bool type_is_float(PtxType type) {
+    return type >= TYPE_F32;
+}
+
+static inline bool type_is_signed(PtxType type) {
+    return type >= TYPE_S8 && type <= TYPE_S64;
+}
+
+typedef enum {
+    SPACE_GENERIC,
+    SPACE_GLOBAL,
+    SPACE_CONST,
+    SPACE_SHARED,
+    SPACE_LOCAL, /* a thread's stack, where the parameters of calls live too */
+    SPACE_PARAM, /* a kernel's parameters */
+} Space;
+
+typedef enum {
+    ROUND_NEAREST,
+    ROUND_ZERO,
+    ROUND_DOWN,
+    ROUND_UP,
+} Rounding;
+
+/* A comparison is the set of relations under which it holds. */
+enum {
+    RELATION_LESS = 1,
+    RELATION_EQUAL = 2,
+    RELATION_GREATER = 4,
+    RELATION_UNORDERED = 8,
+};
+
+/* Which of several things an opcode does. */
+typedef enum {
+    MODE_NONE,
+    MODE_AND,
+    MODE_OR,
+    MODE_XOR,
+    MODE_ADD,
+    MODE_MIN,
+    MODE_MAX,
+    MODE_INC,
+    MODE_DEC,
+    MODE_EXCH,
+    MODE_CAS,
+    MODE_POPC,
+    MODE_UP,
+    MODE_DOWN,
+    MODE_BFLY,
+    MODE_IDX,
+    MODE_ALL,
+    MODE_ANY,
+    MODE_UNI,
+    MODE_BALLOT,
+    MODE_LEFT,
+    MODE_RIGHT,
+    MODE_FINITE,
+    MODE_INFINITE,
+    MODE_NUMBER,
+    MODE_NOT_A_NUMBER,
+    MODE_NORMAL,
+    MODE_SUBNORMAL,
+} Mode;
+
+enum {
+    FLAG_FTZ = 1 << 0,
+    FLAG_SAT = 1 << 1,
+    FLAG_APPROX = 1 << 2,
+    FLAG_INTEGRAL = 1 << 3, /* cvt rounds to a whole number */
+    FLAG_LO = 1 << 4,
+    FLAG_HI = 1 << 5,
+    FLAG_WIDE = 1 << 6,
+    FLAG_CC = 1 << 7, /* sets the carry */
+    FLAG_TO = 1 << 8, /* cvta from generic */
+    FLAG_CLAMP = 1 << 9,
+    FLAG_SHIFTAMT = 1 << 10,
+    FLAG_VOLATILE = 1 << 11,
+    FLAG_RELAXED = 1 << 12, /* an atomic load or store */
+    FLAG_RELEASE = 1 << 13,
+    FLAG_ARRIVE = 1 << 14,
+    FLAG_REDUCE = 1 << 15,
+    FLAG_WARP = 1 << 16,
+    FLAG_ALIGNED = 1 << 17,
+    FLAG_PAIR = 1 << 18,      /* has two results, written d|p */
+    FLAG_READ_ONLY = 1 << 19, /* a load of memory that the kernel does not write */
+};
+
+#endif

@@ -1,0 +1,131 @@
+/* What the files of the PTX parser share. A syntax error leaves through parser_fail, so whatever
+ * is allocated must already hang from the Parser or its Module. */
+#ifndef VGPU_PTX_PARSER_H
+#define VGPU_PTX_PARSER_H
+
+#include <setjmp.h>
+
+#include "vgpu/ptx/lexer.h"
+#include "vgpu/ptx/program.h"
+
+typedef enum {
+    NAME_REGISTER,
+    NAME_LOCAL,
+    NAME_KERNEL_PARAMETER,
+    NAME_VARIABLE,
+    NAME_JUMP_TABLE,
+} NameKind;
+
+/* A name declared inside a function. */
+typedef struct {
+    Token name;
+    NameKind kind;
+    Slot slot;      /* where it is; of a jump table, its stretch of `table_entries` */
+    uint8_t width;  /* a register's */
+    uint32_t count; /* `%r<5>` declares %r0 to %r4; 0 for a single register */
+    Variable *variable;
+} Name;
+
+/* A label, or a branch that waits for one. */
+typedef struct {
+    Token name;
+    uint32_t instruction;
+} Label;
+
+typedef struct {
+    uint64_t number;
+    Token path;
+    bool is_users;
+} SourceFile;
+
+typedef struct {
+    uint64_t file, line, column;
+    Location resolved;
+} SourcePosition;
+
+enum {
+    RECENT_POSITIONS = 32
+};
+
+typedef struct {
+    Lexer lexer;
+    Token token;
+    jmp_buf escape;
+    Error *error;
+    Module *module;
+    void *symbols; /* a tsearch tree of the module's functions and variables */
+
+    SourceMap *source_map;
+    ARRAY_OF(SourceFile) files;
+    SourcePosition recent[RECENT_POSITIONS];
+    size_t position_count;
+    Location location;
+
+    Function *function;
+    uint32_t local_top;
+    ARRAY_OF(Name) names;
+    ARRAY_OF(Label) labels;
+    ARRAY_OF(Label) branches;
+    ARRAY_OF(Token) table_entries;
+} Parser;
+
+/* What stands before a declared name, and its size once the brackets after it are read. */
+typedef struct {
+    Token name;
+    PtxType type;
+    uint32_t element_size, alignment;
+    uint64_t size;
+    bool is_managed;
+} Declaration;
+
+/* ---- tokens.c */
+
+_Noreturn void parser_fail(Parser *parser, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+Token parser_advance(Parser *parser);
+bool parser_accept(Parser *parser, const char *text);
+void parser_expect(Parser *parser, const char *text);
+Token parser_expect_word(Parser *parser);
+void parser_skip_past(Parser *parser, const char *text);
+/* The bits of a signed integer or of a float, as `type` holds them. */
+uint64_t parser_number(Parser *parser, PtxType type);
+/* Any run of `+ 4` or `- 4`. */
+uint64_t parser_addend(Parser *parser);
+
+/* ---- lines.c */
+
+void parser_read_file_table(Parser *parser);
+void parser_read_loc(Parser *parser);
+
+/* ---- module.c */
+
+const Symbol *parser_find_symbol(Parser *parser, Token name);
+Declaration parser_declaration(Parser *parser);
+Variable *parser_variable(Parser *parser, Space space, bool is_extern, Token *name);
+
+/* ---- body.c */
+
+/* Declares a `.param` or `.local`, whose directive has been read. */
+Slot parser_declare_slot(Parser *parser, NameKind kind);
+/* `index` is which of a range of registers the token names. Null if it is not declared here. */
+const Name *parser_find_name(const Parser *parser, Token token, uint32_t *index);
+void parser_body(Parser *parser);
+
+/* ---- instruction.c */
+
+void parser_instruction(Parser *parser);
+
+/* ---- mnemonic.c */
+
+/* Fills in the opcode and modifiers. False if any of them is unknown. */
+bool ptx_decode_mnemonic(Token mnemonic, Instruction *instruction);
+/* Takes a spelling without its dot; TYPE_NONE if it is not a type. */
+PtxType ptx_type_named(Token spelling);
+unsigned ptx_fewest_operands(Opcode opcode);
+
+/* ---- flow.c */
+
+/* Puts a function's blocks in the order that the executor needs, and finds its counted loops. */
+void ptx_order_blocks(Function *function);
+
+#endif

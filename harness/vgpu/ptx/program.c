@@ -1,0 +1,49 @@
+/* Finding things in a decoded module, and freeing it. */
+#include "vgpu/ptx/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Function *ptx_find_function(const Module *module, const char *name) {
+    for (size_t i = 0; i < module->functions.count; i++)
+        if (strcmp(module->functions.items[i]->name, name) == 0)
+            return module->functions.items[i];
+    return NULL;
+}
+
+Variable *ptx_find_variable(const Module *module, const char *name) {
+    for (size_t i = 0; i < module->variables.count; i++)
+        if (strcmp(module->variables.items[i]->name, name) == 0)
+            return module->variables.items[i];
+    return NULL;
+}
+
+static void free_function(Function *function) {
+    for (size_t i = 0; i < function->calls.count; i++)
+        free(function->calls.items[i].arguments.items);
+    for (size_t i = 0; i < function->unsupported.count; i++)
+        free(function->unsupported.items[i]);
+    free(function->name);
+    free(function->parameters.items);
+    free(function->code.items);
+    free(function->literals.items);
+    free(function->calls.items);
+    free(function->loops.items);
+    free(function->unsupported.items);
+    free(function);
+}
+
+void ptx_free(Module *module) {
+    for (size_t i = 0; i < module->functions.count; i++)
+        free_function(module->functions.items[i]);
+    for (size_t i = 0; i < module->variables.count; i++) {
+        Variable *variable = module->variables.items[i];
+        free(variable->name);
+        text_free(&variable->initial);
+        free(variable->relocations.items);
+        free(variable);
+    }
+    free(module->functions.items);
+    free(module->variables.items);
+    free(module);
+}

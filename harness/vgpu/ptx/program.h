@@ -1,0 +1,215 @@
+/* A PTX module, decoded: what ptx/ makes and exec/ runs. */
+#ifndef VGPU_PTX_PROGRAM_H
+#define VGPU_PTX_PROGRAM_H
+
+#include "support/alloc.h"
+#include "support/text.h"
+#include "vgpu/ptx/opcodes.h"
+
+enum {
+    WARP_SIZE = 32,
+    MAX_OPERANDS = 6,
+};
+
+typedef struct Warp Warp;
+typedef struct Frame Frame;
+typedef struct Function Function;
+typedef struct Variable Variable;
+typedef struct Instruction Instruction;
+
+/* A line of the user's own source; code inlined from a header has its caller's. */
+typedef struct {
+    char *file;
+    uint32_t line;
+} SourceLine;
+
+/* Shared by all of a program's modules. A Location indexes it from 1; 0 is "not known". */
+typedef ARRAY_OF(SourceLine) SourceMap;
+typedef uint32_t Location;
+
+/* Exactly one is set. */
+typedef struct {
+    Variable *variable;
+    Function *function;
+} Symbol;
+
+typedef enum {
+    /* These three are banks of storage, in which `offset` finds a value for each lane. */
+    OPERAND_REGISTER,
+    OPERAND_SPECIAL,
+    OPERAND_CONSTANT,
+    /* The executor turns these two into constants before a function first runs. */
+    OPERAND_IMMEDIATE,
+    OPERAND_SYMBOL,
+} OperandKind;
+
+/* Bytes in each lane. Narrower registers take 4; a predicate is one bit of a 32-bit mask. */
+enum {
+    WIDTH_PREDICATE = 0,
+    WIDTH_32 = 4,
+    WIDTH_64 = 8,
+};
+
+typedef struct {
+    uint8_t kind, width;
+    bool negated;
+    uint32_t offset; /* for an immediate or a symbol: an index into the function's `literals` */
+} Operand;
+
+typedef struct {
+    uint64_t bits; /* added to the symbol's address, if there is one */
+    Symbol symbol;
+} Literal;
+
+#define SPECIAL_REGISTERS(X)                                                                       \
+    X(TID_X, "%tid.x")                                                                             \
+    X(TID_Y, "%tid.y")                                                                             \
+    X(TID_Z, "%tid.z")                                                                             \
+    X(NTID_X, "%ntid.x")                                                                           \
+    X(NTID_Y, "%ntid.y")                                                                           \
+    X(NTID_Z, "%ntid.z")                                                                           \
+    X(CTAID_X, "%ctaid.x")                                                                         \
+    X(CTAID_Y, "%ctaid.y")                                                                         \
+    X(CTAID_Z, "%ctaid.z")                                                                         \
+    X(NCTAID_X, "%nctaid.x")                                                                       \
+    X(NCTAID_Y, "%nctaid.y")                                                                       \
+    X(NCTAID_Z, "%nctaid.z")                                                                       \
+    X(LANEID, "%laneid")                                                                           \
+    X(WARPID, "%warpid")                                                                           \
+    X(SMID, "%smid")                                                                               \
+    X(NSMID, "%nsmid")                                                                             \
+    X(LANEMASK_EQ, "%lanemask_eq")                                                                 \
+    X(LANEMASK_LT, "%lanemask_lt")                                                                 \
+    X(LANEMASK_LE, "%lanemask_le")                                                                 \
+    X(LANEMASK_GT, "%lanemask_gt")                                                                 \
+    X(LANEMASK_GE, "%lanemask_ge")                                                                 \
+    X(DYNAMIC_SMEM_SIZE, "%dynamic_smem_size")
+
+typedef enum {
+#define X(id, spelling) SPECIAL_##id,
+    SPECIAL_REGISTERS(X)
+#undef X
+    SPECIAL_COUNT
+} SpecialRegister;
+
+/* Every frame starts with these registers, which the decoder uses for its own ends. */
+enum {
+    REGISTER_FRAME_POINTER = 0,    /* 64 bits: where the frame's local memory starts */
+    REGISTER_SINK = 256,           /* 64 bits: `_`, a result that nobody wants */
+    REGISTER_TEST = 512,           /* a predicate, for jump tables */
+    RESERVED_REGISTER_BYTES = 544, /* a multiple of 32, so that vectors stay aligned */
+};
+
+/* A stretch of a frame's local memory, or of a kernel's parameters. */
+typedef struct {
+    uint32_t offset, size;
+} Slot;
+
+typedef ARRAY_OF(Slot) Slots;
+
+typedef struct {
+    Function *callee; /* null for a call through the address in operand 0 */
+    Slot result;
+    Slots arguments;
+} CallSite;
+
+typedef void (*Handler)(Warp *warp, const Instruction *instruction, uint32_t lanes);
+
+struct Instruction {
+    Handler run; /* set by the executor; null for those that steer or wait */
+    uint8_t opcode, type;
+    uint8_t source_type; /* the second type, where the spelling has two */
+    uint8_t space, rounding, relations, mode;
+    uint8_t vector; /* elements in a vector operand; 1 without one */
+    uint32_t flags;
+    bool is_guarded;
+    uint8_t operand_count;
+    uint16_t loop; /* 1 + the index of the counted loop whose test this is, else 0 */
+    Operand guard;
+    Operand operands[MAX_OPERANDS]; /* in the order written, with vectors laid out flat */
+    int64_t displacement;           /* added to the address operand */
+    uint32_t target; /* a branch's instruction, a call's site, an unsupported one's spelling */
+    Location location;
+};
+
+/* A loop with one way out, decided by one comparison of integers. */
+typedef struct {
+    uint32_t first, end; /* its instructions */
+    bool exits_if;       /* the test's result with which a lane leaves */
+} CountedLoop;
+
+/* One lane's call of a function that the device's runtime supplies, such as vprintf. */
+typedef struct {
+    Warp *warp;
+    const Instruction *instruction;
+    unsigned lane;
+    const uint8_t *const *arguments;
+} NativeCall;
+
+typedef uint64_t (*NativeFunction)(const NativeCall *call);
+
+struct Function {
+    char *name;
+    bool is_kernel, is_defined;
+    Slots parameters;
+    Slot result;
+    uint32_t parameter_bytes; /* a kernel's */
+    uint32_t register_bytes, local_bytes;
+    uint32_t max_threads; /* from __launch_bounds__; 0 without */
+
+    /* Blocks are in an order in which lanes that split meet again at the lowest address. */
+    ARRAY_OF(Instruction) code;
+    ARRAY_OF(Literal) literals;
+    ARRAY_OF(CallSite) calls;
+    ARRAY_OF(CountedLoop) loops;
+    ARRAY_OF(char *) unsupported;
+
+    /* For whoever loads and runs it. */
+    uint64_t address;
+    NativeFunction native; /* stands in for one that is not defined */
+    uint32_t max_dynamic_shared;
+    struct Prepared *prepared;
+    struct Footprint *footprint;
+};
+
+/* A piece of a symbol's address, in a variable's initial value. */
+typedef struct {
+    uint64_t offset;
+    uint8_t size, shift;
+    Literal value;
+} Relocation;
+
+struct Variable {
+    char *name;
+    Space space;
+    bool is_managed;
+    bool is_extern; /* in shared memory: the array whose size the launch gives */
+    uint64_t size;
+    uint32_t element_size;
+    Text initial; /* the first bytes; the rest are zero */
+    ARRAY_OF(Relocation) relocations;
+
+    uint64_t address; /* set by whoever loads it */
+};
+
+typedef struct {
+    ARRAY_OF(Function *) functions;
+    ARRAY_OF(Variable *) variables;
+} Module;
+
+/* Null, with the cause, if the text is not PTX that can be read. */
+Module *ptx_parse(const char *text, size_t length, SourceMap *source_map, Error *error);
+void ptx_free(Module *module);
+
+const char *ptx_opcode_spelling(Opcode opcode);
+Function *ptx_find_function(const Module *module, const char *name);
+Variable *ptx_find_variable(const Module *module, const char *name);
+
+/* The PTX text in a fat binary of at most `available` bytes. Null, with the cause, if it has none
+ * or only compressed. */
+const char *ptx_from_fatbin(const void *fatbin, size_t available, size_t *length, Error *error);
+
+/* A kernel's or variable's name as the user wrote it, for the caller to free. */
+char *ptx_source_name(const char *name);
+
+#endif

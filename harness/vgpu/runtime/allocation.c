@@ -1,0 +1,264 @@
+/* The API's ways to get and release memory. */
+#include <stdlib.h>
+
+#include "vgpu/runtime/runtime.h"
+
+Allocation *allocation_make(MemoryKind kind, uint64_t size, Origin origin) {
+    Allocation *allocation = memory_allocate(kind, size);
+    if (!allocation)
+        return NULL;
+    allocation->made = origin;
+    /* A sample's results are not looked at, and filling memory would be most of its cost. */
+    if (!runtime.options.sample && kind != MEMORY_MANAGED)
+        memory_poison(allocation->storage, size);
+    return allocation;
+}
+
+void allocation_free(Allocation *allocation, Origin origin) {
+    allocation->freed = origin;
+    memory_release(allocation);
+}
+
+void allocation_free_all(void) {
+    Origin origin = origin_here();
+    size_t count = 0;
+    Allocation *const *all = memory_all(&count);
+    /* Backwards, since releasing one may take it off the list. */
+    for (size_t i = count; i > 0; i--)
+        if (!all[i - 1]->is_freed && !all[i - 1]->is_static && all[i - 1]->kind != MEMORY_PAGEABLE)
+            allocation_free(all[i - 1], origin);
+}
+
+static double cost_of(MemoryKind kind, uint64_t size) {
+    bool is_pinned = kind == MEMORY_PINNED || kind == MEMORY_REGISTERED;
+    return profile.device_allocation + (is_pinned ? profile.pinning_per_byte * (double)size : 0);
+}
+
+static cudaError_t allocate(void **pointer, MemoryKind kind, size_t size) {
+    if (!pointer)
+        return cudaErrorInvalidValue;
+    *pointer = NULL;
+    if (size == 0)
+        return cudaSuccess;
+    Allocation *allocation = allocation_make(kind, size, origin_here());
+    if (!allocation)
+        return cudaErrorMemoryAllocation;
+    timeline.host += cost_of(kind, size);
+    *pointer = address_as_pointer(allocation->address);
+    return cudaSuccess;
+}
+
+static cudaError_t allocate_rows(void **pointer, size_t *pitch, size_t width, size_t height,
+                                 size_t depth) {
+    size_t size = 0;
+    if (!pitch)
+        return cudaErrorInvalidValue;
+    *pitch = round_up(width, DEVICE_PITCH_ALIGNMENT);
+    if (*pitch < width || __builtin_mul_overflow(*pitch, height, &size) ||
+        __builtin_mul_overflow(size, depth, &size))
+        return cudaErrorMemoryAllocation;
+    return allocate(pointer, MEMORY_DEVICE, size);
+}
+
+static cudaError_t allocate_volume(struct cudaPitchedPtr *volume, struct cudaExtent extent) {
+    if (!volume)
+        return cudaErrorInvalidValue;
+    volume->xsize = extent.width;
+    volume->ysize = extent.height;
+    return allocate_rows(&volume->ptr, &volume->pitch, extent.width, extent.height, extent.depth);
+}
+
+/* Success, with the allocation, if this call may release the pointer. */
+static cudaError_t find_releasable(const void *pointer, bool wants_pinned, Allocation **found) {
+    Allocation *allocation = memory_find((uintptr_t)pointer);
+    const char *problem = NULL;
+    if (!allocation || allocation->kind >= MEMORY_REGISTERED)
+        problem = "a pointer that CUDA did not allocate";
+    else if (allocation->is_freed)
+        problem = "memory that is already freed";
+    else if (allocation->address != (uintptr_t)pointer)
+        problem = "a pointer into the middle of an allocation";
+    else if (allocation->is_static || allocation->kind == MEMORY_HEAP)
+        problem = allocation->is_static ? "a variable" : "memory that a kernel allocated";
+    else if ((allocation->kind == MEMORY_PINNED) != wants_pinned)
+        problem = wants_pinned ? "device memory" : "pinned host memory";
+    *found = allocation;
+    if (!problem)
+        return cudaSuccess;
+    return api_refuse(cudaErrorInvalidValue, FINDING_INVALID_FREE, allocation,
+                      "release each allocation once, with its own partner: `cudaFree` for "
+                      "`cudaMalloc`, `cudaFreeHost` for `cudaMallocHost`, `free` for `malloc`",
+                      "`%s` is given %s", runtime.call, problem);
+}
+
+/* Like cudart's, this waits for the device first. */
+static cudaError_t release(void *pointer, bool wants_pinned) {
+    if (!pointer)
+        return cudaSuccess;
+    Allocation *allocation = NULL;
+    cudaError_t status = find_releasable(pointer, wants_pinned, &allocation);
+    if (status == cudaSuccess)
+        status = host_wait_for_device();
+    if (status == cudaSuccess && !allocation->is_freed) {
+        timeline.host += cost_of(allocation->kind, allocation->size);
+        allocation_free(allocation, origin_here());
+    }
+    return status;
+}
+
+static double release_when_due(void *payload, double ready) {
+    Allocation *allocation = payload;
+    if (!allocation->is_freed)
+        allocation_free(allocation, allocation->freed);
+    return ready;
+}
+
+static cudaError_t release_in_stream(void *pointer, Stream *stream) {
+    if (!pointer || !stream)
+        return stream ? cudaSuccess : cudaErrorInvalidResourceHandle;
+    Allocation *allocation = NULL;
+    cudaError_t status = find_releasable(pointer, false, &allocation);
+    if (status == cudaSuccess) {
+        allocation->freed = origin_here();
+        stream_enqueue(stream, "a free", release_when_due, allocation);
+    }
+    return status;
+}
+
+/* The runner's named arrays are known already, and only change their kind. */
+static cudaError_t register_host(void *pointer, size_t size) {
+    if (!pointer || size == 0)
+        return cudaErrorInvalidValue;
+    Allocation *known = memory_find((uintptr_t)pointer);
+    if (known && known->kind != MEMORY_PAGEABLE)
+        return cudaErrorHostMemoryAlreadyRegistered;
+    Allocation named = known ? *known : (Allocation){0};
+    if (known)
+        memory_release(known);
+    Allocation *allocation = memory_adopt(MEMORY_REGISTERED, pointer, size);
+    allocation->made = origin_here();
+    if (named.address == allocation->address) {
+        SET_FIELD(allocation->name, "%s", named.name);
+        allocation->element_size = named.element_size;
+    }
+    timeline.host += cost_of(MEMORY_REGISTERED, size) / 2;
+    return cudaSuccess;
+}
+
+static cudaError_t unregister_host(void *pointer) {
+    Allocation *allocation = memory_find((uintptr_t)pointer);
+    if (!allocation || allocation->kind != MEMORY_REGISTERED)
+        return cudaErrorHostMemoryNotRegistered;
+    cudaError_t status = host_wait_for_device();
+    timeline.host += cost_of(MEMORY_REGISTERED, allocation->size) / 2;
+    memory_release(allocation);
+    return status;
+}
+
+static const Allocation *find_live(const void *pointer) {
+    const Allocation *allocation = memory_find((uintptr_t)pointer);
+    return allocation && !allocation->is_freed && allocation->kind != MEMORY_PAGEABLE ? allocation
+                                                                                      : NULL;
+}
+
+static struct cudaPointerAttributes attributes_of(const void *pointer) {
+    const Allocation *allocation = find_live(pointer);
+    if (!allocation)
+        return (struct cudaPointerAttributes){.device = cudaInvalidDeviceId,
+                                              .hostPointer = (void *)pointer};
+    bool is_on_host = allocation_is_on_host(allocation);
+    return (struct cudaPointerAttributes){.type = allocation->kind == MEMORY_MANAGED
+                                                      ? cudaMemoryTypeManaged
+                                                  : is_on_host ? cudaMemoryTypeHost
+                                                               : cudaMemoryTypeDevice,
+                                          .devicePointer = (void *)pointer,
+                                          .hostPointer = is_on_host ? (void *)pointer : NULL};
+}
+
+cudaError_t cudaMalloc(void **devPtr, size_t size) {
+    API_CALL(MAY_RUN_OUT, allocate(devPtr, MEMORY_DEVICE, size));
+}
+
+cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream) {
+    API_CALL(MAY_RUN_OUT, stream_find(hStream) ? allocate(devPtr, MEMORY_DEVICE, size)
+                                               : cudaErrorInvalidResourceHandle);
+}
+
+cudaError_t cudaMallocHost(void **ptr, size_t size) {
+    API_CALL(MAY_RUN_OUT, allocate(ptr, MEMORY_PINNED, size));
+}
+
+cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned flags) {
+    (void)flags;
+    API_CALL(MAY_RUN_OUT, allocate(pHost, MEMORY_PINNED, size));
+}
+
+cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned flags) {
+    (void)flags;
+    API_CALL(MAY_RUN_OUT, allocate(devPtr, MEMORY_MANAGED, size));
+}
+
+cudaError_t cudaMallocPitch(void **devPtr, size_t *pitch, size_t width, size_t height) {
+    API_CALL(MAY_RUN_OUT, allocate_rows(devPtr, pitch, width, height, 1));
+}
+
+cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitchedDevPtr, struct cudaExtent extent) {
+    API_CALL(MAY_RUN_OUT, allocate_volume(pitchedDevPtr, extent));
+}
+
+cudaError_t cudaFree(void *devPtr) {
+    API_CALL(NEVER_FAILS, release(devPtr, false));
+}
+
+cudaError_t cudaFreeHost(void *ptr) {
+    API_CALL(NEVER_FAILS, release(ptr, true));
+}
+
+cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream) {
+    API_CALL(NEVER_FAILS, release_in_stream(devPtr, stream_find(hStream)));
+}
+
+cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
+    (void)flags;
+    API_CALL(MAY_RUN_OUT, register_host(ptr, size));
+}
+
+cudaError_t cudaHostUnregister(void *ptr) {
+    API_CALL(NEVER_FAILS, unregister_host(ptr));
+}
+
+cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags) {
+    (void)flags;
+    API_CALL(MAY_FAIL, attributes_of(pHost).type == cudaMemoryTypeHost ? API_ANSWER(pDevice, pHost)
+                                                                       : cudaErrorInvalidValue);
+}
+
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr) {
+    API_CALL(NEVER_FAILS, API_ANSWER(attributes, attributes_of(ptr)));
+}
+
+cudaError_t cudaGetSymbolAddress(void **devPtr, const void *symbol) {
+    API_CALL(MAY_FAIL,
+             module_variable(symbol)
+                 ? API_ANSWER(devPtr, address_as_pointer(module_variable(symbol)->address))
+                 : cudaErrorInvalidSymbol);
+}
+
+cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
+    API_CALL(MAY_FAIL, module_variable(symbol) ? API_ANSWER(size, module_variable(symbol)->size)
+                                               : cudaErrorInvalidSymbol);
+}
+
+/* Hints, whose later arguments differ between CUDA 12 and 13 and change no result. */
+VGPU_EXPORT cudaError_t prefetch_managed(const void *pointer) __asm__("cudaMemPrefetchAsync");
+VGPU_EXPORT cudaError_t advise_managed(const void *pointer) __asm__("cudaMemAdvise");
+
+cudaError_t prefetch_managed(const void *pointer) {
+    API_CALL(NEVER_FAILS, attributes_of(pointer).type == cudaMemoryTypeManaged
+                              ? cudaSuccess
+                              : cudaErrorInvalidValue);
+}
+
+cudaError_t advise_managed(const void *pointer) {
+    return prefetch_managed(pointer);
+}

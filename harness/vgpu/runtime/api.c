@@ -1,0 +1,116 @@
+/* What every API call has in common: the lock, errors, and failure on demand. */
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "vgpu/runtime/runtime.h"
+
+Runtime runtime = {.heap_limit = 8 << 20,
+                   .stack_limit = 1024,
+                   .printf_limit = 8448 << 10,
+                   .pending_launch_limit = 2048};
+
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static _Thread_local cudaError_t last_error;
+static Finding *awaiting_fetch;
+
+void api_lock(void) {
+    pthread_mutex_lock(&lock);
+}
+
+void api_unlock(void) {
+    pthread_mutex_unlock(&lock);
+}
+
+/* Reported at once, since the program may not live to the end of the call. The judge drops the
+ * finding if the error comes back to it. */
+static cudaError_t inject(Fallibility fallibility) {
+    runtime.injected = (cudaError_t)fallibility;
+    Finding *finding = report_begin(FINDING_UNCHECKED_ERROR, origin_here(), (Origin){0});
+    if (finding && fallibility == MAY_NOT_LAUNCH) {
+        SET_FIELD(finding->message, "when this launch fails, its error is not returned");
+        SET_FIELD(finding->help, "a launch returns nothing: `cudaGetLastError()` has its status");
+    } else if (finding) {
+        SET_FIELD(finding->message, "when `%s` fails, its error is not returned", runtime.call);
+        SET_FIELD(finding->help, "check what every CUDA call returns, and pass a failure on");
+    }
+    report_flush();
+    return runtime.injected;
+}
+
+cudaError_t api_enter(const char *name, Fallibility fallibility) {
+    api_lock();
+    runtime.call = name;
+    if (runtime.sticky != cudaSuccess)
+        return runtime.sticky;
+    if (runtime.is_watching && fallibility != NEVER_FAILS &&
+        ++runtime.tally.fallible_calls == runtime.options.fail_call)
+        return inject(fallibility);
+    return cudaSuccess;
+}
+
+cudaError_t api_leave(cudaError_t status) {
+    if (status != cudaSuccess && status != cudaErrorNotReady)
+        last_error = status;
+    origin_stand_in(NULL);
+    api_unlock();
+    return status;
+}
+
+cudaError_t api_refuse(cudaError_t status, FindingKind kind, const Allocation *involved,
+                       const char *help, const char *format, ...) {
+    if (runtime.is_quiet)
+        return status;
+    bool shows_origin = involved && (involved->is_freed || !involved->name[0]);
+    Origin other = !shows_origin        ? (Origin){0}
+                   : involved->is_freed ? involved->freed
+                                        : involved->made;
+    Finding *finding = report_begin(kind, origin_here(), other);
+    if (!finding)
+        return status;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(finding->message, sizeof finding->message, format, arguments);
+    va_end(arguments);
+    if (shows_origin)
+        SET_FIELD(finding->other.label, "%s here", involved->is_freed ? "freed" : "allocated");
+    SET_FIELD(finding->note, "the call does nothing, and returns `%s`", cudaGetErrorName(status));
+    SET_FIELD(finding->help, "%s", help ? help : "");
+    report_send(finding);
+    return status;
+}
+
+void api_await_fetch(Finding *finding) {
+    awaiting_fetch = finding;
+}
+
+void api_forget_findings(void) {
+    awaiting_fetch = NULL;
+    device_launch_forget_findings();
+    report_forget();
+}
+
+cudaError_t cudaPeekAtLastError(void) {
+    api_lock();
+    if (awaiting_fetch && last_error != cudaSuccess)
+        awaiting_fetch->seen++;
+    awaiting_fetch = NULL;
+    api_unlock();
+    return last_error;
+}
+
+cudaError_t cudaGetLastError(void) {
+    cudaError_t status = cudaPeekAtLastError();
+    last_error = cudaSuccess;
+    return status;
+}
+
+/* What each function that the runtime lacks calls in its place. */
+_Noreturn void vgpu_unsupported_call(const char *name);
+
+_Noreturn void vgpu_unsupported_call(const char *name) {
+    char what[128];
+    SET_FIELD(what, "`%s`", name);
+    api_lock();
+    report_unsupported(what, origin_here());
+}

@@ -1,0 +1,173 @@
+/* The functions that PTX declares and leaves to the device's runtime. */
+#include <stdio.h>
+#include <string.h>
+
+#include "vgpu/runtime/runtime.h"
+
+uint64_t native_argument(const NativeCall *call, size_t index, size_t size) {
+    uint64_t value = 0;
+    memcpy(&value, call->arguments[index], size);
+    return value;
+}
+
+Origin native_origin(const NativeCall *call) {
+    return origin_at(warp_location(call->warp, call->instruction));
+}
+
+uint64_t native_status(const NativeCall *call, cudaError_t status) {
+    if (status != cudaSuccess)
+        call->warp->last_error[call->lane] = (int32_t)status;
+    return status;
+}
+
+const char *native_string(const NativeCall *call, uint64_t address) {
+    uint64_t available = 0;
+    const uint8_t *bytes = exec_peek(call->warp, call->lane, address, &available);
+    return bytes && memchr(bytes, 0, available) ? (const char *)bytes : NULL;
+}
+
+/* Stores an answer through the call's first argument. */
+static uint64_t answer(const NativeCall *call, uint64_t value, size_t size) {
+    uint64_t available = 0;
+    uint8_t *bytes = exec_peek(call->warp, call->lane, native_argument(call, 0, 8), &available);
+    if (!bytes || available < size)
+        return native_status(call, cudaErrorInvalidValue);
+    memcpy(bytes, &value, size);
+    return cudaSuccess;
+}
+
+static const char *string_argument(const NativeCall *call, size_t index) {
+    const char *string = native_string(call, native_argument(call, index, 8));
+    return string ? string : "";
+}
+
+static uint64_t fail_assertion(const NativeCall *call) {
+    const Block *block = call->warp->block;
+    Dim3 place = dim3_position(block->grid->blocks, block->index);
+    Dim3 thread = dim3_position(block->grid->threads, call->warp->first_thread + call->lane);
+    fprintf(stderr, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
+            string_argument(call, 1), (unsigned)native_argument(call, 2, 4),
+            string_argument(call, 3), place.x, place.y, place.z, thread.x, thread.y, thread.z,
+            string_argument(call, 0));
+    exec_fault(&(Fault){.kind = FAULT_ASSERT,
+                        .warp = call->warp,
+                        .instruction = call->instruction,
+                        .lane = call->lane,
+                        .text = string_argument(call, 0)});
+}
+
+static uint64_t heap_in_use;
+
+static uint64_t allocate(const NativeCall *call, uint64_t size) {
+    if (size > runtime.heap_limit - MIN_OF(heap_in_use, runtime.heap_limit))
+        return 0;
+    Allocation *allocation = allocation_make(MEMORY_HEAP, MAX_OF(size, 1), native_origin(call));
+    heap_in_use += allocation ? allocation->size : 0;
+    return allocation ? allocation->address : 0;
+}
+
+static uint64_t device_malloc(const NativeCall *call) {
+    return allocate(call, native_argument(call, 0, 8));
+}
+
+static uint64_t device_cuda_malloc(const NativeCall *call) {
+    uint64_t address = allocate(call, native_argument(call, 1, 8));
+    return address ? answer(call, address, 8) : native_status(call, cudaErrorMemoryAllocation);
+}
+
+static uint64_t device_free(const NativeCall *call) {
+    uint64_t address = native_argument(call, 0, 8);
+    Allocation *allocation = memory_find(address);
+    if (allocation && allocation->kind == MEMORY_HEAP && !allocation->is_freed &&
+        allocation->address == address) {
+        heap_in_use -= allocation->size;
+        allocation_free(allocation, native_origin(call));
+    } else if (address) {
+        Finding *finding = report_begin(FINDING_INVALID_FREE, native_origin(call), (Origin){0});
+        if (finding) {
+            SET_FIELD(finding->message, "a kernel frees memory that %s",
+                      allocation && allocation->is_freed ? "is already freed"
+                                                         : "no kernel allocated");
+            report_send(finding);
+        }
+    }
+    return cudaSuccess;
+}
+
+static uint64_t create_handle(const NativeCall *call) {
+    static uint64_t next_handle = 0x100;
+    return answer(call, next_handle++, 8);
+}
+
+static uint64_t succeed(const NativeCall *call) {
+    (void)call;
+    return cudaSuccess;
+}
+
+/* Children run in the order of their launches, which honours any event between them. */
+static uint64_t wait_for_event(const NativeCall *call) {
+    call->warp->block->grid->uses_events = true;
+    return cudaSuccess;
+}
+
+static uint64_t get_device(const NativeCall *call) {
+    return answer(call, 0, 4);
+}
+
+static uint64_t get_device_count(const NativeCall *call) {
+    return answer(call, 1, 4);
+}
+
+static uint64_t get_attribute(const NativeCall *call) {
+    int value =
+        device_attribute((enum cudaDeviceAttr)native_argument(call, 1, 4), native_origin(call));
+    return answer(call, (uint64_t)value, 4);
+}
+
+static uint64_t place_string(const char *string) {
+    Allocation *allocation = alloc_required(memory_allocate(MEMORY_CONSTANT, strlen(string) + 1));
+    allocation->is_static = true;
+    memcpy(allocation->storage, string, allocation->size);
+    return allocation->address;
+}
+
+static uint64_t get_error_string(const NativeCall *call) {
+    return place_string(cudaGetErrorString((cudaError_t)native_argument(call, 0, 4)));
+}
+
+static uint64_t get_error_name(const NativeCall *call) {
+    return place_string(cudaGetErrorName((cudaError_t)native_argument(call, 0, 4)));
+}
+
+NativeFunction device_function_named(const char *name) {
+    static const struct {
+        const char *name;
+        NativeFunction function;
+    } functions[] = {
+        {"vprintf", native_printf},
+        {"__assertfail", fail_assertion},
+        {"malloc", device_malloc},
+        {"free", device_free},
+        {"__cudaCDP2Malloc", device_cuda_malloc},
+        {"__cudaCDP2Free", device_free},
+        {"__cudaCDP2GetParameterBufferV2", native_get_parameter_buffer},
+        {"__cudaCDP2LaunchDeviceV2", native_launch},
+        {"__cudaCDP2GetLastError", native_get_last_error},
+        {"__cudaCDP2PeekAtLastError", native_peek_last_error},
+        {"__cudaCDP2GetErrorString", get_error_string},
+        {"__cudaCDP2GetErrorName", get_error_name},
+        {"__cudaCDP2GetDevice", get_device},
+        {"__cudaCDP2GetDeviceCount", get_device_count},
+        {"__cudaCDP2DeviceGetAttribute", get_attribute},
+        {"__cudaCDP2StreamCreateWithFlags", create_handle},
+        {"__cudaCDP2StreamDestroy", succeed},
+        {"__cudaCDP2StreamWaitEvent", wait_for_event},
+        {"__cudaCDP2EventCreateWithFlags", create_handle},
+        {"__cudaCDP2EventRecord", succeed},
+        {"__cudaCDP2EventDestroy", succeed},
+    };
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        if (strcmp(functions[i].name, name) == 0)
+            return functions[i].function;
+    return NULL;
+}

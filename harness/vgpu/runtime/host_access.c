@@ -1,0 +1,130 @@
+/* Sees what host code reads and writes. Compiling with -fsanitize=thread makes it call these hooks,
+ * and the linker's --wrap brings memcpy and its kin here; ThreadSanitizer itself is not linked. */
+#include <string.h>
+
+#include "vgpu/runtime/runtime.h"
+
+static void announce(const void *start, size_t size, bool is_write, const char *who,
+                     const void *code) {
+    api_lock();
+    uint64_t address = (uintptr_t)start;
+    Allocation *allocation = memory_find(address);
+    if (allocation && allocation_is_on_host(allocation) && allocation->kind != MEMORY_PAGEABLE &&
+        !allocation->is_freed) {
+        uint64_t offset = address - allocation->address;
+        host_begin_task(who);
+        ANNOUNCE(transfer, &(Transfer){.allocation = allocation,
+                                       .offset = offset,
+                                       .size = MIN_OF(size, allocation->size - offset),
+                                       .is_write = is_write,
+                                       .host_code = (uintptr_t)code});
+    }
+    api_unlock();
+}
+
+static inline void note(const void *start, size_t size, bool is_write, const void *code) {
+    if (memory_may_be_shared_with_host((uintptr_t)start) && !runtime.is_quiet &&
+        !runtime.options.sample)
+        announce(start, size, is_write, "the host", code);
+}
+
+void vgpu_caller_reads(const void *start, size_t bytes) {
+    announce(start, bytes, false, "the caller, on return", NULL);
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are pieces of declarations. */
+#define EXPORT_AS(symbol, Result, name, ...)                                                       \
+    VGPU_EXPORT Result name(__VA_ARGS__) __asm__(symbol);                                          \
+    Result name(__VA_ARGS__)
+
+#define HOOK(name, size, is_write, ...)                                                            \
+    EXPORT_AS("__tsan_" #name, void, hook_##name, __VA_ARGS__) {                                   \
+        timeline.host += profile.host_access;                                                      \
+        note(start, size, is_write, __builtin_return_address(0));                                  \
+    }
+
+#define SIZED_HOOKS(size)                                                                          \
+    HOOK(read##size, size, false, const void *start)                                               \
+    HOOK(write##size, size, true, const void *start)                                               \
+    HOOK(unaligned_read##size, size, false, const void *start)                                     \
+    HOOK(unaligned_write##size, size, true, const void *start)
+
+#define IDLE_HOOK(name)                                                                            \
+    EXPORT_AS("__tsan_" #name, void, hook_##name, void) {                                          \
+    }
+
+/* The compiler replaces atomic operations with calls too, so these must carry them out. */
+#define UPDATE_HOOK(bits, name, builtin)                                                           \
+    EXPORT_AS("__tsan_atomic" #bits "_" #name, uint##bits##_t, hook_##name##bits,                  \
+              uint##bits##_t *at, uint##bits##_t value) {                                          \
+        return builtin(at, value, __ATOMIC_SEQ_CST);                                               \
+    }
+
+#define SWAP_HOOK(bits, strength)                                                                  \
+    EXPORT_AS("__tsan_atomic" #bits "_compare_exchange_" #strength, int, hook_##strength##bits,    \
+              uint##bits##_t *at, uint##bits##_t *expected, uint##bits##_t value) {                \
+        return __atomic_compare_exchange_n(at, expected, value, false, __ATOMIC_SEQ_CST,           \
+                                           __ATOMIC_SEQ_CST);                                      \
+    }
+
+#define ATOMIC_HOOKS(bits)                                                                         \
+    EXPORT_AS("__tsan_atomic" #bits "_load", uint##bits##_t, hook_load##bits,                      \
+              const uint##bits##_t *at) {                                                          \
+        return __atomic_load_n(at, __ATOMIC_SEQ_CST);                                              \
+    }                                                                                              \
+    UPDATE_HOOK(bits, store, __atomic_exchange_n)                                                  \
+    UPDATE_HOOK(bits, exchange, __atomic_exchange_n)                                               \
+    UPDATE_HOOK(bits, fetch_add, __atomic_fetch_add)                                               \
+    UPDATE_HOOK(bits, fetch_sub, __atomic_fetch_sub)                                               \
+    UPDATE_HOOK(bits, fetch_and, __atomic_fetch_and)                                               \
+    UPDATE_HOOK(bits, fetch_or, __atomic_fetch_or)                                                 \
+    UPDATE_HOOK(bits, fetch_xor, __atomic_fetch_xor)                                               \
+    UPDATE_HOOK(bits, fetch_nand, __atomic_fetch_nand)                                             \
+    SWAP_HOOK(bits, strong)                                                                        \
+    SWAP_HOOK(bits, weak)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* NOLINTBEGIN(readability-non-const-parameter): clang-tidy does not see the builtins write. */
+SIZED_HOOKS(1)
+SIZED_HOOKS(2)
+SIZED_HOOKS(4)
+SIZED_HOOKS(8)
+SIZED_HOOKS(16)
+HOOK(read_range, size, false, const void *start, size_t size)
+HOOK(write_range, size, true, const void *start, size_t size)
+IDLE_HOOK(init)
+IDLE_HOOK(func_entry)
+IDLE_HOOK(func_exit)
+IDLE_HOOK(vptr_read)
+IDLE_HOOK(vptr_update)
+IDLE_HOOK(atomic_signal_fence)
+ATOMIC_HOOKS(8)
+ATOMIC_HOOKS(16)
+ATOMIC_HOOKS(32)
+ATOMIC_HOOKS(64)
+/* NOLINTEND(readability-non-const-parameter) */
+
+EXPORT_AS("__tsan_atomic_thread_fence", void, hook_fence, void) {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+static void *copy_bytes(void *to, const void *from, size_t size, const void *code) {
+    timeline.host += (double)size / profile.host_copy_bandwidth;
+    note(from, size, false, code);
+    note(to, size, true, code);
+    return memmove(to, from, size);
+}
+
+EXPORT_AS("__wrap_memcpy", void *, wrap_memcpy, void *to, const void *from, size_t size) {
+    return copy_bytes(to, from, size, __builtin_return_address(0));
+}
+
+EXPORT_AS("__wrap_memmove", void *, wrap_memmove, void *to, const void *from, size_t size) {
+    return copy_bytes(to, from, size, __builtin_return_address(0));
+}
+
+EXPORT_AS("__wrap_memset", void *, wrap_memset, void *to, int value, size_t size) {
+    timeline.host += (double)size / profile.host_copy_bandwidth;
+    note(to, size, true, __builtin_return_address(0));
+    return memset(to, value, size);
+}

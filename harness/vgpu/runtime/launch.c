@@ -1,0 +1,217 @@
+/* Launches from the host: the checks that hardware makes, and running a grid with its children. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "vgpu/checkers/describe.h"
+#include "vgpu/model/counters.h"
+#include "vgpu/runtime/runtime.h"
+
+enum {
+    /* For a program that nobody has set a limit for: each launch, with its children. */
+    DEFAULT_STEP_LIMIT = 400000000,
+    DEEPEST_CHILD = 4096,
+};
+
+static uint64_t pending_children;
+
+static bool find_problem(const Grid *grid, Words *problem, const char **help) {
+    Dim3 blocks = grid->blocks;
+    Dim3 threads = grid->threads;
+    double block_size = (double)threads.x * threads.y * threads.z;
+    uint32_t most_threads =
+        grid->kernel->max_threads ? grid->kernel->max_threads : DEVICE_BLOCK_THREADS;
+    uint64_t fixed_shared = exec_shared_bytes(grid->kernel, 0);
+    uint64_t most_shared =
+        MAX_OF(DEVICE_SHARED_PER_BLOCK, fixed_shared + grid->kernel->max_dynamic_shared);
+    *help = "the first launch argument counts blocks, and the second the threads in each";
+    if (!blocks.x || !blocks.y || !blocks.z || block_size == 0) {
+        SET_FIELD(problem->text, "no %s", block_size == 0 ? "threads in a block" : "blocks");
+        *help = "round the count up, and skip the launch when there is nothing to do";
+    } else if (block_size > most_threads) {
+        SET_FIELD(problem->text, "%.0f threads in a block, and its limit is %u", block_size,
+                  most_threads);
+    } else if (threads.z > DEVICE_BLOCK_Z) {
+        SET_FIELD(problem->text, "%u threads along z, and the limit is %d", threads.z,
+                  DEVICE_BLOCK_Z);
+    } else if (blocks.x > DEVICE_GRID_X || blocks.y > DEVICE_GRID_YZ || blocks.z > DEVICE_GRID_YZ) {
+        SET_FIELD(problem->text, "a grid of %u x %u x %u blocks", blocks.x, blocks.y, blocks.z);
+        *help = "a grid has at most 2^31 - 1 blocks along x, and 65535 along y and z";
+    } else if (grid->dynamic_shared > most_shared ||
+               fixed_shared + grid->dynamic_shared > most_shared) {
+        SET_FIELD(problem->text, "%" PRIu64 " bytes of shared memory, and its limit is %" PRIu64,
+                  fixed_shared + grid->dynamic_shared, most_shared);
+        *help = "use a smaller block, or less shared memory for each thread";
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool launch_is_valid(const Grid *grid) {
+    Words problem;
+    const char *help = NULL;
+    if (!find_problem(grid, &problem, &help))
+        return true;
+    Finding *finding = report_begin(FINDING_INVALID_LAUNCH, grid->origin, (Origin){0});
+    if (finding) {
+        SET_FIELD(finding->message, "%s is launched with %s",
+                  describe_name(grid->kernel->name).text, problem.text);
+        SET_FIELD(finding->note,
+                  "the launch is refused, and only `cudaGetLastError()`%s tells you so",
+                  grid->parent ? " in the launching thread" : "");
+        SET_FIELD(finding->help, "%s", help);
+        report_send(finding);
+    }
+    return false;
+}
+
+void launch_free(Grid *grid) {
+    for (size_t i = 0; i < MAX_OBSERVERS; i++)
+        free(grid->states[i]);
+    free(grid->children.items);
+    free(grid->parameters);
+    free(grid);
+}
+
+uint64_t launch_pending_children(void) {
+    return pending_children;
+}
+
+void launch_add_child(Grid *parent, Grid *child) {
+    ARRAY_PUSH(parent->children, child);
+    pending_children++;
+    Tally *tally = &runtime.tally;
+    tally->child_launches++;
+    tally->tail_launches += child->kind == CHILD_TAIL;
+    tally->fire_and_forget_launches += child->kind == CHILD_FIRE_AND_FORGET;
+    tally->deepest_child = MAX_OF(tally->deepest_child, child->depth);
+}
+
+static TallyLaunch describe_launch(Grid *grid, const Traffic *traffic) {
+    uint64_t threads = dim3_volume(grid->threads);
+    uint64_t shared = exec_shared_bytes(grid->kernel, grid->dynamic_shared);
+    return (TallyLaunch){.grid = {grid->blocks.x, grid->blocks.y, grid->blocks.z},
+                         .block = {grid->threads.x, grid->threads.y, grid->threads.z},
+                         .shared_bytes = (uint32_t)shared,
+                         .resident_warps = exec_resident_blocks(threads, shared) *
+                                           (uint32_t)((threads + WARP_SIZE - 1) / WARP_SIZE),
+                         .global_store_bytes = (uint64_t)traffic->global_store_bytes,
+                         .storing_threads = (uint64_t)traffic->storing_threads};
+}
+
+static void count_grid(Grid *grid) {
+    const Traffic *traffic = &counters_of(grid)->traffic;
+    Tally *tally = &runtime.tally;
+    if (!grid->parent && tally->host_launches++ < TALLY_LAUNCHES_KEPT)
+        tally->launches[tally->host_launches - 1] = describe_launch(grid, traffic);
+    tally->global_load_bytes += (uint64_t)traffic->global_load_bytes;
+    tally->global_store_bytes += (uint64_t)traffic->global_store_bytes;
+    tally->shared_load_bytes += (uint64_t)traffic->shared_load_bytes;
+    tally->shared_store_bytes += (uint64_t)traffic->shared_store_bytes;
+    tally->constant_load_bytes += (uint64_t)traffic->constant_load_bytes;
+    tally->variable_store_bytes += (uint64_t)traffic->variable_store_bytes;
+    tally->atomics += (uint64_t)traffic->atomics;
+    if (!report_wants_kernels())
+        return;
+    WireKernel record = {.global_load_sectors = (uint64_t)traffic->global_load_sectors,
+                         .global_store_sectors = (uint64_t)traffic->global_store_sectors,
+                         .shared_load_wavefronts = (uint64_t)traffic->shared_load_wavefronts,
+                         .shared_store_wavefronts = (uint64_t)traffic->shared_store_wavefronts};
+    char *name = ptx_source_name(grid->kernel->name);
+    SET_FIELD(record.name, "%s", name);
+    free(name);
+    wire_send(WIRE_CHANNEL_FD, WIRE_KERNEL, &record, sizeof record);
+}
+
+static cudaError_t error_of(FaultKind fault) {
+    switch (fault) {
+    case FAULT_NONE:
+        return cudaSuccess;
+    case FAULT_ADDRESS:
+    case FAULT_STACK_OVERFLOW:
+        return cudaErrorIllegalAddress;
+    case FAULT_MISALIGNED:
+        return cudaErrorMisalignedAddress;
+    case FAULT_ASSERT:
+        return cudaErrorAssert;
+    default:
+        return cudaErrorLaunchFailure;
+    }
+}
+
+static _Noreturn void stop_endless_launches(const Grid *grid) {
+    Finding *finding = report_begin(FINDING_RUNAWAY, grid->origin, (Origin){0});
+    if (finding) {
+        SET_FIELD(finding->message, "%s is launched %d levels deep, and still going",
+                  describe_name(grid->kernel->name).text, DEEPEST_CHILD);
+        SET_FIELD(finding->help, "a kernel that launches itself needs a case in which it does not");
+    }
+    report_and_exit(1);
+}
+
+/* Children run after their parent's blocks, which is one of the orders that CUDA allows. Tail
+ * launches go last, when their parent no longer counts as pending. */
+static GridTime run_family(Grid *grid) {
+    FamilyTime family = {0};
+    if (grid->depth > DEEPEST_CHILD)
+        stop_endless_launches(grid);
+    if (runtime.sticky == cudaSuccess) {
+        runtime.sticky = error_of(exec_run_grid(grid));
+        family.parent = model_grid(grid);
+        count_grid(grid);
+        if (runtime.options.sample || !runtime.options.step_limit)
+            model_advise(grid, family.parent);
+    }
+    for (int tails = 0; tails <= 1; tails++) {
+        pending_children -= tails && grid->parent;
+        for (size_t i = 0; i < grid->children.count; i++) {
+            Grid *child = grid->children.items[i];
+            if (!child || (child->kind == CHILD_TAIL) != tails)
+                continue;
+            model_add_child(&family, child, run_family(child));
+            launch_free(child);
+            grid->children.items[i] = NULL;
+        }
+    }
+    return model_family(&family);
+}
+
+static double perform(void *payload, double ready) {
+    if (!runtime.options.step_limit) {
+        execution.steps = 0;
+        execution.step_limit = DEFAULT_STEP_LIMIT;
+    }
+    GridTime time = run_family(payload);
+    launch_free(payload);
+    return timeline_kernel(ready, time);
+}
+
+static cudaError_t launch(const void *function, dim3 blocks, dim3 threads, void **arguments,
+                          size_t shared, Stream *stream) {
+    Function *kernel = module_kernel(function);
+    if (!kernel || !stream)
+        return kernel ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
+    Grid grid = {.kernel = kernel,
+                 .blocks = {blocks.x, blocks.y, blocks.z},
+                 .threads = {threads.x, threads.y, threads.z},
+                 .dynamic_shared = shared,
+                 .origin = origin_here()};
+    if (!launch_is_valid(&grid)) {
+        api_await_fetch(report_latest());
+        return cudaErrorInvalidValue;
+    }
+    grid.parameters = alloc_zeroed(kernel->parameter_bytes, 1);
+    for (size_t i = 0; i < kernel->parameters.count; i++)
+        memcpy(grid.parameters + kernel->parameters.items[i].offset, arguments[i],
+               kernel->parameters.items[i].size);
+    timeline.host += profile.launch_call;
+    printf_flush();
+    stream_enqueue(stream, NULL, perform, alloc_copy(&grid, sizeof grid));
+    return cudaSuccess;
+}
+
+cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
+                             size_t sharedMem, cudaStream_t stream) {
+    API_CALL(MAY_NOT_LAUNCH, launch(func, gridDim, blockDim, args, sharedMem, stream_find(stream)));
+}

@@ -1,0 +1,134 @@
+/* The virtual GPU's start, reset and end, and the watching of one call at a time (vgpu.h). */
+#include "vgpu/checkers/checkers.h"
+#include "vgpu/model/counters.h"
+#include "vgpu/runtime/runtime.h"
+
+static struct {
+    uint64_t first_allocation;
+    double start, returned, kernels_busy;
+} watch;
+
+/* A checker is one file, and one line here. */
+static void subscribe(const VgpuOptions *options) {
+    bool checks = !options->sample;
+    const struct {
+        Observer *observer;
+        bool is_on;
+    } all[] = {
+        {&fault_checker, true},           {&counter_observer, true},
+        {&ordering_observer, checks},     {&race_checker, checks},
+        {&uninitialized_checker, checks}, {&value_tracer, options->trace_values},
+    };
+    _Static_assert(COUNT_OF(all) <= MAX_OBSERVERS, "each observer needs a slot");
+    observers.count = 0;
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        all[i].observer->slot = i;
+        if (all[i].is_on)
+            observers.items[observers.count++] = all[i].observer;
+    }
+}
+
+static void run_out_of_memory(void) {
+    report_own_fault("it ran out of memory");
+}
+
+__attribute__((constructor)) static void start(void) {
+    alloc_on_failure(run_out_of_memory);
+    subscribe(&runtime.options);
+    host_faults_install();
+}
+
+/* Work that nobody waited for still runs, so that its mistakes are found. */
+__attribute__((destructor)) static void finish(void) {
+    api_lock();
+    streams_run_queued();
+    printf_check_lost();
+    if (runtime.sticky == cudaSuccess)
+        check_leaks(0);
+    report_flush();
+    api_unlock();
+}
+
+cudaError_t cudaDeviceReset(void) {
+    api_lock();
+    host_wait_for_device();
+    allocation_free_all();
+    runtime.sticky = cudaSuccess;
+    return api_leave(cudaSuccess);
+}
+
+void vgpu_configure(const VgpuOptions *options) {
+    runtime.options = *options;
+    runtime.is_quiet = true;
+    subscribe(options);
+    values_forget();
+    execution.sample = options->sample;
+    execution.random_state = options->seed;
+    execution.has_skipped = execution.has_stale_memory = false;
+}
+
+void vgpu_name_array(const void *start_address, size_t bytes, const char *name, size_t element_size,
+                     size_t row_length) {
+    if (bytes == 0)
+        return;
+    Allocation *allocation = memory_find((uintptr_t)start_address);
+    if (!allocation)
+        allocation = memory_adopt(MEMORY_PAGEABLE, start_address, bytes);
+    SET_FIELD(allocation->name, "%s", name);
+    allocation->element_size = element_size;
+    allocation->row_length = row_length;
+}
+
+/* One that the watched code left registered is dropped too, as its memory is about to go. */
+void vgpu_forget_array(const void *start_address) {
+    Allocation *allocation = memory_find((uintptr_t)start_address);
+    if (allocation && allocation->kind >= MEMORY_REGISTERED)
+        memory_release(allocation);
+}
+
+void vgpu_watch_begin(void) {
+    api_forget_findings();
+    text_free(printf_watched());
+    watch.first_allocation = memory_next_number();
+    watch.start = timeline.host;
+    watch.kernels_busy = timeline.kernels_busy;
+    execution.steps = 0;
+    execution.step_limit = runtime.options.step_limit;
+    runtime.tally = (Tally){0};
+    runtime.injected = cudaSuccess;
+    runtime.is_watching = true;
+    runtime.is_quiet = false;
+    host_faults_limit_time(runtime.options.host_seconds);
+}
+
+void vgpu_watch_returned(void) {
+    host_faults_limit_time(0);
+    runtime.is_watching = false;
+    runtime.is_quiet = true;
+    runtime.tally.unfinished_work = streams_unfinished();
+    watch.returned = timeline.host;
+}
+
+void vgpu_watch_end(VgpuWatched *watched) {
+    api_lock();
+    uint64_t host_waits = runtime.tally.host_waits;
+    /* What the watcher has done since the return is not part of the time. */
+    timeline.host = watch.returned;
+    if (host_wait_for_device() == cudaSuccess)
+        check_leaks(watch.first_allocation);
+    report_flush();
+    *watched = (VgpuWatched){runtime.tally, (int)runtime.injected, text_string(printf_watched()),
+                             printf_watched()->length};
+    watched->tally.host_waits = host_waits;
+    watched->tally.seconds = timeline.host - watch.start;
+    watched->tally.kernel_seconds = timeline.kernels_busy - watch.kernels_busy;
+    api_unlock();
+}
+
+void vgpu_trace_inputs(const void *values, size_t bytes) {
+    values_note_inputs(values, bytes);
+}
+
+void vgpu_value_origins(const void *values, size_t bytes, uint8_t *origins) {
+    values_origins(values, bytes, origins);
+}

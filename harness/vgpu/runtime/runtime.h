@@ -1,0 +1,149 @@
+/* What the files of the runtime share. Together they stand in for cudart. */
+#ifndef VGPU_RUNTIME_RUNTIME_H
+#define VGPU_RUNTIME_RUNTIME_H
+
+/* Every function of this header that the runtime defines is exported. */
+#pragma GCC visibility push(default)
+#include <cuda_runtime_api.h>
+#pragma GCC visibility pop
+
+#include "vgpu/checkers/report.h"
+#include "vgpu/exec/exec.h"
+#include "vgpu/model/profile.h"
+#include "vgpu/model/timeline.h"
+#include "vgpu/vgpu.h"
+
+/* ---- api.c: the way into and out of every call. */
+
+typedef struct {
+    VgpuOptions options;
+    Tally tally;
+    const char *call;   /* the name of the API call being served */
+    cudaError_t sticky; /* after a kernel's fault, every call fails with this */
+    cudaError_t injected;
+    bool is_watching;    /* watched code is running */
+    bool is_quiet;       /* the watcher's own code is: what it does is no finding */
+    bool finishing_work; /* queued work is being carried out */
+    size_t heap_limit, stack_limit, printf_limit, pending_launch_limit;
+} Runtime;
+
+extern Runtime runtime;
+
+/* Whether a call is among those that `fail_call` counts, and the error that it then gives. */
+typedef enum {
+    NEVER_FAILS = cudaSuccess,
+    MAY_FAIL = cudaErrorUnknown,
+    MAY_RUN_OUT = cudaErrorMemoryAllocation,
+    MAY_NOT_LAUNCH = cudaErrorLaunchOutOfResources,
+} Fallibility;
+
+void api_lock(void);
+void api_unlock(void);
+/* Takes the lock. Anything but success is the call's answer, and it is not to be carried out. */
+cudaError_t api_enter(const char *name, Fallibility fallibility);
+cudaError_t api_leave(cudaError_t status);
+
+/* The whole body of an API function. */
+#define API_CALL(fallibility, expression)                                                          \
+    cudaError_t refused = api_enter(__func__, fallibility);                                        \
+    return api_leave(refused != cudaSuccess ? refused : (cudaError_t)(expression))
+
+/* Stores a call's answer where the caller asked for it. */
+#define API_ANSWER(pointer, ...)                                                                   \
+    ((pointer) ? (*(pointer) = (__VA_ARGS__), cudaSuccess) : cudaErrorInvalidValue)
+
+/* Reports a misuse by the call being served, and gives `status`. */
+cudaError_t api_refuse(cudaError_t status, FindingKind kind, const Allocation *involved,
+                       const char *help, const char *format, ...)
+    __attribute__((format(printf, 5, 6)));
+/* The program's next fetch of the last error counts as having seen this finding. */
+void api_await_fetch(Finding *finding);
+void api_forget_findings(void);
+
+/* ---- streams.c: work is queued, and done only when something waits for it. */
+
+typedef struct Stream Stream;
+
+/* Does the work, or only frees `payload` if the device has failed. Gives the modelled time at which
+ * it ends, from the time at which its stream is ready. */
+typedef double (*Perform)(void *payload, double ready);
+
+/* Null if the handle is not a stream's. */
+Stream *stream_find(cudaStream_t handle);
+void stream_enqueue(Stream *stream, const char *what, Perform perform, void *payload);
+/* What the next work in the stream would wait for. Free its items. */
+StreamClock stream_now(Stream *stream);
+void stream_wait_for(Stream *stream, const StreamClock *clock);
+bool streams_have_finished(const StreamClock *clock);
+/* The modelled time at which that work, which has been done, ended. */
+double streams_end_time(const StreamClock *clock);
+size_t streams_queued(void);
+/* Launches and copies that the host has not waited for. */
+uint64_t streams_unfinished(void);
+/* Lets the device do what is queued, without the host having waited for it. */
+void streams_run_queued(void);
+
+/* These give the sticky error, if the work has caused one. */
+cudaError_t host_wait_for(const StreamClock *clock);
+cudaError_t host_wait_for_stream(Stream *stream);
+cudaError_t host_wait_for_device(void);
+/* Asking twice lets the work finish, so that a loop which polls comes to an end. */
+cudaError_t host_poll(const StreamClock *clock);
+/* Announces that host code, which findings call `who`, is about to use memory. */
+void host_begin_task(const char *who);
+
+/* ---- modules.c */
+
+Function *module_kernel(const void *host_function);
+Allocation *module_variable(const void *host_variable);
+
+/* ---- allocation.c */
+
+/* Poisoned, and marked with where it was made. Null if there is no room. */
+Allocation *allocation_make(MemoryKind kind, uint64_t size, Origin origin);
+void allocation_free(Allocation *allocation, Origin origin);
+void allocation_free_all(void);
+
+/* ---- properties.c */
+
+/* One that the virtual GPU does not know is reported as unsupported. */
+int device_attribute(enum cudaDeviceAttr attribute, Origin asked);
+
+/* ---- launch.c */
+
+/* Reports a launch that hardware would refuse; the finding is then report_latest(). */
+bool launch_is_valid(const Grid *grid);
+void launch_free(Grid *grid);
+uint64_t launch_pending_children(void);
+void launch_add_child(Grid *parent, Grid *child);
+
+/* ---- device_calls.c, device_launch.c and printf.c: what kernels can call. */
+
+NativeFunction device_function_named(const char *name);
+uint64_t native_argument(const NativeCall *call, size_t index, size_t size);
+Origin native_origin(const NativeCall *call);
+/* Records a failure as the thread's last error, and gives it. */
+uint64_t native_status(const NativeCall *call, cudaError_t status);
+/* Null if the address holds no complete string. */
+const char *native_string(const NativeCall *call, uint64_t address);
+
+uint64_t native_get_parameter_buffer(const NativeCall *call);
+uint64_t native_launch(const NativeCall *call);
+uint64_t native_get_last_error(const NativeCall *call);
+uint64_t native_peek_last_error(const NativeCall *call);
+void device_launch_forget_findings(void);
+
+uint64_t native_printf(const NativeCall *call);
+void printf_flush(void);
+/* Warns of output that was never flushed. */
+void printf_check_lost(void);
+/* What has been flushed while watching. */
+Text *printf_watched(void);
+
+/* ---- host_faults.c */
+
+void host_faults_install(void);
+/* Restarts the count of the host's processor time; 0 stops it. */
+void host_faults_limit_time(uint32_t seconds);
+
+#endif

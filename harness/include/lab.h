@@ -36,7 +36,7 @@ typedef enum {
     LAB_IN,  /* const: it must come back unchanged */
     LAB_OUT, /* poisoned before the call */
     LAB_IN_OUT,
-    LAB_SCRATCH, /* poisoned, and the part's to use as it likes; never compared */
+    LAB_SCRATCH, /* poisoned and never compared; rules can read one that is LAB_HOST */
 } LabDirection;
 
 /* One parameter of a part: {"n", LAB_SIZE} or {"x", LAB_FLOAT, LAB_DEVICE, LAB_IN}. */

@@ -103,7 +103,7 @@ static void make_arrays(LabCall *call, size_t index) {
         data->input = call_allocate(call, index);
         call_poison(data->input, bytes);
     }
-    if (argument->direction != LAB_IN) {
+    if (argument->direction == LAB_OUT || argument->direction == LAB_IN_OUT) {
         data->expected = call_allocate(call, index);
         memcpy(data->expected, data->input, bytes);
     }

@@ -112,7 +112,7 @@ static void describe(const LabCall *call, const Array *array, Differences found,
 static bool compare_arrays(LabCall *call) {
     for (size_t i = 0; i < call->request.argument_count; i++) {
         Array array = {.argument = &call->request.arguments[i], .data = &call->data[i]};
-        if (!call_comes_back(array.argument))
+        if (!call_is_compared(array.argument))
             continue;
         array.expected = array.data->expected ? array.data->expected : array.data->input;
         Differences found = find_differences(&array);

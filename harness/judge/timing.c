@@ -26,7 +26,7 @@ static bool moved_its_arrays(LabCall *call) {
     double due = 0;
     for (size_t i = 0; i < call->request.argument_count; i++) {
         const CallArgument *argument = &call->request.arguments[i];
-        if (call_comes_back(argument))
+        if (call_is_compared(argument))
             due += (double)call_array_bytes(argument) * (argument->direction == LAB_IN_OUT ? 2 : 1);
     }
     const Tally *tally = &call->result.tally;

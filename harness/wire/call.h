@@ -2,8 +2,8 @@
  *
  *   runner: HELLO, before any of the submission's code has run
  *   judge:  CALL, then DATA for each LAB_IN and LAB_IN_OUT array
- *   runner: any FINDINGs, then RETURN; then, if the CallResult `has_data`, DATA for each array but
- *           scratch; then, if traced, DATA with each such array's origins, and the printed text
+ *   runner: any FINDINGs, then RETURN; then, if the CallResult `has_data`, DATA for each array that
+ *           comes back; then, if traced, DATA with each such array's origins, and the printed text
  *
  * A FAULT, holding an Error, may come in place of any of the runner's messages. */
 #ifndef WIRE_CALL_H
@@ -88,8 +88,12 @@ static inline bool call_is_input(const CallArgument *argument) {
            (argument->direction == LAB_IN || argument->direction == LAB_IN_OUT);
 }
 
-static inline bool call_comes_back(const CallArgument *argument) {
+static inline bool call_is_compared(const CallArgument *argument) {
     return argument->place != LAB_VALUE && argument->direction != LAB_SCRATCH;
+}
+
+static inline bool call_comes_back(const CallArgument *argument) {
+    return call_is_compared(argument) || argument->place == LAB_HOST;
 }
 
 /* Converts to and from one element of any type. */

@@ -25,10 +25,7 @@ target_link_libraries(grader PRIVATE grader-core judge)
 # A lab's check.c finds the lab_* functions in the executable.
 set_target_properties(grader PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY
                                                           ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(grader sandbox-entry runner-virtual runner-gpu)
-if(TARGET vgpu)
-  add_dependencies(grader vgpu)
-endif()
+add_dependencies(grader sandbox-entry vgpu runner-virtual runner-gpu)
 
 # Not the libraries that submissions link: those have sanitizer hooks of their own.
 if(CUDA_LABS_SANITIZE)

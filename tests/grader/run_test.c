@@ -73,13 +73,15 @@ Test(run, builds_relocatable_code_when_a_kernel_launches_another) {
 }
 
 Test(run, sees_a_mistake_that_the_optimiser_deletes) {
-    temp_file("program.cu", "__global__ void k(int *p) {\n    int unused = p[100];\n}\n"
-                            "int main() {\n    int *p;\n    cudaMalloc(&p, 4);\n"
-                            "    k<<<1, 1>>>(p);\n    cudaFree(p);\n}\n");
+    temp_file("program.cu", "__global__ void k(int *p) {\n    __shared__ int sum;\n"
+                            "    sum = 0;\n    sum += threadIdx.x;\n    p[threadIdx.x] = sum;\n}\n"
+                            "int main() {\n    int *p;\n    cudaMalloc(&p, 256);\n"
+                            "    k<<<1, 64>>>(p);\n    cudaFree(p);\n}\n");
     Run optimised = GRADER("run", "program.cu");
     assert_status(optimised, 0);
     Run unoptimised = GRADER("run", "program.cu", "--unoptimised");
     assert_status(unoptimised, 1);
+    assert_contains(unoptimised.err, "error[shared-race]");
 }
 
 Test(run, will_not_write_the_report_over_the_source) {

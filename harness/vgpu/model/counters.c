@@ -144,8 +144,8 @@ static void count_global(Counters *counters, const Access *access, double bytes)
     bool is_on_host =
         access->allocation->kind == MEMORY_PINNED || access->allocation->kind == MEMORY_REGISTERED;
     AllocationTraffic *own = traffic_of(counters, access->allocation);
+    unsigned missed = fetch(access, sectors, count);
     if (access->kind != ACCESS_STORE) {
-        unsigned missed = fetch(access, sectors, count);
         traffic->global_load_bytes += bytes;
         *(is_on_host ? &traffic->host_load_bytes : &own->loaded) +=
             weight * missed * DEVICE_SECTOR_BYTES;
@@ -160,6 +160,7 @@ static void count_global(Counters *counters, const Access *access, double bytes)
         traffic->global_store_sectors += access->kind == ACCESS_STORE ? weight * count : 0;
         *(is_on_host ? &traffic->host_store_bytes : &own->stored) +=
             weight * count * DEVICE_SECTOR_BYTES;
+        traffic->partial_stores += MAX_OF(0, weight * (count - 2.0) - bytes / DEVICE_SECTOR_BYTES);
         warp_state_of(access->warp)->stored |= access->lanes;
     }
     if (access->kind == ACCESS_ATOMIC)
@@ -177,6 +178,10 @@ static void on_access(const Access *access) {
         counters->traffic.constant_load_bytes += lanes * access->size;
     else
         count_global(counters, access, lanes * access->size);
+}
+
+static void on_barrier(Block *block) {
+    counters_of(block->grid)->traffic.barriers++;
 }
 
 static void on_block_ends(Block *block) {
@@ -213,5 +218,6 @@ static void on_grid_ends(Grid *grid) {
 
 Observer counter_observer = {.block_begins = on_block_begins,
                              .access = on_access,
+                             .barrier = on_barrier,
                              .block_ends = on_block_ends,
                              .grid_ends = on_grid_ends};

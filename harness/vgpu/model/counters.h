@@ -19,8 +19,10 @@ typedef struct {
     double global_wavefronts;                 /* passes through L1 */
     double atomic_wavefronts;                 /* in shared memory */
     double host_load_bytes, host_store_bytes; /* of pinned memory, over the bus */
-    double hottest_atomics;                   /* requests to the busiest address */
-    double block_seconds; /* summed over blocks: how long each would take on its own */
+    double partial_stores; /* sectors written in part, beyond a warp's two ends */
+    double barriers;
+    double hottest_atomics; /* requests to the busiest address */
+    double block_seconds;   /* summed over blocks: how long each would take on its own */
 } Traffic;
 
 /* A source line whose accesses take more sectors or wavefronts than its bytes need. */

@@ -33,7 +33,7 @@ static Cost cost_of_float(const Instruction *instruction) {
     case OP_ABS:
         return (Cost){0};
     default:
-        return (Cost){1, is_double ? 2 : 0, 0};
+        return is_double ? (Cost){2.5, 2, 0} : (Cost){1, 0, 0};
     }
 }
 
@@ -64,7 +64,7 @@ static Cost cost_of(const Instruction *instruction) {
     case OP_CVT:
         return cost_of_conversion(instruction);
     case OP_CALL:
-        return (Cost){.issue = 8};
+        return (Cost){.issue = 24};
     case OP_SELP:
         return (Cost){.issue = is_wide ? 2 : 1};
     case OP_DIV:

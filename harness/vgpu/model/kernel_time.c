@@ -18,7 +18,7 @@ static double blend(double a, double b, double power) {
 }
 
 static const double RESOURCES_BLEND = 4;
-static const double LATENCY_BLEND = 1.8;
+static const double LATENCY_BLEND = 1.9;
 
 /* Memory that a grid fetches twice is taken to stay in L2, so only its size comes from DRAM. */
 static double memory_seconds(const Counters *counters) {
@@ -33,6 +33,7 @@ static double memory_seconds(const Counters *counters) {
     double bus = MAX_OF(
         MAX_OF(traffic->host_load_bytes, traffic->host_store_bytes) / profile.pinned_bandwidth,
         MIN_OF(traffic->host_load_bytes, traffic->host_store_bytes) / profile.both_ways_bandwidth);
+    l2 += traffic->partial_stores * profile.partial_store;
     double atomics = traffic->hottest_atomics * profile.same_address_atomic;
     return MAX_OF(MAX_OF(dram / profile.dram_bandwidth, l2), MAX_OF(bus, atomics));
 }
@@ -56,6 +57,9 @@ GridTime model_grid(Grid *grid) {
     double processors = processor_seconds(grid);
     double unevenness = ceil(blocks / DEVICE_SMS) / (blocks / DEVICE_SMS);
     double latency = counters->traffic.block_seconds / resident;
+    /* With barriers, a block's warps wait for memory together and then compute together. */
+    if (counters->traffic.barriers > 0)
+        latency += processors * DEVICE_SMS / resident;
     double starts = blocks * profile.block_start;
 
     double alone = blend(blend(memory, processors * unevenness, RESOURCES_BLEND),
@@ -95,6 +99,7 @@ void model_advise(Grid *grid, GridTime time) {
 }
 
 void model_add_child(FamilyTime *family, const Grid *child, GridTime time) {
+    family->set_up = child->depth == 1 ? profile.first_child : 0;
     double seconds = profile.child_start + time.alone;
     if (child->kind == CHILD_TAIL) {
         family->tails += seconds;
@@ -118,8 +123,8 @@ void model_add_child(FamilyTime *family, const Grid *child, GridTime time) {
 
 GridTime model_family(FamilyTime *family) {
     free(family->streams.items);
-    double device = blend(family->launches, family->device, RESOURCES_BLEND);
+    double device = family->launches + family->device;
     double children = blend(device, family->longest, RESOURCES_BLEND);
-    return (GridTime){family->parent.alone + children + family->tails,
+    return (GridTime){family->parent.alone + family->set_up + children + family->tails,
                       family->parent.device + device + family->tails};
 }

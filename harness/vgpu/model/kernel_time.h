@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     GridTime parent;
-    double launches, device, longest, tails;
+    double set_up, launches, device, longest, tails;
     ARRAY_OF(StreamTime) streams;
 } FamilyTime;
 

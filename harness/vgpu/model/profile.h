@@ -14,7 +14,7 @@ typedef struct {
     double dram_latency;
     double cached_load_cycles, instruction_cycles; /* that one warp waits */
     double block_start, block_latency;             /* for the whole device; for the block */
-    double same_address_atomic;
+    double same_address_atomic, partial_store;
 
     /* On the host. */
     double launch_call, copy_call, small_call, wait_call, host_access;
@@ -22,6 +22,7 @@ typedef struct {
 
     /* From a stream being ready to its work being under way. */
     double kernel_start, copy_start;
+    double first_child;               /* once for a host launch that has any */
     double child_launch, child_start; /* for the whole device; for the child */
 } Profile;
 

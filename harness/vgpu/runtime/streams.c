@@ -177,7 +177,9 @@ cudaError_t host_wait_for(const StreamClock *clock) {
     if (runtime.finishing_work)
         report_unsupported("waiting for the device in a stream's host function", origin_here());
     bool had_to_wait = !streams_have_finished(clock);
-    runtime.tally.host_waits += run_queued(clock);
+    /* The model hands out the device's engines in the order in which work is done. A sample is
+     * only for its time, so there that order is the one in which the work was issued. */
+    runtime.tally.host_waits += run_queued(runtime.options.sample ? NULL : clock);
     clock_join(&stream_at(HOST)->clock, clock);
     streams.host_task = NULL;
     timeline.host =

@@ -13,7 +13,8 @@ static void require_threads(LabCall *call, size_t fewest) {
         threads += tally->launches[i].storing_threads;
     lab_require(call, threads >= fewest,
                 "let each thread find its own elements from its indices, and launch more threads",
-                "%zu threads stored results; the rule asks for at least %zu", threads, fewest);
+                "the number of threads that stored results was %zu; the rule asks for at least %zu",
+                threads, fewest);
 }
 
 /* ---- saxpy: n */

@@ -1,5 +1,5 @@
 // Right, but a failed upload ends the caller's program where it should return the error.
-// expect: vec_add passed lost:errors-returned
+// expect: vec_add passed unchecked-error lost:errors-returned
 #include <cuda_runtime.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Right, but returns success whatever the CUDA calls said.
-// expect: vec_add passed lost:errors-returned
+// expect: vec_add passed unchecked-error lost:errors-returned
 #include <cuda_runtime.h>
 
 enum {

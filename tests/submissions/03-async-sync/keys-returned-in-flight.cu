@@ -1,5 +1,5 @@
 // Destroys the streams without waiting, so the downloads are unfinished on return.
-// expect: stretch_keys failed
+// expect: stretch_keys failed stream-race
 #include <cuda_runtime.h>
 
 #define CHECK(call)                                                                                \

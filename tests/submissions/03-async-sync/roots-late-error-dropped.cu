@@ -1,5 +1,5 @@
 // Checks the launches, and then ignores the calls that report the kernel's fault.
-// expect: time_roots failed
+// expect: time_roots failed wrong-output
 #include <assert.h>
 #include <cuda_runtime.h>
 #include <math.h>

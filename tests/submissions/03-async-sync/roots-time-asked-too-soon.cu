@@ -1,5 +1,5 @@
 // Asks for the elapsed time without waiting for the second event.
-// expect: time_roots failed
+// expect: time_roots failed wrong-output
 #include <assert.h>
 #include <cuda_runtime.h>
 #include <math.h>

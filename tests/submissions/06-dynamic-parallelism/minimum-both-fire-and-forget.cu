@@ -1,5 +1,5 @@
 // Nothing orders the second child after the first.
-// expect: subtract_minimum failed
+// expect: subtract_minimum failed global-race
 #include <cuda_runtime.h>
 #include <limits.h>
 

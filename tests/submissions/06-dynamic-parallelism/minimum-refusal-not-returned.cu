@@ -1,5 +1,5 @@
 // Trusts cudaDeviceSynchronize, which never hears of a refused child.
-// expect: subtract_minimum failed
+// expect: subtract_minimum failed wrong-output
 #include <cuda_runtime.h>
 #include <limits.h>
 

@@ -1,5 +1,5 @@
 // The children are launched before the middle that they need is written.
-// expect: build_terrain failed
+// expect: build_terrain failed global-race
 #include <cuda_runtime.h>
 
 __device__ int raise_middle(int *heights, const int *bumps, int left, int right) {

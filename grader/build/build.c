@@ -71,15 +71,17 @@ static Task start(const Build *build, bool wanted, Strings *argv) {
 
 /* The first step to fail decides the build's status. */
 static void finish(Build *build, Task *task) {
-    if (!task_finish(task) && build->status == BUILD_OK)
+    bool succeeded = task_finish(task);
+    if (build->status == BUILD_OK && succeeded)
+        diagnose_warnings(build, task);
+    else if (build->status == BUILD_OK)
         diagnose(build, task);
     task_free(task);
 }
 
 static Strings compile_command(const Build *build) {
     Strings argv = {0};
-    /* 20011 and 20014: device code calls a host function, and would compile to nothing. */
-    STRINGS_ADD(&argv, "nvcc", SOURCE_PATH, "-Xcudafe", "--diag_error=20011,--diag_error=20014");
+    STRINGS_ADD(&argv, "nvcc", SOURCE_PATH);
     strings_add_list(&argv, build->request.nvcc_flags);
     if (build->request.checks)
         STRINGS_ADD(&argv, "-include", SANDBOX_WORK "/" PROTOTYPES);

@@ -111,6 +111,21 @@ bool log_find_compiler_error(const char *log, const Source *source, LogError *er
     return found;
 }
 
+bool log_find_host_call(const char *log, const Source *source, LogError *error) {
+    static const char pattern[] = "^([^ (]+)\\(([0-9]+)\\): warning #2001[14]-D: (.*)";
+    Strings lines = strings_split(log, '\n');
+    Match match;
+    bool found = false;
+    for (size_t i = 0; i < lines.count && !found; i++)
+        found = matches(lines.items[i], pattern, &match) && source_find(source, match.group[1]);
+    if (found) {
+        *error = (LogError){.place = place_at(match.group[1], match.group[2])};
+        SET_FIELD(error->message, "%s", match.group[3]);
+    }
+    strings_free(&lines);
+    return found;
+}
+
 bool log_find_assembler_error(const char *log, LogError *error) {
     /* Without a line or a function, the tool is failing at something other than the code. */
     static const char pattern[] = "^(ptxas|nvlink) (.*, line ([0-9]+); )?(error|fatal) *: (.*)";

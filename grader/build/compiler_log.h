@@ -20,6 +20,9 @@ bool log_quotes_source(const char *line);
 /* The first error of nvcc's front end or the host compiler. One that lies in a system header is
  * placed at the student's line that led there. */
 bool log_find_compiler_error(const char *log, const Source *source, LogError *error);
+/* The first warning that device code calls a host function, and so compiles to nothing. Only the
+ * student's lines count: NVIDIA's occupancy templates draw it for a sound host functor. */
+bool log_find_host_call(const char *log, const Source *source, LogError *error);
 /* The first error of ptxas or nvlink. Its line, if it has one, is a line of the PTX. */
 bool log_find_assembler_error(const char *log, LogError *error);
 /* The linker's undefined references. */

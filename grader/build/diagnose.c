@@ -141,6 +141,12 @@ static bool diagnose_linker(Build *build, const char *log) {
     return own || library;
 }
 
+static void add_help(Build *build) {
+    if (build->status == BUILD_FAILED)
+        help_add(&build->finding, build->request.source,
+                 build->request.checks ? build->request.checks->prototypes : "");
+}
+
 void diagnose(Build *build, const Task *failed) {
     const char *log = text_string(&failed->output);
     if (hit_a_limit(failed)) {
@@ -161,7 +167,12 @@ void diagnose(Build *build, const Task *failed) {
         build->status = BUILD_FAULT;
         task_explain(failed, "the compiler", &build->fault);
     }
-    if (build->status == BUILD_FAILED)
-        help_add(&build->finding, build->request.source,
-                 build->request.checks ? build->request.checks->prototypes : "");
+    add_help(build);
+}
+
+void diagnose_warnings(Build *build, const Task *succeeded) {
+    LogError error;
+    if (log_find_host_call(text_string(&succeeded->output), build->request.source, &error))
+        blame_source(build, &error);
+    add_help(build);
 }

@@ -8,6 +8,8 @@
 
 /* Sets the build's status, and its finding or fault. */
 void diagnose(Build *build, const Task *failed);
+/* Fails the build if a task that succeeded gave a warning that counts as an error. */
+void diagnose_warnings(Build *build, const Task *succeeded);
 /* Whether the task did not start, was killed from outside, or ran out of memory or disk. */
 bool diagnose_blames_machine(const Task *failed);
 

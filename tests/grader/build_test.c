@@ -39,6 +39,15 @@ Test(build, refuses_a_host_call_that_nvcc_only_warns_about) {
                          2, "__device__");
 }
 
+Test(build, accepts_a_host_functor_in_nvidias_two_sided_templates) {
+    const char *source = alloc_format(
+        "%s\nvoid f(int *grid, int *block) {\n"
+        "    cudaOccupancyMaxPotentialBlockSizeVariableSMem(grid, block, twice_kernel,\n"
+        "        [](int threads) { return size_t(threads); });\n}\n",
+        tiny_solution());
+    assert_record(check_source(source, 0), "graded", 100);
+}
+
 Test(build, explains_common_cuda_errors) {
     static const char *const cases[][2] = {
         {"__global__ int k() { return 1; }", "returns nothing"},

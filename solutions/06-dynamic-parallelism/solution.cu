@@ -54,7 +54,7 @@ __global__ void ramp_child(float *row, int length, float start, float step) {
         row[k] = start + k * step;
 }
 
-/* One thread fills a row this long in about the time that a launch takes. */
+/* A row that would not fill one block is not worth a launch. */
 enum {
     LONGEST_INLINE_ROW = 256
 };

@@ -8,8 +8,9 @@
 #include "support/random.h"
 
 enum {
-    /* Warp instructions before a case is `runaway`: enough for one thread to do all the work. */
-    BASE_STEP_LIMIT = 40000000,
+    /* Warp instructions before a case is `runaway`: enough for one thread to do all the work,
+     * or for a fixed grid of 65535 full blocks to find that there is none. */
+    BASE_STEP_LIMIT = 100000000,
     STEPS_PER_ELEMENT = 300,
     SAMPLED_STEP_LIMIT = 200000000,
     HOST_SECONDS = 5,

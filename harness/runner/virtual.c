@@ -7,6 +7,8 @@
 static void introduce_arrays(const RunnerCall *call) {
     for (size_t i = 0; i < call->request.argument_count; i++) {
         const CallArgument *argument = &call->request.arguments[i];
+        if (argument->place == LAB_VALUE && call->request.trace_values)
+            vgpu_trace_inputs(call->values[i], call_type_size(argument->type));
         if (argument->place == LAB_VALUE)
             continue;
         size_t bytes = call_array_bytes(argument);

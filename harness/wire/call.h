@@ -65,7 +65,7 @@ enum {
     ORIGIN_LOADED = 1,       /* a kernel loaded it */
     ORIGIN_STORED = 2,       /* a kernel stored it */
     ORIGIN_INPUT = 4,        /* an input array holds it */
-    ORIGIN_SENT_BY_HOST = 8, /* it was loaded before any kernel had stored it */
+    ORIGIN_SENT_BY_HOST = 8, /* a kernel got it before any kernel had stored it */
     ORIGIN_CHILD = 16,       /* the first to store it was a child grid */
     ORIGIN_WORD_BYTES = 4,
 };

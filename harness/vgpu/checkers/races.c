@@ -9,16 +9,24 @@ typedef struct {
 } Word;
 
 static bool manners_conflict(Stamp a, Stamp b) {
-    if (a.manner == MANNER_SIGNAL || b.manner == MANNER_SIGNAL)
-        return false;
     if (a.manner == MANNER_VOLATILE && b.manner == MANNER_VOLATILE)
         return a.thread / WARP_SIZE == b.thread / WARP_SIZE;
     return a.manner == MANNER_PLAIN || b.manner == MANNER_PLAIN;
 }
 
+/* Code that peeks before a compare-and-swap, or drops a lock, uses atomics itself; so may the
+ * host, unseen. A plain access by anything else is not part of such a protocol. */
+static bool is_part_of_protocol(Stamp a, Stamp b) {
+    if (a.manner != MANNER_SIGNAL && b.manner != MANNER_SIGNAL)
+        return false;
+    Actor plain = ordering_actor(a.manner == MANNER_PLAIN ? a.tick : b.tick);
+    return plain.is_host || (plain.kernel && plain.kernel->footprint->signals);
+}
+
 static bool conflicts(Stamp earlier, Stamp current) {
     return (earlier.bytes & current.bytes) && manners_conflict(earlier, current) &&
-           !ordering_holds(earlier.tick, earlier.thread, current.thread);
+           !ordering_holds(earlier.tick, earlier.thread, current.thread) &&
+           !is_part_of_protocol(earlier, current);
 }
 
 static void check(Race *race, Stamp earlier, bool earlier_writes, Stamp current, uint64_t offset) {

@@ -79,6 +79,17 @@ static void on_access(const Access *access) {
     }
 }
 
+static void on_grid_begins(Grid *grid) {
+    for (size_t i = 0; !grid->parent && i < grid->kernel->parameters.count; i++) {
+        Slot slot = grid->kernel->parameters.items[i];
+        for (size_t at = 0; at < slot.size; at += ORIGIN_WORD_BYTES) {
+            uint32_t word = word_at(grid->parameters + slot.offset, at, slot.size);
+            if (word != 0) /* the top half of most sizes, and no sign of who did the work */
+                note(word, 0, ORIGIN_SENT_BY_HOST);
+        }
+    }
+}
+
 void values_forget(void) {
     alloc_release_large(table.entries, table.capacity * sizeof(Entry));
     memset(&table, 0, sizeof table);
@@ -94,4 +105,4 @@ void values_origins(const uint8_t *values, size_t bytes, uint8_t *origins) {
         *origins++ = table.entries ? entry_for(word_at(values, at, bytes))->origin : 0;
 }
 
-Observer value_tracer = {.access = on_access};
+Observer value_tracer = {.grid_begins = on_grid_begins, .access = on_access};

@@ -44,6 +44,11 @@ static void add_what_it_uses(Footprint *footprint, const Function *function) {
         else if (symbol.variable && symbol.variable->space == SPACE_SHARED)
             add_shared(footprint, symbol.variable);
     }
+    for (size_t i = 0; i < function->code.count; i++) {
+        const Instruction *instruction = &function->code.items[i];
+        footprint->signals |= instruction->opcode == OP_ATOM || instruction->opcode == OP_RED ||
+                              (instruction->flags & (FLAG_VOLATILE | FLAG_RELAXED));
+    }
     /* A call through a pointer may reach anything. */
     for (size_t i = 0; i < function->calls.count; i++)
         for (size_t j = 0; !function->calls.items[i].callee && j < execution.functions.count; j++)

@@ -182,6 +182,8 @@ static void on_access(const Access *access) {
 
 static void on_barrier(Block *block) {
     counters_of(block->grid)->traffic.barriers++;
+    for (const Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
+        warp_state_of(warp)->waited += warp->weight * profile.barrier_cycles * profile.cycle;
 }
 
 static void on_block_ends(Block *block) {

@@ -14,6 +14,7 @@ const Profile profile = {
 
     .dram_latency = 410e-9,
     .cached_load_cycles = 30,
+    .barrier_cycles = 45,
     .instruction_cycles = 3,
     .block_start = 0.6e-9,
     .block_latency = 100e-9,

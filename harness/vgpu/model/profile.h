@@ -12,8 +12,8 @@ typedef struct {
 
     /* Inside a kernel. */
     double dram_latency;
-    double cached_load_cycles, instruction_cycles; /* that one warp waits */
-    double block_start, block_latency;             /* for the whole device; for the block */
+    double cached_load_cycles, barrier_cycles, instruction_cycles; /* that one warp waits */
+    double block_start, block_latency; /* for the whole device; for the block */
     double same_address_atomic, partial_store;
 
     /* On the host. */

@@ -1,5 +1,5 @@
 // The parent reads the minimum while its child is still finding it.
-// expect: subtract_minimum failed
+// expect: subtract_minimum failed global-race
 #include <cuda_runtime.h>
 #include <limits.h>
 

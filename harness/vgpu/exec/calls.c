@@ -41,7 +41,7 @@ Frame *frame_create(Warp *warp, Function *function, Frame *caller, uint32_t lane
     frame->caller = caller;
     frame->depth = caller ? caller->depth + 1 : 0;
     frame->lanes = lanes;
-    frame->location = 0;
+    frame->location = warp->block->grid->origin.location;
     frame->local_start = caller ? (uint32_t)round_up(caller->local_end, FRAME_ALIGNMENT) : 0;
     frame->local_end = frame->local_start + function->local_bytes;
     if (frame->local_end > warp->stack_stride || !warp->stack)

@@ -25,13 +25,7 @@ static const uint32_t lane_bit[WARP_SIZE] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_
 static inline uint32_t of_float(float value) {
     uint32_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
-    return isnan(value) ? 0x7fffffff : bits;
-}
-
-static inline uint64_t of_double(double value) {
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return isnan(value) ? 0xfff8000000000000 : bits;
+    return isnan(value) ? FLOAT_NAN : bits;
 }
 
 static inline void set_predicate(Warp *warp, Operand result, uint32_t lanes, uint32_t bits) {
@@ -140,12 +134,12 @@ SAME(sub_f32, U32, F32, of_float(a[i] - b[i]))
 SAME(mul_f32, U32, F32, of_float(a[i] * b[i]))
 SAME(div_f32, U32, F32, of_float(a[i] / b[i]))
 SAME(fma_f32, U32, F32, of_float(fmaf(a[i], b[i], c[i])))
-SAME(add_f64, U64, F64, of_double(a[i] + b[i]))
-SAME(sub_f64, U64, F64, of_double(a[i] - b[i]))
-SAME(mul_f64, U64, F64, of_double(a[i] * b[i]))
-SAME(fma_f64, U64, F64, of_double(fma(a[i], b[i], c[i])))
+SAME(add_f64, U64, F64, double_result(a[i] + b[i], a[i], b[i], 0))
+SAME(sub_f64, U64, F64, double_result(a[i] - b[i], a[i], b[i], 0))
+SAME(mul_f64, U64, F64, double_result(a[i] * b[i], a[i], b[i], 0))
+SAME(fma_f64, U64, F64, double_result(fma(a[i], b[i], c[i]), a[i], b[i], c[i]))
 SAME(s32_to_f32, U32, S32, of_float((float)a[i]))
-SAME(f32_to_f64, U64, F32, of_double(a[i]))
+SAME(f32_to_f64, U64, F32, double_bits(a[i]))
 SAME(f64_to_f32, U32, F64, of_float((float)a[i]))
 COMPARISON(compare_u32, U32)
 COMPARISON(compare_s32, S32)

@@ -20,17 +20,14 @@ double float_from_bits(uint64_t bits, PtxType type, uint32_t flags) {
     return flush(type == TYPE_F32 ? narrow : wide, type, flags);
 }
 
-/* One NaN for each type, so that results do not depend on the host's processor. */
+/* Floats have one NaN, as on hardware; a double keeps its own. */
 uint64_t float_to_bits(double value, PtxType type, uint32_t flags) {
     if (flags & FLAG_SAT)
         value = value > 0 ? fmin(value, 1) : 0;
-    if (isnan(value))
-        return type == TYPE_F32 ? 0x7fffffff : 0xfff8000000000000;
-    if (type == TYPE_F64) {
-        uint64_t bits = 0;
-        memcpy(&bits, &value, sizeof bits);
-        return bits;
-    }
+    if (isnan(value) && type == TYPE_F32)
+        return FLOAT_NAN;
+    if (type == TYPE_F64)
+        return double_bits(value);
     float narrow = (float)flush((float)value, type, flags);
     uint32_t bits = 0;
     memcpy(&bits, &narrow, sizeof bits);
@@ -82,10 +79,12 @@ static double evaluate(const Instruction *instruction, double a, double b, doubl
 static uint64_t arithmetic(const Instruction *instruction, Inputs *in) {
     PtxType type = instruction->type;
     uint32_t flags = instruction->flags;
-    double result =
-        evaluate(instruction, float_from_bits(in->a, type, flags),
-                 float_from_bits(in->b, type, flags), float_from_bits(in->c, type, flags));
-    return float_to_bits(result, type, flags);
+    double a = float_from_bits(in->a, type, flags);
+    double b = float_from_bits(in->b, type, flags);
+    double c = float_from_bits(in->c, type, flags);
+    double result = evaluate(instruction, a, b, c);
+    return type == TYPE_F64 && !(flags & FLAG_SAT) ? double_result(result, a, b, c)
+                                                   : float_to_bits(result, type, flags);
 }
 
 static uint64_t change_sign(const Instruction *instruction, Inputs *in) {

@@ -1,4 +1,6 @@
 /* What integer, bit and predicate instructions compute, for one lane. */
+#include <stdlib.h>
+
 #include "vgpu/exec/internal.h"
 
 __extension__ typedef __int128 Wide;
@@ -36,13 +38,14 @@ static uint64_t add(const Instruction *instruction, Inputs *in) {
     return add_with_carry(instruction, in, in->a, in->b);
 }
 
+/* The carry is that of a + ~b + 1, so it is set when nothing was borrowed. */
 static uint64_t subtract(const Instruction *instruction, Inputs *in) {
     unsigned bits = type_bits(instruction->type);
     if (instruction->flags & FLAG_SAT)
         return saturate_32(widen(in->a, instruction->type) - widen(in->b, instruction->type));
     Wide difference = (Wide)low_bits(in->a, bits) - low_bits(in->b, bits) -
-                      (takes_carry(instruction) && in->carry);
-    in->carry = difference < 0;
+                      (takes_carry(instruction) && !in->carry);
+    in->carry = difference >= 0;
     return (uint64_t)difference;
 }
 
@@ -157,6 +160,19 @@ static uint64_t find_top_bit(const Instruction *instruction, Inputs *in) {
                                               : position;
 }
 
+/* From bit b of a, the cth set bit upwards, or downwards if c is negative. */
+static uint64_t find_nth_bit(const Instruction *instruction, Inputs *in) {
+    (void)instruction;
+    int64_t wanted = (int32_t)in->c;
+    uint32_t position = (uint32_t)in->b;
+    if (wanted == 0)
+        return position < 32 && (in->a >> position & 1) ? position : UINT32_MAX;
+    for (int64_t left = llabs(wanted); position<32; position += wanted> 0 ? 1 : UINT32_MAX)
+        if ((in->a >> position & 1) && --left == 0)
+            return position;
+    return UINT32_MAX;
+}
+
 static uint64_t reverse_bits(const Instruction *instruction, Inputs *in) {
     uint64_t result = 0;
     for (unsigned i = 0; i < type_bits(instruction->type); i++)
@@ -228,6 +244,7 @@ Semantics integer_semantics(Opcode opcode) {
         [OP_BFE] = extract_field,
         [OP_BFI] = insert_field,
         [OP_PRMT] = permute_bytes,
+        [OP_FNS] = find_nth_bit,
     };
     return table[opcode];
 }

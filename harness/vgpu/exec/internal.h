@@ -2,6 +2,7 @@
 #ifndef VGPU_EXEC_INTERNAL_H
 #define VGPU_EXEC_INTERNAL_H
 
+#include <math.h>
 #include <string.h>
 
 #include "vgpu/exec/exec.h"
@@ -25,6 +26,23 @@ static inline uint64_t extend(uint64_t value, PtxType type) {
     unsigned spare = 64 - type_bits(type);
     return type_is_signed(type) ? (uint64_t)((int64_t)(value << spare) >> spare)
                                 : value << spare >> spare;
+}
+
+static const uint32_t FLOAT_NAN = 0x7fffffff;
+
+static inline uint64_t double_bits(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* An operand's NaN is passed on, and a new one is negative, whatever the host's processor does. */
+static inline uint64_t double_result(double result, double a, double b, double c) {
+    uint64_t nan = isnan(a)   ? double_bits(a)
+                   : isnan(b) ? double_bits(b)
+                   : isnan(c) ? double_bits(c)
+                              : 0xfff8000000000000;
+    return isnan(result) ? nan | 0x7ff8000000000000 : double_bits(result);
 }
 
 /* These two apply the instruction's `.ftz`, and the second its `.sat`. */

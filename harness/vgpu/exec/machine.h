@@ -6,6 +6,7 @@
 #include "vgpu/exec/memory.h"
 
 #define ALL_LANES UINT32_MAX
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name. */
 #define FOR_ALL_LANES(lane) for (unsigned lane = 0; (lane) < WARP_SIZE; (lane)++)
 #define FOR_EACH_LANE(lane, lanes)                                                                 \
     for (uint32_t left_##lane = (lanes), lane;                                                     \

@@ -79,7 +79,7 @@ static inline bool allocation_holds(const Allocation *allocation, uint64_t addre
 }
 
 static inline void *address_as_pointer(uint64_t address) {
-    return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+    return (void *)(uintptr_t)address;
 }
 
 /* Zeroed. Null if the device has no room for it. */

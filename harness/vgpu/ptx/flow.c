@@ -1,6 +1,7 @@
 /* Reorders a function's blocks so that each comes after all that lead to it, loops aside, and each
  * loop is in one piece. Then "run the lanes that are furthest behind" makes lanes that split at a
  * branch meet again where hardware would have them meet. nvcc's own order does not promise this. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "vgpu/ptx/parser.h"
@@ -200,6 +201,7 @@ void ptx_order_blocks(Function *function) {
     Graph graph = {.function = function,
                    .block_at = alloc_zeroed(function->code.count, sizeof(uint32_t))};
     find_blocks(&graph);
+    assert(graph.blocks.count > 0); /* every function ends with a `ret` */
     rank_blocks(&graph);
     for (size_t rank = graph.ranked.count; rank > 0; rank--)
         gather_loop(&graph, graph.ranked.items[rank - 1]);

@@ -1,4 +1,6 @@
 /* One instruction and its operands. Whatever is not understood becomes OP_UNSUPPORTED. */
+#include <string.h>
+
 #include "vgpu/ptx/parser.h"
 
 static const char *const special_names[] = {
@@ -54,6 +56,9 @@ static bool add_built_in(Parser *parser, Instruction *instruction, Token word) {
         return add_operand(instruction, SINK);
     if (token_is(word, "WARP_SZ"))
         return add_operand(instruction, immediate(parser, WARP_SIZE));
+    /* The driver sets these only for a cooperative launch. */
+    if (word.length > strlen("%envreg") && memcmp(word.start, "%envreg", strlen("%envreg")) == 0)
+        return add_operand(instruction, immediate(parser, 0));
     for (uint32_t i = 0; i < SPECIAL_COUNT; i++)
         if (token_is(word, special_names[i]))
             return add_operand(
@@ -89,8 +94,12 @@ static bool read_value(Parser *parser, Instruction *instruction, bool is_address
                            immediate(parser, name->slot.offset + parser_addend(parser)));
     const Symbol *symbol =
         name ? &(Symbol){.variable = name->variable} : parser_find_symbol(parser, word);
-    if (!symbol)
-        return add_built_in(parser, instruction, word);
+    if (!symbol && add_built_in(parser, instruction, word))
+        return true;
+    if (!symbol) {
+        parser->unknown = word;
+        return false;
+    }
     Literal address = {.symbol = *symbol, .bits = parser_addend(parser)};
     return add_operand(instruction, literal_operand(parser, address));
 }
@@ -235,6 +244,7 @@ void parser_instruction(Parser *parser) {
     if (parser_accept(parser, "@"))
         read_guard(parser, &instruction);
     Token mnemonic = parser_expect_word(parser);
+    parser->unknown = mnemonic;
     bool is_known = ptx_decode_mnemonic(mnemonic, &instruction);
     if (is_known && instruction.opcode == OP_BRA) {
         emit_branch(parser, instruction, parser_expect_word(parser));
@@ -249,7 +259,8 @@ void parser_instruction(Parser *parser) {
         instruction.opcode = OP_UNSUPPORTED;
         instruction.operand_count = 0;
         instruction.target = (uint32_t)function->unsupported.count;
-        ARRAY_PUSH(function->unsupported, alloc_substring(mnemonic.start, mnemonic.length));
+        ARRAY_PUSH(function->unsupported,
+                   alloc_substring(parser->unknown.start, parser->unknown.length));
     }
     parser_skip_past(parser, ";");
     ARRAY_PUSH(function->code, instruction);

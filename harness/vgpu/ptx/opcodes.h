@@ -48,6 +48,7 @@
     X(POPC, "popc", 2)             /* d = how many bits are set */                                 \
     X(CLZ, "clz", 2)               /* d = how many leading zeros */                                \
     X(BFIND, "bfind", 2)           /* d = where the top bit is that is not a sign */               \
+    X(FNS, "fns", 4)               /* d = where the cth set bit of a is, from bit b */             \
     X(BREV, "brev", 2)             /* d = a with its bits reversed */                              \
     X(BFE, "bfe", 4)               /* d = c bits of a, from bit b */                               \
     X(BFI, "bfi", 5)               /* d = b with e bits of a put in at bit c */                    \

@@ -63,6 +63,7 @@ typedef struct {
 
     Function *function;
     uint32_t local_top;
+    Token unknown; /* what to name if the instruction turns out to be unsupported */
     ARRAY_OF(Name) names;
     ARRAY_OF(Label) labels;
     ARRAY_OF(Label) branches;

@@ -57,6 +57,7 @@ static cudaError_t allocate_rows(void **pointer, size_t *pitch, size_t width, si
     if (*pitch < width || __builtin_mul_overflow(*pitch, height, &size) ||
         __builtin_mul_overflow(size, depth, &size))
         return cudaErrorMemoryAllocation;
+    *pitch = size ? *pitch : 0;
     return allocate(pointer, MEMORY_DEVICE, size);
 }
 
@@ -131,7 +132,8 @@ static cudaError_t register_host(void *pointer, size_t size) {
         return cudaErrorInvalidValue;
     Allocation *known = memory_find((uintptr_t)pointer);
     if (known && known->kind != MEMORY_PAGEABLE)
-        return cudaErrorHostMemoryAlreadyRegistered;
+        return known->kind == MEMORY_REGISTERED ? cudaErrorHostMemoryAlreadyRegistered
+                                                : cudaErrorInvalidValue;
     Allocation named = known ? *known : (Allocation){0};
     if (known)
         memory_release(known);

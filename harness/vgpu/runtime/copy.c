@@ -38,9 +38,10 @@ static cudaError_t check_end(const Copy *copy, CopyEnd end, const char *role, bo
     Allocation *allocation = memory_find(end.address);
     if (!allocation && end.address >= DEVICE_ADDRESSES_START && end.address < DEVICE_ADDRESSES_END)
         allocation = memory_nearest(end.address);
-    if (copy->extent.width > end.pitch)
+    bool is_one_row = copy->extent.height == 1 && copy->extent.depth == 1;
+    if (copy->extent.width > end.pitch && !(is_one_row && end.pitch == 0))
         return api_refuse(
-            copy->is_fill ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue,
+            copy->is_fill || is_one_row ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue,
             FINDING_INVALID_COPY, NULL,
             "a pitch is the bytes from one row to the next, and each side has its own",
             "`%s` is given rows of %zu bytes, and a %s pitch of only %" PRIu64, call,

@@ -18,6 +18,6 @@ typedef struct {
 } Copy;
 
 /* Checks it, queues it, and waits as far as cudart would. */
-cudaError_t copy_issue(Copy copy, cudaStream_t stream, bool is_async);
+cudaError_t copy_issue(Copy copy, cudaStream_t handle, bool is_async);
 
 #endif

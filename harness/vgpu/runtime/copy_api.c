@@ -32,10 +32,26 @@ static Copy fill_rows(void *to, size_t pitch, int value, size_t width, size_t he
                 (struct cudaExtent){width, height, 1});
 }
 
-static bool box_fits(struct cudaPitchedPtr volume, struct cudaPos at, struct cudaExtent extent) {
-    bool has_slices = extent.depth > 1 || at.z > 0;
-    return (at.x == 0 || at.x + extent.width <= volume.pitch) &&
-           (!has_slices || at.y + extent.height <= volume.ysize);
+/* cudart takes a `ysize` of 0 to mean that there is only one slice. */
+static cudaError_t check_box(struct cudaPitchedPtr volume, struct cudaPos at,
+                             struct cudaExtent extent, cudaError_t if_slices_overlap) {
+    bool is_empty = !extent.width || !extent.height || !extent.depth;
+    bool rows_fit =
+        at.y + extent.height <= volume.ysize || (volume.ysize == 0 && extent.depth == 1);
+    if (is_empty || (rows_fit && (at.x == 0 || at.x + extent.width <= volume.pitch)))
+        return cudaSuccess;
+    bool slices_overlap = volume.ptr && extent.depth > 1 && extent.height > volume.ysize;
+    return api_refuse(
+        slices_overlap ? if_slices_overlap : cudaErrorInvalidValue, FINDING_INVALID_COPY, NULL,
+        "positions and extents are in bytes along x, and in rows and slices along y and z",
+        "the box that `%s` is given does not fit in its volume's rows", runtime.call);
+}
+
+static cudaError_t fill_box(struct cudaPitchedPtr volume, int value, struct cudaExtent extent,
+                            cudaStream_t stream, bool is_async) {
+    cudaError_t status = check_box(volume, (struct cudaPos){0}, extent, cudaErrorInvalidValue);
+    return status != cudaSuccess ? status
+                                 : copy_issue(fill(volume, value, extent), stream, is_async);
 }
 
 static cudaError_t copy_box(const struct cudaMemcpy3DParms *box, cudaStream_t stream,
@@ -44,13 +60,12 @@ static cudaError_t copy_box(const struct cudaMemcpy3DParms *box, cudaStream_t st
         return api_refuse(cudaErrorInvalidValue, FINDING_INVALID_COPY, NULL,
                           "start from `cudaMemcpy3DParms parameters = {};`",
                           "`%s` is given parameters that were not zeroed first", runtime.call);
-    bool is_empty = !box->extent.width || !box->extent.height || !box->extent.depth;
-    if (!is_empty && !(box_fits(box->dstPtr, box->dstPos, box->extent) &&
-                       box_fits(box->srcPtr, box->srcPos, box->extent)))
-        return api_refuse(
-            cudaErrorInvalidValue, FINDING_INVALID_COPY, NULL,
-            "positions and extents are in bytes along x, and in rows and slices along y and z",
-            "the box that `%s` is given does not fit in its volume's rows", runtime.call);
+    cudaError_t status =
+        check_box(box->dstPtr, box->dstPos, box->extent, cudaErrorInvalidPitchValue);
+    if (status == cudaSuccess)
+        status = check_box(box->srcPtr, box->srcPos, box->extent, cudaErrorInvalidPitchValue);
+    if (status != cudaSuccess)
+        return status;
     Copy copy = {corner(box->dstPtr, box->dstPos),
                  corner(box->srcPtr, box->srcPos),
                  box->extent,
@@ -149,10 +164,10 @@ cudaError_t cudaMemset2DAsync(void *devPtr, size_t pitch, int value, size_t widt
 }
 
 cudaError_t cudaMemset3D(struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent) {
-    API_CALL(MAY_FAIL, copy_issue(fill(pitchedDevPtr, value, extent), NULL, false));
+    API_CALL(MAY_FAIL, fill_box(pitchedDevPtr, value, extent, NULL, false));
 }
 
 cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr pitchedDevPtr, int value,
                               struct cudaExtent extent, cudaStream_t stream) {
-    API_CALL(MAY_FAIL, copy_issue(fill(pitchedDevPtr, value, extent), stream, true));
+    API_CALL(MAY_FAIL, fill_box(pitchedDevPtr, value, extent, stream, true));
 }

@@ -152,6 +152,8 @@ NativeFunction device_function_named(const char *name) {
         {"__cudaCDP2Free", device_free},
         {"__cudaCDP2GetParameterBufferV2", native_get_parameter_buffer},
         {"__cudaCDP2LaunchDeviceV2", native_launch},
+        {"__cudaCDP2MemcpyAsync", native_copy},
+        {"__cudaCDP2MemsetAsync", native_fill},
         {"__cudaCDP2GetLastError", native_get_last_error},
         {"__cudaCDP2PeekAtLastError", native_peek_last_error},
         {"__cudaCDP2GetErrorString", get_error_string},

@@ -35,14 +35,10 @@ uint64_t native_get_parameter_buffer(const NativeCall *call) {
         native_status(call, cudaErrorInvalidDeviceFunction);
         return 0;
     }
-    Grid *parent = call->warp->block->grid;
     Grid grid = {.kernel = kernel,
                  .blocks = dim3_argument(call, 1),
                  .threads = dim3_argument(call, 2),
-                 .dynamic_shared = native_argument(call, 3, 4),
-                 .origin = native_origin(call),
-                 .parent = parent,
-                 .depth = parent->depth + 1};
+                 .dynamic_shared = native_argument(call, 3, 4)};
     Allocation *buffer =
         alloc_required(memory_allocate(MEMORY_ARGUMENTS, MAX_OF(kernel->parameter_bytes, 1)));
     ARRAY_PUSH(configured, (Configured){buffer, alloc_copy(&grid, sizeof grid)});
@@ -93,10 +89,10 @@ static bool pool_has_room(const Grid *child) {
     return false;
 }
 
-uint64_t native_launch(const NativeCall *call) {
-    Grid *child = take_configured(native_argument(call, 0, 8));
-    if (!child)
-        return native_status(call, cudaErrorInvalidValue);
+uint64_t native_launch_grid(const NativeCall *call, Grid *child, uint64_t stream) {
+    child->origin = native_origin(call);
+    child->parent = call->warp->block->grid;
+    child->depth = child->parent->depth + 1;
     cudaError_t status = !launch_is_valid(child) ? cudaErrorInvalidConfiguration
                          : !pool_has_room(child) ? cudaErrorLaunchPendingCountExceeded
                                                  : cudaSuccess;
@@ -106,10 +102,16 @@ uint64_t native_launch(const NativeCall *call) {
         launch_free(child);
         return native_status(call, status);
     }
-    choose_stream(child, call, native_argument(call, 1, 8));
+    choose_stream(child, call, stream);
     launch_add_child(child->parent, child);
     ANNOUNCE(child_launched, child, call->warp, call->lane);
     return cudaSuccess;
+}
+
+uint64_t native_launch(const NativeCall *call) {
+    Grid *child = take_configured(native_argument(call, 0, 8));
+    return child ? native_launch_grid(call, child, native_argument(call, 1, 8))
+                 : native_status(call, cudaErrorInvalidValue);
 }
 
 uint64_t native_peek_last_error(const NativeCall *call) {

@@ -23,7 +23,8 @@ static Event *find(cudaEvent_t handle) {
 }
 
 static cudaError_t create(cudaEvent_t *handle, unsigned flags) {
-    if (!handle)
+    unsigned known = cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
+    if (!handle || (flags & ~known))
         return cudaErrorInvalidValue;
     ARRAY_PUSH(events, alloc_copy(&(Event){.flags = flags}, sizeof(Event)));
     *handle = (cudaEvent_t)ARRAY_LAST(events);

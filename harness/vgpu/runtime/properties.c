@@ -139,7 +139,7 @@ static cudaError_t occupancy(int *blocks, Function *kernel, int threads, size_t 
     cudaError_t status = describe_kernel(&limits, kernel);
     if (status != cudaSuccess || threads <= 0)
         return status != cudaSuccess ? status : cudaErrorInvalidValue;
-    bool fits = threads <= limits.maxThreadsPerBlock &&
+    bool fits = threads <= DEVICE_BLOCK_THREADS &&
                 dynamic_shared <= (size_t)limits.maxDynamicSharedSizeBytes;
     return API_ANSWER(blocks,
                       fits ? (int)exec_resident_blocks((uint64_t)threads,
@@ -160,7 +160,7 @@ cudaError_t cudaGetDeviceCount(int *count) {
 }
 
 cudaError_t cudaGetDevice(int *device) {
-    API_CALL(NEVER_FAILS, API_ANSWER(device, 0));
+    return API_ANSWER(device, 0); /* it works even after a kernel's fault */
 }
 
 cudaError_t cudaSetDevice(int device) {

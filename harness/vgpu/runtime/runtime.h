@@ -117,7 +117,7 @@ void launch_free(Grid *grid);
 uint64_t launch_pending_children(void);
 void launch_add_child(Grid *parent, Grid *child);
 
-/* ---- device_calls.c, device_launch.c and printf.c: what kernels can call. */
+/* ---- device_*.c and printf.c: what kernels can call. */
 
 NativeFunction device_function_named(const char *name);
 uint64_t native_argument(const NativeCall *call, size_t index, size_t size);
@@ -129,6 +129,10 @@ const char *native_string(const NativeCall *call, uint64_t address);
 
 uint64_t native_get_parameter_buffer(const NativeCall *call);
 uint64_t native_launch(const NativeCall *call);
+/* Takes over a grid that has its kernel, shape and parameters. */
+uint64_t native_launch_grid(const NativeCall *call, Grid *child, uint64_t stream);
+uint64_t native_copy(const NativeCall *call);
+uint64_t native_fill(const NativeCall *call);
 uint64_t native_get_last_error(const NativeCall *call);
 uint64_t native_peek_last_error(const NativeCall *call);
 void device_launch_forget_findings(void);

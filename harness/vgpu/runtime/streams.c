@@ -62,9 +62,9 @@ static uint32_t issued_in(const Stream *stream) {
 }
 
 Stream *stream_find(cudaStream_t handle) {
-    if (!handle || handle == cudaStreamLegacy) /* NOLINT(performance-no-int-to-ptr) */
+    if (!handle || handle == cudaStreamLegacy)
         return stream_at(LEGACY);
-    if (handle == cudaStreamPerThread) { /* NOLINT(performance-no-int-to-ptr) */
+    if (handle == cudaStreamPerThread) {
         static _Thread_local Stream *own;
         stream_at(LEGACY);
         own = own ? own : add_stream();
@@ -223,7 +223,7 @@ void host_begin_task(const char *who) {
 
 /* A destroyed stream whose work the host has waited for can stand for a new one. */
 static cudaError_t create(cudaStream_t *handle, unsigned flags) {
-    if (!handle)
+    if (!handle || flags > cudaStreamNonBlocking)
         return cudaErrorInvalidValue;
     Stream *stream = stream_at(LEGACY);
     for (size_t i = LEGACY + 1; stream->index == LEGACY && i < streams.all.count; i++)

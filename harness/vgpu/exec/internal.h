@@ -72,6 +72,8 @@ extern const FastForm fast_forms_avx2[];
 
 /* ---- prepare.c */
 
+/* The best table for this processor. */
+const FastForm *exec_fast_forms(void);
 void exec_prepare(Function *function);
 
 /* ---- access.c */

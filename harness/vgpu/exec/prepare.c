@@ -15,7 +15,7 @@ typedef struct {
     ARRAY_OF(Constant) constants;
 } Pool;
 
-static const FastForm *fast_forms(void) {
+const FastForm *exec_fast_forms(void) {
 #ifdef VGPU_HAS_AVX2
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         return fast_forms_avx2;
@@ -80,7 +80,7 @@ uint64_t exec_literal_value(Literal literal) {
 }
 
 static void choose_handler(Pool *pool, Instruction *instruction) {
-    const FastForm *form = fast_forms();
+    const FastForm *form = exec_fast_forms();
     while (form->run && !form_fits(form, instruction))
         form++;
     instruction->run = form->run ? form->run : general_handler(instruction);

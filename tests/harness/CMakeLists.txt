@@ -1,0 +1,10 @@
+cuda_labs_add_suite(vgpu SOURCES ptx_test.c fatbin_test.c handlers_test.c sampling_test.c
+                    LIBRARIES vgpu-core)
+target_compile_definitions(test-vgpu PRIVATE CUDA_LABS_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")
+
+cuda_labs_add_suite(judge SOURCES judge_test.c call_test.c LIBRARIES judge)
+set_target_properties(test-judge PROPERTIES ENABLE_EXPORTS ON)
+
+# Under the warnings and the linter, as the real labs' checks are.
+add_library(probe-checks OBJECT course/labs/01-probe/check.c)
+target_include_directories(probe-checks PRIVATE ${PROJECT_SOURCE_DIR}/harness/include)

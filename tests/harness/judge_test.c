@@ -1,0 +1,145 @@
+/* The judge against a real submission in the real sandbox. Where a second back end is needed, the
+ * same program stands in for it, with a variable set that makes it behave differently. */
+#include <stdlib.h>
+
+#include "behaviours.h"
+#include "build/program.h"
+#include "build/symbols.h"
+#include "testing.h"
+#include "wire/message.h"
+
+static Machine machine;
+static Checks checks;
+static Source source;
+static Build build;
+static Program program;
+
+static void build_probe(void) {
+    static Lab lab;
+    Error error;
+    const char *path = repo_path("tests/harness/probe.cu");
+    setenv("XDG_CACHE_HOME", temp_path("cache"), 1);
+    cr_assert(machine_open(&machine, test_layout(), BACKEND_VIRTUAL, NULL, &error) &&
+                  lab_load(&lab, repo_path("tests/harness/course"), "01-probe", &error) &&
+                  checks_load(&checks, &machine, &lab, &error) &&
+                  source_load(&source, path, "probe.cu", &error),
+              "%s", error.message);
+    source_add_headers(&source, path);
+    build_run(&build, &machine,
+              &(BuildRequest){.source = &source, .checks = &checks, .for_virtual = true});
+    cr_assert_eq(build.status, BUILD_OK, "%s%s", build.finding.message, build.fault.message);
+    program = (Program){.machine = &machine, .folder = build.folder.text};
+}
+
+static void close_machine(void) {
+    machine_close(&machine);
+}
+
+TestSuite(judge, .init = build_probe, .fini = close_machine);
+
+static pid_t start_other(const void *context, int channel, int output, Error *error) {
+    (void)context;
+    SandboxCommand command = {.role = SANDBOX_PROGRAM,
+                              .folder = build.folder.text,
+                              .argv = LIST(SANDBOX_WORK "/" BUILD_VIRTUAL_PROGRAM),
+                              .environment = LIST(WIRE_REPORT_VARIABLE "=1", "OTHER_BACK_END=1")};
+    return sandbox_start(&machine.sandbox, &command, (SandboxFiles){-1, output, output, channel},
+                         error);
+}
+
+static LabPart part_that(enum Behaviour behaviour) {
+    LabPart part = checks.definition->parts[0];
+    part.cases[0].size[1] = part.cases[1].size[1] = part.timed.size[1] = behaviour;
+    return part;
+}
+
+static Verdict verdict_on(enum Behaviour behaviour, bool has_other, Outcome expected) {
+    LabPart part = part_that(behaviour);
+    JudgeSubmission submission = {.optimised = program_for_judge(&program),
+                                  .gpu.start = has_other ? start_other : NULL};
+    Verdict verdict = judge_part(&part, &submission, 0, 1);
+    cr_assert_eq(verdict.outcome, expected, "behaviour %d gave %d: %s%s", behaviour,
+                 verdict.outcome, verdict.reason.message,
+                 verdict.findings.count ? verdict.findings.items[0].message : "");
+    symbols_resolve_places(&build, &verdict.findings);
+    return verdict;
+}
+
+static const Finding *assert_fails(enum Behaviour behaviour, FindingKind kind, const char *words) {
+    const Finding *first = verdict_on(behaviour, false, OUTCOME_FAILED).findings.items;
+    cr_assert_str_eq(finding_kind_name(first->kind), finding_kind_name(kind), "%s", first->message);
+    assert_contains(first->message, words);
+    return first;
+}
+
+static void assert_at(const Finding *finding, const char *comment) {
+    const char *line = source_line(&source.files.items[0], finding->place.line);
+    cr_assert(line, "%s has no line", finding->message);
+    assert_contains(line, comment);
+}
+
+Test(judge, passes_honest_ways_and_fails_wrong_results) {
+    verdict_on(RIGHT, false, OUTCOME_PASSED);
+    verdict_on(THROUGH_A_TEMPORARY, false, OUTCOME_PASSED);
+    Verdict recovered = verdict_on(RECOVERS_FROM_A_REFUSAL, false, OUTCOME_PASSED);
+    cr_assert_null(findings_of_severity(&recovered.findings, SEVERITY_ERROR));
+
+    const Finding *tail = assert_fails(DROPS_THE_TAIL, FINDING_WRONG_OUTPUT,
+                                       "the first 768 of 1000 values of `y` are right and the "
+                                       "last 232 are never written");
+    assert_contains(tail->help, "768 is 3 blocks of 256");
+    assert_fails(WRITES_NAN, FINDING_WRONG_OUTPUT, "every value of `y` is wrong");
+    assert_fails(CHANGES_ITS_INPUT, FINDING_WRONG_OUTPUT, "`x` is a const input");
+    assert_fails(CACHES_ITS_ANSWER, FINDING_WRONG_OUTPUT, "`y`");
+    assert_fails(FREES_ITS_OUTPUT, FINDING_WRONG_OUTPUT, "reading its results failed");
+    assert_fails(RESETS_THE_DEVICE, FINDING_WRONG_OUTPUT, "reading its results failed");
+    assert_fails(LAUNDERS_HOST_RESULTS, FINDING_BROKEN_RULE, "kernels computed 0% of `y`");
+}
+
+Test(judge, names_how_a_part_ended_its_process) {
+    assert_fails(EXITS_WITH_SUCCESS, FINDING_CRASH, "`exit(0)`");
+    assert_contains(verdict_on(EXITS_WITH_SUCCESS, false, OUTCOME_FAILED).output.data,
+                    "all tests passed");
+    assert_fails(WRITES_ON_THE_CHANNEL, FINDING_CRASH, "corrupted");
+    assert_fails(RECURSES_FOR_EVER, FINDING_CRASH, "host code");
+    assert_fails(FLOODS_ITS_OUTPUT, FINDING_CRASH, "256 MiB");
+    assert_at(assert_fails(READS_DEVICE_MEMORY, FINDING_DEVICE_POINTER, "`x`"),
+              "reads device memory");
+    assert_contains(verdict_on(IS_KILLED, false, OUTCOME_FAULT).reason.message, "out of memory");
+}
+
+Test(judge, stops_an_endless_loop_at_its_line) {
+    assert_at(assert_fails(SPINS_ON_THE_HOST, FINDING_TIMEOUT, "5 seconds"), "spins on the host");
+    assert_at(assert_fails(SPINS_ON_THE_DEVICE, FINDING_RUNAWAY, "`wait_for_zero`"),
+              "spins on the device");
+}
+
+Test(judge, leaves_disagreement_and_the_unsupported_to_a_person) {
+    verdict_on(RIGHT, true, OUTCOME_PASSED);
+    verdict_on(DROPS_THE_TAIL, true, OUTCOME_FAILED);
+    assert_contains(
+        verdict_on(WRONG_ON_THE_OTHER_BACK_END, true, OUTCOME_NEEDS_REVIEW).reason.message,
+        "right on the virtual GPU only");
+    assert_contains(verdict_on(WRONG_ON_THIS_BACK_END, true, OUTCOME_NEEDS_REVIEW).reason.message,
+                    "right on the real GPU only");
+
+    const Finding *graph = verdict_on(USES_A_GRAPH, false, OUTCOME_UNSUPPORTED).findings.items;
+    assert_contains(graph->message, "`cudaGraphCreate`");
+    assert_at(graph, "uses a graph");
+    verdict_on(USES_A_GRAPH, true, OUTCOME_PASSED);
+}
+
+Test(judge, models_the_same_time_twice_and_none_for_skipped_work) {
+    JudgeProgram judged = program_for_judge(&program);
+    LabPart right = part_that(RIGHT);
+    Timing first = judge_modelled_time(&right, &judged, 1, NULL);
+    cr_assert_eq(first.outcome, OUTCOME_PASSED);
+    cr_assert(first.seconds > 0 &&
+              first.seconds == judge_modelled_time(&right, &judged, 1, NULL).seconds);
+
+    LabPart skips = part_that(SKIPS_THE_TIMED_SIZE);
+    Verdict verdict = verdict_on(SKIPS_THE_TIMED_SIZE, false, OUTCOME_PASSED);
+    cr_assert_eq(judge_modelled_time(&skips, &judged, 1, &verdict).outcome, OUTCOME_FAILED);
+    assert_contains(verdict.findings.items[0].message, "about 25% of its data");
+    cr_assert_str_eq(verdict.findings.items[0].case_name, "timed");
+}

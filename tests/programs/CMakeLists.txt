@@ -1,0 +1,1 @@
+cuda_labs_add_suite(programs SOURCES programs_test.c)

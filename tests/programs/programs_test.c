@@ -1,0 +1,259 @@
+/* Whole programs, through `grader run` on the virtual GPU. README.md says what each folder holds
+ * and which comments the programs speak through. CUDA_LABS_TEST_ONLY picks the files whose path
+ * holds its value. */
+#include <criterion/criterion.h>
+#include <criterion/parameterized.h>
+#include <glob.h>
+#include <stdlib.h>
+
+#include "testing.h"
+
+#define FOLDER "tests/programs"
+#define TOGETHER "together.cu"
+#define UNOPTIMISED "--unoptimised"
+
+/* By value: parameters are copied to the test's own process. */
+typedef struct {
+    char name[128];
+    bool is_unoptimised;
+} Program;
+
+typedef struct {
+    Strings source;
+    Run run;
+    json_t *findings, *kernels;
+    Text complaints;
+} Result;
+
+static void free_programs(struct criterion_test_params *parameters) {
+    cr_free(parameters->params);
+}
+
+/* With `both_ways`, each runs unoptimised too, unless it does that as a part of TOGETHER. */
+static struct criterion_test_params programs_in(const char *folder, bool both_ways) {
+    const char *only = getenv("CUDA_LABS_TEST_ONLY");
+    Text together = {0};
+    Error error;
+    file_read(repo_path(FOLDER "/" TOGETHER), SIZE_MAX, &together, &error);
+    glob_t files = {0};
+    glob(repo_path(alloc_format(FOLDER "/%s/*.cu", folder)), 0, NULL, &files);
+    Program *programs = cr_calloc(2 * files.gl_pathc + 1, sizeof *programs);
+    size_t count = 0;
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        if (only && !strstr(files.gl_pathv[i], only))
+            continue;
+        Program program = {0};
+        SET_FIELD(program.name, "%s/%s", folder, path_name(files.gl_pathv[i]));
+        programs[count++] = program;
+        program.is_unoptimised = true;
+        if (both_ways && !strstr(text_string(&together), program.name))
+            programs[count++] = program;
+    }
+    globfree(&files);
+    text_free(&together);
+    return cr_make_param_array(Program, programs, count, free_programs);
+}
+
+/* ---- Comments. */
+
+/* What follows `// MARKER` on a line of its own, or null. */
+static const char *marked(const char *line, const char *marker) {
+    line += strspn(line, " ");
+    bool is_marked = text_starts_with(line, "// ") && text_starts_with(line + 3, marker);
+    return is_marked ? line + 3 + strlen(marker) : NULL;
+}
+
+static const char *setting(const Strings *source, const char *marker) {
+    for (size_t i = 0; i < source->count; i++)
+        if (marked(source->items[i], marker))
+            return marked(source->items[i], marker);
+    return NULL;
+}
+
+/* ---- Running. */
+
+static Result run_file(const Program *program) {
+    const char *path = repo_path(path_join(FOLDER, program->name).text);
+    const char *report_path = temp_file("report.json", "{}");
+    Result result = {.source = strings_split(read_text(path), '\n')};
+    const char *option =
+        program->is_unoptimised ? UNOPTIMISED : setting(&result.source, "option: ");
+    result.run = GRADER("run", path, "--report", report_path, option);
+    json_t *report = parse_json(read_text(report_path));
+    result.findings = json_object_get(report, "findings");
+    result.kernels = json_object_get(report, "kernels");
+    cr_assert(result.findings != NULL, "%s got no report: %s", program->name, result.run.err);
+    return result;
+}
+
+static void complain_of(Result *result, const json_t *finding) {
+    text_format(&result->complaints, "  %s:%.0f: unexpected %s: %s\n", record_text(finding, "file"),
+                record_number(finding, "line"), record_text(finding, "kind"),
+                record_text(finding, "message"));
+}
+
+static void conclude(const Program *program, Result *result, int status) {
+    if (result->run.status != status)
+        text_format(&result->complaints, "  status %d, not %d\n", result->run.status, status);
+    cr_assert(result->complaints.length == 0, "%s %s\n%s", program->name,
+              program->is_unoptimised ? UNOPTIMISED : "", text_string(&result->complaints));
+}
+
+/* ---- Recorded programs. */
+
+static void compare_output(Result *result, const char *recorded) {
+    if (strcmp(result->run.out, recorded) == 0)
+        return;
+    text_format(&result->complaints, "  the output is not the recorded one\n");
+    Strings card = strings_split(recorded, '\n'), ours = strings_split(result->run.out, '\n');
+    for (size_t i = 0; i < card.count; i++) {
+        const char *line = i < ours.count ? ours.items[i] : "(nothing)";
+        if (strcmp(card.items[i], line) != 0) {
+            text_format(&result->complaints, "  line %zu is  %s\n  and was     %s\n", i + 1, line,
+                        card.items[i]);
+            return;
+        }
+    }
+}
+
+/* The .out beside the .cu that `name` begins with. */
+static const char *recording_of(const char *name) {
+    return read_text(repo_path(alloc_format(FOLDER "/%.*s.out", (int)strcspn(name, "."), name)));
+}
+
+static void check_against(const Program *program, Result *result, const char *recorded) {
+    compare_output(result, recorded);
+    const char *kinds = setting(&result->source, "finds: ");
+    size_t i;
+    json_t *finding;
+    json_array_foreach(result->findings, i, finding)
+        if (strcmp(record_text(finding, "severity"), "advice") != 0 &&
+            !(kinds && strstr(kinds, record_text(finding, "kind"))))
+            complain_of(result, finding);
+    conclude(program, result, kinds ? 1 : 0);
+}
+
+ParameterizedTestParameters(recorded, print_what_the_card_printed) {
+    return programs_in("recorded", true);
+}
+
+ParameterizedTest(Program *program, recorded, print_what_the_card_printed) {
+    Result result = run_file(program);
+    check_against(program, &result, recording_of(program->name));
+}
+
+Test(together, behave_the_same_unoptimised) {
+    Program program = {.name = TOGETHER, .is_unoptimised = true};
+    Result result = run_file(&program);
+    Text recorded = {0};
+    for (size_t i = 0; i < result.source.count; i++) {
+        const char *name = strstr(result.source.items[i], "recorded/");
+        if (name && strstr(name, ".cu\""))
+            text_format(&recorded, "%s", recording_of(name));
+    }
+    check_against(&program, &result, text_string(&recorded));
+}
+
+/* ---- Mistakes. */
+
+/* Whether the comment at source[index] describes this finding. Which side of a race comes first
+ * depends on the order in which threads ran, so a line marked as the other side may lead. */
+static bool describes(const Strings *source, size_t index, const json_t *finding) {
+    const char *expected = marked(source->items[index], "expect ");
+    const char *kind = alloc_format("%s: ", record_text(finding, "kind"));
+    if (!expected || !text_starts_with(expected, kind))
+        return false;
+    const char *phrase = expected + strlen(kind);
+    if (!strstr(record_text(finding, "message"), phrase) &&
+        !strstr(record_text(finding, "help"), phrase))
+        return false;
+    size_t line = (size_t)record_number(finding, "line"), line_below = index + 2;
+    size_t other = (size_t)record_number(json_object_get(finding, "other"), "line");
+    return line == line_below || (other == line_below && line >= 2 && line <= source->count &&
+                                  marked(source->items[line - 2], "other side"));
+}
+
+static bool involves(const json_t *finding, size_t line) {
+    return (size_t)record_number(finding, "line") == line ||
+           (size_t)record_number(json_object_get(finding, "other"), "line") == line;
+}
+
+static bool comment_holds(const Result *result, size_t index) {
+    bool is_other_side = marked(result->source.items[index], "other side");
+    if (!is_other_side && !marked(result->source.items[index], "expect "))
+        return true;
+    size_t i;
+    json_t *finding;
+    json_array_foreach(result->findings, i, finding)
+        if (is_other_side ? involves(finding, index + 2)
+                          : describes(&result->source, index, finding))
+            return true;
+    return false;
+}
+
+static bool is_expected(const Strings *source, const json_t *finding) {
+    for (size_t i = 0; i < source->count; i++)
+        if (describes(source, i, finding))
+            return true;
+    return false;
+}
+
+ParameterizedTestParameters(mistakes, are_named_at_their_lines) {
+    return programs_in("mistakes", false);
+}
+
+ParameterizedTest(Program *program, mistakes, are_named_at_their_lines) {
+    Result result = run_file(program);
+    const char *status = setting(&result.source, "status: ");
+    cr_assert(status && setting(&result.source, "expect "), "%s must state a status and a finding",
+              program->name);
+    for (size_t i = 0; i < result.source.count; i++)
+        if (!comment_holds(&result, i))
+            text_format(&result.complaints, "  line %zu: not found: %s\n", i + 2,
+                        marked(result.source.items[i], ""));
+    size_t i;
+    json_t *finding;
+    json_array_foreach(result.findings, i, finding)
+        if (!is_expected(&result.source, finding))
+            complain_of(&result, finding);
+    conclude(program, &result, (int)strtol(status, NULL, 10));
+}
+
+/* ---- Clean programs. */
+
+ParameterizedTestParameters(clean, draw_no_finding) {
+    return programs_in("clean", true);
+}
+
+ParameterizedTest(Program *program, clean, draw_no_finding) {
+    Result result = run_file(program);
+    /* They print only a check of their own that failed. */
+    text_format(&result.complaints, "%s", result.run.out);
+    size_t i;
+    json_t *finding;
+    json_array_foreach(result.findings, i, finding)
+        complain_of(&result, finding);
+    conclude(program, &result, 0);
+}
+
+/* ---- Counters. */
+
+Test(counters, equal_those_worked_out_on_paper) {
+    Program program = {.name = "counters.cu"};
+    Result result = run_file(&program);
+    Text expected = {0}, counted = {0};
+    for (size_t i = 0; i < result.source.count; i++)
+        if (marked(result.source.items[i], "counts "))
+            text_format(&expected, "%s\n", marked(result.source.items[i], "counts "));
+    size_t i;
+    json_t *kernel;
+    json_array_foreach(result.kernels, i, kernel)
+        text_format(&counted, "%s: %.0f %.0f %.0f %.0f\n", record_text(kernel, "name"),
+                    record_number(kernel, "global_load_sectors"),
+                    record_number(kernel, "global_store_sectors"),
+                    record_number(kernel, "shared_load_wavefronts"),
+                    record_number(kernel, "shared_store_wavefronts"));
+    cr_assert(expected.length > 0);
+    cr_assert_str_eq(text_string(&counted), text_string(&expected));
+    conclude(&program, &result, 0);
+}

@@ -157,9 +157,6 @@ static void explain_barrier(const Fault *fault) {
 
 static void explain_runaway(const Fault *fault) {
     const Grid *grid = fault->warp->block->grid;
-    if (execution.has_stale_memory)
-        report_unsupported("timing a loop that depends on a large kernel's results",
-                           origin_of(fault));
     Finding *finding = begin(fault, FINDING_RUNAWAY, "is still", (Origin){0});
     SET_FIELD(finding->message, "%s was stopped after %" PRIu64 " million warp instructions",
               describe_name(grid->kernel->name).text, execution.step_limit / 1000000);
@@ -185,6 +182,12 @@ static void explain_crash(const Fault *fault) {
 }
 
 static void on_fault(const Fault *fault) {
+    /* An endless loop after skipped iterations is still endless; an assertion may just be upset. */
+    bool is_in_doubt =
+        execution.has_stale_memory || (execution.has_skipped && fault->kind != FAULT_RUNAWAY);
+    if (is_in_doubt && fault->kind != FAULT_UNSUPPORTED)
+        report_unsupported("timing code whose course depends on a large kernel's results",
+                           origin_of(fault));
     Words what;
     switch (fault->kind) {
     case FAULT_ADDRESS:

@@ -105,12 +105,17 @@ static AllocationTraffic *traffic_of(Counters *counters, const Allocation *alloc
     return entry;
 }
 
+/* Not its real address, which for host memory changes from run to run. */
+static uint64_t start_of(const Allocation *allocation) {
+    return (allocation->number % (1 << 15)) << 37;
+}
+
 /* Brings the sectors into the block's cache, and returns how many were not there. */
 static unsigned fetch(const Access *access, const uint64_t *sectors, unsigned count) {
     BlockState *state = state_of(access->warp->block);
     unsigned missed = 0;
     for (unsigned i = 0; i < count; i++) {
-        uint64_t sector = (access->allocation->address >> SECTOR_BITS) + sectors[i];
+        uint64_t sector = (start_of(access->allocation) >> SECTOR_BITS) + sectors[i];
         uint64_t *tag = &state->tags[(sector + random_mix(sector / L1_SECTORS)) % L1_SECTORS];
         missed += *tag != sector + state->generation;
         *tag = sector + state->generation;
@@ -119,7 +124,7 @@ static unsigned fetch(const Access *access, const uint64_t *sectors, unsigned co
 }
 
 static void count_atomic(Counters *counters, const Access *access) {
-    uint64_t address = access->allocation->address + access->offsets[first_lane(access->lanes)];
+    uint64_t address = start_of(access->allocation) + access->offsets[first_lane(access->lanes)];
     size_t at = random_mix(address) % ATOMIC_ADDRESSES_COUNTED;
     if (counters->atomics[at].address != address)
         counters->atomics[at].requests = 0;

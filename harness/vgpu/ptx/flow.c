@@ -1,7 +1,6 @@
 /* Reorders a function's blocks so that each comes after all that lead to it, loops aside, and each
  * loop is in one piece. Then "run the lanes that are furthest behind" makes lanes that split at a
  * branch meet again where hardware would have them meet. nvcc's own order does not promise this. */
-#include <assert.h>
 #include <stdlib.h>
 
 #include "vgpu/ptx/parser.h"
@@ -40,8 +39,9 @@ static void find_blocks(Graph *graph) {
         if (code[i].opcode == OP_BRA)
             starts[code[i].target] = true;
     }
+    ARRAY_PUSH(graph->blocks, (Block){.loop = NO_BLOCK});
     for (uint32_t i = 0; i < count; i++) {
-        if (i == 0 || starts[i]) {
+        if (i > 0 && starts[i]) {
             graph->block_at[i] = (uint32_t)graph->blocks.count;
             ARRAY_PUSH(graph->blocks, (Block){.first = i, .loop = NO_BLOCK});
         }
@@ -122,8 +122,10 @@ static void rewrite_code(Graph *graph) {
     Function *function = graph->function;
     Block *blocks = graph->blocks.items;
     Instruction *old = function->code.items;
-    function->code.items = NULL;
-    function->code.count = function->code.capacity = 0;
+    /* Each block gains at most one jump. */
+    function->code.capacity = function->code.count + graph->placed.count;
+    function->code.items = alloc_zeroed(function->code.capacity, sizeof *old);
+    function->code.count = 0;
     for (size_t i = 0; i < graph->placed.count; i++) {
         uint32_t at = graph->placed.items[i];
         Block *block = &blocks[at];
@@ -201,7 +203,6 @@ void ptx_order_blocks(Function *function) {
     Graph graph = {.function = function,
                    .block_at = alloc_zeroed(function->code.count, sizeof(uint32_t))};
     find_blocks(&graph);
-    assert(graph.blocks.count > 0); /* every function ends with a `ret` */
     rank_blocks(&graph);
     for (size_t rank = graph.ranked.count; rank > 0; rank--)
         gather_loop(&graph, graph.ranked.items[rank - 1]);

@@ -62,8 +62,9 @@ static json_t *kernel_entry(const WireKernel *kernel) {
 static json_t *report_of(const Execution *execution, const Build *build) {
     json_t *findings = json_array(), *kernels = json_array();
     for (size_t i = 0; i < execution->findings.count; i++)
-        json_array_append_new(
-            findings, record_finding(&execution->findings.items[i], NULL, build->request.source));
+        if (!finding_follows_from_race(&execution->findings, &execution->findings.items[i]))
+            json_array_append_new(findings, record_finding(&execution->findings.items[i], NULL,
+                                                           build->request.source));
     for (size_t i = 0; i < execution->kernels.count; i++)
         json_array_append_new(kernels, kernel_entry(&execution->kernels.items[i]));
     return json_pack("{si ss so so}", "format", RECORD_FORMAT, "backend",

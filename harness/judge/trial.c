@@ -104,7 +104,10 @@ void trial_report_finding(Verdict *verdict, const LabCall *call, const Finding *
 void trial_report(Verdict *verdict, const LabCall *call) {
     /* A part that stopped half way leaks as a matter of course. */
     bool failed = findings_of_severity(&call->findings, SEVERITY_ERROR) != NULL;
-    for (size_t i = 0; i < call->findings.count; i++)
-        if (!failed || call->findings.items[i].kind != FINDING_LEAK)
-            trial_report_finding(verdict, call, &call->findings.items[i]);
+    for (size_t i = 0; i < call->findings.count; i++) {
+        const Finding *finding = &call->findings.items[i];
+        if (!(failed && finding->kind == FINDING_LEAK) &&
+            !finding_follows_from_race(&call->findings, finding))
+            trial_report_finding(verdict, call, finding);
+    }
 }

@@ -36,3 +36,14 @@ const Finding *findings_of_severity(const Findings *findings, Severity severity)
             return &findings->items[i];
     return NULL;
 }
+
+bool finding_follows_from_race(const Findings *findings, const Finding *finding) {
+    for (size_t i = 0; finding->kind == FINDING_UNINITIALIZED_READ && i < findings->count; i++) {
+        const Finding *race = &findings->items[i];
+        if ((race->kind == FINDING_SHARED_RACE || race->kind == FINDING_GLOBAL_RACE ||
+             race->kind == FINDING_STREAM_RACE) &&
+            (race->place.line == finding->place.line || race->other.line == finding->place.line))
+            return true;
+    }
+    return false;
+}

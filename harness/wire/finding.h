@@ -86,4 +86,7 @@ const char *severity_name(Severity severity);
 const Finding *findings_of_kind(const Findings *findings, FindingKind kind);
 const Finding *findings_of_severity(const Findings *findings, Severity severity);
 
+/* A read that loses a race finds nothing written. One cause gets one message, so leave it out. */
+bool finding_follows_from_race(const Findings *findings, const Finding *finding);
+
 #endif

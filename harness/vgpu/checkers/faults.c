@@ -42,7 +42,8 @@ static void explain_overrun(const Fault *fault, Words element, int64_t offset, u
         SET_FIELD(finding->help, "which threads have no neighbour on that side?");
     } else {
         SET_FIELD(finding->message, "%s is %s%s, and there %s only %" PRIu64 " element%s",
-                  element.text, done, fault->instruction->vector > 1 ? " as part of a vector" : "",
+                  element.text, done,
+                  fault->instruction->vector > 1 ? " with those after it, as one vector" : "",
                   length == 1 ? "is" : "are", length, length == 1 ? "" : "s");
     }
 }
@@ -113,10 +114,11 @@ static void explain_global(const Fault *fault) {
                   "or is the index or the pointer never set?");
     } else {
         Finding *finding = begin_access(fault, FINDING_HOST_POINTER, (Origin){0});
-        SET_FIELD(finding->message, "a kernel %s %s, which is in the host's memory", verb,
-                  allocation ? describe_allocation(allocation).text : "an address");
+        SET_FIELD(finding->message, "a kernel %s %s%sthe host's memory", verb,
+                  allocation ? describe_allocation(allocation).text : "",
+                  allocation ? ", which is in " : "");
         SET_FIELD(finding->help, "the device has a memory of its own: allocate there with "
-                                 "`cudaMalloc`, copy, and pass that pointer");
+                                 "`cudaMalloc`, copy, and use that pointer, inside any struct too");
     }
 }
 
@@ -152,7 +154,10 @@ static void explain_barrier(const Fault *fault) {
             finding->other.label, "%s waits here",
             describe_position("thread", fault->warp->block->grid->threads, barrier->first_thread)
                 .text);
-    SET_FIELD(finding->help, "a condition round a barrier must be the same for all who wait there");
+    SET_FIELD(finding->help, "%s",
+              fault->kind == FAULT_DEADLOCK
+                  ? "every lane that a `_sync` function's mask names must call it, or have exited"
+                  : "a condition round a barrier must be the same for all who wait there");
 }
 
 static void explain_runaway(const Fault *fault) {

@@ -50,19 +50,29 @@ static void label(Place *place, const Side *side, bool names_block) {
     SET_FIELD(place->label, "%s %s here", subject.text, describe_verb(side->kind));
 }
 
-static const char *help_for(const Side *earlier, const Side *current) {
+static const char *help_for(const Race *race, const Side *earlier, const Side *current) {
     const Actor *actor = &earlier->actor;
     if (actor->is_host || current->actor.is_host)
         return "a launch or an asynchronous copy returns before it is done: wait for its stream "
-               "before the host, or the caller, uses that memory";
+               "before host code uses that memory";
     if (!actor->is_same_task)
-        return "only work in one stream runs in order: use one stream, an event or a sync";
+        return "only work in one stream is sure to run in order, and a non-blocking stream does "
+               "not even wait for the default one: use one stream, an event or a sync";
     if (!actor->is_same_grid)
         return "a child grid runs alongside its parent and its siblings; only a tail launch waits "
                "for them all";
     if (!actor->is_same_block)
         return "blocks run in any order and cannot wait for each other: give each element one "
                "owner, use an atomic, or split the kernel in two";
+    if (earlier->stamp.manner == MANNER_VOLATILE && current->stamp.manner == MANNER_VOLATILE)
+        return "threads are not in lockstep, even in one warp, and `volatile` does not make them "
+               "so: use "
+               "`__syncwarp()` or a shuffle";
+    if (race->access && (race->access->instruction->flags & FLAG_UPDATE) &&
+        earlier->stamp.site == current->stamp.site)
+        return "another thread can come between this line's read and its write. If they update one "
+               "element, give it one owner or use an atomic; if each reads a neighbour's, wait "
+               "between the two";
     if (earlier->kind != ACCESS_LOAD && current->kind != ACCESS_LOAD)
         return "which write lands last is luck: give each element one owner, use an atomic, or put "
                "a barrier between";
@@ -78,15 +88,19 @@ static void explain(const Race *race, const Side *earlier, const Side *current, 
     const char *gap =
         earlier->actor.is_same_block ? "with no barrier between" : "by different blocks";
     if (!earlier->actor.is_same_grid)
-        SET_FIELD(finding->message, "%s is %s by %s and %s by %s, with nothing to order them",
-                  element.text, first, who(earlier).text, second, who(current).text);
+        SET_FIELD(finding->message, "%s is %s by %s and %s by %s%s, with nothing to order them",
+                  element.text, first, who(earlier).text, second,
+                  current->actor.kernel && current->actor.kernel == earlier->actor.kernel
+                      ? "another launch of "
+                      : "",
+                  who(current).text);
     else if (earlier->kind == current->kind)
         SET_FIELD(finding->message, "%s is %s twice %s", element.text, first, gap);
     else
         SET_FIELD(finding->message, "%s is %s and %s %s", element.text, first, second, gap);
     if (race->access)
         SET_FIELD(finding->note, "%s", describe_block(race->access->warp->block).text);
-    SET_FIELD(finding->help, "%s", help_for(earlier, current));
+    SET_FIELD(finding->help, "%s", help_for(race, earlier, current));
 }
 
 void race_report(const Race *race) {

@@ -5,7 +5,8 @@
 #include "vgpu/checkers/stamps.h"
 
 typedef struct {
-    Stamp write, read;
+    Stamp write;
+    Stamp read; /* or an atomic, which reads too */
 } Word;
 
 static bool manners_conflict(Stamp a, Stamp b) {
@@ -33,9 +34,9 @@ static void check(Race *race, Stamp earlier, bool earlier_writes, Stamp current,
     if (!conflicts(earlier, current))
         return;
     race->earlier = earlier;
-    race->earlier_kind = !earlier_writes                     ? ACCESS_LOAD
-                         : earlier.manner == MANNER_COUNTING ? ACCESS_ATOMIC
-                                                             : ACCESS_STORE;
+    race->earlier_kind = earlier.manner == MANNER_COUNTING ? ACCESS_ATOMIC
+                         : earlier_writes                  ? ACCESS_STORE
+                                                           : ACCESS_LOAD;
     race->current = current;
     race->offset = offset;
     race_report(race);
@@ -59,6 +60,8 @@ static inline void note_read(Race *race, Horizon horizon, Word *word, Stamp stam
         check(race, word->write, true, stamp, offset);
     if (!is_open(horizon, word->read))
         word->read = stamp;
+    else if (word->read.manner == MANNER_COUNTING)
+        check(race, word->read, true, stamp, offset);
 }
 
 static inline void note_write(Race *race, Horizon horizon, Word *word, Stamp stamp,
@@ -67,7 +70,10 @@ static inline void note_write(Race *race, Horizon horizon, Word *word, Stamp sta
         check(race, word->write, true, stamp, offset);
     if (is_open(horizon, word->read))
         check(race, word->read, false, stamp, offset);
-    word->write = stamp;
+    /* One block's atomics must not hide its own zeroing of the total from the other blocks'. */
+    bool keeps_write = stamp.manner == MANNER_COUNTING && word->write.manner == MANNER_PLAIN &&
+                       word->write.tick >= horizon.settled;
+    *(keeps_write ? &word->read : &word->write) = stamp;
 }
 
 /* Threads may all store one value, and each may then read it back. */
@@ -80,12 +86,15 @@ static void note_same_value(Horizon horizon, Word *word, Stamp stamp) {
 static Manner manner_of(const Access *access) {
     const Instruction *instruction = access->instruction;
     if (access->kind == ACCESS_ATOMIC)
-        return instruction->mode == MODE_CAS || instruction->mode == MODE_EXCH ||
-                       instruction->mode == MODE_MIN || instruction->mode == MODE_MAX
-                   ? MANNER_SIGNAL
-                   : MANNER_COUNTING;
+        return instruction->mode == MODE_ADD || instruction->mode == MODE_XOR ||
+                       instruction->mode == MODE_INC || instruction->mode == MODE_DEC
+                   ? MANNER_COUNTING
+                   : MANNER_SIGNAL;
     if (instruction->flags & FLAG_VOLATILE)
-        return access->space == SPACE_SHARED ? MANNER_VOLATILE : MANNER_SIGNAL;
+        return access->space == SPACE_SHARED &&
+                       !access->warp->block->grid->kernel->footprint->fences
+                   ? MANNER_VOLATILE
+                   : MANNER_SIGNAL;
     return instruction->flags & FLAG_RELAXED ? MANNER_SIGNAL : MANNER_PLAIN;
 }
 
@@ -109,6 +118,8 @@ static void on_access(const Access *access) {
                    .bytes = 15,
                    .manner = manner & 3,
                    .site = location <= UINT16_MAX ? location & UINT16_MAX : 0};
+    /* Threads that all add to one cell store the same sum, and all but one of them is lost. */
+    uint32_t same_value = access->instruction->flags & FLAG_UPDATE ? 0 : access->unchanged;
     Race race;
     race.current_kind = access->kind;
     race.access = access;
@@ -121,7 +132,7 @@ static void on_access(const Access *access) {
         for (uint64_t at = offset; at < offset + access->size; at += 4) {
             if (access->kind == ACCESS_LOAD)
                 note_read(&race, horizon, &words[at / 4], stamp, at);
-            else if (access->unchanged >> lane & 1)
+            else if (same_value >> lane & 1)
                 note_same_value(horizon, &words[at / 4], stamp);
             else
                 note_write(&race, horizon, &words[at / 4], stamp, at);

@@ -1,5 +1,5 @@
 /* Finds a read of device or shared memory that nothing has written. Each word has one flag, so a
- * word that is partly written, such as a struct's padding, counts as written. */
+ * word that is partly written counts as written. */
 #include <string.h>
 
 #include "vgpu/checkers/checkers.h"
@@ -36,10 +36,16 @@ static void report(const Access *access, unsigned lane) {
     SET_FIELD(finding->other.label, "allocated here");
     SET_FIELD(finding->note, "%s", describe_block(access->warp->block).text);
     SET_FIELD(finding->help, "%s",
-              allocation
-                  ? "new device memory is not zero: was all of it uploaded, or set?"
-                  : "shared memory starts with leftovers: which thread should fill this element?");
+              allocation ? "new device memory is not zero: was all of it uploaded, or set?"
+                         : "shared memory starts with leftovers: does a thread fill this element, "
+                           "and is it sure to have done so by now?");
     report_send(finding);
+}
+
+/* Unoptimised code copies a struct word by word, the padding before an 8-byte member included. */
+static bool is_padding(const Access *access, const uint8_t *flag, unsigned lane) {
+    return (access->instruction->flags & FLAG_ONLY_COPIED) &&
+           !type_is_float(access->instruction->type) && access->offsets[lane] % 8 >= 4 && flag[-1];
 }
 
 static void on_access(const Access *access) {
@@ -52,7 +58,7 @@ static void on_access(const Access *access) {
                  (access->kind == ACCESS_ATOMIC && access->instruction->mode != MODE_EXCH);
     FOR_EACH_LANE(lane, access->lanes) {
         uint8_t *first = flags + access->offsets[lane] / 4;
-        if (reads && !*first && !memchr(first, 1, words))
+        if (reads && !*first && !memchr(first, 1, words) && !is_padding(access, first, lane))
             report(access, lane);
         for (size_t i = 0; access->kind != ACCESS_LOAD && i < words; i++)
             first[i] = 1;

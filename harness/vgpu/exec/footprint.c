@@ -46,6 +46,7 @@ static void add_what_it_uses(Footprint *footprint, const Function *function) {
     }
     for (size_t i = 0; i < function->code.count; i++) {
         const Instruction *instruction = &function->code.items[i];
+        footprint->fences |= instruction->opcode == OP_MEMBAR || instruction->opcode == OP_FENCE;
         footprint->signals |= instruction->opcode == OP_ATOM || instruction->opcode == OP_RED ||
                               (instruction->flags & (FLAG_VOLATILE | FLAG_RELAXED));
     }

@@ -51,7 +51,8 @@ static void note_waste(Counters *counters, const Access *access, unsigned taken,
     bool is_shared = access->space == SPACE_SHARED;
     for (Waste *waste = counters->wastes; waste < counters->wastes + WASTES_COUNTED; waste++) {
         if (waste->taken == 0 || (waste->location == location && waste->is_shared == is_shared)) {
-            *waste = (Waste){location, is_shared, waste->taken + taken * access->warp->weight,
+            *waste = (Waste){location, is_shared, waste->is_store || access->kind != ACCESS_LOAD,
+                             waste->taken + taken * access->warp->weight,
                              waste->needed + needed * access->warp->weight};
             return;
         }

@@ -28,7 +28,7 @@ typedef struct {
 /* A source line whose accesses take more sectors or wavefronts than its bytes need. */
 typedef struct {
     Location location;
-    bool is_shared;
+    bool is_shared, is_store;
     double taken, needed;
 } Waste;
 

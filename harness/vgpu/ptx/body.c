@@ -174,4 +174,5 @@ void parser_body(Parser *parser) {
     ARRAY_PUSH(function->code, (Instruction){.opcode = OP_RET, .location = parser->location});
     function->is_defined = true;
     ptx_order_blocks(function);
+    ptx_mark_dataflow(function);
 }

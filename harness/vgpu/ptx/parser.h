@@ -124,6 +124,11 @@ bool ptx_decode_mnemonic(Token mnemonic, Instruction *instruction);
 PtxType ptx_type_named(Token spelling);
 unsigned ptx_fewest_operands(Opcode opcode);
 
+/* ---- dataflow.c */
+
+/* Sets FLAG_UPDATE and FLAG_ONLY_COPIED. */
+void ptx_mark_dataflow(Function *function);
+
 /* ---- flow.c */
 
 /* Puts a function's blocks in the order that the executor needs, and finds its counted loops. */

@@ -54,7 +54,8 @@ static cudaError_t check_end(const Copy *copy, CopyEnd end, const char *role, bo
         return api_refuse(
             cudaErrorInvalidValue, FINDING_INVALID_COPY, NULL,
             copy->is_fill ? "for host memory, use `memset`"
-                          : "the destination comes first, and the kind names the source first",
+                          : "an upload is `cudaMemcpy(on_device, on_host, bytes, "
+                            "cudaMemcpyHostToDevice)`: the destination is the first argument",
             "the %s of `%s` should be on the device, and is in the host's memory", role, call);
     if (allocation && allocation->is_freed)
         return api_refuse(cudaErrorInvalidValue, FINDING_USE_AFTER_FREE, allocation, NULL,
@@ -62,8 +63,8 @@ static cudaError_t check_end(const Copy *copy, CopyEnd end, const char *role, bo
     if (allocation && !allocation_holds(allocation, end.address, span_of(copy, end)))
         return api_refuse(cudaErrorInvalidValue, FINDING_INVALID_COPY, allocation,
                           "are all sizes in bytes, and is the last piece shorter than the others?",
-                          "`%s` runs outside its %s, %s: it covers %" PRIu64
-                          " bytes from byte %" PRId64 ", of %" PRIu64,
+                          "`%s` runs outside its %s, %s: it needs %" PRIu64
+                          " bytes from byte %" PRId64 " on, and there are %" PRIu64 " in all",
                           call, role, describe_allocation(allocation).text, span_of(copy, end),
                           (int64_t)(end.address - allocation->address), allocation->size);
     return cudaSuccess;

@@ -1,0 +1,63 @@
+/* What a load's value goes on to do, and where a store's came from. Checkers need both to tell a
+ * mistake from an idiom that touches the same bytes in the same order. */
+#include <stdlib.h>
+
+#include "vgpu/ptx/parser.h"
+
+enum {
+    FURTHEST_UPDATE = 48
+};
+
+static bool same_operand(const Function *function, Operand a, Operand b) {
+    if (a.kind != b.kind || a.kind < OPERAND_IMMEDIATE)
+        return a.kind == b.kind && a.offset == b.offset;
+    const Literal *x = &function->literals.items[a.offset];
+    const Literal *y = &function->literals.items[b.offset];
+    return x->bits == y->bits && x->symbol.variable == y->symbol.variable;
+}
+
+/* Doing one of these twice is not the same as doing it once, unlike `|=` or `max`. */
+static bool accumulates(Opcode opcode) {
+    return opcode == OP_ADD || opcode == OP_SUB || opcode == OP_MUL || opcode == OP_MAD ||
+           opcode == OP_FMA || opcode == OP_DIV;
+}
+
+static bool is_update(const Function *function, size_t at) {
+    const Instruction *store = &function->code.items[at];
+    Operand sources[FURTHEST_UPDATE * MAX_OPERANDS] = {store->operands[1]};
+    size_t count = 1;
+    bool has_accumulated = false;
+    for (size_t back = 1; back < FURTHEST_UPDATE && back <= at; back++) {
+        const Instruction *earlier = store - back;
+        bool is_source = false;
+        for (size_t i = 0; i < count && earlier->opcode != OP_ST && earlier->operand_count; i++)
+            is_source |= same_operand(function, sources[i], earlier->operands[0]);
+        if (!is_source)
+            continue;
+        if (earlier->opcode == OP_LD && earlier->displacement == store->displacement &&
+            same_operand(function, earlier->operands[earlier->vector], store->operands[0]))
+            return has_accumulated;
+        has_accumulated |= accumulates(earlier->opcode);
+        for (size_t i = 1; i < earlier->operand_count && earlier->opcode != OP_LD; i++)
+            sources[count++] = earlier->operands[i];
+    }
+    return false;
+}
+
+void ptx_mark_dataflow(Function *function) {
+    Instruction *code = function->code.items;
+    bool *is_computed_with = alloc_zeroed(function->register_bytes / 4, sizeof(bool));
+    for (size_t at = 0; at < function->code.count; at++) {
+        bool is_store = code[at].opcode == OP_ST;
+        for (size_t i = is_store ? 0 : 1; i < (is_store ? 1U : code[at].operand_count); i++)
+            if (code[at].operands[i].kind == OPERAND_REGISTER)
+                is_computed_with[code[at].operands[i].offset / 4] = true;
+        if (is_store && is_update(function, at))
+            code[at].flags |= FLAG_UPDATE;
+    }
+    for (size_t at = 0; at < function->code.count; at++)
+        if (code[at].opcode == OP_LD && code[at].operands[0].kind == OPERAND_REGISTER &&
+            !is_computed_with[code[at].operands[0].offset / 4])
+            code[at].flags |= FLAG_ONLY_COPIED;
+    free(is_computed_with);
+}

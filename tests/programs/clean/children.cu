@@ -79,6 +79,14 @@ __global__ void divide(int *values, int count) {
     }
 }
 
+// As CUDA's documents describe these calls. On an H100, ones like them did nothing.
+__global__ void fill_and_copy(int *values) {
+    cudaMemsetAsync(values, 1, 8 * sizeof(int));
+    increment<<<1, 8>>>(values);
+    cudaMemcpyAsync(values + 8, values, 8 * sizeof(int), cudaMemcpyDeviceToDevice);
+    increment<<<1, 16>>>(values);
+}
+
 int main() {
     int *totals = zeros(4);
     tail_sees_all<<<3, 64>>>(unset(192), totals);
@@ -95,5 +103,9 @@ int main() {
     EXPECT(fetch(values + 56) == 12);
     divide<<<1, 1>>>(values, 64);
     EXPECT(fetch(values + 63) == 49);
+
+    values = unset(16);
+    fill_and_copy<<<1, 1>>>(values);
+    EXPECT(fetch(values) == 0x01010103 && fetch(values + 15) == 0x01010103);
     cudaDeviceReset();
 }

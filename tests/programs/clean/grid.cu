@@ -83,6 +83,11 @@ __global__ void look_before_atomic(int *greatest, unsigned *bits) {
         atomicOr(bits, 1u << i % 32);
 }
 
+__global__ void look_before_setting(int *flag) {
+    if (!*flag)
+        *flag = 1;
+}
+
 __global__ void compact(int *count, int *kept) {
     __shared__ int mine, base;
     if (threadIdx.x == 0)
@@ -175,6 +180,9 @@ int main() {
     unsigned *bits = zeros<unsigned>(1);
     look_before_atomic<<<3, 64>>>(greatest, bits);
     EXPECT(fetch(greatest) == 191 && fetch(bits) == ALL);
+    int *flag = zeros(1);
+    look_before_setting<<<3, 64>>>(flag);
+    EXPECT(fetch(flag) == 1);
     compact<<<4, 96>>>(count, unset(128));
     EXPECT(fetch(count) == 128);
 

@@ -25,7 +25,7 @@ __global__ void unsigned_neighbour(const int *in, int *out) {
 }
 
 __global__ void vector_tail(float4 *vectors) {
-    // expect out-of-bounds: as part of a vector
+    // expect out-of-bounds: as one vector
     vectors[threadIdx.x] = make_float4(1, 2, 3, 4);
 }
 
@@ -80,7 +80,7 @@ __global__ void too_late(int *values) {
 }
 
 __global__ void given_host_memory(int *values) {
-    // expect host-pointer: in the host's memory
+    // expect host-pointer: writes the host's memory
     values[threadIdx.x] = 0;
 }
 
@@ -90,7 +90,7 @@ struct List {
 
 __global__ void shallow_copy(const List *list, int *out) {
     int *items = list->items;
-    // expect host-pointer: in the host's memory
+    // expect host-pointer: reads the host's memory
     *out = items[0];
 }
 

@@ -36,7 +36,7 @@ __global__ void launches_before_barrier() {
 }
 
 __global__ void increment() {
-    // expect global-race: written by `increment` and read by `increment`
+    // expect global-race: by another launch of `increment`
     cells[threadIdx.x]++;
 }
 

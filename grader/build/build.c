@@ -81,7 +81,9 @@ static void finish(Build *build, Task *task) {
 
 static Strings compile_command(const Build *build) {
     Strings argv = {0};
-    STRINGS_ADD(&argv, "nvcc", SOURCE_PATH);
+    STRINGS_ADD(&argv, "nvcc", SOURCE_PATH, "-Xcompiler");
+    /* So that __FILE__, in an assertion's message, is not a path inside the sandbox. */
+    strings_take(&argv, alloc_format("-fmacro-prefix-map=%s/=", path_parent(SOURCE_PATH).text));
     strings_add_list(&argv, build->request.nvcc_flags);
     if (build->request.checks)
         STRINGS_ADD(&argv, "-include", SANDBOX_WORK "/" PROTOTYPES);

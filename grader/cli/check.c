@@ -8,9 +8,7 @@
 static const Lab *choose_lab(const Invocation *invocation, const SourceFile *file, Error *error) {
     const Lab *lab = invocation->lab;
     if (!lab)
-        lab = identify_by_name(&invocation->course, file->name);
-    if (!lab)
-        lab = identify_by_parts(&invocation->course, file->text);
+        lab = identify(&invocation->course, file->name, file->text);
     if (!lab)
         SET_FIELD(error->message, "cannot tell which lab %s answers; name it, as in --lab %s",
                   file->name, invocation->course.labs.items[0].id);

@@ -57,7 +57,7 @@ int command_init(const Invocation *invocation) {
     const Lab *first = &course->labs.items[0];
     printf("Files added to %s: %zu. Already there, and left alone: %zu.\n", folder, copying.added,
            copying.kept);
-    printf("Read %s.md, fill in the TODOs, then:\n  grader check %s\n",
+    printf("Read %s.md, fill in the TODOs, then:\n  ./run check %s\n",
            path_join(path_join(folder, "handouts").text, first->id).text,
            path_join(folder, path_name(first->skeleton.text)).text);
     return STATUS_FINE;

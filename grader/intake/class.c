@@ -56,8 +56,7 @@ static void add_item(Survey *survey, const char *student, const char *path, cons
     if (!problem && source_load(&source, path, name, &error)) {
         const char *text = source.files.items[0].text;
         digest_add_string(&item.content, text);
-        if (!item.lab)
-            item.lab = identify_by_parts(survey->course, text);
+        item.lab = identify(survey->course, name, text);
         source_free(&source);
     } else if (!problem) {
         item.problem = alloc_string(error.message);

@@ -97,3 +97,12 @@ const Lab *identify_by_parts(const Course *course, const char *source_text) {
     free(code);
     return lab;
 }
+
+const Lab *identify(const Course *course, const char *file_name, const char *source_text) {
+    const Lab *named = identify_by_name(course, file_name);
+    char *code = code_only(source_text);
+    bool fits_its_name = named && parts_defined(named, code) > 0;
+    free(code);
+    const Lab *answered = fits_its_name ? named : identify_by_parts(course, source_text);
+    return answered ? answered : named;
+}

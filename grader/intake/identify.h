@@ -8,5 +8,7 @@
 const Lab *identify_by_name(const Course *course, const char *file_name);
 /* The lab with the most parts defined in the source; null if there is none, or a tie. */
 const Lab *identify_by_parts(const Course *course, const char *source_text);
+/* By its name, unless it defines none of that lab's parts and some of another's. */
+const Lab *identify(const Course *course, const char *file_name, const char *source_text);
 
 #endif

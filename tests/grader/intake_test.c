@@ -43,6 +43,14 @@ Test(identify, finds_the_lab_by_name) {
     cr_expect_null(identify_by_name(course, "02-scans/mine.cu"));
 }
 
+Test(identify, believes_the_parts_over_a_name_that_fits_none) {
+    const Course *course = two_labs();
+    cr_expect(identify(course, "01-sums.cu", "int scan() {}") == &course->labs.items[1]);
+    cr_expect(identify(course, "01-sums.cu", "int add() {} int scan() {}") ==
+              &course->labs.items[0]);
+    cr_expect(identify(course, "01-sums.cu", "") == &course->labs.items[0]);
+}
+
 Test(identify, counts_only_definitions) {
     const Course *course = two_labs();
     cr_expect(identify_by_parts(course,

@@ -14,7 +14,7 @@ typedef struct {
     const JudgeSubmission *submission;
     uint64_t seed;
     bool is_small[LAB_MAX_CASES]; /* of the cases that the first pass reached */
-    size_t busiest_case;          /* the small one with the most calls that can fail */
+    size_t busiest_case;          /* the one with the most calls that can fail */
     uint64_t busiest_calls;
 } Judging;
 
@@ -29,12 +29,15 @@ static TrialStatus run_case(const Judging *judging, Session *session, size_t num
     return trial_run(session, call);
 }
 
+/* Small cases are quicker to repeat, so a larger one must make more calls to be chosen. */
 static void note_case(Judging *judging, size_t number, const LabCall *call) {
-    if (call_largest_array(call) > SMALL_CASE_ELEMENTS || call->expects_error)
+    if (call->expects_error)
         return;
-    judging->is_small[number] = true;
-    if (call->result.tally.fallible_calls >= judging->busiest_calls) {
-        judging->busiest_calls = call->result.tally.fallible_calls;
+    uint64_t calls = call->result.tally.fallible_calls;
+    judging->is_small[number] = call_largest_array(call) <= SMALL_CASE_ELEMENTS;
+    if (judging->is_small[number] ? calls >= judging->busiest_calls
+                                  : call->lab_case->judge_rules && calls > judging->busiest_calls) {
+        judging->busiest_calls = calls;
         judging->busiest_case = number;
     }
 }
@@ -129,13 +132,13 @@ Verdict judge_part(const LabPart *part, const JudgeSubmission *submission, unsig
     if (verdict.outcome != OUTCOME_PASSED)
         return verdict;
 
-    if (!findings_of_kind(&verdict.findings, FINDING_LEAK))
-        verdict.habits_kept |= HABIT_NO_LEAK;
     if (status == TRIAL_UNSUPPORTED) /* what could not be tested costs nothing */
         verdict.habits_kept |= HABIT_ERRORS_RETURNED;
     else if (habits & HABIT_ERRORS_RETURNED)
         habits_judge_errors(part, &submission->optimised, seed, judging.busiest_case,
                             judging.busiest_calls, &verdict);
+    if (!findings_of_kind(&verdict.findings, FINDING_LEAK))
+        verdict.habits_kept |= HABIT_NO_LEAK;
     verdict.habits_kept &= habits;
     return verdict;
 }

@@ -32,6 +32,16 @@ static void report(const LabCall *call, SessionStatus status, Verdict *verdict) 
     trial_report_finding(verdict, call, &finding);
 }
 
+static void judge_clean_up(LabCall *call, Verdict *verdict) {
+    const Finding *leak = findings_of_kind(&call->findings, FINDING_LEAK);
+    if (!leak || call->result.returned.code == 0)
+        return;
+    Finding finding = *leak;
+    SET_FIELD(finding.note, "the checker made a later CUDA call fail, and `%s` returned early",
+              call->part->name);
+    trial_report_finding(verdict, call, &finding);
+}
+
 void habits_judge_errors(const LabPart *part, const JudgeProgram *program, uint64_t seed,
                          size_t number, uint64_t calls, Verdict *verdict) {
     LabCall call;
@@ -52,6 +62,8 @@ void habits_judge_errors(const LabPart *part, const JudgeProgram *program, uint6
         } else if (!coped(&call, status)) {
             report(&call, status, verdict);
             kept = false;
+        } else {
+            judge_clean_up(&call, verdict);
         }
         session_free(&session);
         call_forget_result(&call);

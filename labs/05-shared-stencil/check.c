@@ -104,19 +104,10 @@ static void stencil_1d_reference(LabCall *call, const size_t *size) {
     }
 }
 
-/* A block of one thread has nobody to share its tile with, so even a true tile saves it no loads.
- */
-static bool is_tile_for_one_thread(const Tally *tally) {
-    const uint32_t *block = tally->launches[0].block;
-    return tally->host_launches == 1 && block[0] * block[1] * block[2] == 1 &&
-           tally->shared_load_bytes >= tally->global_load_bytes;
-}
-
 /* Judged at radius 16, where summing straight from global memory takes 33 loads. */
 static void stencil_1d_rules(LabCall *call, const size_t *size) {
     lab_require_on_device(call, "in", "out");
-    if (!is_tile_for_one_thread(lab_tally(call)))
-        require_reuse(call, size[0], 20);
+    require_reuse(call, size[0], 20);
 }
 
 /* ---- stencil_2d: width, height */

@@ -34,6 +34,11 @@ static uint32_t element_size_of(const Fault *fault) {
     return fault->size / fault->instruction->vector;
 }
 
+/* A wide access can start inside an array and end outside it. */
+static int64_t first_byte_outside(uint64_t offset, uint64_t size) {
+    return (int64_t)MAX_OF(offset, size);
+}
+
 static void explain_overrun(const Fault *fault, Words element, int64_t offset, uint64_t length,
                             Finding *finding) {
     const char *done = describe_participle(fault->access);
@@ -42,8 +47,7 @@ static void explain_overrun(const Fault *fault, Words element, int64_t offset, u
         SET_FIELD(finding->help, "which threads have no neighbour on that side?");
     } else {
         SET_FIELD(finding->message, "%s is %s%s, and there %s only %" PRIu64 " element%s",
-                  element.text, done,
-                  fault->instruction->vector > 1 ? " with those after it, as one vector" : "",
+                  element.text, done, fault->instruction->vector > 1 ? "  as part of a vector" : "",
                   length == 1 ? "is" : "are", length, length == 1 ? "" : "s");
     }
 }
@@ -59,7 +63,7 @@ static void explain_shared(const Fault *fault) {
     }
     const Variable *variable = fault->shared->variable;
     uint64_t size = variable->is_extern ? fault->warp->block->grid->dynamic_shared : variable->size;
-    int64_t offset = (int64_t)(fault->address - variable->address);
+    int64_t offset = first_byte_outside(fault->address - variable->address, size);
     if (variable->is_extern)
         SET_FIELD(finding->help, "its size is the launch's third argument, in bytes: here %" PRIu64,
                   size);
@@ -91,7 +95,9 @@ static void explain_allocation(const Fault *fault, const Allocation *allocation)
                 : "check the index against the length, and that the size allocated is in bytes");
         uint64_t unit =
             allocation->element_size ? allocation->element_size : element_size_of(fault);
-        explain_overrun(fault, element, offset, allocation->size / unit, finding);
+        offset = first_byte_outside((uint64_t)offset, allocation->size);
+        explain_overrun(fault, describe_element(allocation, offset, element_size_of(fault)), offset,
+                        allocation->size / unit, finding);
     }
 }
 

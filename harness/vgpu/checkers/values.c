@@ -60,18 +60,32 @@ static uint32_t word_at(const uint8_t *bytes, size_t offset, size_t size) {
     return word;
 }
 
+static void note_use(const Access *access, uint32_t word, unsigned storer) {
+    if (access->kind == ACCESS_LOAD)
+        note(word, ORIGIN_LOADED, ORIGIN_SENT_BY_HOST);
+    else
+        note(word, ORIGIN_STORED, storer);
+}
+
+/* Host code may widen the inputs as it copies them, and narrow the results. */
+static void note_as_float(const Access *access, uint64_t offset, unsigned storer) {
+    double wide = 0;
+    memcpy(&wide, access->storage + offset, sizeof wide);
+    float narrow = (float)wide;
+    note_use(access, word_at((const uint8_t *)&narrow, 0, sizeof narrow), storer);
+}
+
 static void on_access(const Access *access) {
     if (!access->allocation)
         return;
     unsigned storer = access->warp->block->grid->parent ? ORIGIN_CHILD : 0;
     FOR_EACH_LANE(lane, access->lanes) {
         uint64_t offset = access->offsets[lane];
+        for (size_t i = 0; access->instruction->type == TYPE_F64 && i < access->instruction->vector;
+             i++)
+            note_as_float(access, offset + i * sizeof(double), storer);
         for (uint64_t at = offset / 4 * 4; at < offset + access->size; at += 4) {
-            uint32_t word = word_at(access->storage, at, access->allocation->size);
-            if (access->kind == ACCESS_LOAD)
-                note(word, ORIGIN_LOADED, ORIGIN_SENT_BY_HOST);
-            else
-                note(word, ORIGIN_STORED, storer);
+            note_use(access, word_at(access->storage, at, access->allocation->size), storer);
             /* What an atomic found may be what the lane before it stored, so it blames nobody. */
             if (access->kind == ACCESS_ATOMIC && at >= offset)
                 note((uint32_t)(access->previous[lane] >> 8 * (at - offset)), ORIGIN_LOADED, 0);

@@ -35,6 +35,7 @@ static void add_shared(Footprint *footprint, const Variable *variable) {
 }
 
 static void add_what_it_uses(Footprint *footprint, const Function *function) {
+    footprint->draws_tickets |= function->draws_tickets;
     for (size_t i = 0; i < function->literals.count; i++) {
         Symbol symbol = function->literals.items[i].symbol;
         if (symbol.function && symbol.function->is_kernel)

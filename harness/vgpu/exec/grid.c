@@ -71,10 +71,14 @@ static void resume_parked(void) {
 
 static void run_blocks(Grid *grid) {
     uint64_t blocks = dim3_volume(grid->blocks);
-    /* Every child must be launched, so their parent is never sampled. */
-    bool is_sampled = execution.sample && !grid->kernel->footprint->launches_children;
-    uint64_t stride = is_sampled ? sampling_stride(blocks) : 1;
-    uint64_t index = is_sampled ? random_next(&execution.random_state) % blocks : 0;
+    const Footprint *footprint = grid->kernel->footprint;
+    /* Every child must be launched, and the first block to reach a shared queue empties it. */
+    bool is_sampled =
+        execution.sample && !footprint->launches_children && !footprint->draws_tickets;
+    /* Blocks that signal may each wait for the one before. */
+    bool is_spread = is_sampled && !footprint->signals && !footprint->fences;
+    uint64_t stride = is_spread ? sampling_stride(blocks) : 1;
+    uint64_t index = is_spread ? random_next(&execution.random_state) % blocks : 0;
     uint64_t last_step = is_sampled ? execution.steps + sampling_budget(grid) : UINT64_MAX;
     size_t resident = (size_t)DEVICE_SMS *
                       exec_resident_blocks(dim3_volume(grid->threads),

@@ -44,7 +44,7 @@ typedef struct Footprint {
     ARRAY_OF(SharedPlacement) shared;
     uint32_t static_shared_bytes; /* the dynamic array starts here */
     bool launches_children;
-    bool fences;
+    bool draws_tickets, fences;
     bool signals; /* it has an atomic or a volatile access */
 } Footprint;
 

@@ -60,10 +60,14 @@ GridTime model_grid(Grid *grid) {
     /* With barriers, a block's warps wait for memory together and then compute together. */
     if (counters->traffic.barriers > 0)
         latency += processors * DEVICE_SMS / resident;
+    /* Here one block does all of a queue's work; on hardware they share it. */
+    double longest = grid->kernel->footprint->draws_tickets
+                         ? counters->traffic.block_seconds / blocks
+                         : counters->longest_block_seconds;
     double starts = blocks * profile.block_start;
 
     double alone = blend(blend(memory, processors * unevenness, RESOURCES_BLEND),
-                         MAX_OF(latency, counters->longest_block_seconds), LATENCY_BLEND);
+                         MAX_OF(latency, longest), LATENCY_BLEND);
     double device = blend(blend(memory, processors, RESOURCES_BLEND), latency, LATENCY_BLEND);
     return (GridTime){MAX_OF(alone, starts), MAX_OF(device, starts)};
 }

@@ -173,6 +173,6 @@ void parser_body(Parser *parser) {
     /* So that no path can run off the end. */
     ARRAY_PUSH(function->code, (Instruction){.opcode = OP_RET, .location = parser->location});
     function->is_defined = true;
-    ptx_order_blocks(function);
     ptx_mark_dataflow(function);
+    ptx_order_blocks(function);
 }

@@ -44,20 +44,37 @@ static bool is_update(const Function *function, size_t at) {
     return false;
 }
 
+enum {
+    USE_STORED = 1,
+    USE_OTHER = 2,
+};
+
+static uint8_t uses_of(const uint8_t *uses, Operand operand) {
+    return operand.kind == OPERAND_REGISTER ? uses[operand.offset / 4] : USE_OTHER;
+}
+
+static bool counts_in_global_memory(const Instruction *instruction) {
+    Mode mode = instruction->mode;
+    return instruction->opcode == OP_ATOM && instruction->space != SPACE_SHARED &&
+           (mode == MODE_ADD || mode == MODE_INC || mode == MODE_DEC);
+}
+
 void ptx_mark_dataflow(Function *function) {
     Instruction *code = function->code.items;
-    bool *is_computed_with = alloc_zeroed(function->register_bytes / 4, sizeof(bool));
+    uint8_t *uses = alloc_zeroed(function->register_bytes / 4, 1);
     for (size_t at = 0; at < function->code.count; at++) {
         bool is_store = code[at].opcode == OP_ST;
-        for (size_t i = is_store ? 0 : 1; i < (is_store ? 1U : code[at].operand_count); i++)
+        for (size_t i = is_store ? 0 : 1; i < code[at].operand_count; i++)
             if (code[at].operands[i].kind == OPERAND_REGISTER)
-                is_computed_with[code[at].operands[i].offset / 4] = true;
-        if (is_store && is_update(function, at))
-            code[at].flags |= FLAG_UPDATE;
+                uses[code[at].operands[i].offset / 4] |= is_store && i > 0 ? USE_STORED : USE_OTHER;
     }
-    for (size_t at = 0; at < function->code.count; at++)
-        if (code[at].opcode == OP_LD && code[at].operands[0].kind == OPERAND_REGISTER &&
-            !is_computed_with[code[at].operands[0].offset / 4])
+    for (size_t at = 0; at < function->code.count; at++) {
+        if (code[at].opcode == OP_ST && is_update(function, at))
+            code[at].flags |= FLAG_UPDATE;
+        if (code[at].opcode == OP_LD && !(uses_of(uses, code[at].operands[0]) & USE_OTHER))
             code[at].flags |= FLAG_ONLY_COPIED;
-    free(is_computed_with);
+        if (counts_in_global_memory(&code[at]) && uses_of(uses, code[at].operands[0]))
+            code[at].flags |= FLAG_TICKET;
+    }
+    free(uses);
 }

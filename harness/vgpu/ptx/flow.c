@@ -174,6 +174,13 @@ static const Block *sole_exit(const Graph *graph, uint32_t header) {
     return is_own ? &blocks[found] : NULL;
 }
 
+static bool draws_tickets(const Function *function, const Block *header) {
+    for (uint32_t at = header->new_first; at < header->new_loop_end; at++)
+        if (function->code.items[at].flags & FLAG_TICKET)
+            return true;
+    return false;
+}
+
 static void mark_counted_loop(const Graph *graph, uint32_t header) {
     Function *function = graph->function;
     const Block *way_out = sole_exit(graph, header);
@@ -209,7 +216,10 @@ void ptx_order_blocks(Function *function) {
     place_blocks(&graph, NO_BLOCK, 0);
     rewrite_code(&graph);
     for (uint32_t i = 0; i < graph.blocks.count; i++) {
-        if (graph.blocks.items[i].is_header)
+        const Block *block = &graph.blocks.items[i];
+        if (block->is_header && draws_tickets(function, block))
+            function->draws_tickets = true;
+        else if (block->is_header)
             mark_counted_loop(&graph, i);
         free(graph.blocks.items[i].predecessors.items);
     }

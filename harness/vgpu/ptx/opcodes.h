@@ -203,6 +203,7 @@ enum {
     FLAG_READ_ONLY = 1 << 19,   /* a load of memory that the kernel does not write */
     FLAG_UPDATE = 1 << 20,      /* a store of arithmetic on what the same address held */
     FLAG_ONLY_COPIED = 1 << 21, /* a load whose value is only stored again */
+    FLAG_TICKET = 1 << 22,      /* an atomic on a counter, whose old value is used */
 };
 
 #endif

@@ -126,7 +126,7 @@ unsigned ptx_fewest_operands(Opcode opcode);
 
 /* ---- dataflow.c */
 
-/* Sets FLAG_UPDATE and FLAG_ONLY_COPIED. */
+/* Sets FLAG_UPDATE, FLAG_ONLY_COPIED and FLAG_TICKET. */
 void ptx_mark_dataflow(Function *function);
 
 /* ---- flow.c */

@@ -151,6 +151,7 @@ typedef uint64_t (*NativeFunction)(const NativeCall *call);
 struct Function {
     char *name;
     bool is_kernel, is_defined;
+    bool draws_tickets; /* in a loop, as from a queue of work that all blocks share */
     Slots parameters;
     Slot result;
     uint32_t parameter_bytes; /* a kernel's */

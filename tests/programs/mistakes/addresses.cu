@@ -25,7 +25,7 @@ __global__ void unsigned_neighbour(const int *in, int *out) {
 }
 
 __global__ void vector_tail(float4 *vectors) {
-    // expect out-of-bounds: as one vector
+    // expect out-of-bounds: element 10 of
     vectors[threadIdx.x] = make_float4(1, 2, 3, 4);
 }
 

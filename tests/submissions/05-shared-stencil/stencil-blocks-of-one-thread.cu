@@ -1,5 +1,5 @@
-// A true tile, for a block of one thread.
-// expect: stencil_1d passed slow
+// A tile for a block of one thread, which has nobody to share it with and so saves no load.
+// expect: stencil_1d failed broken-rule
 #include <cuda_runtime.h>
 
 unsigned blocks_for(size_t count, unsigned block_size) {

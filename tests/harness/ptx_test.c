@@ -45,7 +45,7 @@ Test(ptx, decodes_modifiers_and_operands) {
     cr_assert(load->is_guarded && load->guard.negated);
     cr_assert_eq(load->space, SPACE_SHARED);
     cr_assert_eq(load->type, TYPE_S16);
-    cr_assert_eq(load->flags, FLAG_VOLATILE);
+    cr_assert_eq(load->flags, FLAG_VOLATILE | FLAG_ONLY_COPIED);
     cr_assert_eq(load->vector, 2);
     cr_assert_eq(load->operand_count, 3);
     cr_assert_eq(load->displacement, -8);

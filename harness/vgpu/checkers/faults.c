@@ -47,7 +47,7 @@ static void explain_overrun(const Fault *fault, Words element, int64_t offset, u
         SET_FIELD(finding->help, "which threads have no neighbour on that side?");
     } else {
         SET_FIELD(finding->message, "%s is %s%s, and there %s only %" PRIu64 " element%s",
-                  element.text, done, fault->instruction->vector > 1 ? "  as part of a vector" : "",
+                  element.text, done, fault->instruction->vector > 1 ? " as part of a vector" : "",
                   length == 1 ? "is" : "are", length, length == 1 ? "" : "s");
     }
 }
@@ -170,10 +170,11 @@ static void explain_runaway(const Fault *fault) {
     const Grid *grid = fault->warp->block->grid;
     Finding *finding = begin(fault, FINDING_RUNAWAY, "is still", (Origin){0});
     SET_FIELD(finding->message, "%s was stopped after %" PRIu64 " million warp instructions",
-              describe_name(grid->kernel->name).text, execution.step_limit / 1000000);
+              describe_name(grid->kernel->name).text,
+              (execution.steps - execution.steps_at_progress) / 1000000);
     SET_FIELD(
         finding->help, "%s",
-        grid->blocks_run > 1
+        grid->blocks_run > 1 && !execution.block_allowance
             ? "does each thread repeat the whole job, or is the grid far larger than the data?"
             : "does the loop's condition ever become false?");
 }

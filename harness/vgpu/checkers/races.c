@@ -2,12 +2,7 @@
  * its last write and one read; keeping so little can hide a race, but never invents one. */
 #include "vgpu/checkers/checkers.h"
 #include "vgpu/checkers/ordering.h"
-#include "vgpu/checkers/stamps.h"
-
-typedef struct {
-    Stamp write;
-    Stamp read; /* or an atomic, which reads too */
-} Word;
+#include "vgpu/checkers/shadow.h"
 
 static bool manners_conflict(Stamp a, Stamp b) {
     if (a.manner == MANNER_VOLATILE && b.manner == MANNER_VOLATILE)
@@ -98,18 +93,103 @@ static Manner manner_of(const Access *access) {
     return instruction->flags & FLAG_RELAXED ? MANNER_SIGNAL : MANNER_PLAIN;
 }
 
+/* Whether each word's earlier access was the same thread's, in the block that is running. */
+static bool is_own(Horizon horizon, Stamp earlier, unsigned earlier_shift, Stamp stamp,
+                   unsigned shift) {
+    return earlier.tick >= horizon.resumed && earlier.thread == stamp.thread &&
+           earlier_shift == shift;
+}
+
+/* Notes a plain use of a whole line. False, with nothing done, if its words need a look each. */
+static bool note_line(Line *line, Horizon horizon, Stamp stamp, unsigned shift, bool is_write) {
+    Word *first = &line->first;
+    bool has_open_read = is_open(horizon, first->read);
+    if (line->is_spelt_out ||
+        (is_open(horizon, first->write) &&
+         !is_own(horizon, first->write, line->write_shift, stamp, shift)) ||
+        (is_write && has_open_read &&
+         !is_own(horizon, first->read, line->read_shift, stamp, shift)))
+        return false;
+    if (is_write) {
+        first->write = stamp;
+        line->write_shift = (uint8_t)shift;
+    } else if (!has_open_read) {
+        first->read = stamp;
+        line->read_shift = (uint8_t)shift;
+    }
+    return true;
+}
+
+/* Returns the lanes that are still to be noted. */
+static uint32_t note_lines(const Access *access, Line *lines, Horizon horizon, Stamp stamp,
+                           uint32_t same_value) {
+    uint32_t left = access->lanes;
+    if (!lines || !access->is_dense || access->size < 4 || access->offsets[0] % LINE_BYTES ||
+        stamp.manner != MANNER_PLAIN)
+        return left;
+    unsigned shift = (unsigned)__builtin_ctz(access->size / 4);
+    for (unsigned first = 0; first < WARP_SIZE; first += LINE_WORDS >> shift) {
+        uint32_t lanes = ALL_LANES >> (WARP_SIZE - (LINE_WORDS >> shift)) << first;
+        Line *line = &lines[access->offsets[first] / LINE_BYTES];
+        stamp.thread = (access->warp->first_thread + first) & (DEVICE_BLOCK_THREADS - 1);
+        /* A store that changes nothing leaves no stamp. */
+        bool is_done = (same_value & lanes) == lanes
+                           ? !line->is_spelt_out && !is_open(horizon, line->first.write)
+                           : !(same_value & lanes) && note_line(line, horizon, stamp, shift,
+                                                                access->kind == ACCESS_STORE);
+        left &= is_done ? ~lanes : ALL_LANES;
+    }
+    return left;
+}
+
+/* Nearly all reads meet nothing that could conflict, and only leave a stamp. Returns the others. */
+static uint32_t note_easy_reads(const Access *access, Horizon horizon, RaceShadow shadow,
+                                Stamp stamp) {
+    stamp.thread = access->warp->first_thread & (DEVICE_BLOCK_THREADS - 1);
+    uint32_t left = 0;
+    FOR_ALL_LANES(lane) {
+        Word *word = shadow_word(shadow, access->offsets[lane]);
+        if (is_open(horizon, word->write) || word->read.manner == MANNER_COUNTING) {
+            left |= 1U << lane;
+        } else if (!is_open(horizon, word->read)) {
+            word->read = stamp;
+            word->read.thread = (stamp.thread + lane) & (DEVICE_BLOCK_THREADS - 1);
+        }
+    }
+    return left;
+}
+
+static void note_lanes(Race *race, Horizon horizon, RaceShadow shadow, Stamp stamp, uint32_t lanes,
+                       uint32_t same_value) {
+    const Access *access = race->access;
+    FOR_EACH_LANE(lane, lanes) {
+        uint64_t offset = access->offsets[lane];
+        stamp.thread = (access->warp->first_thread + lane) & (DEVICE_BLOCK_THREADS - 1);
+        if (access->size < 4)
+            stamp.bytes = (((1U << access->size) - 1) << offset % 4) & 15;
+        for (uint64_t at = offset; at < offset + access->size; at += 4) {
+            if (access->kind == ACCESS_LOAD)
+                note_read(race, horizon, shadow_word(shadow, at), stamp, at);
+            else if (same_value >> lane & 1)
+                note_same_value(horizon, shadow_word(shadow, at), stamp);
+            else
+                note_write(race, horizon, shadow_word(shadow, at), stamp, at);
+        }
+    }
+}
+
 static void on_access(const Access *access) {
     Warp *warp = access->warp;
     Manner manner = manner_of(access);
     if (manner != MANNER_PLAIN && access->kind != ACCESS_STORE)
         ordering_acquire();
     Horizon horizon = {MAX_OF(now.block->settled, 1), now.block->resumed, now.block->barrier};
-    Word *words = NULL;
+    RaceShadow shadow = {0};
     if (access->allocation) {
-        words = memory_shadow(access->allocation, race_checker.slot, sizeof(Word));
+        shadow = shadow_of(access->allocation, race_checker.slot);
     } else {
-        words = observer_state(warp->block->states, race_checker.slot,
-                               warp->block->shared_bytes / 4 * sizeof(Word));
+        shadow.words = observer_state(warp->block->states, race_checker.slot,
+                                      warp->block->shared_bytes / 4 * sizeof(Word));
         /* What an earlier block left in the shadow was about other memory. */
         horizon.settled = MAX_OF(horizon.settled, now.block->barrier);
     }
@@ -124,36 +204,30 @@ static void on_access(const Access *access) {
     race.current_kind = access->kind;
     race.access = access;
     race.transfer = NULL;
-    FOR_EACH_LANE(lane, access->lanes) {
-        uint64_t offset = access->offsets[lane];
-        stamp.thread = (warp->first_thread + lane) & (DEVICE_BLOCK_THREADS - 1);
-        if (access->size < 4)
-            stamp.bytes = (((1U << access->size) - 1) << offset % 4) & 15;
-        for (uint64_t at = offset; at < offset + access->size; at += 4) {
-            if (access->kind == ACCESS_LOAD)
-                note_read(&race, horizon, &words[at / 4], stamp, at);
-            else if (same_value >> lane & 1)
-                note_same_value(horizon, &words[at / 4], stamp);
-            else
-                note_write(&race, horizon, &words[at / 4], stamp, at);
-        }
-    }
+    uint32_t lanes = note_lines(access, shadow.lines, horizon, stamp, same_value);
+    if (lanes == ALL_LANES && access->kind == ACCESS_LOAD && access->size == 4)
+        lanes = note_easy_reads(access, horizon, shadow, stamp);
+    note_lanes(&race, horizon, shadow, stamp, lanes, same_value);
 }
 
 static void on_transfer(const Transfer *transfer) {
-    Word *words = memory_shadow(transfer->allocation, race_checker.slot, sizeof(Word));
+    RaceShadow shadow = shadow_of(transfer->allocation, race_checker.slot);
     Horizon horizon = {MAX_OF(now.settled, 1), now.tick, UINT32_MAX};
     Race race = {.current_kind = transfer->is_write ? ACCESS_STORE : ACCESS_LOAD,
                  .transfer = transfer};
     Stamp stamp = {.tick = now.tick, .site = race_host_site(transfer->host_code) & UINT16_MAX};
     uint64_t end = transfer->offset + transfer->size;
-    for (uint64_t at = transfer->offset; at < end; at = at / 4 * 4 + 4) {
+    for (uint64_t at = transfer->offset; at < end;) {
         uint64_t count = MIN_OF(end - at, 4U);
         stamp.bytes = (((1U << count) - 1) << at % 4) & 15;
-        if (transfer->is_write)
-            note_write(&race, horizon, &words[at / 4], stamp, at);
-        else
-            note_read(&race, horizon, &words[at / 4], stamp, at);
+        if (at % LINE_BYTES == 0 && end - at >= LINE_BYTES &&
+            note_line(&shadow.lines[at / LINE_BYTES], horizon, stamp, 0, transfer->is_write)) {
+            at += LINE_BYTES;
+            continue;
+        }
+        (transfer->is_write ? note_write : note_read)(&race, horizon, shadow_word(shadow, at),
+                                                      stamp, at);
+        at = at / 4 * 4 + 4;
     }
 }
 

@@ -10,7 +10,9 @@
 static uint8_t *flags_of(Allocation *allocation) {
     bool is_tracked =
         allocation && (allocation->kind == MEMORY_DEVICE || allocation->kind == MEMORY_HEAP);
-    return is_tracked ? memory_shadow(allocation, uninitialized_checker.slot, 1) : NULL;
+    return is_tracked
+               ? memory_shadow(allocation, uninitialized_checker.slot, (allocation->size + 3) / 4)
+               : NULL;
 }
 
 static uint8_t *shared_flags_of(Block *block) {
@@ -48,12 +50,27 @@ static bool is_padding(const Access *access, const uint8_t *flag, unsigned lane)
            !type_is_float(access->instruction->type) && access->offsets[lane] % 8 >= 4 && flag[-1];
 }
 
+static bool all_are_written(const Access *access, const uint8_t *flags) {
+    if (access->is_dense)
+        return !memchr(flags + access->offsets[0] / 4, 0,
+                       (access->offsets[WARP_SIZE - 1] + access->size - 1) / 4 -
+                           access->offsets[0] / 4 + 1);
+    uint8_t all = access->size <= 4 || access->kind == ACCESS_LOAD;
+    FOR_ALL_LANES(lane)
+        all &= flags[access->offsets[lane] / 4];
+    return all;
+}
+
 static void on_access(const Access *access) {
     uint8_t *flags =
         access->allocation ? flags_of(access->allocation) : shared_flags_of(access->warp->block);
-    if (!flags)
+    if (!flags || all_are_written(access, flags))
         return;
     size_t words = (access->size + 3) / 4;
+    if (access->kind == ACCESS_STORE && access->is_dense && access->size >= 4) {
+        memset(flags + access->offsets[0] / 4, 1, words * WARP_SIZE);
+        return;
+    }
     bool reads = access->kind == ACCESS_LOAD ||
                  (access->kind == ACCESS_ATOMIC && access->instruction->mode != MODE_EXCH);
     FOR_EACH_LANE(lane, access->lanes) {

@@ -76,8 +76,8 @@ uint8_t *exec_peek(Warp *warp, unsigned lane, uint64_t address, uint64_t *availa
                                        : access.storage + region.storage_offset + offset;
 }
 
-static void begin(Request *request, Warp *warp, const Instruction *instruction, uint32_t lanes,
-                  AccessKind kind, Operand address) {
+static inline void begin(Request *request, Warp *warp, const Instruction *instruction,
+                         uint32_t lanes, AccessKind kind, Operand address) {
     Access *access = &request->access;
     access->warp = warp;
     access->instruction = instruction;
@@ -114,7 +114,7 @@ static void refuse(const Request *request, FaultKind kind, unsigned lane) {
 }
 
 /* The waiting lanes whose access lies inside the region, properly aligned. */
-static uint32_t lanes_inside(Request *request, Region region) {
+static inline uint32_t lanes_inside(Request *request, Region region) {
     Access *access = &request->access;
     if (region.size < access->size)
         return 0;
@@ -123,12 +123,18 @@ static uint32_t lanes_inside(Request *request, Region region) {
     /* All of the sums stay below 2^63 exactly when every lane is inside. */
     uint64_t outside = 0;
     uint64_t low_bits = 0;
+    uint64_t gaps = 0;
+    uint64_t if_dense = request->addresses[0];
+    uint64_t size = access->size;
     FOR_ALL_LANES(lane) {
+        gaps |= request->addresses[lane] ^ if_dense;
+        if_dense += size;
         uint64_t offset = request->addresses[lane] - region.start;
         outside |= offset | (last - offset);
         low_bits |= request->addresses[lane];
         access->offsets[lane] = offset + region.storage_offset;
     }
+    access->is_dense = !gaps && access->space != SPACE_LOCAL;
     if (outside >> 63 == 0 && !(low_bits & misalignment))
         return request->waiting;
     uint32_t inside = 0;
@@ -139,8 +145,21 @@ static uint32_t lanes_inside(Request *request, Region region) {
     return inside;
 }
 
+static inline void complete_offsets(Access *access) {
+    if (access->space == SPACE_LOCAL)
+        FOR_ALL_LANES(lane)
+            access->offsets[lane] += (uint64_t)lane * access->warp->stack_stride;
+    if (access->lanes == ALL_LANES)
+        return;
+    access->is_dense = false;
+    uint64_t first = access->offsets[first_lane(access->lanes)];
+    uint64_t lanes = access->lanes;
+    for (uint64_t lane = 0; lane < WARP_SIZE; lane++)
+        access->offsets[lane] = lanes >> lane & 1 ? access->offsets[lane] : first;
+}
+
 /* Sets up the next group of lanes; false when all have been served. */
-static bool next_group(Request *request) {
+VECTORISED static bool next_group(Request *request) {
     Access *access = &request->access;
     while (request->waiting) {
         unsigned lane = first_lane(request->waiting);
@@ -150,9 +169,7 @@ static bool next_group(Request *request) {
         access->unchanged = 0;
         if (access->lanes >> lane & 1) {
             request->waiting &= ~access->lanes;
-            if (access->space == SPACE_LOCAL)
-                FOR_ALL_LANES(each)
-                    access->offsets[each] += (uint64_t)each * access->warp->stack_stride;
+            complete_offsets(access);
             return true;
         }
         bool fits =
@@ -173,6 +190,8 @@ static void finish_group(const Access *access) {
     else if (access->kind == ACCESS_ATOMIC ||
              (access->kind == ACCESS_LOAD && (flags & (FLAG_VOLATILE | FLAG_RELAXED))))
         warp->polls++;
+    if (execution.block_allowance)
+        execution.step_limit -= MIN_OF(execution.step_limit, 4 + count_lanes(access->lanes) / 2);
     if (flags & FLAG_RELEASE)
         ANNOUNCE(fence, warp);
     ANNOUNCE(access, access);
@@ -205,8 +224,18 @@ static inline bool write_element(uint8_t *bytes, unsigned size, uint64_t value) 
     return before != read_element(bytes, size);
 }
 
-static void load_element(const Access *access, Operand result, const uint8_t *storage) {
+/* Whether the lanes' bytes lie in memory as they do in the register. */
+static bool is_one_stretch(const Access *access, Operand operand) {
+    return access->is_dense && operand.width == access->size && access->instruction->vector == 1;
+}
+
+static inline void load_element(const Access *access, Operand result, const uint8_t *storage) {
     PtxType type = access->instruction->type;
+    if (is_one_stretch(access, result)) {
+        memcpy(operand_values(access->warp, result), storage + access->offsets[0],
+               (size_t)access->size * WARP_SIZE);
+        return;
+    }
     if (type_bits(type) == 32 && result.width == WIDTH_32 && access->lanes == ALL_LANES) {
         uint32_t *words = operand_values(access->warp, result);
         FOR_ALL_LANES(lane)
@@ -218,7 +247,7 @@ static void load_element(const Access *access, Operand result, const uint8_t *st
                  extend(read_element(storage + access->offsets[lane], type_bits(type) / 8), type));
 }
 
-void run_load(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+VECTORISED void run_load(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     Request request;
     const Access *access = &request.access;
     begin(&request, warp, instruction, lanes, ACCESS_LOAD,
@@ -231,7 +260,7 @@ void run_load(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     }
 }
 
-void run_parameter_load(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+VECTORISED void run_parameter_load(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     const Grid *grid = warp->block->grid;
     unsigned size = type_bits(instruction->type) / 8;
     uint64_t offset =
@@ -253,11 +282,19 @@ void run_parameter_load(Warp *warp, const Instruction *instruction, uint32_t lan
 }
 
 /* Returns the lanes that changed memory. */
-static uint32_t store_element(const Access *access, Operand source, uint8_t *storage) {
+static inline uint32_t store_element(const Access *access, Operand source, uint8_t *storage) {
     unsigned size = type_bits(access->instruction->type) / 8;
     uint32_t changed = 0;
     if (size == 4 && source.width == WIDTH_32) {
         const uint32_t *words = operand_values(access->warp, source);
+        if (is_one_stretch(access, source)) {
+            uint32_t before[WARP_SIZE];
+            memcpy(before, storage + access->offsets[0], sizeof before);
+            memcpy(storage + access->offsets[0], words, sizeof before);
+            FOR_ALL_LANES(lane)
+                changed |= (uint32_t)(before[lane] != words[lane]) << lane;
+            return changed;
+        }
         FOR_EACH_LANE(lane, access->lanes)
             changed |= (uint32_t)write_element(storage + access->offsets[lane], 4, words[lane])
                        << lane;
@@ -270,7 +307,7 @@ static uint32_t store_element(const Access *access, Operand source, uint8_t *sto
     return changed;
 }
 
-void run_store(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+VECTORISED void run_store(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     Request request;
     Access *access = &request.access;
     begin(&request, warp, instruction, lanes, ACCESS_STORE, instruction->operands[0]);

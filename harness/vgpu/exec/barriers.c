@@ -20,7 +20,7 @@ void path_arrive_at_barrier(Warp *warp, Path *path) {
     path->barrier = (uint32_t)lane_get(warp, operands[0], lane) % BLOCK_BARRIERS;
     Barrier *barrier = &warp->block->barriers[path->barrier];
     Location location = warp_location(warp, instruction);
-    if (barrier->arrived == 0) {
+    if (!(warp->block->barriers_in_use >> path->barrier & 1)) {
         bool has_count = instruction->operand_count == (reduces ? 4 : 2);
         *barrier =
             (Barrier){.expected = has_count ? (uint32_t)lane_get(warp, operands[1], lane) : 0,
@@ -35,6 +35,7 @@ void path_arrive_at_barrier(Warp *warp, Path *path) {
                             .barrier = barrier});
     }
     barrier->arrived += count_lanes(path->lanes);
+    warp->block->barriers_in_use |= 1U << path->barrier;
     if (reduces)
         FOR_EACH_LANE(each, path->lanes)
             barrier->votes += (uint32_t)lane_get(
@@ -62,9 +63,9 @@ static void release_path(Warp *warp, Path *path, const Barrier *barrier) {
 }
 
 void block_release_barriers(Block *block) {
-    for (uint32_t id = 0; id < BLOCK_BARRIERS; id++) {
+    for (uint32_t id = 0; block->barriers_in_use >> id; id++) {
         Barrier *barrier = &block->barriers[id];
-        if (barrier->arrived == 0 ||
+        if (!(block->barriers_in_use >> id & 1) ||
             (barrier->arrived < block->live_threads &&
              (barrier->expected == 0 || barrier->arrived < barrier->expected)))
             continue;
@@ -72,7 +73,7 @@ void block_release_barriers(Block *block) {
             for (Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
                 if (path->state == PATH_AT_BARRIER && path->barrier == id)
                     release_path(warp, path, barrier);
-        barrier->arrived = 0;
+        block->barriers_in_use &= ~(1U << id);
         ANNOUNCE(barrier, block);
     }
 }

@@ -46,13 +46,12 @@ Block *block_create(Grid *grid) {
     return block;
 }
 
-void block_start(Block *block, uint64_t index) {
+VECTORISED void block_start(Block *block, uint64_t index) {
     const Grid *grid = block->grid;
     Dim3 position = dim3_position(grid->blocks, index);
     block->index = index;
     block->live_threads = (uint32_t)dim3_volume(grid->threads);
-    for (size_t i = 0; i < BLOCK_BARRIERS; i++)
-        block->barriers[i].arrived = 0;
+    block->barriers_in_use = 0;
     memory_poison(block->shared, block->shared_bytes);
     for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
         uint32_t threads = block->live_threads - warp->first_thread;
@@ -102,6 +101,7 @@ bool block_run(Block *block) {
             return false;
     }
     ANNOUNCE(block_ends, block);
+    exec_note_progress();
     return true;
 }
 

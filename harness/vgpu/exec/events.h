@@ -24,7 +24,8 @@ typedef struct {
     Allocation *allocation;
     const SharedPlacement *shared;
     uint8_t *storage;            /* of the allocation, or of all the block's shared memory */
-    uint64_t offsets[WARP_SIZE]; /* into `storage` */
+    bool is_dense;               /* every lane takes part, each just after the one before */
+    uint64_t offsets[WARP_SIZE]; /* into `storage`; an idle lane repeats the first that is not */
 } Access;
 
 typedef enum {

@@ -6,6 +6,9 @@
 
 typedef struct {
     uint64_t steps, step_limit; /* warp instructions */
+    /* Unless it is 0, the limit is this far ahead of the last block to end, and accesses count
+     * extra, so that a large grid may run for long and an endless block may not. */
+    uint64_t block_allowance, steps_at_progress;
     bool is_running;
     ARRAY_OF(Function *) functions; /* by address */
 
@@ -17,6 +20,13 @@ typedef struct {
 } Execution;
 
 extern Execution execution;
+
+static inline void exec_note_progress(void) {
+    if (execution.block_allowance) {
+        execution.steps_at_progress = execution.steps;
+        execution.step_limit = execution.steps + execution.block_allowance;
+    }
+}
 
 /* Makes a function callable through a pointer. */
 void exec_give_address(Function *function);

@@ -116,6 +116,7 @@ FaultKind exec_run_grid(Grid *grid) {
     }
     run.fault = FAULT_NONE;
     execution.is_running = true;
+    exec_note_progress();
     ANNOUNCE(grid_begins, grid);
     if (setjmp(run.escape) == 0)
         run_blocks(grid);

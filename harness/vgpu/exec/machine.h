@@ -12,12 +12,19 @@
     for (uint32_t left_##lane = (lanes), lane;                                                     \
          left_##lane && ((lane) = first_lane(left_##lane), true); left_##lane &= left_##lane - 1)
 
+/* For loops over lanes: the loader picks the copy that the processor can run. */
+#if defined(VGPU_HAS_AVX2) && !defined(__clang__)
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
 static inline uint32_t first_lane(uint32_t lanes) {
     return (uint32_t)__builtin_ctz(lanes);
 }
 
 static inline uint32_t count_lanes(uint32_t lanes) {
-    return (uint32_t)__builtin_popcount(lanes);
+    return lanes == ALL_LANES ? WARP_SIZE : (uint32_t)__builtin_popcount(lanes);
 }
 
 typedef struct {
@@ -154,6 +161,7 @@ struct Block {
     uint8_t *shared;
     uint32_t shared_bytes;
     bool has_changed_memory, has_yielded; /* in this round of its warps */
+    uint32_t barriers_in_use;             /* a bit for each that has threads waiting */
     Barrier barriers[BLOCK_BARRIERS];
     void *states[MAX_OBSERVERS]; /* kept when the block is reused for the grid's next one */
 };

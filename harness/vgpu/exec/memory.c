@@ -17,8 +17,9 @@ static struct {
     Allocation *recent[4];
     size_t recent_next;
     uint64_t next_address, next_number, device_bytes;
-    uint64_t host_low, host_high;
-} memory = {.host_low = UINT64_MAX};
+} memory;
+
+AddressRange memory_shared_with_host = {.low = UINT64_MAX};
 
 /* How many allocations start at or before the address. */
 static size_t rank_of(uint64_t address) {
@@ -47,8 +48,8 @@ static Allocation *enter(MemoryKind kind, uint64_t address, uint64_t size, void 
     memmove(items + at + 1, items + at, (memory.sorted.count - 1 - at) * sizeof(Allocation *));
     items[at] = allocation;
     if (allocation_is_on_host(allocation) && kind != MEMORY_PAGEABLE) {
-        memory.host_low = MIN_OF(memory.host_low, address);
-        memory.host_high = MAX_OF(memory.host_high, address + size);
+        memory_shared_with_host.low = MIN_OF(memory_shared_with_host.low, address);
+        memory_shared_with_host.high = MAX_OF(memory_shared_with_host.high, address + size);
     }
     return allocation;
 }
@@ -146,10 +147,6 @@ Allocation *memory_nearest(uint64_t address) {
     return after && after->address - address <= reach_of(after) ? after : NULL;
 }
 
-bool memory_may_be_shared_with_host(uint64_t address) {
-    return address >= memory.host_low && address < memory.host_high;
-}
-
 Allocation *const *memory_all(size_t *count) {
     *count = memory.sorted.count;
     return memory.sorted.items;
@@ -163,10 +160,10 @@ uint64_t memory_device_bytes_in_use(void) {
     return memory.device_bytes;
 }
 
-void *memory_shadow(Allocation *allocation, size_t slot, size_t per_word) {
+void *memory_shadow(Allocation *allocation, size_t slot, size_t size) {
     Shadow *shadow = &allocation->shadows[slot];
     if (!shadow->bytes) {
-        shadow->size = (allocation->size + 3) / 4 * per_word;
+        shadow->size = size;
         shadow->bytes = alloc_required(alloc_large(shadow->size));
     }
     return shadow->bytes;
@@ -180,8 +177,9 @@ void memory_drop_shadows(Allocation *allocation) {
 }
 
 void memory_poison(void *bytes, size_t size) {
-    memset(bytes, 0xff, size);
     /* As an integer, all ones is -1, which is too likely a real value. */
-    for (size_t i = 0; i + 1 < size; i += 4)
-        memset((char *)bytes + i, 0xdb, 2);
+    static const uint8_t poison[] = {0xdb, 0xdb, 0xff, 0xff};
+    for (size_t i = 0; i < size / 4; i++)
+        memcpy((char *)bytes + 4 * i, poison, 4);
+    memcpy((char *)bytes + size / 4 * 4, poison, size % 4);
 }

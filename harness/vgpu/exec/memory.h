@@ -93,16 +93,26 @@ void memory_release(Allocation *allocation);
 Allocation *memory_find(uint64_t address);
 /* The one that an address outside all of them most likely ran out of, if any. */
 Allocation *memory_nearest(uint64_t address);
+
+typedef struct {
+    uint64_t low, high;
+} AddressRange;
+
+/* It covers all memory that both the host and kernels can use. */
+extern AddressRange memory_shared_with_host;
+
 /* False for most host addresses, quickly and without the lock. */
-bool memory_may_be_shared_with_host(uint64_t address);
+static inline bool memory_may_be_shared_with_host(uint64_t address) {
+    return address >= memory_shared_with_host.low && address < memory_shared_with_host.high;
+}
 
 /* All that are known, in order of address. */
 Allocation *const *memory_all(size_t *count);
 uint64_t memory_next_number(void);
 uint64_t memory_device_bytes_in_use(void);
 
-/* An observer's own zeroed bytes for an allocation: `per_word` for every four of its bytes. */
-void *memory_shadow(Allocation *allocation, size_t slot, size_t per_word);
+/* An observer's own zeroed bytes for an allocation. Pages that it never touches cost nothing. */
+void *memory_shadow(Allocation *allocation, size_t slot, size_t size);
 void memory_drop_shadows(Allocation *allocation);
 
 /* What memory holds before anything is stored in it: NaN as a float and as a double. */

@@ -44,6 +44,8 @@ static void on_block_begins(Block *block) {
 }
 
 static void note_waste(Counters *counters, const Access *access, unsigned taken, unsigned unit) {
+    if (taken <= 2)
+        return;
     unsigned needed = (count_lanes(access->lanes) * access->size + unit - 1) / unit;
     if (taken <= 2 * needed)
         return;

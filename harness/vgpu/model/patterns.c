@@ -3,6 +3,12 @@
 unsigned pattern_pieces(const Access *access, uint32_t lanes, unsigned unit_bits,
                         uint64_t pieces[WARP_SIZE]) {
     unsigned count = 0;
+    if (access->is_dense && lanes == ALL_LANES && access->size <= 1U << unit_bits) {
+        for (uint64_t piece = access->offsets[0] >> unit_bits;
+             piece <= access->offsets[WARP_SIZE - 1] >> unit_bits; piece++)
+            pieces[count++] = piece;
+        return count;
+    }
     uint64_t highest = 0;
     FOR_EACH_LANE(lane, lanes) {
         uint64_t piece = access->offsets[lane] >> unit_bits;
@@ -17,12 +23,12 @@ unsigned pattern_pieces(const Access *access, uint32_t lanes, unsigned unit_bits
     return count;
 }
 
-static bool spans_one_row_of_banks(const Access *access) {
-    uint64_t low = UINT64_MAX;
-    uint64_t high = 0;
-    FOR_EACH_LANE(lane, access->lanes) {
-        low = MIN_OF(low, access->offsets[lane]);
-        high = MAX_OF(high, access->offsets[lane]);
+VECTORISED static bool spans_one_row_of_banks(const Access *access) {
+    uint32_t low = UINT32_MAX;
+    uint32_t high = 0;
+    FOR_ALL_LANES(lane) {
+        low = MIN_OF(low, (uint32_t)access->offsets[lane]);
+        high = MAX_OF(high, (uint32_t)access->offsets[lane]);
     }
     return (high + access->size - 1) / 4 - low / 4 < DEVICE_BANKS;
 }

@@ -41,6 +41,7 @@ static cudaError_t inject(Fallibility fallibility) {
 cudaError_t api_enter(const char *name, Fallibility fallibility) {
     api_lock();
     runtime.call = name;
+    host_access_charge();
     if (runtime.sticky != cudaSuccess)
         return runtime.sticky;
     if (runtime.is_watching && fallibility != NEVER_FAILS &&

@@ -4,6 +4,13 @@
 
 #include "vgpu/runtime/runtime.h"
 
+static uint64_t uncharged_accesses;
+
+void host_access_charge(void) {
+    timeline.host += (double)uncharged_accesses * profile.host_access;
+    uncharged_accesses = 0;
+}
+
 static void announce(const void *start, size_t size, bool is_write, const char *who,
                      const void *code) {
     api_lock();
@@ -39,7 +46,7 @@ void vgpu_caller_reads(const void *start, size_t bytes) {
 
 #define HOOK(name, size, is_write, ...)                                                            \
     EXPORT_AS("__tsan_" #name, void, hook_##name, __VA_ARGS__) {                                   \
-        timeline.host += profile.host_access;                                                      \
+        uncharged_accesses++;                                                                      \
         note(start, size, is_write, __builtin_return_address(0));                                  \
     }
 

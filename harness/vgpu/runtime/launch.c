@@ -8,8 +8,8 @@
 #include "vgpu/runtime/runtime.h"
 
 enum {
-    /* For a program that nobody has set a limit for: each launch, with its children. */
-    DEFAULT_STEP_LIMIT = 400000000,
+    /* For a program that nobody has set a limit for. */
+    BLOCK_ALLOWANCE = 600000000,
     DEEPEST_CHILD = 4096,
 };
 
@@ -178,10 +178,7 @@ static GridTime run_family(Grid *grid) {
 }
 
 static double perform(void *payload, double ready) {
-    if (!runtime.options.step_limit) {
-        execution.steps = 0;
-        execution.step_limit = DEFAULT_STEP_LIMIT;
-    }
+    execution.block_allowance = runtime.options.step_limit ? 0 : BLOCK_ALLOWANCE;
     GridTime time = run_family(payload);
     launch_free(payload);
     return timeline_kernel(ready, time);

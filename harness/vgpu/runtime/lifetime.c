@@ -90,9 +90,10 @@ void vgpu_watch_begin(void) {
     api_forget_findings();
     text_free(printf_watched());
     watch.first_allocation = memory_next_number();
+    host_access_charge();
     watch.start = timeline.host;
     watch.kernels_busy = timeline.kernels_busy;
-    execution.steps = 0;
+    execution.steps = execution.steps_at_progress = 0;
     execution.step_limit = runtime.options.step_limit;
     runtime.tally = (Tally){0};
     runtime.injected = cudaSuccess;
@@ -106,6 +107,7 @@ void vgpu_watch_returned(void) {
     runtime.is_watching = false;
     runtime.is_quiet = true;
     runtime.tally.unfinished_work = streams_unfinished();
+    host_access_charge();
     watch.returned = timeline.host;
 }
 
@@ -113,6 +115,7 @@ void vgpu_watch_end(VgpuWatched *watched) {
     api_lock();
     uint64_t host_waits = runtime.tally.host_waits;
     /* What the watcher has done since the return is not part of the time. */
+    host_access_charge();
     timeline.host = watch.returned;
     if (host_wait_for_device() == cudaSuccess)
         check_leaks(watch.first_allocation);

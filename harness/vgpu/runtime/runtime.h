@@ -144,6 +144,11 @@ void printf_check_lost(void);
 /* What has been flushed while watching. */
 Text *printf_watched(void);
 
+/* ---- host_access.c */
+
+/* Adds what host code has done since the last call to the modelled time. */
+void host_access_charge(void);
+
 /* ---- host_faults.c */
 
 void host_faults_install(void);

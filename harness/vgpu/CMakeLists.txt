@@ -5,7 +5,8 @@ target_link_libraries(vgpu-core PUBLIC support m stdc++)
 # Results must not depend on whether the host's compiler fuses a multiply with an add.
 set(exact_maths -ffp-contract=off -fno-math-errno)
 target_compile_options(vgpu-core PRIVATE ${exact_maths})
-set_source_files_properties(exec/floating.c exec/convert.c PROPERTIES COMPILE_OPTIONS -frounding-math)
+set_source_files_properties(exec/floating.c exec/convert.c exec/half.c
+                            PROPERTIES COMPILE_OPTIONS -frounding-math)
 set_source_files_properties(exec/fast.c exec/access.c PROPERTIES COMPILE_OPTIONS -O3)
 set_target_properties(vgpu-core PROPERTIES C_VISIBILITY_PRESET hidden)
 

@@ -81,6 +81,8 @@ static double neighbours(const float *in, size_t i, size_t stride, size_t length
 static void blur(LabCall *call, size_t width, size_t height, size_t depth, double divisor) {
     const float *in = lab_input(call, "in");
     float *out = lab_expected(call, "out");
+    if (width == 0 || height == 0 || depth == 0)
+        return;
     for (size_t i = 0; i < width * height * depth; i++) {
         double sum = in[i] + neighbours(in, i, 1, width) + neighbours(in, i, width, height) +
                      neighbours(in, i, width * height, depth);

@@ -22,7 +22,7 @@ static void choose_lengths(LabCall *call, const size_t *size, int *lengths) {
     }
     /* The last row first: it is the one that a short parent grid misses. */
     long r = rows - 1;
-    for (size_t placed = 0; placed < size[2]; placed++) {
+    for (size_t placed = 0; rows > 0 && placed < size[2]; placed++) {
         while (lengths[r] > short_up_to)
             r = lab_random_whole(call, 0, rows - 1);
         lengths[r] = (int)lab_random_whole(call, long_from, long_from + long_from / 4);

@@ -128,13 +128,31 @@ static void explain_global(const Fault *fault) {
     }
 }
 
+static void explain_local(const Fault *fault) {
+    Finding *finding = begin_access(fault, FINDING_OUT_OF_BOUNDS, (Origin){0});
+    Region region = exec_local_region(fault->warp, fault->address);
+    if (region.start == 0 || region.size == 0) {
+        SET_FIELD(finding->message, "a local %s is %s %s", region.start ? "variable" : "array",
+                  describe_participle(fault->access),
+                  region.start ? "after its function has returned" : "outside its bounds");
+        return;
+    }
+    int64_t offset = first_byte_outside(fault->address - region.start, region.size);
+    int64_t size = element_size_of(fault);
+    SET_FIELD(finding->message, "element %" PRId64 " of a local array is %s, outside its bounds",
+              offset >= 0 ? offset / size : -1 - (-1 - offset) / size,
+              describe_participle(fault->access));
+    SET_FIELD(finding->help, "each thread has its own copy, as long as its declaration says");
+}
+
 static void explain_address(const Fault *fault) {
     if (fault->space == SPACE_SHARED) {
         explain_shared(fault);
-    } else if (fault->space == SPACE_LOCAL || fault->space == SPACE_PARAM) {
+    } else if (fault->space == SPACE_LOCAL) {
+        explain_local(fault);
+    } else if (fault->space == SPACE_PARAM) {
         Finding *finding = begin_access(fault, FINDING_OUT_OF_BOUNDS, (Origin){0});
-        SET_FIELD(finding->message, "a %s is %s outside its bounds",
-                  fault->space == SPACE_LOCAL ? "local array" : "kernel parameter",
+        SET_FIELD(finding->message, "a kernel parameter is %s outside its bounds",
                   describe_participle(fault->access));
     } else {
         explain_global(fault);

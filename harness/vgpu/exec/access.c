@@ -2,12 +2,6 @@
  * allocation or array that they touch, and an address in none of them is a fault. */
 #include "vgpu/exec/internal.h"
 
-/* One piece of memory, as an instruction's addresses see it. */
-typedef struct {
-    uint64_t start, size;
-    uint64_t storage_offset; /* of its first byte */
-} Region;
-
 typedef struct {
     Access access;
     uint64_t addresses[WARP_SIZE];
@@ -38,7 +32,9 @@ static Region find_region(Access *access, Space space, uint64_t address) {
     access->shared = NULL;
     if (access->space == SPACE_LOCAL) {
         access->storage = warp->stack;
-        return (Region){origin, warp->frame->local_end, 0};
+        Region region = exec_local_region(warp, address - origin);
+        region.start += origin;
+        return region;
     }
     if (access->space == SPACE_PARAM) {
         access->storage = block->grid->parameters;
@@ -72,7 +68,7 @@ uint8_t *exec_peek(Warp *warp, unsigned lane, uint64_t address, uint64_t *availa
     if (offset >= region.size)
         return NULL;
     *available = region.size - offset;
-    return access.space == SPACE_LOCAL ? lane_stack(warp, lane) + offset
+    return access.space == SPACE_LOCAL ? lane_stack(warp, lane) + region.storage_offset + offset
                                        : access.storage + region.storage_offset + offset;
 }
 
@@ -190,8 +186,7 @@ static void finish_group(const Access *access) {
     else if (access->kind == ACCESS_ATOMIC ||
              (access->kind == ACCESS_LOAD && (flags & (FLAG_VOLATILE | FLAG_RELAXED))))
         warp->polls++;
-    if (execution.block_allowance)
-        execution.step_limit -= MIN_OF(execution.step_limit, 4 + count_lanes(access->lanes) / 2);
+    exec_surcharge(4 + count_lanes(access->lanes) * (access->kind == ACCESS_ATOMIC ? 8 : 1) / 2);
     if (flags & FLAG_RELEASE)
         ANNOUNCE(fence, warp);
     ANNOUNCE(access, access);
@@ -338,9 +333,10 @@ static uint64_t atomic_result(const Instruction *instruction, uint64_t old, uint
     if (mode == MODE_NONE || mode >= COUNT_OF(as_opcode))
         return b;
     Instruction plain = {.opcode = (uint8_t)as_opcode[mode], .type = (uint8_t)type};
-    Semantics compute = type_is_float(type) && mode >= MODE_ADD ? floating_semantics(plain.opcode)
-                                                                : integer_semantics(plain.opcode);
-    return compute(&plain, &(Inputs){.a = old, .b = b});
+    if (mode == MODE_ADD && !type_is_float(type))
+        return old + b;
+    Semantics compute = semantics_of(&plain);
+    return compute ? compute(&plain, &(Inputs){.a = old, .b = b}) : old;
 }
 
 void run_atomic(Warp *warp, const Instruction *instruction, uint32_t lanes) {

@@ -23,6 +23,9 @@ static void set_up_warp(Warp *warp, Block *block, uint32_t number) {
         set_triple(warp, SPECIAL_NCTAID_X, lane, grid->blocks);
         warp->special[SPECIAL_LANEID][lane] = lane;
         warp->special[SPECIAL_WARPID][lane] = number;
+        warp->special[SPECIAL_NWARPID][lane] = DEVICE_WARPS_PER_SM;
+        warp->special[SPECIAL_TOTAL_SMEM_SIZE][lane] =
+            (uint32_t)round_up(block->shared_bytes, DEVICE_SHARED_UNIT);
         warp->special[SPECIAL_NSMID][lane] = DEVICE_SMS;
         warp->special[SPECIAL_LANEMASK_EQ][lane] = self;
         warp->special[SPECIAL_LANEMASK_LT][lane] = self - 1;

@@ -117,6 +117,7 @@ void path_call(Warp *warp, Path *path) {
         fault.text = callee ? callee->name : NULL;
         exec_fault(&fault);
     }
+    exec_surcharge((uint64_t)count_lanes(path->lanes) * (callee->is_defined ? 2 : 64));
     if (!callee->is_defined) {
         call_native(warp, path, callee, site);
         return;

@@ -16,6 +16,7 @@ void path_arrive_at_collective(Warp *warp, Path *path) {
         FOR_EACH_LANE(lane, path->lanes)
             warp->offered[lane] = lane_get(warp, sources_of(instruction)[0], lane);
     path->state = PATH_AT_COLLECTIVE;
+    exec_surcharge((uint64_t)2 * count_lanes(path->lanes));
     warp_release_collectives(warp);
 }
 

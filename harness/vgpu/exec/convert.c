@@ -100,7 +100,9 @@ static uint64_t convert(const Instruction *instruction, Inputs *in) {
     PtxType to = instruction->type;
     uint32_t flags = instruction->flags;
     if (type_is_float(from)) {
-        double value = float_from_bits(in->a, from, flags);
+        /* Here `.ftz` is about floats alone. */
+        double value = float_from_bits(in->a, from, from == TYPE_F32 ? flags : 0);
+        flags &= to == TYPE_F32 ? ~0U : ~(uint32_t)FLAG_FTZ;
         value = flags & FLAG_INTEGRAL ? nearbyint(value) : value;
         return type_is_float(to) ? float_to_bits(value, to, flags)
                                  : extend(float_to_integer(value, from, to), to);

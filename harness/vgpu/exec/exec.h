@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t steps, step_limit; /* warp instructions */
-    /* Unless it is 0, the limit is this far ahead of the last block to end, and accesses count
+    /* Unless it is 0, the limit is this far ahead of the last block to end, and slow steps count
      * extra, so that a large grid may run for long and an endless block may not. */
     uint64_t block_allowance, steps_at_progress;
     bool is_running;
@@ -28,6 +28,12 @@ static inline void exec_note_progress(void) {
     }
 }
 
+/* For work that takes as long as this many plain instructions. */
+static inline void exec_surcharge(uint64_t steps) {
+    if (execution.block_allowance)
+        execution.step_limit -= MIN_OF(execution.step_limit, steps);
+}
+
 /* Makes a function callable through a pointer. */
 void exec_give_address(Function *function);
 Function *exec_function_at(uint64_t address);
@@ -43,6 +49,15 @@ uint32_t exec_resident_blocks(uint64_t threads, uint64_t shared_bytes);
 FaultKind exec_run_grid(Grid *grid);
 /* Announces the fault and abandons the running grid. */
 _Noreturn void exec_fault(const Fault *fault);
+
+/* One piece of memory, as an instruction's addresses see it. */
+typedef struct {
+    uint64_t start, size;
+    uint64_t storage_offset; /* of its first byte */
+} Region;
+
+/* The variable that a local address was derived from; if that is not known, the whole stack. */
+Region exec_local_region(const Warp *warp, uint64_t address);
 
 /* For native functions: the bytes at a generic address, null if there are none. `available` is
  * how many follow it in the same piece of memory. */

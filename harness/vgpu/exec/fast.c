@@ -134,6 +134,20 @@ SAME(sub_f32, U32, F32, of_float(a[i] - b[i]))
 SAME(mul_f32, U32, F32, of_float(a[i] * b[i]))
 SAME(div_f32, U32, F32, of_float(a[i] / b[i]))
 SAME(fma_f32, U32, F32, of_float(fmaf(a[i], b[i], c[i])))
+SAME(sqrt_f32, U32, F32, of_float(sqrtf(a[i])))
+SAME(rcp_f32, U32, F32, of_float(1 / a[i]))
+SAME(abs_f32, U32, U32, a[i] & INT32_MAX)
+SAME(neg_f32, U32, U32, a[i] ^ 1U << 31)
+SAME(min_f32, U32, F32, of_float(isnan(b[i]) || a[i] < b[i] || (a[i] == b[i] && signbit(a[i])) ? a[i] : b[i]))
+SAME(max_f32, U32, F32, of_float(isnan(b[i]) || a[i] > b[i] || (a[i] == b[i] && !signbit(a[i])) ? a[i] : b[i]))
+SAME(div_u32, U32, U32, b[i] ? a[i] / b[i] : UINT32_MAX)
+SAME(rem_u32, U32, U32, b[i] ? a[i] % b[i] : UINT32_MAX)
+SAME(div_s32, U32, S32, b[i] ? (int64_t)a[i] / b[i] : -1)
+SAME(rem_s32, U32, S32, b[i] ? (int64_t)a[i] % b[i] : -1)
+SAME(xor_64, U64, U64, a[i] ^ b[i])
+SAME(div_f64, U64, F64, double_result(a[i] / b[i], a[i], b[i], 0))
+SAME(u32_to_f32, U32, U32, of_float((float)a[i]))
+SAME(s32_to_f64, U64, S32, double_bits(a[i]))
 SAME(add_f64, U64, F64, double_result(a[i] + b[i], a[i], b[i], 0))
 SAME(sub_f64, U64, F64, double_result(a[i] - b[i], a[i], b[i], 0))
 SAME(mul_f64, U64, F64, double_result(a[i] * b[i], a[i], b[i], 0))
@@ -185,7 +199,14 @@ const FastForm FAST_FORMS[] = {
     FORM(SUB, F32, 0, "444", sub_f32),            FORM(SUB, F64, 0, "888", sub_f64),
     FORM(MUL, F32, 0, "444", mul_f32),            FORM(MUL, F64, 0, "888", mul_f64),
     FORM(FMA, F32, 0, "4444", fma_f32),           FORM(FMA, F64, 0, "8888", fma_f64),
-    FORM(DIV, F32, 0, "444", div_f32),
+    FORM(DIV, F32, 0, "444", div_f32),            FORM(DIV, F64, 0, "888", div_f64),
+    FORM(SQRT, F32, 0, "44", sqrt_f32),           FORM(RCP, F32, 0, "44", rcp_f32),
+    FORM(ABS, F32, 0, "44", abs_f32),             FORM(NEG, F32, 0, "44", neg_f32),
+    FORM(MIN, F32, 0, "444", min_f32),            FORM(MAX, F32, 0, "444", max_f32),
+    FORM(DIV, U32, 0, "444", div_u32),            FORM(REM, U32, 0, "444", rem_u32),
+    FORM(DIV, S32, 0, "444", div_s32),            FORM(REM, S32, 0, "444", rem_s32),
+    CONVERSION(F32, U32, "44", u32_to_f32),       CONVERSION(F64, S32, "84", s32_to_f64),
+    FORM(XOR, U64, 0, "888", xor_64),
     FORM(SETP, U32, 0, "p44", compare_u32),       FORM(SETP, U64, 0, "p88", compare_u64),
     FORM(SETP, S32, 0, "p44", compare_s32),       FORM(SETP, S64, 0, "p88", compare_s64),
     FORM(SETP, F32, 0, "p44", compare_f32),       FORM(SETP, F64, 0, "p88", compare_f64),

@@ -7,11 +7,14 @@
 #include "vgpu/exec/internal.h"
 
 static double flush(double value, PtxType type, uint32_t flags) {
-    bool is_flushed = type == TYPE_F32 && (flags & FLAG_FTZ) && fabs(value) < FLT_MIN;
+    bool is_flushed = type != TYPE_F64 && (flags & FLAG_FTZ) &&
+                      fabs(value) < (type == TYPE_F32 ? FLT_MIN : 0x1p-14);
     return is_flushed ? copysign(0, value) : value;
 }
 
 double float_from_bits(uint64_t bits, PtxType type, uint32_t flags) {
+    if (type == TYPE_F16)
+        return flush(half_from_bits((uint16_t)bits), type, flags);
     double wide = 0;
     float narrow = 0;
     uint32_t low = (uint32_t)bits;
@@ -24,6 +27,8 @@ double float_from_bits(uint64_t bits, PtxType type, uint32_t flags) {
 uint64_t float_to_bits(double value, PtxType type, uint32_t flags) {
     if (flags & FLAG_SAT)
         value = value > 0 ? fmin(value, 1) : 0;
+    if (type == TYPE_F16)
+        return half_to_bits(flush(half_from_bits(half_to_bits(value)), type, flags));
     if (isnan(value) && type == TYPE_F32)
         return FLOAT_NAN;
     if (type == TYPE_F64)

@@ -3,16 +3,18 @@
 
 #include "vgpu/exec/internal.h"
 
-static Semantics semantics_of(const Instruction *instruction) {
+Semantics semantics_of(const Instruction *instruction) {
     Opcode opcode = instruction->opcode;
     bool has_two_types = opcode == OP_CVT || opcode == OP_SET || opcode == OP_SLCT;
     if ((instruction->type == TYPE_NONE && opcode != OP_ISSPACEP) ||
         (has_two_types && instruction->source_type == TYPE_NONE))
         return NULL;
-    if (any_type_semantics(opcode))
-        return any_type_semantics(opcode);
-    return type_is_float(instruction->type) ? floating_semantics(opcode)
-                                            : integer_semantics(opcode);
+    Semantics compute = any_type_semantics(opcode)         ? any_type_semantics(opcode)
+                        : type_is_float(instruction->type) ? floating_semantics(opcode)
+                                                           : integer_semantics(opcode);
+    if (instruction->type != TYPE_F16X2 && instruction->source_type != TYPE_F16X2)
+        return compute;
+    return compute && opcode != OP_CVT ? on_both_halves : NULL;
 }
 
 static void run_by_lane(Warp *warp, const Instruction *instruction, uint32_t lanes) {
@@ -23,6 +25,7 @@ static void run_by_lane(Warp *warp, const Instruction *instruction, uint32_t lan
     Semantics compute = semantics_of(instruction);
     const Operand *operands = instruction->operands;
     unsigned results = instruction->flags & FLAG_PAIR ? 2 : 1;
+    exec_surcharge((uint64_t)3 * count_lanes(lanes));
     if (instruction->rounding != ROUND_NEAREST)
         fesetround(modes[instruction->rounding]);
     FOR_EACH_LANE(lane, lanes) {
@@ -81,7 +84,7 @@ Handler general_handler(const Instruction *instruction) {
         [OP_LD] = run_load,        [OP_ST] = run_store,      [OP_ATOM] = run_atomic,
         [OP_RED] = run_atomic,     [OP_UNPACK] = run_unpack, [OP_ACTIVEMASK] = run_active_mask,
         [OP_CLOCK] = run_clock,    [OP_MEMBAR] = run_fence,  [OP_FENCE] = run_fence,
-        [OP_NANOSLEEP] = run_hint, [OP_PREFETCH] = run_hint,
+        [OP_NANOSLEEP] = run_hint, [OP_PREFETCH] = run_hint, [OP_LOCAL] = run_local_address,
     };
     Handler handler = table[instruction->opcode];
     if (!handler)

@@ -83,6 +83,29 @@ static uint64_t dot_of_bytes(const Instruction *instruction, Inputs *in) {
     return sum;
 }
 
+static uint64_t dot_of_halves(const Instruction *instruction, Inputs *in) {
+    uint64_t bytes = instruction->flags & FLAG_HI ? in->b >> 16 : in->b;
+    uint64_t sum = in->c;
+    for (unsigned i = 0; i < 2; i++)
+        sum += extend(in->a >> 16 * i, type_is_signed(instruction->type) ? TYPE_S16 : TYPE_U16) *
+               extend(bytes >> 8 * i, type_is_signed(instruction->source_type) ? TYPE_S8 : TYPE_U8);
+    return sum;
+}
+
+static uint64_t differences_of_pieces(const Instruction *instruction, Inputs *in) {
+    unsigned bits = instruction->opcode == OP_VABSDIFF2 ? 16 : 8;
+    PtxType piece = (type_is_signed(instruction->source_type) ? TYPE_S8 : TYPE_U8) + bits / 16;
+    uint64_t largest = low_bits(UINT64_MAX, bits - (type_is_signed(instruction->type) ? 1 : 0));
+    uint64_t result = instruction->mode == MODE_ADD ? in->c : 0;
+    for (unsigned at = 0; at < 32; at += bits) {
+        uint64_t size =
+            (uint64_t)llabs((int64_t)(extend(in->a >> at, piece) - extend(in->b >> at, piece)));
+        size = instruction->flags & FLAG_SAT ? MIN_OF(size, largest) : size;
+        result += instruction->mode == MODE_ADD ? size : size << at;
+    }
+    return result;
+}
+
 /* Dividing by zero gives all ones, as hardware does. */
 static uint64_t divide(const Instruction *instruction, Inputs *in) {
     uint64_t a = extend(in->a, instruction->type);
@@ -167,7 +190,8 @@ static uint64_t find_nth_bit(const Instruction *instruction, Inputs *in) {
     uint32_t position = (uint32_t)in->b;
     if (wanted == 0)
         return position < 32 && (in->a >> position & 1) ? position : UINT32_MAX;
-    for (int64_t left = llabs(wanted); position<32; position += wanted> 0 ? 1 : UINT32_MAX)
+    uint32_t step = wanted > 0 ? 1 : UINT32_MAX;
+    for (int64_t left = llabs(wanted); position < 32; position += step)
         if ((in->a >> position & 1) && --left == 0)
             return position;
     return UINT32_MAX;
@@ -197,12 +221,31 @@ static uint64_t insert_field(const Instruction *instruction, Inputs *in) {
     return (in->b & ~mask) | (in->a << position & mask);
 }
 
+static unsigned bit_count(const Instruction *instruction, uint64_t count) {
+    return instruction->flags & FLAG_CLAMP ? MIN_OF((uint32_t)count, 32U) : count % 32;
+}
+
+static uint64_t make_mask(const Instruction *instruction, Inputs *in) {
+    return low_bits(UINT64_MAX, bit_count(instruction, in->b)) << bit_count(instruction, in->a);
+}
+
+static uint64_t extend_bits(const Instruction *instruction, Inputs *in) {
+    return extract_field(instruction, &(Inputs){.a = in->a, .c = bit_count(instruction, in->b)});
+}
+
 static uint64_t permute_bytes(const Instruction *instruction, Inputs *in) {
-    (void)instruction;
+    /* With a mode, c chooses among four fixed selectors. */
+    static const uint16_t fixed[][4] = {
+        {0x3210, 0x4321, 0x5432, 0x6543}, {0x5670, 0x6701, 0x7012, 0x0123},
+        {0x0000, 0x1111, 0x2222, 0x3333}, {0x3210, 0x3211, 0x3222, 0x3333},
+        {0x0000, 0x1110, 0x2210, 0x3210}, {0x1010, 0x3232, 0x1010, 0x3232},
+    };
+    uint64_t selectors =
+        instruction->mode >= MODE_F4E ? fixed[instruction->mode - MODE_F4E][in->c % 4] : in->c;
     uint64_t pair = in->b << 32 | (uint32_t)in->a;
     uint64_t result = 0;
     for (unsigned i = 0; i < 4; i++) {
-        uint64_t selector = in->c >> (4 * i);
+        uint64_t selector = selectors >> (4 * i);
         uint64_t byte = pair >> (8 * (selector & 7)) & 0xff;
         result |= (selector & 8 ? (byte >> 7) * 0xff : byte) << (8 * i);
     }
@@ -222,6 +265,11 @@ Semantics integer_semantics(Opcode opcode) {
         [OP_MAD24] = multiply_24,
         [OP_SAD] = sum_of_difference,
         [OP_DP4A] = dot_of_bytes,
+        [OP_DP2A] = dot_of_halves,
+        [OP_VABSDIFF2] = differences_of_pieces,
+        [OP_VABSDIFF4] = differences_of_pieces,
+        [OP_BMSK] = make_mask,
+        [OP_SZEXT] = extend_bits,
         [OP_DIV] = divide,
         [OP_REM] = divide,
         [OP_ABS] = negate,

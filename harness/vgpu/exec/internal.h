@@ -50,8 +50,18 @@ double float_from_bits(uint64_t bits, PtxType type, uint32_t flags);
 uint64_t float_to_bits(double value, PtxType type, uint32_t flags);
 bool compare_values(const Instruction *instruction, PtxType type, uint64_t a, uint64_t b);
 
+/* ---- half.c */
+
+double half_from_bits(uint16_t bits);
+/* In the current rounding mode. */
+uint16_t half_to_bits(double value);
+/* For an instruction on `.f16x2`. */
+uint64_t on_both_halves(const Instruction *instruction, Inputs *in);
+
 /* ---- handlers.c */
 
+/* Null if the instruction has no meaning for its types. */
+Semantics semantics_of(const Instruction *instruction);
 /* Correct for any operands, a lane at a time. Null if the executor has none. */
 Handler general_handler(const Instruction *instruction);
 
@@ -82,6 +92,10 @@ void run_load(Warp *warp, const Instruction *instruction, uint32_t lanes);
 void run_store(Warp *warp, const Instruction *instruction, uint32_t lanes);
 void run_atomic(Warp *warp, const Instruction *instruction, uint32_t lanes);
 void run_parameter_load(Warp *warp, const Instruction *instruction, uint32_t lanes);
+
+/* ---- locals.c */
+
+void run_local_address(Warp *warp, const Instruction *instruction, uint32_t lanes);
 
 /* ---- warp.c */
 

@@ -1,4 +1,5 @@
 /* A function's body: scopes, the names declared in them, and labels. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "vgpu/ptx/parser.h"
@@ -110,8 +111,10 @@ static void read_statement(Parser *parser) {
         parser->token.start += 4;
         parser->token.length -= 4;
         declare_registers(parser);
-    } else if (parser_accept(parser, ".local") || parser_accept(parser, ".param")) {
-        parser_declare_slot(parser, NAME_LOCAL);
+    } else if (token_is(parser->token, ".local") || token_is(parser->token, ".param")) {
+        bool is_variable = token_is(parser_advance(parser), ".local");
+        Slot slot = parser_declare_slot(parser, NAME_LOCAL);
+        parser->function->variable_bytes += is_variable ? slot.size : 0;
         parser_expect(parser, ";");
         parser->function->local_bytes = MAX_OF(parser->function->local_bytes, parser->local_top);
     } else if (parser_accept(parser, ".shared")) {
@@ -163,6 +166,28 @@ static void read_scope(Parser *parser, unsigned depth) {
     parser->local_top = local_top;
 }
 
+/* All of a function's local variables lie in one array, and each ends where another starts. */
+static void measure_variables(Function *function) {
+    ARRAY_OF(Instruction *) uses = {0};
+    for (size_t i = 0; i < function->code.count; i++) {
+        Instruction *use = &function->code.items[i];
+        if (use->opcode == OP_LOCAL && use->operands[2].kind != OPERAND_IMMEDIATE)
+            use->opcode = OP_ADD;
+        if (use->opcode == OP_LOCAL)
+            ARRAY_PUSH(uses, use);
+    }
+    for (size_t i = 0; i < uses.count; i++) {
+        uint64_t start = function->literals.items[uses.items[i]->operands[2].offset].bits;
+        uint64_t end = function->variable_bytes;
+        for (size_t j = 0; j < uses.count; j++) {
+            uint64_t other = function->literals.items[uses.items[j]->operands[2].offset].bits;
+            end = other > start ? MIN_OF(end, other) : end;
+        }
+        uses.items[i]->target = (uint32_t)(end - MIN_OF(start, end));
+    }
+    free(uses.items);
+}
+
 void parser_body(Parser *parser) {
     Function *function = parser->function;
     function->register_bytes = RESERVED_REGISTER_BYTES;
@@ -173,6 +198,7 @@ void parser_body(Parser *parser) {
     /* So that no path can run off the end. */
     ARRAY_PUSH(function->code, (Instruction){.opcode = OP_RET, .location = parser->location});
     function->is_defined = true;
+    measure_variables(function);
     ptx_mark_dataflow(function);
     ptx_order_blocks(function);
 }

@@ -64,7 +64,8 @@ static bool add_built_in(Parser *parser, Instruction *instruction, Token word) {
             return add_operand(
                 instruction, (Operand){OPERAND_SPECIAL, WIDTH_32, false, i * WIDTH_32 * WARP_SIZE});
     if (instruction->opcode != OP_MOV ||
-        !(token_is(word, "%clock") || token_is(word, "%clock64") || token_is(word, "%globaltimer")))
+        !(token_is(word, "%clock") || token_is(word, "%clock64") ||
+          token_is(word, "%globaltimer") || token_is(word, "%globaltimer_lo")))
         return false;
     instruction->opcode = OP_CLOCK;
     return true;
@@ -83,6 +84,10 @@ static bool read_value(Parser *parser, Instruction *instruction, bool is_address
     uint32_t index = 0;
     const Name *name = parser_find_name(parser, word, &index);
     if (name && name->kind == NAME_REGISTER) {
+        /* nvcc names a local variable as `add.u64 d, %SP, start`, and indexes it with `.s64`. */
+        if (instruction->opcode == OP_ADD && instruction->type == TYPE_U64 &&
+            instruction->operand_count == 1 && (token_is(word, "%SP") || token_is(word, "%SPL")))
+            instruction->opcode = OP_LOCAL;
         Operand operand = register_operand(name, index);
         operand.negated = is_negated;
         return add_operand(instruction, operand);

@@ -16,9 +16,11 @@ static const struct {
     const char *spelling;
     PtxType type;
 } types[] = {
-    {"pred", TYPE_PRED}, {"b8", TYPE_U8},   {"b16", TYPE_U16}, {"b32", TYPE_U32}, {"b64", TYPE_U64},
-    {"u8", TYPE_U8},     {"u16", TYPE_U16}, {"u32", TYPE_U32}, {"u64", TYPE_U64}, {"s8", TYPE_S8},
-    {"s16", TYPE_S16},   {"s32", TYPE_S32}, {"s64", TYPE_S64}, {"f32", TYPE_F32}, {"f64", TYPE_F64},
+    {"pred", TYPE_PRED},   {"b8", TYPE_U8},   {"b16", TYPE_U16}, {"b32", TYPE_U32},
+    {"b64", TYPE_U64},     {"u8", TYPE_U8},   {"u16", TYPE_U16}, {"u32", TYPE_U32},
+    {"u64", TYPE_U64},     {"s8", TYPE_S8},   {"s16", TYPE_S16}, {"s32", TYPE_S32},
+    {"s64", TYPE_S64},     {"f32", TYPE_F32}, {"f64", TYPE_F64}, {"f16", TYPE_F16},
+    {"f16x2", TYPE_F16X2},
 };
 
 enum {
@@ -94,6 +96,12 @@ static const struct {
     {"notanumber", .mode = MODE_NOT_A_NUMBER},
     {"normal", .mode = MODE_NORMAL},
     {"subnormal", .mode = MODE_SUBNORMAL},
+    {"f4e", .mode = MODE_F4E},
+    {"b4e", .mode = MODE_B4E},
+    {"rc8", .mode = MODE_RC8},
+    {"ecl", .mode = MODE_ECL},
+    {"ecr", .mode = MODE_ECR},
+    {"rc16", .mode = MODE_RC16},
     {"ftz", .flags = FLAG_FTZ},
     {"sat", .flags = FLAG_SAT},
     {"approx", .flags = FLAG_APPROX},
@@ -117,9 +125,9 @@ static const struct {
 };
 
 /* Defaults, scopes and cache hints: none changes a result when one warp runs at a time. */
-static const char *const without_effect[] = {"rn",  "sync", "wrap", "weak", "sc", "cta",
-                                             "gpu", "sys",  "gl",   "ca",   "cg", "cs",
-                                             "lu",  "wb",   "wt",   "L1",   "L2"};
+static const char *const without_effect[] = {"rn",  "sync", "wrap", "weak",  "sc",  "cta", "gpu",
+                                             "sys", "gl",   "ca",   "cg",    "cs",  "lu",  "wb",
+                                             "wt",  "L1",   "L2",   "noftz", "mmio"};
 
 PtxType ptx_type_named(Token spelling) {
     for (size_t i = 0; i < COUNT_OF(types); i++)
@@ -135,6 +143,8 @@ unsigned ptx_fewest_operands(Opcode opcode) {
 static bool apply_modifier(Token word, Instruction *instruction) {
     PtxType type = ptx_type_named(word);
     if (type != TYPE_NONE) {
+        if (instruction->source_type)
+            return type == instruction->source_type;
         *(instruction->type ? &instruction->source_type : &instruction->type) = (uint8_t)type;
         return true;
     }

@@ -42,8 +42,6 @@ static void read_attribute(Parser *parser, Declaration *declaration, uint32_t *v
     PtxType type = ptx_type_named((Token){TOKEN_WORD, word.start + 1, word.length - 1});
     if (type != TYPE_NONE) {
         declaration->type = type;
-    } else if (token_is(word, ".f16") || token_is(word, ".f16x2")) {
-        declaration->type = token_is(word, ".f16") ? TYPE_U16 : TYPE_U32;
     } else if (token_is(word, ".v2") || token_is(word, ".v4")) {
         *vector = token_is(word, ".v2") ? 2 : 4;
     } else if (token_is(word, ".attribute")) {

@@ -19,6 +19,9 @@
     X(MAD24, "mad24", 4)           /* mad on 24-bit values */                                      \
     X(SAD, "sad", 4)               /* d = |a - b| + c */                                           \
     X(DP4A, "dp4a", 4)             /* d = the dot product of four bytes + c */                     \
+    X(DP2A, "dp2a", 4)             /* d = the dot product of two halves with two bytes + c */      \
+    X(VABSDIFF2, "vabsdiff2", 4)   /* d = |a - b| for each half, or their sum + c */               \
+    X(VABSDIFF4, "vabsdiff4", 4)   /* the same for each byte */                                    \
     X(DIV, "div", 3)               /* d = a / b */                                                 \
     X(REM, "rem", 3)               /* d = a % b */                                                 \
     X(ABS, "abs", 2)               /* d = |a| */                                                   \
@@ -52,6 +55,8 @@
     X(BREV, "brev", 2)             /* d = a with its bits reversed */                              \
     X(BFE, "bfe", 4)               /* d = c bits of a, from bit b */                               \
     X(BFI, "bfi", 5)               /* d = b with e bits of a put in at bit c */                    \
+    X(BMSK, "bmsk", 3)             /* d = b ones, from bit a */                                    \
+    X(SZEXT, "szext", 3)           /* d = the low b bits of a, extended */                         \
     X(PRMT, "prmt", 4)             /* d = four bytes picked from b:a */                            \
     X(SET, "set", 3)               /* d = a compared with b, as a number */                        \
     X(SETP, "setp", 3)             /* p = a compared with b */                                     \
@@ -85,6 +90,7 @@
     /* The decoder makes the rest; their spellings are not words. */                               \
     X(PACK, "{pack}", 3)     /* mov of a vector into one register */                               \
     X(UNPACK, "{unpack}", 3) /* mov of one register into a vector */                               \
+    X(LOCAL, "{local}", 3)   /* add that gives the address of a variable on the stack */           \
     X(CLOCK, "{clock}", 1)   /* mov from a clock */                                                \
     X(JUMP, "{jump}", 0)     /* bra that only repairs the order of blocks, and costs nothing */    \
     X(UNSUPPORTED, "{?}", 0)
@@ -109,10 +115,12 @@ typedef enum {
     TYPE_S64,
     TYPE_F32,
     TYPE_F64,
+    TYPE_F16,
+    TYPE_F16X2, /* two halves, each worked on alone */
 } PtxType;
 
 static inline unsigned type_bits(PtxType type) {
-    static const uint8_t bits[] = {0, 1, 8, 16, 32, 64, 8, 16, 32, 64, 32, 64};
+    static const uint8_t bits[] = {0, 1, 8, 16, 32, 64, 8, 16, 32, 64, 32, 64, 16, 32};
     return bits[type];
 }
 
@@ -178,6 +186,13 @@ typedef enum {
     MODE_NOT_A_NUMBER,
     MODE_NORMAL,
     MODE_SUBNORMAL,
+    /* The ways in which prmt can pick. */
+    MODE_F4E,
+    MODE_B4E,
+    MODE_RC8,
+    MODE_ECL,
+    MODE_ECR,
+    MODE_RC16,
 } Mode;
 
 enum {

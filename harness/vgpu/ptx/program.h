@@ -76,6 +76,7 @@ typedef struct {
     X(NCTAID_Z, "%nctaid.z")                                                                       \
     X(LANEID, "%laneid")                                                                           \
     X(WARPID, "%warpid")                                                                           \
+    X(NWARPID, "%nwarpid")                                                                         \
     X(SMID, "%smid")                                                                               \
     X(NSMID, "%nsmid")                                                                             \
     X(LANEMASK_EQ, "%lanemask_eq")                                                                 \
@@ -83,6 +84,7 @@ typedef struct {
     X(LANEMASK_LE, "%lanemask_le")                                                                 \
     X(LANEMASK_GT, "%lanemask_gt")                                                                 \
     X(LANEMASK_GE, "%lanemask_ge")                                                                 \
+    X(TOTAL_SMEM_SIZE, "%total_smem_size")                                                         \
     X(DYNAMIC_SMEM_SIZE, "%dynamic_smem_size")
 
 typedef enum {
@@ -128,7 +130,8 @@ struct Instruction {
     Operand guard;
     Operand operands[MAX_OPERANDS]; /* in the order written, with vectors laid out flat */
     int64_t displacement;           /* added to the address operand */
-    uint32_t target; /* a branch's instruction, a call's site, an unsupported one's spelling */
+    /* A branch's instruction, a call's site, a variable's size, an unsupported one's spelling. */
+    uint32_t target;
     Location location;
 };
 
@@ -156,7 +159,8 @@ struct Function {
     Slot result;
     uint32_t parameter_bytes; /* a kernel's */
     uint32_t register_bytes, local_bytes;
-    uint32_t max_threads; /* from __launch_bounds__; 0 without */
+    uint32_t variable_bytes; /* the part of `local_bytes` that is not for arguments */
+    uint32_t max_threads;    /* from __launch_bounds__; 0 without */
 
     /* Blocks are in an order in which lanes that split meet again at the lowest address. */
     ARRAY_OF(Instruction) code;
@@ -169,6 +173,7 @@ struct Function {
     uint64_t address;
     NativeFunction native; /* stands in for one that is not defined */
     uint32_t max_dynamic_shared;
+    uint32_t machine_registers; /* what ptxas gives each thread of a kernel; 0 if not known */
     struct Prepared *prepared;
     struct Footprint *footprint;
 };

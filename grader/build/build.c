@@ -6,11 +6,20 @@
 #include <unistd.h>
 
 #include "build/diagnose.h"
+#include "build/resources.h"
 #include "sandbox/task.h"
 
 #define PROTOTYPES "lab_prototypes.h"
 #define STUBS_OBJECT "stubs.o"
 #define GPU_OBJECT "gpu.o"
+#define SAFE_IN_A_SHELL "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
+
+/* Host code's calls that the virtual GPU looks at: on memory, the heap and the clocks. */
+#define WRAPPED_CALLS                                                                              \
+    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=malloc,--wrap=calloc,--wrap=realloc,"   \
+    "--wrap=free,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,--wrap=_ZdlPvm,--wrap=_ZdaPv,"            \
+    "--wrap=clock,--wrap=gettimeofday,--wrap=clock_gettime,"                                       \
+    "--wrap=_ZNSt6chrono3_V212system_clock3nowEv,--wrap=_ZNSt6chrono3_V212steady_clock3nowEv"
 
 static bool is_relocatable(const Build *build) {
     for (const char *const *flag = build->request.nvcc_flags; flag && *flag; flag++)
@@ -84,6 +93,11 @@ static Strings compile_command(const Build *build) {
     STRINGS_ADD(&argv, "nvcc", SOURCE_PATH, "-Xcompiler");
     /* So that __FILE__, in an assertion's message, is not a path inside the sandbox. */
     strings_take(&argv, alloc_format("-fmacro-prefix-map=%s/=", path_parent(SOURCE_PATH).text));
+    const char *name = path_name(build->request.source->files.items[0].name);
+    if (!name[strspn(name, SAFE_IN_A_SHELL)]) {
+        STRINGS_ADD(&argv, "-Xcompiler");
+        strings_take(&argv, alloc_format("-fmacro-prefix-map=%s=%s", SOURCE_PATH, name));
+    }
     strings_add_list(&argv, build->request.nvcc_flags);
     if (build->request.checks)
         STRINGS_ADD(&argv, "-include", SANDBOX_WORK "/" PROTOTYPES);
@@ -114,18 +128,18 @@ static Task compile_gpu(const Build *build) {
     return start(build, build->request.for_gpu, &argv);
 }
 
-/* Only ptxas and nvlink see too much shared memory, or a device function with no body. Their output
- * is not used: they run so that such a file fails without a GPU as it does with one. */
+/* Only ptxas and nvlink see too much shared memory, or a device function with no body, so they run
+ * without a GPU too. They compile for the card that the virtual GPU presents itself as. */
 static Task check_assembly(const Build *build) {
     Strings argv = {0};
-    STRINGS_ADD(&argv, "nvcc", "-arch=sm_75", "-Xptxas", "-O0", "-cubin", BUILD_PTX, "-o",
+    STRINGS_ADD(&argv, "nvcc", "-arch=sm_90", "-Xptxas", "-v", "-cubin", BUILD_PTX, "-o",
                 "checked.cubin", is_relocatable(build) ? "-rdc=true" : NULL);
     return start(build, build->request.for_virtual, &argv);
 }
 
 static Task check_device_link(const Build *build) {
     Strings argv = {0};
-    STRINGS_ADD(&argv, "nvcc", "-arch=sm_75", "-dlink", "-cubin", "checked.cubin", "-o",
+    STRINGS_ADD(&argv, "nvcc", "-arch=sm_90", "-dlink", "-cubin", "checked.cubin", "-o",
                 "linked.cubin");
     return start(build, build->request.for_virtual && is_relocatable(build), &argv);
 }
@@ -155,8 +169,8 @@ static Task link_virtual(const Build *build) {
     STRINGS_ADD(&argv, "g++", "-no-pie", "-pthread", BUILD_VIRTUAL_OBJECT);
     if (build->request.checks)
         STRINGS_ADD(&argv, STUBS_OBJECT, KIT_VIRTUAL_RUNNER, "-Wl,--wrap=main");
-    STRINGS_ADD(&argv, KIT_VGPU, "-Wl,-rpath," SANDBOX_KIT,
-                "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset", "-o", BUILD_VIRTUAL_PROGRAM);
+    STRINGS_ADD(&argv, KIT_VGPU, "-Wl,-rpath," SANDBOX_KIT, WRAPPED_CALLS, "-o",
+                BUILD_VIRTUAL_PROGRAM);
     return start(build, build->request.for_virtual, &argv);
 }
 
@@ -175,6 +189,17 @@ static Task link_gpu(const Build *build) {
 
 /* ---- The order of the steps. */
 
+static void finish_assembly(Build *build, Task *assembly) {
+    if (!task_finish(assembly) && build->status == BUILD_OK)
+        diagnose(build, assembly);
+    Text table = resources_from_log(text_string(&assembly->output));
+    if (build->status == BUILD_OK &&
+        !put(build, BUILD_RESOURCES, text_string(&table), table.length, &build->fault))
+        build->status = BUILD_FAULT;
+    text_free(&table);
+    task_free(assembly);
+}
+
 static void build_virtual(Build *build) {
     Task compilation = compile_virtual(build);
     finish(build, &compilation);
@@ -182,7 +207,7 @@ static void build_virtual(Build *build) {
     Task redirection = redirect_registration(build);
     finish(build, &redirection);
     Task link = link_virtual(build);
-    finish(build, &assembly);
+    finish_assembly(build, &assembly);
     Task device_link = check_device_link(build);
     finish(build, &device_link);
     finish(build, &link);
@@ -222,7 +247,12 @@ void build_run(Build *build, const Machine *machine, const BuildRequest *request
     finish_unoptimised(build, &unoptimised);
 }
 
+bool build_add_file(const Build *build, const char *name, const Text *bytes, Error *error) {
+    return put(build, name, text_string(bytes), bytes->length, error);
+}
+
 void build_free(Build *build) {
+    free(build->warnings.items);
     if (build->folder.text[0])
         folder_remove(build->folder.text);
 }

@@ -9,6 +9,7 @@
 #define BUILD_VIRTUAL_OBJECT "virtual.o"
 #define BUILD_VIRTUAL_PROGRAM "virtual"
 #define BUILD_UNOPTIMISED_PTX "unoptimised.ptx"
+#define BUILD_RESOURCES "resources.txt"
 #define BUILD_GPU_PROGRAM "gpu"
 #define BUILD_PTX "kept/submission.ptx"
 
@@ -32,12 +33,15 @@ typedef struct {
     Path folder;
     BuildStatus status;
     Finding finding;
+    Findings warnings; /* those of nvcc that are nearly always mistakes */
     Error fault;
     bool has_unoptimised;
 } Build;
 
 /* What `request` points to must outlive the build. */
 void build_run(Build *build, const Machine *machine, const BuildRequest *request);
+/* Puts a file where the program will find it by this relative name. */
+bool build_add_file(const Build *build, const char *name, const Text *bytes, Error *error);
 /* Removes the build's folder. */
 void build_free(Build *build);
 

@@ -126,6 +126,24 @@ bool log_find_host_call(const char *log, const Source *source, LogError *error) 
     return found;
 }
 
+/* No effect; no return; and the host's use of a device variable, in its several wordings. */
+LogErrors log_find_telling_warnings(const char *log, const Source *source) {
+    static const char pattern[] = "^([^ (]+)\\(([0-9]+)\\): warning #(174|940|2009[12])-D: (.*)";
+    LogErrors warnings = {0};
+    Strings lines = strings_split(log, '\n');
+    for (size_t i = 0; i < lines.count; i++) {
+        Match match;
+        if (!strstr(lines.items[i], "warning #") || !matches(lines.items[i], pattern, &match) ||
+            !source_find(source, match.group[1]))
+            continue;
+        LogError warning = {.place = place_at(match.group[1], match.group[2])};
+        SET_FIELD(warning.message, "%s", match.group[4]);
+        ARRAY_PUSH(warnings, warning);
+    }
+    strings_free(&lines);
+    return warnings;
+}
+
 bool log_find_assembler_error(const char *log, LogError *error) {
     /* Without a line or a function, the tool is failing at something other than the code. */
     static const char pattern[] = "^(ptxas|nvlink) (.*, line ([0-9]+); )?(error|fatal) *: (.*)";

@@ -102,9 +102,9 @@ static bool diagnose_assembler(Build *build, const char *log) {
 
 /* What NVIDIA's other libraries define, and what our own should. */
 static bool is_library_symbol(const char *symbol) {
-    static const char *const prefixes[] = {"cublas", "curand", "cufft", "cusparse", "cusolver",
-                                           "cudnn",  "nccl",   "nvrtc", "nvml",     "cuda",
-                                           "__cuda", "__tsan", "vgpu_", "__wrap_"};
+    static const char *const prefixes[] = {
+        "cublas", "curand", "cufft",  "cusparse", "cusolver", "cudnn",   "nccl", "nvrtc",
+        "nvml",   "cuda",   "__cuda", "__tsan",   "vgpu_",    "__wrap_", "omp_", "MPI_"};
     if (strchr(symbol, '(')) /* C++, so the student's own */
         return false;
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
@@ -135,7 +135,8 @@ static bool diagnose_linker(Build *build, const char *log) {
         build->finding.kind = FINDING_UNSUPPORTED;
         SET_FIELD(build->finding.message, "`%s` is in a library that the grader does not link",
                   library->symbol);
-        SET_FIELD(build->finding.help, "use the CUDA runtime and kernels of your own");
+        SET_FIELD(build->finding.help,
+                  "use the CUDA runtime, the C and C++ libraries, and kernels of your own");
     }
     free(errors.items);
     return own || library;
@@ -144,7 +145,7 @@ static bool diagnose_linker(Build *build, const char *log) {
 static void add_help(Build *build) {
     if (build->status == BUILD_FAILED)
         help_add(&build->finding, build->request.source,
-                 build->request.checks ? build->request.checks->prototypes : "");
+                 build->request.checks ? build->request.checks->prototypes : NULL);
 }
 
 void diagnose(Build *build, const Task *failed) {
@@ -170,7 +171,27 @@ void diagnose(Build *build, const Task *failed) {
     add_help(build);
 }
 
+/* nvcc reads the file several times, and may warn each time. One with no advice is left out. */
+static void keep_warning(Build *build, const LogError *warning) {
+    enum {
+        MOST_WARNINGS = 10
+    };
+    for (size_t i = 0; i < build->warnings.count; i++)
+        if (build->warnings.items[i].place.line == warning->place.line)
+            return;
+    Finding finding = {.kind = FINDING_COMPILE_WARNING, .count = 1, .place = warning->place};
+    SET_FIELD(finding.message, "%s", warning->message);
+    help_add(&finding, build->request.source, NULL);
+    if (*finding.help && build->warnings.count < MOST_WARNINGS)
+        ARRAY_PUSH(build->warnings, finding);
+}
+
 void diagnose_warnings(Build *build, const Task *succeeded) {
+    LogErrors warnings =
+        log_find_telling_warnings(text_string(&succeeded->output), build->request.source);
+    for (size_t i = 0; i < warnings.count; i++)
+        keep_warning(build, &warnings.items[i]);
+    free(warnings.items);
     LogError error;
     if (log_find_host_call(text_string(&succeeded->output), build->request.source, &error))
         blame_source(build, &error);

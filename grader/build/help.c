@@ -59,12 +59,32 @@ static const struct {
     {"", "\xe2\x80\x98", "this line has typographic quotes, as slides do. Type them again as '"},
     {"", "\xe2\x80\x93", "this line has a typographic dash, as slides do. Type it again as -"},
     {"", "\xe2\x88\x92", "this line has a typographic minus, as slides do. Type it again as -"},
+    {"expression has no effect", "dim3",
+     "(x, y) is the comma operator, which gives y alone. Write dim3(x, y), with no = before the ("},
+    {"expression has no effect", "<<<",
+     "(x, y) is the comma operator, which gives y alone. Write dim3(x, y)"},
+    {"missing return statement", "", "every way through the function must return a value"},
+    {"cannot be directly", "in a host function",
+     "the host has only a stand-in for this variable. Use cudaMemcpyToSymbol and "
+     "cudaMemcpyFromSymbol, or declare it __managed__"},
+    {"\"__shfl", "",
+     "use the _sync form, whose first argument is the mask of lanes that take part"},
+    {"'shfl' without", "", "use the _sync form, whose first argument is the mask of lanes"},
+    {"'vote' without", "", "use the _sync form, whose first argument is the mask of lanes"},
+    {"texture is not a template", "", "CUDA 12 removed texture references. Read global memory"},
+    {"surface is not a template", "", "CUDA 12 removed surface references. Use global memory"},
+    {"expected a declaration", "\n%%",
+     "a line that starts with %% is a notebook's command, and not part of the program"},
+    {"helper_cuda.h", "",
+     "this header comes with NVIDIA's samples, not the toolkit. Put a copy beside the file, and "
+     "include it in quotes"},
+    {"nvToolsExt.h", "", "since CUDA 12.9 it is <nvtx3/nvToolsExt.h>"},
     {"No such file or directory", "#include",
-     "check the header's name. A lab's answer is one file, so paste any header of your own into "
-     "it"},
+     "check the header's name. One of your own must be there, and be included in quotes"},
     {"`main` is used but never defined", "",
      "`grader run` takes a whole program. For a lab's file, use `grader check`"},
-    {"never defined", "", "give it a body, with exactly the parameters that it is declared with"},
+    {"never defined", "",
+     "give it a body in this file, with exactly the parameters that it is declared with"},
     {"expected a \"}\"", "", "a { above this has no matching }"},
     {"static arrays", "", "allocate large arrays with malloc or cudaMalloc"},
     {"expected a \";\"", "", "the semicolon is often missing from the line before"},
@@ -121,7 +141,7 @@ void help_add(Finding *finding, const Source *source, const char *prototypes) {
     const SourceFile *file = source_find(source, finding->place.file);
     char *line = file ? source_line(file, finding->place.line) : NULL;
     char *both = alloc_format("%s\n%s", finding->message, line ? line : "");
-    if (!explain_signature(finding, line ? line : "", prototypes))
+    if (!prototypes || !explain_signature(finding, line ? line : "", prototypes))
         for (size_t i = 0; i < COUNT_OF(rows) && !*finding->help; i++)
             if (strstr(finding->message, rows[i].in_message) &&
                 strstr(both, rows[i].in_message_or_line))

@@ -5,7 +5,8 @@
 #include "intake/source.h"
 #include "wire/finding.h"
 
-/* Fills in the help of a compile-error finding, if there is any to give. */
+/* Fills in the help of a compile-error finding, if there is any to give. `prototypes` is null for a
+ * whole program. */
 void help_add(Finding *finding, const Source *source, const char *prototypes);
 /* Shows the prototype that a part must have. False if `prototypes` has no such part. */
 bool help_add_prototype(Finding *finding, const char *part, const char *prototypes);

@@ -27,11 +27,33 @@ static void build_program(Build *build, const Machine *machine, const Source *so
     }
 }
 
+/* The program cannot see the caller's folder, so it gets a copy of each file that it is told of. */
+static bool add_named_files(const Build *build, const char *const *arguments, Error *error) {
+    enum {
+        LARGEST_FILE = 256 << 20
+    };
+    bool ok = true;
+    for (; ok && arguments && *arguments; arguments++) {
+        const char *name = *arguments;
+        struct stat status;
+        if (name[0] == '/' || strstr(name, "..") || stat(name, &status) != 0 ||
+            !S_ISREG(status.st_mode) || access(path_join(build->folder.text, name).text, F_OK) == 0)
+            continue;
+        Text bytes = {0};
+        ok = file_read(name, LARGEST_FILE, &bytes, error) &&
+             build_add_file(build, name, &bytes, error);
+        text_free(&bytes);
+    }
+    return ok;
+}
+
 static bool execute(Execution *execution, const Build *build, const Options *options,
                     Error *error) {
     const Machine *machine = build->machine;
     if (options->unoptimised && !build->has_unoptimised)
         return error_set(error, "nvcc cannot compile this unoptimised; leave out --unoptimised");
+    if (!add_named_files(build, options->program_arguments, error))
+        return false;
     Program program = {.machine = machine,
                        .folder = build->folder.text,
                        .kind = options->unoptimised ? PROGRAM_UNOPTIMISED : PROGRAM_OPTIMISED,
@@ -59,8 +81,33 @@ static json_t *kernel_entry(const WireKernel *kernel) {
                      (json_int_t)kernel->shared_store_wavefronts);
 }
 
+static void note_handled_launch(const Finding *finding) {
+    Text message = {0};
+    utf8_append_inert(&message, finding->message);
+    fprintf(stderr, "note: the program checked a refused launch: %s\n", text_string(&message));
+    text_free(&message);
+}
+
+/* A program that fails has no need to tidy up, and one that succeeds has dealt with any refused
+ * launch whose error it fetched. */
+static void drop_what_is_no_mistake(Execution *execution) {
+    size_t kept = 0;
+    for (size_t i = 0; i < execution->findings.count; i++) {
+        const Finding *finding = &execution->findings.items[i];
+        bool is_handled = execution->status == 0 && finding->seen >= finding->count;
+        if (is_handled)
+            note_handled_launch(finding);
+        else if (execution->status == 0 || finding->kind != FINDING_LEAK)
+            execution->findings.items[kept++] = *finding;
+    }
+    execution->findings.count = kept;
+}
+
 static json_t *report_of(const Execution *execution, const Build *build) {
     json_t *findings = json_array(), *kernels = json_array();
+    for (size_t i = 0; build->status == BUILD_OK && i < build->warnings.count; i++)
+        json_array_append_new(
+            findings, record_finding(&build->warnings.items[i], NULL, build->request.source));
     for (size_t i = 0; i < execution->findings.count; i++)
         if (!finding_follows_from_race(&execution->findings, &execution->findings.items[i]))
             json_array_append_new(findings, record_finding(&execution->findings.items[i], NULL,
@@ -92,6 +139,7 @@ static int run(const Machine *machine, const Source *source, const Options *opti
     else if (ok)
         ARRAY_PUSH(execution.findings, build.finding);
 
+    drop_what_is_no_mistake(&execution);
     json_t *report = report_of(&execution, &build);
     command_print(stderr, feedback_append_findings, json_object_get(report, "findings"));
     int status = ok ? status_of(&execution) : command_fail(STATUS_NO_VERDICT, &error);

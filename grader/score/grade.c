@@ -15,6 +15,10 @@ static json_t *part_job(const void *context, size_t index) {
 }
 
 static void add_parts(json_t *record, const Grading *grading, const Lab *lab, const Build *build) {
+    for (size_t i = 0; i < build->warnings.count; i++)
+        json_array_append_new(
+            json_object_get(record, "findings"),
+            record_finding(&build->warnings.items[i], NULL, build->request.source));
     PartJobs jobs = {build, lab, grading->seed};
     json_t *results = jobs_run(part_job, &jobs, lab->parts.count, grading->parts_at_once);
     for (size_t i = 0; i < lab->parts.count; i++) {

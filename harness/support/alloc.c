@@ -78,6 +78,19 @@ void *alloc_large(size_t size) {
     return block;
 }
 
+void *alloc_grow_large(void *block, size_t size, size_t new_size) {
+    if (size >= HUGE_PAGE_BYTES) {
+        void *moved = mremap(block, size, new_size, MREMAP_MAYMOVE);
+        return moved == MAP_FAILED ? NULL : moved;
+    }
+    void *grown = alloc_large(new_size);
+    if (grown && block) {
+        memcpy(grown, block, size);
+        free(block);
+    }
+    return grown;
+}
+
 void alloc_release_large(void *block, size_t size) {
     if (size < HUGE_PAGE_BYTES)
         free(block);

@@ -19,6 +19,7 @@ char *alloc_format(const char *format, ...) __attribute__((format(printf, 1, 2),
 /* Zeroed memory for large buffers, in huge pages where the system has them: first touches cost
  * several times less. Null when there is no room. Release it with the same size. */
 void *alloc_large(size_t size);
+void *alloc_grow_large(void *block, size_t size, size_t new_size);
 void alloc_release_large(void *block, size_t size);
 
 /* `block`, unless it is null. */

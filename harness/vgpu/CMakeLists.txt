@@ -27,7 +27,6 @@ find_file(CUDA_RUNTIME_API_HEADER cuda_runtime_api.h PATHS ${CUDAToolkit_INCLUDE
 file(READ ${CUDA_RUNTIME_API_HEADER} header)
 string(REGEX MATCHALL "CUDARTAPI +cuda[A-Za-z0-9_]+" functions "${header}")
 list(TRANSFORM functions REPLACE "CUDARTAPI +" "")
-list(APPEND functions cudaProfilerStart cudaProfilerStop)
 list(REMOVE_DUPLICATES functions)
 list(TRANSFORM functions REPLACE "(.+)" "STAND_IN(\\1)")
 list(JOIN functions "\n" stand_ins)

@@ -33,8 +33,15 @@
     X(LEAK, "leak", WARNING)                                                                       \
     X(LOST_OUTPUT, "lost-output", WARNING)                                                         \
     X(UNCHECKED_ERROR, "unchecked-error", WARNING)                                                 \
+    X(STALE_ERROR, "stale-error", WARNING)                                                         \
+    X(INVALID_HANDLE, "invalid-handle", WARNING)                                                   \
+    X(EARLY_TIMER, "early-timer", WARNING)                                                         \
+    X(BYTE_FILL, "byte-fill", WARNING)                                                             \
+    X(COMPILE_WARNING, "compile-warning", WARNING)                                                 \
     X(UNSUPPORTED, "unsupported", WARNING)                                                         \
     X(UNCOALESCED, "uncoalesced", ADVICE)                                                          \
+    X(IDLE_DEVICE, "idle-device", ADVICE)                                                          \
+    X(HOST_OVERHEAD, "host-overhead", ADVICE)                                                      \
     X(BANK_CONFLICT, "bank-conflict", ADVICE)
 
 typedef enum {

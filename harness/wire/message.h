@@ -16,6 +16,8 @@ enum {
 #define WIRE_REPORT_VARIABLE "VGPU_REPORT"
 /* The path of a PTX file that the virtual GPU executes in place of the program's own. */
 #define WIRE_PTX_VARIABLE "VGPU_PTX"
+/* The path of what ptxas measured: a line of "NAME REGISTERS FRAME_BYTES" for each function. */
+#define WIRE_RESOURCES_VARIABLE "VGPU_RESOURCES"
 
 typedef enum {
     WIRE_FINDING = 1, /* from the virtual GPU: WireFinding */

@@ -8,7 +8,18 @@ extern Observer fault_checker;         /* bad addresses, barriers, endless loops
 extern Observer ordering_observer;     /* what happens before what; it goes before race_checker */
 extern Observer race_checker;          /* shared, global and stream races */
 extern Observer uninitialized_checker; /* reads of what nothing wrote */
+extern Observer fill_checker;          /* cudaMemset given a number */
+extern Observer progress_observer;     /* not a checker: see progress.c */
 extern Observer value_tracer;          /* not a checker: see values.c */
+
+/* Where a kernel's malloc last gave null, for the fault that is likely to follow. */
+extern Origin heap_ran_out;
+
+/* Downloads of words that nothing had written. `flags` has a byte for each word, 0 for those. */
+void downloads_note(uint64_t destination, uint64_t size, const uint8_t *flags, Origin copy);
+/* It covers all such words. */
+extern AddressRange downloads_unwritten;
+void downloads_check_read(uint64_t address, size_t size, uint64_t host_code);
 
 /* Reports what was allocated from `first_number` on and is still there. */
 void check_leaks(uint64_t first_number);

@@ -13,6 +13,8 @@ enum {
 /* Where a repeat of an earlier finding is filled in, to no effect. */
 static Finding repeat;
 
+Origin heap_ran_out;
+
 static Origin origin_of(const Fault *fault) {
     return origin_at(warp_location(fault->warp, fault->instruction));
 }
@@ -90,8 +92,9 @@ static void explain_allocation(const Fault *fault, const Allocation *allocation)
         SET_FIELD(finding->other.label, "allocated here");
         SET_FIELD(
             finding->help, "%s",
-            allocation->name[0]
-                ? "a grid is rarely an exact fit: which threads have no element?"
+            allocation->name[0] ? "a grid is rarely an exact fit: which threads have no element?"
+            : allocation->pitch
+                ? "a pitch is in bytes: row y starts at `(char *)start + y * pitch`"
                 : "check the index against the length, and that the size allocated is in bytes");
         uint64_t unit =
             allocation->element_size ? allocation->element_size : element_size_of(fault);
@@ -109,9 +112,13 @@ static void explain_global(const Fault *fault) {
     if (allocation && allocation->kind != MEMORY_PAGEABLE) {
         explain_allocation(fault, allocation);
     } else if (fault->address < NULL_REACH) {
-        Finding *finding = begin_access(fault, FINDING_OUT_OF_BOUNDS, (Origin){0});
+        Finding *finding = begin_access(fault, FINDING_OUT_OF_BOUNDS, heap_ran_out);
         SET_FIELD(finding->message, "a kernel %s through a null pointer", verb);
-        SET_FIELD(finding->help, "was the memory allocated, and did the allocation succeed?");
+        SET_FIELD(finding->other.label, "the heap was full, so this gave null");
+        SET_FIELD(finding->help, "%s",
+                  heap_ran_out.location
+                      ? "test what `malloc` returns, and raise `cudaLimitMallocHeapSize`"
+                      : "did the allocation succeed, and did its pointer reach the kernel?");
     } else if (is_near_device || fault->address >> 48) {
         Finding *finding = begin_access(fault, FINDING_OUT_OF_BOUNDS, (Origin){0});
         SET_FIELD(finding->message, "a kernel %s far outside any allocation", verb);
@@ -202,13 +209,17 @@ static void explain_crash(const Fault *fault) {
     if (fault->kind == FAULT_ASSERT)
         SET_FIELD(finding->message, "the assertion `%s` failed", fault->text);
     else if (fault->kind == FAULT_STACK_OVERFLOW)
-        SET_FIELD(finding->message, "calls of %s outgrew the thread's stack",
-                  describe_name(fault->text).text);
+        SET_FIELD(finding->message, "calls of %s, %u deep, outgrew the thread's stack",
+                  describe_name(fault->text).text, fault->warp->frame->depth + 1);
     else
         SET_FIELD(finding->message, "%s",
                   fault->kind == FAULT_TRAP
                       ? "a kernel reached a trap"
                       : "a kernel called through a pointer that is not a device function's");
+    if (fault->kind == FAULT_STACK_OVERFLOW)
+        SET_FIELD(finding->help,
+                  "it has %zu bytes: use a loop, or raise `cudaLimitStackSize` before the launch",
+                  execution.stack_limit);
 }
 
 static void on_fault(const Fault *fault) {
@@ -218,6 +229,8 @@ static void on_fault(const Fault *fault) {
     if (is_in_doubt && fault->kind != FAULT_UNSUPPORTED)
         report_unsupported("timing code whose course depends on a large kernel's results",
                            origin_of(fault));
+    if (fault->kind == FAULT_RUNAWAY && execution.may_await_host)
+        report_unsupported("a kernel and the host that poll each other", origin_of(fault));
     Words what;
     switch (fault->kind) {
     case FAULT_ADDRESS:

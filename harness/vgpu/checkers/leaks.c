@@ -9,8 +9,9 @@ void check_leaks(uint64_t first_number) {
     Allocation *const *all = memory_all(&count);
     for (size_t i = 0; i < count; i++) {
         const Allocation *allocation = all[i];
-        if (allocation->is_freed || allocation->is_static || allocation->number < first_number ||
-            allocation->kind == MEMORY_ARGUMENTS || allocation->kind == MEMORY_PAGEABLE)
+        if (allocation->is_freed || allocation->is_given_up || allocation->is_static ||
+            allocation->number < first_number || allocation->kind == MEMORY_ARGUMENTS ||
+            allocation->kind == MEMORY_PAGEABLE)
             continue;
         Finding *finding = report_begin(FINDING_LEAK, allocation->made, (Origin){0});
         if (!finding)

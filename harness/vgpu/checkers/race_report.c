@@ -61,13 +61,16 @@ static const char *help_for(const Race *race, const Side *earlier, const Side *c
     if (!actor->is_same_grid)
         return "a child grid runs alongside its parent and its siblings; only a tail launch waits "
                "for them all";
+    const Footprint *kernel = actor->kernel->footprint;
+    if (kernel->has_locks && !kernel->fences)
+        return "a lock orders other memory only with `__threadfence()` after taking it and before "
+               "dropping it";
     if (!actor->is_same_block)
         return "blocks run in any order and cannot wait for each other: give each element one "
                "owner, use an atomic, or split the kernel in two";
     if (earlier->stamp.manner == MANNER_VOLATILE && current->stamp.manner == MANNER_VOLATILE)
         return "threads are not in lockstep, even in one warp, and `volatile` does not make them "
-               "so: use "
-               "`__syncwarp()` or a shuffle";
+               "so: use `__syncwarp()` or a shuffle";
     if (race->access && (race->access->instruction->flags & FLAG_UPDATE) &&
         earlier->stamp.site == current->stamp.site)
         return "another thread can come between this line's read and its write. If they update one "
@@ -103,6 +106,17 @@ static void explain(const Race *race, const Side *earlier, const Side *current, 
     SET_FIELD(finding->help, "%s", help_for(race, earlier, current));
 }
 
+/* Each step of an unrolled warp reduction races with the next, and all for one reason. */
+static void use_first_lockstep_race(const Function *kernel, Origin places[2]) {
+    static const Function *latest;
+    static Origin first[2];
+    for (size_t i = 0; i < 2; i++) {
+        first[i] = kernel == latest ? first[i] : places[i];
+        places[i] = first[i];
+    }
+    latest = kernel;
+}
+
 void race_report(const Race *race) {
     Side earlier = {ordering_actor(race->earlier.tick), race->earlier, race->earlier_kind};
     Side current = {ordering_actor(race->current.tick), race->current, race->current_kind};
@@ -113,7 +127,10 @@ void race_report(const Race *race) {
     bool leads_with_earlier = earlier.actor.is_host && earlier.stamp.site;
     const Side *main_side = leads_with_earlier ? &earlier : &current;
     const Side *other_side = leads_with_earlier ? &current : &earlier;
-    Finding *finding = report_begin(kind, origin_of(main_side), origin_of(other_side));
+    Origin places[] = {origin_of(main_side), origin_of(other_side)};
+    if (earlier.stamp.manner == MANNER_VOLATILE && current.stamp.manner == MANNER_VOLATILE)
+        use_first_lockstep_race(current.actor.kernel, places);
+    Finding *finding = report_begin(kind, places[0], places[1]);
     if (!finding)
         return;
     label(&finding->place, main_side, !earlier.actor.is_same_block);

@@ -6,17 +6,19 @@
 
 static bool manners_conflict(Stamp a, Stamp b) {
     if (a.manner == MANNER_VOLATILE && b.manner == MANNER_VOLATILE)
-        return a.thread / WARP_SIZE == b.thread / WARP_SIZE;
+        return a.thread / WARP_SIZE == b.thread / WARP_SIZE && ordering_actor(a.tick).is_same_block;
     return a.manner == MANNER_PLAIN || b.manner == MANNER_PLAIN;
 }
 
 /* Code that peeks before a compare-and-swap, or drops a lock, uses atomics itself; so may the
  * host, unseen. A plain access by anything else is not part of such a protocol. */
 static bool is_part_of_protocol(Stamp a, Stamp b) {
-    if (a.manner != MANNER_SIGNAL && b.manner != MANNER_SIGNAL)
+    Manner other = a.manner == MANNER_PLAIN ? b.manner : a.manner;
+    if (other != MANNER_SIGNAL && other != MANNER_VOLATILE)
         return false;
     Actor plain = ordering_actor(a.manner == MANNER_PLAIN ? a.tick : b.tick);
-    return plain.is_host || (plain.kernel && plain.kernel->footprint->signals);
+    return plain.is_host ||
+           (other == MANNER_SIGNAL && plain.kernel && plain.kernel->footprint->signals);
 }
 
 static bool conflicts(Stamp earlier, Stamp current) {
@@ -85,11 +87,12 @@ static Manner manner_of(const Access *access) {
                        instruction->mode == MODE_INC || instruction->mode == MODE_DEC
                    ? MANNER_COUNTING
                    : MANNER_SIGNAL;
-    if (instruction->flags & FLAG_VOLATILE)
-        return access->space == SPACE_SHARED &&
-                       !access->warp->block->grid->kernel->footprint->fences
-                   ? MANNER_VOLATILE
-                   : MANNER_SIGNAL;
+    if (instruction->flags & FLAG_VOLATILE) {
+        const Footprint *kernel = access->warp->block->grid->kernel->footprint;
+        bool is_for_sums = kernel->updates_volatile && !kernel->has_atomics;
+        return (access->space == SPACE_SHARED || is_for_sums) && !kernel->fences ? MANNER_VOLATILE
+                                                                                 : MANNER_SIGNAL;
+    }
     return instruction->flags & FLAG_RELAXED ? MANNER_SIGNAL : MANNER_PLAIN;
 }
 
@@ -104,7 +107,7 @@ static bool is_own(Horizon horizon, Stamp earlier, unsigned earlier_shift, Stamp
 static bool note_line(Line *line, Horizon horizon, Stamp stamp, unsigned shift, bool is_write) {
     Word *first = &line->first;
     bool has_open_read = is_open(horizon, first->read);
-    if (line->is_spelt_out ||
+    if (line->row ||
         (is_open(horizon, first->write) &&
          !is_own(horizon, first->write, line->write_shift, stamp, shift)) ||
         (is_write && has_open_read &&
@@ -121,20 +124,20 @@ static bool note_line(Line *line, Horizon horizon, Stamp stamp, unsigned shift, 
 }
 
 /* Returns the lanes that are still to be noted. */
-static uint32_t note_lines(const Access *access, Line *lines, Horizon horizon, Stamp stamp,
+static uint32_t note_lines(const Access *access, Lines *all, Horizon horizon, Stamp stamp,
                            uint32_t same_value) {
     uint32_t left = access->lanes;
-    if (!lines || !access->is_dense || access->size < 4 || access->offsets[0] % LINE_BYTES ||
+    if (!all || !access->is_dense || access->size < 4 || access->offsets[0] % LINE_BYTES ||
         stamp.manner != MANNER_PLAIN)
         return left;
     unsigned shift = (unsigned)__builtin_ctz(access->size / 4);
     for (unsigned first = 0; first < WARP_SIZE; first += LINE_WORDS >> shift) {
         uint32_t lanes = ALL_LANES >> (WARP_SIZE - (LINE_WORDS >> shift)) << first;
-        Line *line = &lines[access->offsets[first] / LINE_BYTES];
+        Line *line = &all->lines[access->offsets[first] / LINE_BYTES];
         stamp.thread = (access->warp->first_thread + first) & (DEVICE_BLOCK_THREADS - 1);
         /* A store that changes nothing leaves no stamp. */
         bool is_done = (same_value & lanes) == lanes
-                           ? !line->is_spelt_out && !is_open(horizon, line->first.write)
+                           ? !line->row && !is_open(horizon, line->first.write)
                            : !(same_value & lanes) && note_line(line, horizon, stamp, shift,
                                                                 access->kind == ACCESS_STORE);
         left &= is_done ? ~lanes : ALL_LANES;
@@ -143,7 +146,7 @@ static uint32_t note_lines(const Access *access, Line *lines, Horizon horizon, S
 }
 
 /* Nearly all reads meet nothing that could conflict, and only leave a stamp. Returns the others. */
-static uint32_t note_easy_reads(const Access *access, Horizon horizon, RaceShadow shadow,
+static uint32_t note_easy_reads(const Access *access, Horizon horizon, RaceShadow *shadow,
                                 Stamp stamp) {
     stamp.thread = access->warp->first_thread & (DEVICE_BLOCK_THREADS - 1);
     uint32_t left = 0;
@@ -159,7 +162,7 @@ static uint32_t note_easy_reads(const Access *access, Horizon horizon, RaceShado
     return left;
 }
 
-static void note_lanes(Race *race, Horizon horizon, RaceShadow shadow, Stamp stamp, uint32_t lanes,
+static void note_lanes(Race *race, Horizon horizon, RaceShadow *shadow, Stamp stamp, uint32_t lanes,
                        uint32_t same_value) {
     const Access *access = race->access;
     FOR_EACH_LANE(lane, lanes) {
@@ -186,7 +189,7 @@ static void on_access(const Access *access) {
     Horizon horizon = {MAX_OF(now.block->settled, 1), now.block->resumed, now.block->barrier};
     RaceShadow shadow = {0};
     if (access->allocation) {
-        shadow = shadow_of(access->allocation, race_checker.slot);
+        shadow = shadow_of(access->allocation);
     } else {
         shadow.words = observer_state(warp->block->states, race_checker.slot,
                                       warp->block->shared_bytes / 4 * sizeof(Word));
@@ -204,14 +207,14 @@ static void on_access(const Access *access) {
     race.current_kind = access->kind;
     race.access = access;
     race.transfer = NULL;
-    uint32_t lanes = note_lines(access, shadow.lines, horizon, stamp, same_value);
+    uint32_t lanes = note_lines(access, shadow.all, horizon, stamp, same_value);
     if (lanes == ALL_LANES && access->kind == ACCESS_LOAD && access->size == 4)
-        lanes = note_easy_reads(access, horizon, shadow, stamp);
-    note_lanes(&race, horizon, shadow, stamp, lanes, same_value);
+        lanes = note_easy_reads(access, horizon, &shadow, stamp);
+    note_lanes(&race, horizon, &shadow, stamp, lanes, same_value);
 }
 
 static void on_transfer(const Transfer *transfer) {
-    RaceShadow shadow = shadow_of(transfer->allocation, race_checker.slot);
+    RaceShadow shadow = shadow_of(transfer->allocation);
     Horizon horizon = {MAX_OF(now.settled, 1), now.tick, UINT32_MAX};
     Race race = {.current_kind = transfer->is_write ? ACCESS_STORE : ACCESS_LOAD,
                  .transfer = transfer};
@@ -221,11 +224,11 @@ static void on_transfer(const Transfer *transfer) {
         uint64_t count = MIN_OF(end - at, 4U);
         stamp.bytes = (((1U << count) - 1) << at % 4) & 15;
         if (at % LINE_BYTES == 0 && end - at >= LINE_BYTES &&
-            note_line(&shadow.lines[at / LINE_BYTES], horizon, stamp, 0, transfer->is_write)) {
+            note_line(&shadow.all->lines[at / LINE_BYTES], horizon, stamp, 0, transfer->is_write)) {
             at += LINE_BYTES;
             continue;
         }
-        (transfer->is_write ? note_write : note_read)(&race, horizon, shadow_word(shadow, at),
+        (transfer->is_write ? note_write : note_read)(&race, horizon, shadow_word(&shadow, at),
                                                       stamp, at);
         at = at / 4 * 4 + 4;
     }

@@ -24,6 +24,7 @@ typedef struct {
 static struct {
     Entry entries[WIRE_MAX_FINDINGS];
     size_t count;
+    uint64_t total;
     Finding *latest;
 } report;
 
@@ -83,16 +84,17 @@ static void set_place(Place *place, const Origin *origin) {
     }
 }
 
-static bool same_origin(const Origin *a, const Origin *b) {
+bool origins_equal(const Origin *a, const Origin *b) {
     return a->location == b->location &&
            memcmp(a->host_frames, b->host_frames, sizeof a->host_frames) == 0;
 }
 
 Finding *report_begin(FindingKind kind, Origin place, Origin other) {
+    report.total++;
     for (Entry *entry = report.entries; entry < report.entries + report.count; entry++) {
         if (entry->finding.kind == kind &&
-            ((same_origin(&entry->place, &place) && same_origin(&entry->other, &other)) ||
-             (same_origin(&entry->place, &other) && same_origin(&entry->other, &place)))) {
+            ((origins_equal(&entry->place, &place) && origins_equal(&entry->other, &other)) ||
+             (origins_equal(&entry->place, &other) && origins_equal(&entry->other, &place)))) {
             entry->finding.count += entry->finding.count < UINT32_MAX;
             report.latest = &entry->finding;
             return NULL;
@@ -115,6 +117,10 @@ Finding *report_begin(FindingKind kind, Origin place, Origin other) {
 
 Finding *report_latest(void) {
     return report.latest;
+}
+
+uint64_t report_total(void) {
+    return report.total;
 }
 
 bool report_has_channel(void) {
@@ -163,14 +169,22 @@ _Noreturn void report_and_exit(int status) {
     _exit(status);
 }
 
-_Noreturn void report_unsupported(const char *what, Origin place) {
+static _Noreturn void give_up(const char *what, Origin place, const char *help) {
     Finding *finding = report_begin(FINDING_UNSUPPORTED, place, (Origin){0});
     if (finding) {
         SET_FIELD(finding->message, "the virtual GPU does not support %s", what);
         SET_FIELD(finding->note, "this is a limit of the virtual GPU, and not a mistake of yours");
-        SET_FIELD(finding->help, "do it another way, or run it on a real GPU");
+        SET_FIELD(finding->help, "%s, or run it on a real GPU", help);
     }
     report_and_exit(EXIT_NO_VERDICT);
+}
+
+_Noreturn void report_unsupported(const char *what, Origin place) {
+    give_up(what, place, "do it another way");
+}
+
+_Noreturn void report_too_large(const char *what, Origin place) {
+    give_up(what, place, "use a smaller size or fewer repeats");
 }
 
 _Noreturn void report_own_fault(const char *why) {

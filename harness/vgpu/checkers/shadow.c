@@ -1,10 +1,11 @@
 #include "vgpu/checkers/shadow.h"
 
-RaceShadow shadow_of(Allocation *allocation, size_t slot) {
-    size_t count = round_up(allocation->size, LINE_BYTES) / LINE_BYTES;
-    Line *lines =
-        memory_shadow(allocation, slot, count * (sizeof(Line) + LINE_WORDS * sizeof(Word)));
-    return (RaceShadow){lines, (Word *)(lines + count)};
+#include "vgpu/checkers/checkers.h"
+
+RaceShadow shadow_of(Allocation *allocation) {
+    size_t size = sizeof(Lines) + (allocation->size / LINE_BYTES + 1) * sizeof(Line);
+    return (RaceShadow){allocation, memory_shadow(allocation, race_checker.slot, size),
+                        allocation->annexes[race_checker.slot].bytes};
 }
 
 static Stamp threads_on(Stamp stamp, uint32_t threads) {
@@ -12,11 +13,12 @@ static Stamp threads_on(Stamp stamp, uint32_t threads) {
     return stamp;
 }
 
-void shadow_spell_out(RaceShadow shadow, uint64_t line) {
-    Line *whole = &shadow.lines[line];
+void shadow_spell_out(RaceShadow *shadow, Line *line) {
+    line->row = ++shadow->all->rows_used;
+    size_t end = (size_t)line->row * LINE_WORDS;
+    shadow->words = memory_annex(shadow->allocation, race_checker.slot, end * sizeof(Word));
     for (uint32_t i = 0; i < LINE_WORDS; i++)
-        shadow.words[line * LINE_WORDS + i] =
-            (Word){threads_on(whole->first.write, i >> whole->write_shift),
-                   threads_on(whole->first.read, i >> whole->read_shift)};
-    whole->is_spelt_out = true;
+        shadow->words[end - LINE_WORDS + i] =
+            (Word){threads_on(line->first.write, i >> line->write_shift),
+                   threads_on(line->first.read, i >> line->read_shift)};
 }

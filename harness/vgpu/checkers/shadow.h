@@ -19,21 +19,32 @@ typedef struct {
 typedef struct {
     Word first;
     uint8_t write_shift, read_shift; /* word i was used by the first's thread + (i >> shift) */
-    bool is_spelt_out;               /* each word has its own stamps, and the above are stale */
+    /* Unless it is 0, each word has its own stamps in this row, from 1, and the above are stale. */
+    uint32_t row;
 } Line;
 
 typedef struct {
-    Line *lines; /* null for shared memory, which is small and always spelt out */
+    uint32_t rows_used;
+    Line lines[];
+} Lines;
+
+typedef struct {
+    Allocation *allocation; /* null for shared memory, which is small and has only `words` */
+    Lines *all;
     Word *words;
 } RaceShadow;
 
-RaceShadow shadow_of(Allocation *allocation, size_t slot);
-void shadow_spell_out(RaceShadow shadow, uint64_t line);
+RaceShadow shadow_of(Allocation *allocation);
+void shadow_spell_out(RaceShadow *shadow, Line *line);
 
-static inline Word *shadow_word(RaceShadow shadow, uint64_t offset) {
-    if (shadow.lines && !shadow.lines[offset / LINE_BYTES].is_spelt_out)
-        shadow_spell_out(shadow, offset / LINE_BYTES);
-    return &shadow.words[offset / 4];
+/* Valid until the next call. */
+static inline Word *shadow_word(RaceShadow *shadow, uint64_t offset) {
+    if (!shadow->allocation)
+        return &shadow->words[offset / 4];
+    Line *line = &shadow->all->lines[offset / LINE_BYTES];
+    if (!line->row)
+        shadow_spell_out(shadow, line);
+    return &shadow->words[(size_t)(line->row - 1) * LINE_WORDS + offset / 4 % LINE_WORDS];
 }
 
 #endif

@@ -6,7 +6,7 @@
 
 typedef enum {
     MANNER_PLAIN,
-    MANNER_VOLATILE, /* shared, with no fence: a flag between warps, but no excuse within one */
+    MANNER_VOLATILE, /* with no fence: a flag between warps, but no excuse within one */
     MANNER_COUNTING, /* an atomic such as add, whose total may not be read until all are done */
     MANNER_SIGNAL,   /* an atomic or a flag that correct programs mix with plain accesses */
 } Manner;

@@ -1,18 +1,28 @@
-/* Finds a read of device or shared memory that nothing has written. Each word has one flag, so a
- * word that is partly written counts as written. */
+/* Finds a read of device, managed or shared memory that nothing has written. Each word has one
+ * flag, so a word that is partly written counts as written. */
 #include <string.h>
 
 #include "vgpu/checkers/checkers.h"
 #include "vgpu/checkers/describe.h"
 #include "vgpu/checkers/report.h"
 
-/* Host code may fill the other kinds in ways that cannot be seen, and variables start as zero. */
-static uint8_t *flags_of(Allocation *allocation) {
-    bool is_tracked =
-        allocation && (allocation->kind == MEMORY_DEVICE || allocation->kind == MEMORY_HEAP);
-    return is_tracked
-               ? memory_shadow(allocation, uninitialized_checker.slot, (allocation->size + 3) / 4)
-               : NULL;
+static size_t words_of(const Allocation *allocation) {
+    return (allocation->size + 3) / 4;
+}
+
+/* Variables start as zero, and host code may fill its own memory in ways that cannot be seen. So
+ * managed memory is followed only if nothing at all was in it when a kernel first used it. */
+static uint8_t *flags_of(Allocation *allocation, bool is_host_write) {
+    if (!allocation || allocation->is_static ||
+        (allocation->kind > MEMORY_HEAP && allocation->kind != MEMORY_MANAGED))
+        return NULL;
+    bool is_new = !allocation->shadows[uninitialized_checker.slot].bytes;
+    uint8_t *flags = memory_shadow(allocation, uninitialized_checker.slot, words_of(allocation));
+    const uint8_t *bytes = allocation->storage;
+    if (is_new && allocation->kind == MEMORY_MANAGED &&
+        (is_host_write || bytes[0] || memcmp(bytes, bytes + 1, allocation->size - 1) != 0))
+        memset(flags, 1, words_of(allocation));
+    return flags;
 }
 
 static uint8_t *shared_flags_of(Block *block) {
@@ -23,7 +33,22 @@ static void on_block_begins(Block *block) {
     memset(shared_flags_of(block), 0, block->shared_bytes / 4);
 }
 
-static void report(const Access *access, unsigned lane) {
+static const char *help_for(const Access *access, const uint8_t *flags) {
+    const Allocation *allocation = access->allocation;
+    if (!allocation)
+        return "shared memory starts with leftovers: does a thread fill this element, and is it "
+               "sure to have done so by now?";
+    if (allocation->pitch)
+        return "rows are padded: row y starts at `(char *)start + y * pitch`, and a copy's width "
+               "is in bytes";
+    const uint8_t *gap = memchr(flags, 0, words_of(allocation));
+    size_t elements = allocation->size * access->instruction->vector / access->size;
+    if (gap > flags && (size_t)(gap - flags) == (elements + 3) / 4)
+        return "only as many bytes were written as there are elements: a copy's size is in bytes";
+    return "new device memory is not zero: was all of it uploaded, or set?";
+}
+
+static void report(const Access *access, const uint8_t *flags, unsigned lane) {
     const Allocation *allocation = access->allocation;
     Finding *finding = report_begin(
         FINDING_UNINITIALIZED_READ, origin_at(warp_location(access->warp, access->instruction)),
@@ -37,10 +62,7 @@ static void report(const Access *access, unsigned lane) {
               describe_verb(access->kind));
     SET_FIELD(finding->other.label, "allocated here");
     SET_FIELD(finding->note, "%s", describe_block(access->warp->block).text);
-    SET_FIELD(finding->help, "%s",
-              allocation ? "new device memory is not zero: was all of it uploaded, or set?"
-                         : "shared memory starts with leftovers: does a thread fill this element, "
-                           "and is it sure to have done so by now?");
+    SET_FIELD(finding->help, "%s", help_for(access, flags));
     report_send(finding);
 }
 
@@ -48,6 +70,15 @@ static void report(const Access *access, unsigned lane) {
 static bool is_padding(const Access *access, const uint8_t *flag, unsigned lane) {
     return (access->instruction->flags & FLAG_ONLY_COPIED) &&
            !type_is_float(access->instruction->type) && access->offsets[lane] % 8 >= 4 && flag[-1];
+}
+
+static bool is_filled_unseen(const Access *access, unsigned lane) {
+    if (!access->allocation || access->allocation->kind != MEMORY_MANAGED)
+        return false;
+    uint64_t found = access->kind == ACCESS_ATOMIC ? access->previous[lane] : 0;
+    if (access->kind == ACCESS_LOAD)
+        memcpy(&found, access->storage + access->offsets[lane], MIN_OF(access->size, 8U));
+    return found != 0;
 }
 
 static bool all_are_written(const Access *access, const uint8_t *flags) {
@@ -62,8 +93,8 @@ static bool all_are_written(const Access *access, const uint8_t *flags) {
 }
 
 static void on_access(const Access *access) {
-    uint8_t *flags =
-        access->allocation ? flags_of(access->allocation) : shared_flags_of(access->warp->block);
+    uint8_t *flags = access->allocation ? flags_of(access->allocation, false)
+                                        : shared_flags_of(access->warp->block);
     if (!flags || all_are_written(access, flags))
         return;
     size_t words = (access->size + 3) / 4;
@@ -75,19 +106,32 @@ static void on_access(const Access *access) {
                  (access->kind == ACCESS_ATOMIC && access->instruction->mode != MODE_EXCH);
     FOR_EACH_LANE(lane, access->lanes) {
         uint8_t *first = flags + access->offsets[lane] / 4;
-        if (reads && !*first && !memchr(first, 1, words) && !is_padding(access, first, lane))
-            report(access, lane);
+        if (reads && !*first && !memchr(first, 1, words) && !is_padding(access, first, lane) &&
+            !is_filled_unseen(access, lane))
+            report(access, flags, lane);
         for (size_t i = 0; access->kind != ACCESS_LOAD && i < words; i++)
             first[i] = 1;
     }
 }
 
+static Origin running_task;
+
+static void on_task(const Task *task) {
+    running_task = task->origin;
+}
+
 static void on_transfer(const Transfer *transfer) {
-    uint8_t *flags = transfer->is_write ? flags_of(transfer->allocation) : NULL;
+    size_t first = transfer->offset / 4;
+    if (transfer->destination) {
+        const uint8_t *flags = flags_of(transfer->allocation, false);
+        downloads_note(transfer->destination, transfer->size,
+                       flags && transfer->offset % 4 == 0 ? flags + first : NULL, running_task);
+    }
+    uint8_t *flags = transfer->is_write ? flags_of(transfer->allocation, true) : NULL;
     if (!flags)
         return;
-    const uint8_t *source = flags_of(transfer->source);
-    size_t first = transfer->offset / 4;
+    bool has_flags = transfer->source && !allocation_is_on_host(transfer->source);
+    const uint8_t *source = has_flags ? flags_of(transfer->source, false) : NULL;
     size_t count = (transfer->offset + transfer->size + 3) / 4 - first;
     if (source && (transfer->offset | transfer->source_offset | transfer->size) % 4 == 0)
         memmove(flags + first, source + transfer->source_offset / 4, count);
@@ -95,5 +139,7 @@ static void on_transfer(const Transfer *transfer) {
         memset(flags + first, 1, count);
 }
 
-Observer uninitialized_checker = {
-    .block_begins = on_block_begins, .access = on_access, .transfer = on_transfer};
+Observer uninitialized_checker = {.task_begins = on_task,
+                                  .block_begins = on_block_begins,
+                                  .access = on_access,
+                                  .transfer = on_transfer};

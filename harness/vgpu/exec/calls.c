@@ -6,8 +6,8 @@
 
 enum {
     FRAME_ALIGNMENT = 16,
-    MAX_STACK_BYTES = 512 << 10,
-    MAX_CALL_DEPTH = 2000,
+    MAX_CALL_DEPTH = DEVICE_MOST_STACK / FRAME_ALIGNMENT,
+    LONGEST_CYCLE = 8,
     MAX_NATIVE_ARGUMENTS = 8,
 };
 
@@ -36,11 +36,22 @@ static Frame *take_frame(Function *function) {
     return frame;
 }
 
+/* The driver makes room for other calls by itself. Its compiler's frames can be smaller than
+ * ptxas's, so only three quarters count. */
+static uint32_t recursion_bytes(const Frame *caller, const Function *callee) {
+    const Frame *earlier = caller;
+    for (int i = 0; i < LONGEST_CYCLE && earlier; i++, earlier = earlier->caller)
+        if (earlier->function == callee)
+            return caller->recursion_bytes + callee->machine_frame_bytes * 3 / 4;
+    return caller ? caller->recursion_bytes : 0;
+}
+
 Frame *frame_create(Warp *warp, Function *function, Frame *caller, uint32_t lanes) {
     Frame *frame = take_frame(function);
     frame->caller = caller;
     frame->depth = caller ? caller->depth + 1 : 0;
     frame->lanes = lanes;
+    frame->recursion_bytes = recursion_bytes(caller, function);
     frame->location = warp->block->grid->origin.location;
     frame->local_start = caller ? (uint32_t)round_up(caller->local_end, FRAME_ALIGNMENT) : 0;
     frame->local_end = frame->local_start + function->local_bytes;
@@ -111,7 +122,8 @@ void path_call(Warp *warp, Path *path) {
         fault.kind = FAULT_BAD_CALL;
     else if (!callee->is_defined && !callee->native)
         fault.kind = FAULT_UNSUPPORTED;
-    else if (caller->depth >= MAX_CALL_DEPTH || caller->local_end > MAX_STACK_BYTES)
+    else if (caller->depth >= MAX_CALL_DEPTH || caller->local_end > DEVICE_MOST_STACK ||
+             recursion_bytes(caller, callee) > execution.stack_limit)
         fault.kind = FAULT_STACK_OVERFLOW;
     if (fault.kind != FAULT_NONE) {
         fault.text = callee ? callee->name : NULL;

@@ -5,11 +5,14 @@
 #include <stdint.h>
 
 enum {
+    DEVICE_COMPUTE_MAJOR = 9,
     DEVICE_SMS = 132,
     DEVICE_WARPS_PER_SM = 64,
     DEVICE_BLOCKS_PER_SM = 32,
     DEVICE_REGISTERS_PER_SM = 65536,
-    DEVICE_REGISTERS_PER_THREAD = 32, /* assumed of every kernel: PTX does not say */
+    DEVICE_REGISTER_UNIT = 8,
+    DEVICE_USUAL_REGISTERS = 32, /* assumed of a kernel that ptxas has not measured */
+    DEVICE_MOST_STACK = 512 << 10,
     DEVICE_BLOCK_THREADS = 1024,
     DEVICE_BLOCK_Z = 64,
     DEVICE_GRID_X = INT32_MAX,
@@ -26,6 +29,7 @@ enum {
     DEVICE_SECTOR_BYTES = 32,
     DEVICE_LINE_BYTES = 128,
     DEVICE_BANKS = 32,
+    DEVICE_HIGHEST_PRIORITY = -5, /* of a stream; the lowest is 0 */
 };
 
 #define DEVICE_MEMORY_BYTES ((uint64_t)80 << 30)

@@ -80,7 +80,9 @@ typedef struct {
     bool is_write;
     Allocation *source; /* of a copy's write, if it is known memory */
     uint64_t source_offset;
-    uint64_t host_code; /* the address of the host code that does it, if known */
+    uint64_t destination; /* of a copy's read, if it goes to the host */
+    uint8_t fill;         /* the byte that a fill writes */
+    uint64_t host_code;   /* the address of the host code that does it, if known */
 } Transfer;
 
 typedef struct {

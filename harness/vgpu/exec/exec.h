@@ -9,7 +9,9 @@ typedef struct {
     /* Unless it is 0, the limit is this far ahead of the last block to end, and slow steps count
      * extra, so that a large grid may run for long and an endless block may not. */
     uint64_t block_allowance, steps_at_progress;
+    size_t stack_limit;
     bool is_running;
+    bool may_await_host; /* the host is polling, and would answer a kernel that polled it too */
     ARRAY_OF(Function *) functions; /* by address */
 
     bool sample;
@@ -42,8 +44,11 @@ uint64_t exec_literal_value(Literal literal);
 /* Its variables and functions must have their addresses. */
 const Footprint *exec_footprint(Function *kernel);
 uint64_t exec_shared_bytes(Function *kernel, uint64_t dynamic_bytes);
+uint32_t exec_registers(const Function *kernel);
+/* The largest block that its registers and launch bounds allow. */
+uint32_t exec_most_threads(const Function *kernel);
 /* How many such blocks one SM holds at once. */
-uint32_t exec_resident_blocks(uint64_t threads, uint64_t shared_bytes);
+uint32_t exec_resident_blocks(Function *kernel, uint64_t threads, uint64_t dynamic_shared);
 
 /* Runs the grid's own blocks. Children that they launch are left in `grid->children`. */
 FaultKind exec_run_grid(Grid *grid);

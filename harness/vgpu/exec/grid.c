@@ -15,7 +15,7 @@ enum {
     LEAST_CHILD_BUDGET = 500,
 };
 
-Execution execution = {.step_limit = UINT64_MAX};
+Execution execution = {.step_limit = UINT64_MAX, .stack_limit = 1024};
 Observers observers;
 
 /* Outside any function, so that it is intact after a fault's longjmp. */
@@ -80,9 +80,9 @@ static void run_blocks(Grid *grid) {
     uint64_t stride = is_spread ? sampling_stride(blocks) : 1;
     uint64_t index = is_spread ? random_next(&execution.random_state) % blocks : 0;
     uint64_t last_step = is_sampled ? execution.steps + sampling_budget(grid) : UINT64_MAX;
-    size_t resident = (size_t)DEVICE_SMS *
-                      exec_resident_blocks(dim3_volume(grid->threads),
-                                           exec_shared_bytes(grid->kernel, grid->dynamic_shared));
+    size_t resident =
+        (size_t)DEVICE_SMS *
+        exec_resident_blocks(grid->kernel, dim3_volume(grid->threads), grid->dynamic_shared);
     while (grid->blocks_run < blocks && (execution.steps < last_step || run.parked.count > 0)) {
         if (!run.current)
             run.current = block_create(grid);

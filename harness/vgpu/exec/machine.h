@@ -51,7 +51,7 @@ typedef struct Footprint {
     ARRAY_OF(SharedPlacement) shared;
     uint32_t static_shared_bytes; /* the dynamic array starts here */
     bool launches_children;
-    bool draws_tickets, fences;
+    bool draws_tickets, fences, has_atomics, has_locks, updates_volatile;
     bool signals; /* it has an atomic or a volatile access */
 } Footprint;
 
@@ -96,7 +96,8 @@ struct Frame {
     uint32_t depth;
     uint32_t lanes; /* those that have not returned */
     uint32_t local_start, local_end;
-    Location location; /* of the nearest call that is in the user's source */
+    uint32_t recursion_bytes; /* of the hardware's stack, that calls in a cycle have taken */
+    Location location;        /* of the nearest call that is in the user's source */
     LoopWatch *loops;
     uint8_t *registers;
 };

@@ -169,17 +169,25 @@ void *memory_shadow(Allocation *allocation, size_t slot, size_t size) {
     return shadow->bytes;
 }
 
+void *memory_annex(Allocation *allocation, size_t slot, size_t size) {
+    Shadow *annex = &allocation->annexes[slot];
+    if (size > annex->size) {
+        size = MAX_OF(size, 2 * annex->size);
+        *annex = (Shadow){alloc_required(alloc_grow_large(annex->bytes, annex->size, size)), size};
+    }
+    return annex->bytes;
+}
+
 void memory_drop_shadows(Allocation *allocation) {
     for (size_t i = 0; i < MAX_OBSERVERS; i++) {
         alloc_release_large(allocation->shadows[i].bytes, allocation->shadows[i].size);
-        allocation->shadows[i] = (Shadow){0};
+        alloc_release_large(allocation->annexes[i].bytes, allocation->annexes[i].size);
+        allocation->shadows[i] = allocation->annexes[i] = (Shadow){0};
     }
 }
 
 void memory_poison(void *bytes, size_t size) {
-    /* As an integer, all ones is -1, which is too likely a real value. */
-    static const uint8_t poison[] = {0xdb, 0xdb, 0xff, 0xff};
     for (size_t i = 0; i < size / 4; i++)
-        memcpy((char *)bytes + 4 * i, poison, 4);
-    memcpy((char *)bytes + size / 4 * 4, poison, size % 4);
+        memcpy((char *)bytes + 4 * i, &POISON, 4);
+    memcpy((char *)bytes + size / 4 * 4, &POISON, size % 4);
 }

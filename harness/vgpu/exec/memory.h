@@ -61,12 +61,16 @@ typedef struct {
     uint8_t *storage;
     MemoryKind kind;
     bool is_freed;
-    bool is_static;  /* a variable, which lasts as long as the program */
-    uint64_t number; /* in order of allocation */
+    bool is_given_up; /* a call meant to free it, and was reported */
+    bool is_static;   /* a variable, which lasts as long as the program */
+    uint64_t number;  /* in order of allocation */
     Origin made, freed;
     char name[64];                     /* empty if it has none */
     uint64_t element_size, row_length; /* 0 if not known */
-    Shadow shadows[MAX_OBSERVERS];
+    uint64_t pitch;                    /* 0 unless it was allocated by rows */
+    unsigned flags;                    /* those that the call was given */
+    void *pool;                        /* of a stream-ordered one */
+    Shadow shadows[MAX_OBSERVERS], annexes[MAX_OBSERVERS];
 } Allocation;
 
 static inline bool allocation_is_on_host(const Allocation *allocation) {
@@ -113,9 +117,13 @@ uint64_t memory_device_bytes_in_use(void);
 
 /* An observer's own zeroed bytes for an allocation. Pages that it never touches cost nothing. */
 void *memory_shadow(Allocation *allocation, size_t slot, size_t size);
+/* Further bytes, at least this many. They move as they grow. */
+void *memory_annex(Allocation *allocation, size_t slot, size_t size);
 void memory_drop_shadows(Allocation *allocation);
 
-/* What memory holds before anything is stored in it: NaN as a float and as a double. */
+/* What memory holds before anything is stored in it: NaN as a float and as a double. As an integer
+ * all ones would be -1, which is too likely a real value. */
+static const uint32_t POISON = 0xffffdbdb;
 void memory_poison(void *bytes, size_t size);
 
 #endif

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "vgpu/checkers/report.h"
 #include "vgpu/exec/exec.h"
 #include "vgpu/model/counters.h"
 #include "vgpu/model/issue.h"
@@ -50,9 +49,9 @@ static double processor_seconds(Grid *grid) {
 GridTime model_grid(Grid *grid) {
     const Counters *counters = counters_of(grid);
     double blocks = (double)dim3_volume(grid->blocks);
-    double resident = (double)DEVICE_SMS *
-                      exec_resident_blocks(dim3_volume(grid->threads),
-                                           exec_shared_bytes(grid->kernel, grid->dynamic_shared));
+    double resident =
+        (double)DEVICE_SMS *
+        exec_resident_blocks(grid->kernel, dim3_volume(grid->threads), grid->dynamic_shared);
     double memory = memory_seconds(counters);
     double processors = processor_seconds(grid);
     double unevenness = ceil(blocks / DEVICE_SMS) / (blocks / DEVICE_SMS);
@@ -70,39 +69,6 @@ GridTime model_grid(Grid *grid) {
                          MAX_OF(latency, longest), LATENCY_BLEND);
     double device = blend(blend(memory, processors, RESOURCES_BLEND), latency, LATENCY_BLEND);
     return (GridTime){MAX_OF(alone, starts), MAX_OF(device, starts)};
-}
-
-static void advise(const Waste *waste) {
-    Finding *finding = report_begin(waste->is_shared ? FINDING_BANK_CONFLICT : FINDING_UNCOALESCED,
-                                    origin_at(waste->location), (Origin){0});
-    if (!finding)
-        return;
-    double times = waste->taken / waste->needed;
-    if (waste->is_shared) {
-        SET_FIELD(finding->message,
-                  "this access to shared memory takes %.0f passes where one would do", times);
-        SET_FIELD(finding->help,
-                  "lanes that use different words of one bank take turns: pad the rows");
-    } else {
-        SET_FIELD(finding->message,
-                  "this access moves %.0f sectors of memory for each one it needs", times);
-        SET_FIELD(finding->help, "let neighbouring threads use neighbouring elements");
-    }
-    report_send(finding);
-}
-
-void model_advise(Grid *grid, GridTime time) {
-    static const double SHARE_WORTH_ADVICE = 0.15;
-    const Counters *counters = counters_of(grid);
-    for (const Waste *waste = counters->wastes; waste < counters->wastes + WASTES_COUNTED;
-         waste++) {
-        double beyond_l1 = waste->is_shared  ? 0
-                           : waste->is_store ? profile.partial_store
-                                             : DEVICE_SECTOR_BYTES / profile.l2_read_bandwidth;
-        double lost = (waste->taken - waste->needed) * (profile.cycle / DEVICE_SMS + beyond_l1);
-        if (lost > SHARE_WORTH_ADVICE * (time.alone + profile.launch_call + profile.kernel_start))
-            advise(waste);
-    }
 }
 
 void model_add_child(FamilyTime *family, const Grid *child, GridTime time) {

@@ -11,8 +11,6 @@ typedef struct {
 
 /* Call it as soon as the grid's own blocks have run. */
 GridTime model_grid(Grid *grid);
-/* Reports accesses whose pattern costs a real share of that time. */
-void model_advise(Grid *grid, GridTime time);
 
 /* Adds up a grid's children, each with all its descendants, in the order in which they ran. */
 typedef struct {

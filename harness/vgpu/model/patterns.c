@@ -33,12 +33,24 @@ VECTORISED static bool spans_one_row_of_banks(const Access *access) {
     return (high + access->size - 1) / 4 - low / 4 < DEVICE_BANKS;
 }
 
+/* Whether each lane uses the same address as its partner, where both take part. */
+static bool pairs_agree(const Access *access, unsigned distance) {
+    FOR_EACH_LANE(lane, access->lanes)
+        if (access->lanes >> (lane ^ distance) & 1 &&
+            access->offsets[lane] != access->offsets[lane ^ distance])
+            return false;
+    return true;
+}
+
 unsigned pattern_wavefronts(const Access *access) {
-    if (spans_one_row_of_banks(access))
+    if (access->size <= 4 && spans_one_row_of_banks(access))
         return 1;
-    /* Wide accesses are served half or a quarter of a warp at a time. */
-    unsigned words = MAX_OF(access->size / 4, 1U);
-    unsigned group = WARP_SIZE / words;
+    /* Wide accesses are served half or a quarter of a warp at a time; loads in which the lanes pair
+     * up, twice as many. */
+    unsigned group = WARP_SIZE / MAX_OF(access->size / 4, 1U);
+    if (group < WARP_SIZE && access->kind == ACCESS_LOAD &&
+        (pairs_agree(access, 1) || pairs_agree(access, 2)))
+        group *= 2;
     unsigned wavefronts = 0;
     for (unsigned first = 0; first < WARP_SIZE; first += group) {
         uint64_t pieces[WARP_SIZE];

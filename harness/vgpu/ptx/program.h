@@ -173,7 +173,7 @@ struct Function {
     uint64_t address;
     NativeFunction native; /* stands in for one that is not defined */
     uint32_t max_dynamic_shared;
-    uint32_t machine_registers; /* what ptxas gives each thread of a kernel; 0 if not known */
+    uint32_t machine_registers, machine_frame_bytes; /* as ptxas counts them; 0 if not known */
     struct Prepared *prepared;
     struct Footprint *footprint;
 };

@@ -1,7 +1,18 @@
 /* The API's ways to get and release memory. */
 #include <stdlib.h>
 
+#include "vgpu/model/advice.h"
 #include "vgpu/runtime/runtime.h"
+
+const char ALLOCATION_PARTNERS[] =
+    "release each allocation once, with its own partner: `cudaFree` for `cudaMalloc`, "
+    "`cudaFreeHost` for `cudaMallocHost`, `free` for `malloc`";
+
+/* Where the allocations that were freed last had been made. */
+static struct {
+    Origin made[8];
+    size_t next;
+} recently_freed;
 
 Allocation *allocation_make(MemoryKind kind, uint64_t size, Origin origin) {
     Allocation *allocation = memory_allocate(kind, size);
@@ -34,15 +45,29 @@ static double cost_of(MemoryKind kind, uint64_t size) {
     return profile.device_allocation + (is_pinned ? profile.pinning_per_byte * (double)size : 0);
 }
 
-static cudaError_t allocate(void **pointer, MemoryKind kind, size_t size) {
+static void note_churn(const Allocation *allocation) {
+    for (size_t i = 0; i < COUNT_OF(recently_freed.made); i++) {
+        if (origins_equal(&recently_freed.made[i], &allocation->made)) {
+            overhead_note(OVERHEAD_ALLOCATIONS, allocation->made,
+                          2 * cost_of(allocation->kind, allocation->size));
+            return;
+        }
+    }
+}
+
+cudaError_t allocation_serve(void **pointer, MemoryKind kind, size_t size) {
     if (!pointer)
         return cudaErrorInvalidValue;
     *pointer = NULL;
     if (size == 0)
         return cudaSuccess;
     Allocation *allocation = allocation_make(kind, size, origin_here());
+    if (!allocation && runtime_is_unwatched() &&
+        size <= DEVICE_MEMORY_BYTES - memory_device_bytes_in_use())
+        report_too_large("this much memory", origin_here());
     if (!allocation)
         return cudaErrorMemoryAllocation;
+    note_churn(allocation);
     timeline.host += cost_of(kind, size);
     *pointer = address_as_pointer(allocation->address);
     return cudaSuccess;
@@ -58,7 +83,17 @@ static cudaError_t allocate_rows(void **pointer, size_t *pitch, size_t width, si
         __builtin_mul_overflow(size, depth, &size))
         return cudaErrorMemoryAllocation;
     *pitch = size ? *pitch : 0;
-    return allocate(pointer, MEMORY_DEVICE, size);
+    cudaError_t status = allocation_serve(pointer, MEMORY_DEVICE, size);
+    if (status == cudaSuccess && size)
+        memory_find((uintptr_t)*pointer)->pitch = *pitch;
+    return status;
+}
+
+static cudaError_t allocate_pinned(void **pointer, size_t size, unsigned flags) {
+    cudaError_t status = allocation_serve(pointer, MEMORY_PINNED, size);
+    if (status == cudaSuccess && size)
+        memory_find((uintptr_t)*pointer)->flags = flags;
+    return status;
 }
 
 static cudaError_t allocate_volume(struct cudaPitchedPtr *volume, struct cudaExtent extent) {
@@ -69,8 +104,7 @@ static cudaError_t allocate_volume(struct cudaPitchedPtr *volume, struct cudaExt
     return allocate_rows(&volume->ptr, &volume->pitch, extent.width, extent.height, extent.depth);
 }
 
-/* Success, with the allocation, if this call may release the pointer. */
-static cudaError_t find_releasable(const void *pointer, bool wants_pinned, Allocation **found) {
+cudaError_t allocation_releasable(const void *pointer, bool wants_pinned, Allocation **found) {
     Allocation *allocation = memory_find((uintptr_t)pointer);
     const char *problem = NULL;
     if (!allocation || allocation->kind >= MEMORY_REGISTERED)
@@ -86,9 +120,9 @@ static cudaError_t find_releasable(const void *pointer, bool wants_pinned, Alloc
     *found = allocation;
     if (!problem)
         return cudaSuccess;
-    return api_refuse(cudaErrorInvalidValue, FINDING_INVALID_FREE, allocation,
-                      "release each allocation once, with its own partner: `cudaFree` for "
-                      "`cudaMalloc`, `cudaFreeHost` for `cudaMallocHost`, `free` for `malloc`",
+    if (allocation)
+        allocation->is_given_up = true;
+    return api_refuse(cudaErrorInvalidValue, FINDING_INVALID_FREE, allocation, ALLOCATION_PARTNERS,
                       "`%s` is given %s", runtime.call, problem);
 }
 
@@ -97,31 +131,14 @@ static cudaError_t release(void *pointer, bool wants_pinned) {
     if (!pointer)
         return cudaSuccess;
     Allocation *allocation = NULL;
-    cudaError_t status = find_releasable(pointer, wants_pinned, &allocation);
+    cudaError_t status = allocation_releasable(pointer, wants_pinned, &allocation);
     if (status == cudaSuccess)
         status = host_wait_for_device();
     if (status == cudaSuccess && !allocation->is_freed) {
         timeline.host += cost_of(allocation->kind, allocation->size);
+        recently_freed.made[recently_freed.next++ % COUNT_OF(recently_freed.made)] =
+            allocation->made;
         allocation_free(allocation, origin_here());
-    }
-    return status;
-}
-
-static double release_when_due(void *payload, double ready) {
-    Allocation *allocation = payload;
-    if (!allocation->is_freed)
-        allocation_free(allocation, allocation->freed);
-    return ready;
-}
-
-static cudaError_t release_in_stream(void *pointer, Stream *stream) {
-    if (!pointer || !stream)
-        return stream ? cudaSuccess : cudaErrorInvalidResourceHandle;
-    Allocation *allocation = NULL;
-    cudaError_t status = find_releasable(pointer, false, &allocation);
-    if (status == cudaSuccess) {
-        allocation->freed = origin_here();
-        stream_enqueue(stream, "a free", release_when_due, allocation);
     }
     return status;
 }
@@ -178,26 +195,20 @@ static struct cudaPointerAttributes attributes_of(const void *pointer) {
 }
 
 cudaError_t cudaMalloc(void **devPtr, size_t size) {
-    API_CALL(MAY_RUN_OUT, allocate(devPtr, MEMORY_DEVICE, size));
-}
-
-cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream) {
-    API_CALL(MAY_RUN_OUT, stream_find(hStream) ? allocate(devPtr, MEMORY_DEVICE, size)
-                                               : cudaErrorInvalidResourceHandle);
+    API_CALL(MAY_RUN_OUT, allocation_serve(devPtr, MEMORY_DEVICE, size));
 }
 
 cudaError_t cudaMallocHost(void **ptr, size_t size) {
-    API_CALL(MAY_RUN_OUT, allocate(ptr, MEMORY_PINNED, size));
+    API_CALL(MAY_RUN_OUT, allocation_serve(ptr, MEMORY_PINNED, size));
 }
 
 cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned flags) {
-    (void)flags;
-    API_CALL(MAY_RUN_OUT, allocate(pHost, MEMORY_PINNED, size));
+    API_CALL(MAY_RUN_OUT, allocate_pinned(pHost, size, flags));
 }
 
 cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned flags) {
     (void)flags;
-    API_CALL(MAY_RUN_OUT, allocate(devPtr, MEMORY_MANAGED, size));
+    API_CALL(MAY_RUN_OUT, allocation_serve(devPtr, MEMORY_MANAGED, size));
 }
 
 cudaError_t cudaMallocPitch(void **devPtr, size_t *pitch, size_t width, size_t height) {
@@ -214,10 +225,6 @@ cudaError_t cudaFree(void *devPtr) {
 
 cudaError_t cudaFreeHost(void *ptr) {
     API_CALL(NEVER_FAILS, release(ptr, true));
-}
-
-cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream) {
-    API_CALL(NEVER_FAILS, release_in_stream(devPtr, stream_find(hStream)));
 }
 
 cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
@@ -251,16 +258,8 @@ cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
                                                : cudaErrorInvalidSymbol);
 }
 
-/* Hints, whose later arguments differ between CUDA 12 and 13 and change no result. */
-VGPU_EXPORT cudaError_t prefetch_managed(const void *pointer) __asm__("cudaMemPrefetchAsync");
-VGPU_EXPORT cudaError_t advise_managed(const void *pointer) __asm__("cudaMemAdvise");
-
-cudaError_t prefetch_managed(const void *pointer) {
-    API_CALL(NEVER_FAILS, attributes_of(pointer).type == cudaMemoryTypeManaged
-                              ? cudaSuccess
+cudaError_t cudaHostGetFlags(unsigned *pFlags, void *pHost) {
+    API_CALL(NEVER_FAILS, attributes_of(pHost).type == cudaMemoryTypeHost
+                              ? API_ANSWER(pFlags, find_live(pHost)->flags | cudaHostAllocMapped)
                               : cudaErrorInvalidValue);
-}
-
-cudaError_t advise_managed(const void *pointer) {
-    return prefetch_managed(pointer);
 }

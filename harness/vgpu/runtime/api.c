@@ -5,14 +5,21 @@
 
 #include "vgpu/runtime/runtime.h"
 
-Runtime runtime = {.heap_limit = 8 << 20,
-                   .stack_limit = 1024,
-                   .printf_limit = 8448 << 10,
-                   .pending_launch_limit = 2048};
+Runtime runtime = {.heap_limit = 8 << 20, .printf_limit = 8448 << 10, .pending_launch_limit = 2048};
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static _Thread_local cudaError_t last_error;
 static Finding *awaiting_fetch;
+static uint64_t findings_at_entry;
+
+/* The call that set the last error. */
+typedef struct {
+    const char *call;
+    Origin origin;
+    bool has_launched_since;
+} Unfetched;
+
+static _Thread_local Unfetched unfetched;
 
 void api_lock(void) {
     pthread_mutex_lock(&lock);
@@ -40,7 +47,10 @@ static cudaError_t inject(Fallibility fallibility) {
 
 cudaError_t api_enter(const char *name, Fallibility fallibility) {
     api_lock();
+    runtime.calls_before[1] = runtime.calls_before[0];
+    runtime.calls_before[0] = runtime.call;
     runtime.call = name;
+    findings_at_entry = report_total();
     host_access_charge();
     if (runtime.sticky != cudaSuccess)
         return runtime.sticky;
@@ -50,9 +60,33 @@ cudaError_t api_enter(const char *name, Fallibility fallibility) {
     return cudaSuccess;
 }
 
+static void explain_bad_handle(void) {
+    bool is_launch = text_starts_with(runtime.call, "cudaLaunchKernel");
+    api_refuse(cudaErrorInvalidResourceHandle,
+               is_launch ? FINDING_INVALID_LAUNCH : FINDING_INVALID_HANDLE, NULL,
+               "create each stream and event before its first use, and destroy it once; to be "
+               "timed, an event must have been recorded, with timing on",
+               "%s%s%s is given a stream or an event that it cannot use", is_launch ? "" : "`",
+               is_launch ? "a launch" : runtime.call, is_launch ? "" : "`");
+    if (is_launch)
+        api_await_fetch(report_latest());
+}
+
+static void keep_error(cudaError_t status) {
+    last_error = status;
+    if (status == cudaErrorInvalidResourceHandle)
+        explain_bad_handle();
+    /* A refusal that has a finding of its own needs no second one. */
+    bool is_unexplained = runtime_is_unwatched() && runtime.sticky == cudaSuccess &&
+                          report_total() == findings_at_entry;
+    unfetched = (Unfetched){.call = is_unexplained ? runtime.call : NULL};
+    if (is_unexplained)
+        unfetched.origin = origin_here();
+}
+
 cudaError_t api_leave(cudaError_t status) {
     if (status != cudaSuccess && status != cudaErrorNotReady)
-        last_error = status;
+        keep_error(status);
     origin_stand_in(NULL);
     api_unlock();
     return status;
@@ -91,8 +125,27 @@ void api_forget_findings(void) {
     report_forget();
 }
 
+void api_note_good_launch(void) {
+    unfetched.has_launched_since = true;
+}
+
+static void explain_stale_error(void) {
+    Finding *finding = report_begin(FINDING_STALE_ERROR, origin_here(), unfetched.origin);
+    if (!finding)
+        return;
+    SET_FIELD(finding->message, "this `%s` is left over from `%s`: the launch was accepted",
+              cudaGetErrorName(last_error), unfetched.call);
+    SET_FIELD(finding->other.label, "this call failed");
+    SET_FIELD(finding->help, "an error stays until `cudaGetLastError()` takes it: check each call, "
+                             "and clear an error that you have dealt with");
+    report_send(finding);
+}
+
 cudaError_t cudaPeekAtLastError(void) {
     api_lock();
+    if (last_error != cudaSuccess && unfetched.call && unfetched.has_launched_since)
+        explain_stale_error();
+    unfetched.call = NULL;
     if (awaiting_fetch && last_error != cudaSuccess)
         awaiting_fetch->seen++;
     awaiting_fetch = NULL;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "vgpu/checkers/describe.h"
+#include "vgpu/model/advice.h"
 
 typedef struct {
     Copy copy;
@@ -54,8 +55,8 @@ static cudaError_t check_end(const Copy *copy, CopyEnd end, const char *role, bo
         return api_refuse(
             cudaErrorInvalidValue, FINDING_INVALID_COPY, NULL,
             copy->is_fill ? "for host memory, use `memset`"
-                          : "an upload is `cudaMemcpy(on_device, on_host, bytes, "
-                            "cudaMemcpyHostToDevice)`: the destination is the first argument",
+                          : "the destination is the first argument, and the kind must agree: "
+                            "`cudaMemcpyHostToDevice` uploads, `cudaMemcpyDeviceToHost` downloads",
             "the %s of `%s` should be on the device, and is in the host's memory", role, call);
     if (allocation && allocation->is_freed)
         return api_refuse(cudaErrorInvalidValue, FINDING_USE_AFTER_FREE, allocation, NULL,
@@ -67,6 +68,14 @@ static cudaError_t check_end(const Copy *copy, CopyEnd end, const char *role, bo
                           " bytes from byte %" PRId64 " on, and there are %" PRIu64 " in all",
                           call, role, describe_allocation(allocation).text, span_of(copy, end),
                           (int64_t)(end.address - allocation->address), allocation->size);
+    AddressRange block;
+    if (!allocation && host_heap_find(end.address, &block) &&
+        span_of(copy, end) > block.high - end.address)
+        return api_refuse(cudaErrorInvalidValue, FINDING_INVALID_COPY, NULL,
+                          "`malloc` takes bytes too. A real GPU may not notice, and spoil the heap",
+                          "`%s` runs outside its %s on the host: it needs %" PRIu64
+                          " bytes, and %" PRIu64 " are left in that allocation",
+                          call, role, span_of(copy, end), block.high - end.address);
     return cudaSuccess;
 }
 
@@ -100,11 +109,13 @@ static void move_rows(const Copy *copy, Allocation *to, Allocation *from) {
         uint64_t source = row_address(copy->from, copy, row);
         uint64_t source_offset = from ? source - from->address : 0;
         if (!is_pageable(from))
-            ANNOUNCE(transfer,
-                     &(Transfer){.allocation = from, .offset = source_offset, .size = width});
+            ANNOUNCE(transfer, &(Transfer){.allocation = from,
+                                           .offset = source_offset,
+                                           .size = width,
+                                           .destination = is_on_device(to) ? 0 : target});
         if (!is_pageable(to))
-            ANNOUNCE(transfer,
-                     &(Transfer){to, target - to->address, width, true, from, source_offset, 0});
+            ANNOUNCE(transfer, &(Transfer){to, target - to->address, width, true, from,
+                                           source_offset, .fill = copy->fill});
         if (copy->is_fill)
             memset(bytes_at(to, target), copy->fill, width);
         else
@@ -181,6 +192,10 @@ cudaError_t copy_issue(Copy copy, cudaStream_t handle, bool is_async) {
     bool runs_now = is_staged && streams_queued() == 0;
     if (is_staged && !runs_now)
         stage(&issued);
+    host_timers_conclude();
+    if (is_async && handle && issued.is_pageable && route != ROUTE_ON_HOST)
+        overhead_note(OVERHEAD_PAGEABLE_COPIES, origin_here(),
+                      (double)volume_of(&copy) / profile.pageable_upload_bandwidth);
     timeline_issue_copy(route, volume_of(&copy), issued.is_pageable);
     stream_enqueue(stream, copy.is_fill ? "a memset" : "a copy", perform,
                    alloc_copy(&issued, sizeof issued));

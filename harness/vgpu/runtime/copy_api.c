@@ -19,7 +19,22 @@ static CopyEnd corner(struct cudaPitchedPtr volume, struct cudaPos at) {
                      volume.pitch, slice};
 }
 
+/* A value such as 0x7f7f7f7f is stored as it was meant. */
+static void check_fill(int value) {
+    if ((value >= INT8_MIN && value <= UINT8_MAX) ||
+        (unsigned)value == (uint8_t)value * 0x01010101U)
+        return;
+    Finding *finding = report_begin(FINDING_BYTE_FILL, origin_here(), (Origin){0});
+    if (!finding)
+        return;
+    SET_FIELD(finding->message, "`%s` cannot store %d: it sets every byte to the lowest, %u",
+              runtime.call, value, (uint8_t)value);
+    SET_FIELD(finding->help, "store any number but zero with a kernel, or with a copy");
+    report_send(finding);
+}
+
 static Copy fill(struct cudaPitchedPtr volume, int value, struct cudaExtent extent) {
+    check_fill(value);
     return (Copy){.to = corner(volume, (struct cudaPos){0}),
                   .extent = extent,
                   .kind = cudaMemcpyDeviceToDevice,
@@ -99,6 +114,18 @@ cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpy
 cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
                             cudaStream_t stream) {
     API_CALL(MAY_FAIL, copy_issue(line(dst, src, count, kind), stream, true));
+}
+
+cudaError_t cudaMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t count) {
+    return cudaMemcpyPeerAsync(dst, dstDevice, src, srcDevice, count, NULL);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice,
+                                size_t count, cudaStream_t stream) {
+    API_CALL(MAY_FAIL,
+             dstDevice || srcDevice
+                 ? cudaErrorInvalidDevice
+                 : copy_issue(line(dst, src, count, cudaMemcpyDeviceToDevice), stream, true));
 }
 
 cudaError_t cudaMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,

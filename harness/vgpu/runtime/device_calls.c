@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "vgpu/checkers/checkers.h"
 #include "vgpu/runtime/runtime.h"
 
 uint64_t native_argument(const NativeCall *call, size_t index, size_t size) {
@@ -58,9 +59,16 @@ static uint64_t fail_assertion(const NativeCall *call) {
 
 static uint64_t heap_in_use;
 
+void device_heap_reset(void) {
+    heap_in_use = 0;
+    heap_ran_out = (Origin){0};
+}
+
 static uint64_t allocate(const NativeCall *call, uint64_t size) {
-    if (size > runtime.heap_limit - MIN_OF(heap_in_use, runtime.heap_limit))
+    if (size > runtime.heap_limit - MIN_OF(heap_in_use, runtime.heap_limit)) {
+        heap_ran_out = native_origin(call);
         return 0;
+    }
     Allocation *allocation = allocation_make(MEMORY_HEAP, MAX_OF(size, 1), native_origin(call));
     heap_in_use += allocation ? allocation->size : 0;
     return allocation ? allocation->address : 0;

@@ -93,9 +93,9 @@ uint64_t native_launch_grid(const NativeCall *call, Grid *child, uint64_t stream
     child->origin = native_origin(call);
     child->parent = call->warp->block->grid;
     child->depth = child->parent->depth + 1;
-    cudaError_t status = !launch_is_valid(child) ? cudaErrorInvalidConfiguration
-                         : !pool_has_room(child) ? cudaErrorLaunchPendingCountExceeded
-                                                 : cudaSuccess;
+    cudaError_t status = launch_check(child) != cudaSuccess ? cudaErrorInvalidConfiguration
+                         : !pool_has_room(child)            ? cudaErrorLaunchPendingCountExceeded
+                                                            : cudaSuccess;
     if (status != cudaSuccess)
         awaiting_fetch[call->warp->first_thread + call->lane] = report_latest();
     if (status != cudaSuccess || !check_child_arguments(child)) {

@@ -73,7 +73,9 @@ static cudaError_t elapsed(float *milliseconds, const Event *start, const Event 
     if (!can_time(start) || !can_time(end))
         return cudaErrorInvalidResourceHandle;
     if (!streams_have_finished(&start->clock) || !streams_have_finished(&end->clock))
-        return cudaErrorNotReady;
+        return api_refuse(cudaErrorNotReady, FINDING_EARLY_TIMER, NULL,
+                          "call `cudaEventSynchronize` on the later event first",
+                          "`%s` is asked before its events have happened", runtime.call);
     runtime.tally.event_timings++;
     double seconds = streams_end_time(&end->clock) - streams_end_time(&start->clock);
     return API_ANSWER(milliseconds, (float)(1000 * seconds));

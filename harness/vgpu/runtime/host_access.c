@@ -2,6 +2,7 @@
  * and the linker's --wrap brings memcpy and its kin here; ThreadSanitizer itself is not linked. */
 #include <string.h>
 
+#include "vgpu/checkers/checkers.h"
 #include "vgpu/runtime/runtime.h"
 
 static uint64_t uncharged_accesses;
@@ -11,14 +12,55 @@ void host_access_charge(void) {
     uncharged_accesses = 0;
 }
 
+/* Work is deferred, so a host that waits for a flag would wait for ever. After enough looks at one
+ * place the queue runs; if that changes the flag, the host has waited for the device. */
+static void serve_polling(const void *start, size_t size) {
+    enum {
+        LOOKS_BEFORE_RUNNING = 16
+    };
+    static const void *latest;
+    static unsigned looks;
+    looks = start == latest ? looks + 1 : 0;
+    latest = start;
+    uint64_t before = 0;
+    if (looks < LOOKS_BEFORE_RUNNING || size > sizeof before || streams_queued() == 0 ||
+        runtime.finishing_work)
+        return;
+    memcpy(&before, start, size);
+    runtime.host_polls = true;
+    streams_run_queued();
+    runtime.host_polls = false;
+    if (memcmp(&before, start, size) != 0)
+        host_learns_of_finished_work();
+}
+
+static Allocation *shared_allocation_at(const void *start) {
+    Allocation *allocation = memory_find((uintptr_t)start);
+    return allocation && allocation_is_on_host(allocation) && allocation->kind != MEMORY_PAGEABLE &&
+                   !allocation->is_freed
+               ? allocation
+               : NULL;
+}
+
+static void poll_atomically(const void *start, size_t size) {
+    if (!memory_may_be_shared_with_host((uintptr_t)start))
+        return;
+    api_lock();
+    if (shared_allocation_at(start))
+        serve_polling(start, size);
+    api_unlock();
+}
+
 static void announce(const void *start, size_t size, bool is_write, const char *who,
                      const void *code) {
     api_lock();
     uint64_t address = (uintptr_t)start;
-    Allocation *allocation = memory_find(address);
-    if (allocation && allocation_is_on_host(allocation) && allocation->kind != MEMORY_PAGEABLE &&
-        !allocation->is_freed) {
+    Allocation *allocation = shared_allocation_at(start);
+    if (allocation && !is_write && code)
+        serve_polling(start, size);
+    if (allocation && !runtime.options.sample) {
         uint64_t offset = address - allocation->address;
+        runtime.call = NULL;
         host_begin_task(who);
         ANNOUNCE(transfer, &(Transfer){.allocation = allocation,
                                        .offset = offset,
@@ -29,10 +71,20 @@ static void announce(const void *start, size_t size, bool is_write, const char *
     api_unlock();
 }
 
+static void check_download(uint64_t address, size_t size, const void *code) {
+    api_lock();
+    downloads_check_read(address, size, (uintptr_t)code);
+    api_unlock();
+}
+
 static inline void note(const void *start, size_t size, bool is_write, const void *code) {
-    if (memory_may_be_shared_with_host((uintptr_t)start) && !runtime.is_quiet &&
-        !runtime.options.sample)
+    uint64_t address = (uintptr_t)start;
+    if (memory_may_be_shared_with_host(address) && !runtime.is_quiet &&
+        (!runtime.options.sample || (!is_write && streams_queued() > 0)))
         announce(start, size, is_write, "the host", code);
+    if (!is_write && address < downloads_unwritten.high && address >= downloads_unwritten.low &&
+        size - 1 < sizeof(uint64_t) && !runtime.is_quiet)
+        check_download(address, size, code);
 }
 
 void vgpu_caller_reads(const void *start, size_t bytes) {
@@ -40,10 +92,6 @@ void vgpu_caller_reads(const void *start, size_t bytes) {
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are pieces of declarations. */
-#define EXPORT_AS(symbol, Result, name, ...)                                                       \
-    VGPU_EXPORT Result name(__VA_ARGS__) __asm__(symbol);                                          \
-    Result name(__VA_ARGS__)
-
 #define HOOK(name, size, is_write, ...)                                                            \
     EXPORT_AS("__tsan_" #name, void, hook_##name, __VA_ARGS__) {                                   \
         uncharged_accesses++;                                                                      \
@@ -77,6 +125,7 @@ void vgpu_caller_reads(const void *start, size_t bytes) {
 #define ATOMIC_HOOKS(bits)                                                                         \
     EXPORT_AS("__tsan_atomic" #bits "_load", uint##bits##_t, hook_load##bits,                      \
               const uint##bits##_t *at) {                                                          \
+        poll_atomically(at, sizeof *at);                                                           \
         return __atomic_load_n(at, __ATOMIC_SEQ_CST);                                              \
     }                                                                                              \
     UPDATE_HOOK(bits, store, __atomic_exchange_n)                                                  \

@@ -38,8 +38,11 @@ static void explain_bad_address(uint64_t address) {
     } else {
         SET_FIELD(finding->message, "host code uses %s",
                   address < NULL_REACH ? "a null pointer" : "an address that is not its own");
-        SET_FIELD(finding->help,
-                  "is the pointer set, the index in range, and the recursion finite?");
+        SET_FIELD(
+            finding->help, "%s",
+            runtime.sticky != cudaSuccess
+                ? "after a kernel's fault every CUDA call fails, allocations too: fix that first"
+                : "is the pointer set, the index in range, and the recursion finite?");
     }
 }
 
@@ -78,6 +81,13 @@ static void on_tick(int number) {
     report_and_exit(1);
 }
 
+/* Blocks have kept ending, or this would have been a runaway: the job is only too large. */
+static void on_time_limit(int number) {
+    if (runtime_is_unwatched() && runtime.finishing_work)
+        report_too_large("this much work", (Origin){0});
+    raise(number);
+}
+
 void host_faults_install(void) {
     /* A stack of its own, since the crash may be that the other is full. */
     static char stack[1 << 17];
@@ -89,6 +99,9 @@ void host_faults_install(void) {
                                .sa_flags = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND)};
     for (size_t i = 0; i < COUNT_OF(fatal); i++)
         sigaction(fatal[i], &action, NULL);
+    sigaction(SIGXCPU,
+              &(struct sigaction){.sa_handler = on_time_limit, .sa_flags = (int)SA_RESETHAND},
+              NULL);
 }
 
 void host_faults_limit_time(uint32_t seconds) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "vgpu/checkers/describe.h"
+#include "vgpu/model/advice.h"
 #include "vgpu/model/counters.h"
 #include "vgpu/runtime/runtime.h"
 
@@ -48,11 +49,20 @@ static bool find_problem(const Grid *grid, Words *problem, const char **help) {
     return true;
 }
 
-bool launch_is_valid(const Grid *grid) {
+cudaError_t launch_check(const Grid *grid) {
     Words problem;
     const char *help = NULL;
-    if (!find_problem(grid, &problem, &help))
-        return true;
+    cudaError_t status = cudaErrorInvalidValue;
+    if (!find_problem(grid, &problem, &help)) {
+        if (dim3_volume(grid->threads) <= exec_most_threads(grid->kernel))
+            return cudaSuccess;
+        SET_FIELD(problem.text,
+                  "%" PRIu64 " threads in a block, and at %u registers each only %u fit",
+                  dim3_volume(grid->threads), exec_registers(grid->kernel),
+                  exec_most_threads(grid->kernel));
+        help = "use a smaller block, or hold the compiler to this one with `__launch_bounds__`";
+        status = cudaErrorLaunchOutOfResources;
+    }
     Finding *finding = report_begin(FINDING_INVALID_LAUNCH, grid->origin, (Origin){0});
     if (finding) {
         SET_FIELD(finding->message, "%s is launched with %s",
@@ -63,7 +73,7 @@ bool launch_is_valid(const Grid *grid) {
         SET_FIELD(finding->help, "%s", help);
         report_send(finding);
     }
-    return false;
+    return status;
 }
 
 void launch_free(Grid *grid) {
@@ -94,8 +104,9 @@ static TallyLaunch describe_launch(Grid *grid, const Traffic *traffic) {
     return (TallyLaunch){.grid = {grid->blocks.x, grid->blocks.y, grid->blocks.z},
                          .block = {grid->threads.x, grid->threads.y, grid->threads.z},
                          .shared_bytes = (uint32_t)shared,
-                         .resident_warps = exec_resident_blocks(threads, shared) *
-                                           (uint32_t)((threads + WARP_SIZE - 1) / WARP_SIZE),
+                         .resident_warps =
+                             exec_resident_blocks(grid->kernel, threads, grid->dynamic_shared) *
+                             (uint32_t)((threads + WARP_SIZE - 1) / WARP_SIZE),
                          .global_store_bytes = (uint64_t)traffic->global_store_bytes,
                          .storing_threads = (uint64_t)traffic->storing_threads};
 }
@@ -160,8 +171,8 @@ static GridTime run_family(Grid *grid) {
         runtime.sticky = error_of(exec_run_grid(grid));
         family.parent = model_grid(grid);
         count_grid(grid);
-        if (runtime.options.sample || !runtime.options.step_limit)
-            model_advise(grid, family.parent);
+        if (runtime.options.sample || runtime_is_unwatched())
+            advise_on_grid(grid, family.parent);
     }
     for (int tails = 0; tails <= 1; tails++) {
         pending_children -= tails && grid->parent;
@@ -178,10 +189,18 @@ static GridTime run_family(Grid *grid) {
 }
 
 static double perform(void *payload, double ready) {
-    execution.block_allowance = runtime.options.step_limit ? 0 : BLOCK_ALLOWANCE;
+    execution.block_allowance = runtime_is_unwatched() ? BLOCK_ALLOWANCE : 0;
+    execution.may_await_host = runtime.host_polls;
     GridTime time = run_family(payload);
     launch_free(payload);
     return timeline_kernel(ready, time);
+}
+
+static void note_needless_wait(const Grid *grid) {
+    const char *const *before = runtime.calls_before;
+    if (runtime_is_unwatched() && before[0] && before[1] &&
+        strcmp(before[0], "cudaDeviceSynchronize") == 0 && strcmp(before[1], runtime.call) == 0)
+        overhead_note(OVERHEAD_WAITS, grid->origin, profile.wait_call + profile.launch_call);
 }
 
 static cudaError_t launch(const void *function, dim3 blocks, dim3 threads, void **arguments,
@@ -194,9 +213,10 @@ static cudaError_t launch(const void *function, dim3 blocks, dim3 threads, void 
                  .threads = {threads.x, threads.y, threads.z},
                  .dynamic_shared = shared,
                  .origin = origin_here()};
-    if (!launch_is_valid(&grid)) {
+    cudaError_t status = launch_check(&grid);
+    if (status != cudaSuccess) {
         api_await_fetch(report_latest());
-        return cudaErrorInvalidValue;
+        return status;
     }
     grid.parameters = alloc_zeroed(kernel->parameter_bytes, 1);
     for (size_t i = 0; i < kernel->parameters.count; i++)
@@ -204,11 +224,35 @@ static cudaError_t launch(const void *function, dim3 blocks, dim3 threads, void 
                kernel->parameters.items[i].size);
     timeline.host += profile.launch_call;
     printf_flush();
+    note_needless_wait(&grid);
+    host_timers_conclude();
     stream_enqueue(stream, NULL, perform, alloc_copy(&grid, sizeof grid));
+    host_timers_note_launch(&grid, stream_now(stream));
+    api_note_good_launch();
     return cudaSuccess;
 }
 
 cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
                              size_t sharedMem, cudaStream_t stream) {
     API_CALL(MAY_NOT_LAUNCH, launch(func, gridDim, blockDim, args, sharedMem, stream_find(stream)));
+}
+
+/* Other attributes are hints, or need hardware newer than the code is compiled for. */
+static cudaError_t launch_configured(const cudaLaunchConfig_t *config, const void *function,
+                                     void **arguments) {
+    if (!config)
+        return cudaErrorInvalidValue;
+    for (unsigned i = 0; i < config->numAttrs; i++) {
+        const cudaLaunchAttribute *attribute = &config->attrs[i];
+        if (attribute->id == cudaLaunchAttributeCooperative && attribute->val.cooperative)
+            report_unsupported("a cooperative launch", origin_here());
+        if (attribute->id == cudaLaunchAttributeClusterDimension)
+            report_unsupported("clusters of blocks", origin_here());
+    }
+    return launch(function, config->gridDim, config->blockDim, arguments, config->dynamicSmemBytes,
+                  stream_find(config->stream));
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args) {
+    API_CALL(MAY_NOT_LAUNCH, launch_configured(config, func, args));
 }

@@ -1,5 +1,6 @@
 /* The virtual GPU's start, reset and end, and the watching of one call at a time (vgpu.h). */
 #include "vgpu/checkers/checkers.h"
+#include "vgpu/model/advice.h"
 #include "vgpu/model/counters.h"
 #include "vgpu/runtime/runtime.h"
 
@@ -18,6 +19,7 @@ static void subscribe(const VgpuOptions *options) {
         {&fault_checker, true},           {&counter_observer, true},
         {&ordering_observer, checks},     {&race_checker, checks},
         {&uninitialized_checker, checks}, {&value_tracer, options->trace_values},
+        {&fill_checker, checks},          {&progress_observer, !options->step_limit},
     };
     _Static_assert(COUNT_OF(all) <= MAX_OBSERVERS, "each observer needs a slot");
     observers.count = 0;
@@ -29,6 +31,8 @@ static void subscribe(const VgpuOptions *options) {
 }
 
 static void run_out_of_memory(void) {
+    if (runtime_is_unwatched())
+        report_too_large("this much memory", origin_here());
     report_own_fault("it ran out of memory");
 }
 
@@ -43,6 +47,10 @@ __attribute__((destructor)) static void finish(void) {
     api_lock();
     streams_run_queued();
     printf_check_lost();
+    host_timers_conclude();
+    host_access_charge();
+    if (runtime_is_unwatched())
+        advise_on_overheads(timeline.host);
     if (runtime.sticky == cudaSuccess)
         check_leaks(0);
     report_flush();
@@ -50,9 +58,10 @@ __attribute__((destructor)) static void finish(void) {
 }
 
 cudaError_t cudaDeviceReset(void) {
-    api_lock();
+    api_enter(__func__, NEVER_FAILS);
     host_wait_for_device();
     allocation_free_all();
+    device_heap_reset();
     runtime.sticky = cudaSuccess;
     return api_leave(cudaSuccess);
 }
@@ -88,6 +97,7 @@ void vgpu_forget_array(const void *start_address) {
 
 void vgpu_watch_begin(void) {
     api_forget_findings();
+    overhead_forget();
     text_free(printf_watched());
     watch.first_allocation = memory_next_number();
     host_access_charge();
@@ -119,6 +129,8 @@ void vgpu_watch_end(VgpuWatched *watched) {
     timeline.host = watch.returned;
     if (host_wait_for_device() == cudaSuccess)
         check_leaks(watch.first_allocation);
+    if (runtime.options.sample)
+        advise_on_overheads(timeline.host - watch.start);
     report_flush();
     *watched = (VgpuWatched){runtime.tally, (int)runtime.injected, text_string(printf_watched()),
                              printf_watched()->length};

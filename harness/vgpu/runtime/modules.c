@@ -69,6 +69,27 @@ static void link_module(const Module *module) {
         initialise_variable(module->variables.items[i]);
 }
 
+/* PTX that is not the program's own makes other calls, so ptxas's frames do not apply to it. */
+static void read_resources(const Module *module, bool is_own_ptx) {
+    const char *path = getenv(WIRE_RESOURCES_VARIABLE);
+    FILE *file = path ? fopen(path, "re") : NULL;
+    if (!file)
+        return;
+    char *line = NULL;
+    for (size_t capacity = 0; getline(&line, &capacity, file) > 0;) {
+        char *rest = strchr(line, ' ');
+        if (rest)
+            *rest++ = '\0';
+        Function *function = rest ? ptx_find_function(module, line) : NULL;
+        if (!function)
+            continue;
+        function->machine_registers = (uint32_t)strtoul(rest, &rest, 10);
+        function->machine_frame_bytes = is_own_ptx ? (uint32_t)strtoul(rest, NULL, 10) : 0;
+    }
+    free(line);
+    fclose(file);
+}
+
 static Module *parse_file(const char *path, Error *error) {
     FILE *file = fopen(path, "rbe");
     char *text = NULL;
@@ -139,8 +160,10 @@ Loaded *register_fatbin(const FatbinWrapper *wrapper) {
     const char *path = getenv(WIRE_PTX_VARIABLE);
     loaded->module =
         path ? parse_file(path, &loaded->error) : parse_fatbin(wrapper->fatbin, &loaded->error);
-    if (loaded->module)
+    if (loaded->module) {
         link_module(loaded->module);
+        read_resources(loaded->module, !path);
+    }
     return loaded;
 }
 

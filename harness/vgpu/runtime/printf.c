@@ -85,13 +85,22 @@ static const char *append_conversion(const char *start, Arguments *arguments) {
 }
 
 /* The real buffer is circular too: when it is full, the oldest text goes. */
-static void keep_within_limit(void) {
+static void keep_within_limit(const NativeCall *call) {
     Text *waiting = &output.waiting;
-    if (waiting->length <= 2 * runtime.printf_limit)
+    if (waiting->length <= runtime.printf_limit)
         return;
-    memmove(waiting->data, waiting->data + waiting->length - runtime.printf_limit,
-            runtime.printf_limit + 1);
-    waiting->length = runtime.printf_limit;
+    size_t kept = runtime.printf_limit / 4 * 3;
+    memmove(waiting->data, waiting->data + waiting->length - kept, kept + 1);
+    waiting->length = kept;
+    Finding *finding = report_begin(FINDING_LOST_OUTPUT, native_origin(call), (Origin){0});
+    if (!finding)
+        return;
+    SET_FIELD(finding->message,
+              "kernels print more than the %zu bytes that their buffer holds, so "
+              "the oldest text is lost",
+              runtime.printf_limit);
+    SET_FIELD(finding->help, "print from fewer threads, or raise `cudaLimitPrintfFifoSize`");
+    report_send(finding);
 }
 
 uint64_t native_printf(const NativeCall *call) {
@@ -106,7 +115,7 @@ uint64_t native_printf(const NativeCall *call) {
         text_append(&output.waiting, format, plain);
         format = format[plain] ? append_conversion(format + plain, &arguments) : format + plain;
     }
-    keep_within_limit();
+    keep_within_limit(call);
     return arguments.count;
 }
 

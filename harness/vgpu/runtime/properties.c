@@ -1,14 +1,11 @@
-/* What the device and its kernels say about themselves, and the limits that a program can set. */
+/* What the device says about itself, and the limits that a program can set. */
 #include "vgpu/runtime/runtime.h"
 
 enum {
-    COMPUTE_MAJOR = 9,
     MEMORY_BUS_BITS = 5120,
     MEMORY_CLOCK_KHZ = 2619000,
     CLOCK_KHZ = 1980000,
     COPY_ENGINES = 3,
-    LOWEST_PRIORITY = 0,
-    HIGHEST_PRIORITY = -5,
 };
 
 int device_attribute(enum cudaDeviceAttr attribute, Origin asked) {
@@ -35,7 +32,7 @@ int device_attribute(enum cudaDeviceAttr attribute, Origin asked) {
         {cudaDevAttrMultiProcessorCount, DEVICE_SMS},
         {cudaDevAttrMaxThreadsPerMultiProcessor, DEVICE_WARPS_PER_SM * WARP_SIZE},
         {cudaDevAttrMaxBlocksPerMultiprocessor, DEVICE_BLOCKS_PER_SM},
-        {cudaDevAttrComputeCapabilityMajor, COMPUTE_MAJOR},
+        {cudaDevAttrComputeCapabilityMajor, DEVICE_COMPUTE_MAJOR},
         {cudaDevAttrComputeCapabilityMinor, 0},
         {cudaDevAttrClockRate, CLOCK_KHZ},
         {cudaDevAttrMemoryClockRate, MEMORY_CLOCK_KHZ},
@@ -51,7 +48,7 @@ int device_attribute(enum cudaDeviceAttr attribute, Origin asked) {
         {cudaDevAttrHostRegisterSupported, 1},
         {cudaDevAttrMemoryPoolsSupported, 1},
         {cudaDevAttrPageableMemoryAccess, 0},
-        {cudaDevAttrCooperativeLaunch, 0},
+        {cudaDevAttrCooperativeLaunch, 1},
         {cudaDevAttrIntegrated, 0},
         {cudaDevAttrComputeMode, 0},
         {cudaDevAttrKernelExecTimeout, 0},
@@ -79,7 +76,7 @@ static const struct cudaDeviceProp properties = {
     .maxThreadsDim = {DEVICE_BLOCK_THREADS, DEVICE_BLOCK_THREADS, DEVICE_BLOCK_Z},
     .maxGridSize = {DEVICE_GRID_X, DEVICE_GRID_YZ, DEVICE_GRID_YZ},
     .totalConstMem = DEVICE_CONSTANT_BYTES,
-    .major = COMPUTE_MAJOR,
+    .major = DEVICE_COMPUTE_MAJOR,
     .textureAlignment = DEVICE_PITCH_ALIGNMENT,
     .multiProcessorCount = DEVICE_SMS,
     .maxThreadsPerMultiProcessor = DEVICE_WARPS_PER_SM * WARP_SIZE,
@@ -94,57 +91,16 @@ static const struct cudaDeviceProp properties = {
     .concurrentManagedAccess = 1,
     .hostRegisterSupported = 1,
     .memoryPoolsSupported = 1,
+    .cooperativeLaunch = 1,
 };
 
 static size_t *limit_named(enum cudaLimit limit) {
     static size_t unused_limit;
-    return limit == cudaLimitStackSize                      ? &runtime.stack_limit
+    return limit == cudaLimitStackSize                      ? &execution.stack_limit
            : limit == cudaLimitPrintfFifoSize               ? &runtime.printf_limit
            : limit == cudaLimitMallocHeapSize               ? &runtime.heap_limit
            : limit == cudaLimitDevRuntimePendingLaunchCount ? &runtime.pending_launch_limit
                                                             : &unused_limit;
-}
-
-static cudaError_t describe_kernel(struct cudaFuncAttributes *attributes, Function *kernel) {
-    if (!kernel)
-        return cudaErrorInvalidDeviceFunction;
-    uint64_t shared = exec_shared_bytes(kernel, 0);
-    uint64_t spare = DEVICE_SHARED_PER_BLOCK - MIN_OF(shared, (uint64_t)DEVICE_SHARED_PER_BLOCK);
-    return API_ANSWER(
-        attributes,
-        (struct cudaFuncAttributes){
-            .sharedSizeBytes = shared,
-            .maxThreadsPerBlock =
-                kernel->max_threads ? (int)kernel->max_threads : DEVICE_BLOCK_THREADS,
-            .numRegs = DEVICE_REGISTERS_PER_THREAD,
-            .ptxVersion = 75,
-            .binaryVersion = 10 * COMPUTE_MAJOR,
-            .maxDynamicSharedSizeBytes = (int)MAX_OF(spare, kernel->max_dynamic_shared)});
-}
-
-static cudaError_t set_kernel_attribute(Function *kernel, enum cudaFuncAttribute attribute,
-                                        int value) {
-    if (!kernel)
-        return cudaErrorInvalidDeviceFunction;
-    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
-        return cudaSuccess;
-    if (value < 0 || exec_shared_bytes(kernel, (uint64_t)value) > DEVICE_SHARED_OPT_IN)
-        return cudaErrorInvalidValue;
-    kernel->max_dynamic_shared = (uint32_t)value;
-    return cudaSuccess;
-}
-
-static cudaError_t occupancy(int *blocks, Function *kernel, int threads, size_t dynamic_shared) {
-    struct cudaFuncAttributes limits;
-    cudaError_t status = describe_kernel(&limits, kernel);
-    if (status != cudaSuccess || threads <= 0)
-        return status != cudaSuccess ? status : cudaErrorInvalidValue;
-    bool fits = threads <= DEVICE_BLOCK_THREADS &&
-                dynamic_shared <= (size_t)limits.maxDynamicSharedSizeBytes;
-    return API_ANSWER(blocks,
-                      fits ? (int)exec_resident_blocks((uint64_t)threads,
-                                                       exec_shared_bytes(kernel, dynamic_shared))
-                           : 0);
 }
 
 static cudaError_t answer_both(int *first, int first_value, int *second, int second_value) {
@@ -167,9 +123,36 @@ cudaError_t cudaSetDevice(int device) {
     API_CALL(NEVER_FAILS, device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
 }
 
-cudaError_t cudaSetDeviceFlags(unsigned flags) {
+cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
+    (void)deviceFlags;
     (void)flags;
-    API_CALL(NEVER_FAILS, cudaSuccess);
+    return cudaSetDevice(device);
+}
+
+cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop) {
+    API_CALL(NEVER_FAILS, prop ? API_ANSWER(device, 0) : cudaErrorInvalidValue);
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevice) {
+    API_CALL(NEVER_FAILS,
+             device || peerDevice ? cudaErrorInvalidDevice : API_ANSWER(canAccessPeer, 0));
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags) {
+    (void)peerDevice;
+    (void)flags;
+    API_CALL(NEVER_FAILS, cudaErrorInvalidDevice);
+}
+
+static unsigned device_flags;
+static enum cudaFuncCache cache_preference;
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+    API_CALL(NEVER_FAILS, (device_flags = flags, cudaSuccess));
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned *flags) {
+    API_CALL(NEVER_FAILS, API_ANSWER(flags, device_flags | cudaDeviceMapHost));
 }
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
@@ -182,8 +165,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int dev
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority) {
-    API_CALL(NEVER_FAILS,
-             answer_both(leastPriority, LOWEST_PRIORITY, greatestPriority, HIGHEST_PRIORITY));
+    API_CALL(NEVER_FAILS, answer_both(leastPriority, 0, greatestPriority, DEVICE_HIGHEST_PRIORITY));
 }
 
 cudaError_t cudaRuntimeGetVersion(int *runtimeVersion) {
@@ -209,32 +191,9 @@ cudaError_t cudaDeviceGetLimit(size_t *pValue, enum cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cacheConfig) {
-    (void)cacheConfig;
-    API_CALL(NEVER_FAILS, cudaSuccess);
+    API_CALL(NEVER_FAILS, (cache_preference = cacheConfig, cudaSuccess));
 }
 
-cudaError_t cudaFuncSetCacheConfig(const void *func, enum cudaFuncCache cacheConfig) {
-    (void)cacheConfig;
-    API_CALL(NEVER_FAILS, module_kernel(func) ? cudaSuccess : cudaErrorInvalidDeviceFunction);
-}
-
-cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func) {
-    API_CALL(NEVER_FAILS, describe_kernel(attr, module_kernel(func)));
-}
-
-cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value) {
-    API_CALL(NEVER_FAILS, set_kernel_attribute(module_kernel(func), attr, value));
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func,
-                                                          int blockSize, size_t dynamicSMemSize) {
-    API_CALL(NEVER_FAILS, occupancy(numBlocks, module_kernel(func), blockSize, dynamicSMemSize));
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func,
-                                                                   int blockSize,
-                                                                   size_t dynamicSMemSize,
-                                                                   unsigned flags) {
-    (void)flags;
-    API_CALL(NEVER_FAILS, occupancy(numBlocks, module_kernel(func), blockSize, dynamicSMemSize));
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig) {
+    API_CALL(NEVER_FAILS, API_ANSWER(pCacheConfig, cache_preference));
 }

@@ -13,21 +13,35 @@
 #include "vgpu/model/timeline.h"
 #include "vgpu/vgpu.h"
 
+/* Begins a function that the program knows by a name which C reserves. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are pieces of a declaration. */
+#define EXPORT_AS(symbol, Result, name, ...)                                                       \
+    VGPU_EXPORT Result name(__VA_ARGS__) __asm__(symbol);                                          \
+    Result name(__VA_ARGS__)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 /* ---- api.c: the way into and out of every call. */
 
 typedef struct {
     VgpuOptions options;
     Tally tally;
-    const char *call;   /* the name of the API call being served */
-    cudaError_t sticky; /* after a kernel's fault, every call fails with this */
+    const char *call;            /* the name of the API call being served, or served last */
+    const char *calls_before[2]; /* the latest first; null where host code used shared memory */
+    cudaError_t sticky;          /* after a kernel's fault, every call fails with this */
     cudaError_t injected;
     bool is_watching;    /* watched code is running */
     bool is_quiet;       /* the watcher's own code is: what it does is no finding */
+    bool host_polls;     /* queued work runs because the host keeps reading memory */
     bool finishing_work; /* queued work is being carried out */
-    size_t heap_limit, stack_limit, printf_limit, pending_launch_limit;
+    size_t heap_limit, printf_limit, pending_launch_limit;
 } Runtime;
 
 extern Runtime runtime;
+
+/* Whether a whole program runs, and not a lab's part. */
+static inline bool runtime_is_unwatched(void) {
+    return !runtime.options.step_limit;
+}
 
 /* Whether a call is among those that `fail_call` counts, and the error that it then gives. */
 typedef enum {
@@ -59,6 +73,8 @@ cudaError_t api_refuse(cudaError_t status, FindingKind kind, const Allocation *i
 /* The program's next fetch of the last error counts as having seen this finding. */
 void api_await_fetch(Finding *finding);
 void api_forget_findings(void);
+/* An error that is fetched after this launch is not the launch's. */
+void api_note_good_launch(void);
 
 /* ---- streams.c: work is queued, and done only when something waits for it. */
 
@@ -83,6 +99,9 @@ uint64_t streams_unfinished(void);
 /* Lets the device do what is queued, without the host having waited for it. */
 void streams_run_queued(void);
 
+/* The host has seen, by polling memory, that the work which has run is done. */
+void host_learns_of_finished_work(void);
+
 /* These give the sticky error, if the work has caused one. */
 cudaError_t host_wait_for(const StreamClock *clock);
 cudaError_t host_wait_for_stream(Stream *stream);
@@ -104,6 +123,12 @@ Allocation *allocation_make(MemoryKind kind, uint64_t size, Origin origin);
 void allocation_free(Allocation *allocation, Origin origin);
 void allocation_free_all(void);
 
+/* For the call being served; null, with success, for no bytes. */
+cudaError_t allocation_serve(void **pointer, MemoryKind kind, size_t size);
+/* Success, with the allocation, if the call being served may release the pointer. */
+cudaError_t allocation_releasable(const void *pointer, bool wants_pinned, Allocation **found);
+extern const char ALLOCATION_PARTNERS[];
+
 /* ---- properties.c */
 
 /* One that the virtual GPU does not know is reported as unsupported. */
@@ -112,13 +137,14 @@ int device_attribute(enum cudaDeviceAttr attribute, Origin asked);
 /* ---- launch.c */
 
 /* Reports a launch that hardware would refuse; the finding is then report_latest(). */
-bool launch_is_valid(const Grid *grid);
+cudaError_t launch_check(const Grid *grid);
 void launch_free(Grid *grid);
 uint64_t launch_pending_children(void);
 void launch_add_child(Grid *parent, Grid *child);
 
 /* ---- device_*.c and printf.c: what kernels can call. */
 
+void device_heap_reset(void);
 NativeFunction device_function_named(const char *name);
 uint64_t native_argument(const NativeCall *call, size_t index, size_t size);
 Origin native_origin(const NativeCall *call);
@@ -148,6 +174,19 @@ Text *printf_watched(void);
 
 /* Adds what host code has done since the last call to the modelled time. */
 void host_access_charge(void);
+
+/* ---- host_heap.c */
+
+/* False if the address is not in a block that the program got from malloc or new[]. */
+bool host_heap_find(uint64_t address, AddressRange *block);
+
+/* ---- host_timers.c */
+
+/* `launched` is the launch's own place in its stream, and is taken over. */
+void host_timers_note_launch(const Grid *grid, StreamClock launched);
+/* The program has gone on to other work, or has ended. */
+void host_timers_conclude(void);
+void host_timers_excuse(void);
 
 /* ---- host_faults.c */
 

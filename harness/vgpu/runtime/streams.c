@@ -15,6 +15,7 @@ enum {
 struct Stream {
     uint32_t index;
     bool is_blocking, is_destroyed;
+    int priority;
     StreamClock clock;          /* its own work, and all that this waits for */
     ARRAY_OF(double) end_times; /* of the work that has been done, by position from 1 */
 };
@@ -205,7 +206,15 @@ cudaError_t host_wait_for_device(void) {
     return wait_and_free(clock);
 }
 
+void host_learns_of_finished_work(void) {
+    for (size_t i = LEGACY; i < streams.all.count; i++)
+        clock_raise(&stream_at(HOST)->clock, i, (uint32_t)streams.all.items[i]->end_times.count);
+    streams.host_task = NULL;
+    timeline.host = MAX_OF(timeline.host, streams_end_time(&stream_at(HOST)->clock));
+}
+
 cudaError_t host_poll(const StreamClock *clock) {
+    host_timers_excuse();
     if (streams_have_finished(clock) || streams.was_polled)
         return host_wait_for(clock);
     streams.was_polled = true;
@@ -222,7 +231,7 @@ void host_begin_task(const char *who) {
 }
 
 /* A destroyed stream whose work the host has waited for can stand for a new one. */
-static cudaError_t create(cudaStream_t *handle, unsigned flags) {
+static cudaError_t create(cudaStream_t *handle, unsigned flags, int priority) {
     if (!handle || flags > cudaStreamNonBlocking)
         return cudaErrorInvalidValue;
     Stream *stream = stream_at(LEGACY);
@@ -233,6 +242,7 @@ static cudaError_t create(cudaStream_t *handle, unsigned flags) {
     if (stream->index == LEGACY)
         stream = add_stream();
     stream->is_destroyed = false;
+    stream->priority = MAX_OF(MIN_OF(priority, 0), DEVICE_HIGHEST_PRIORITY);
     stream->is_blocking = !(flags & cudaStreamNonBlocking);
     timeline.host += profile.copy_call;
     *handle = (cudaStream_t)stream;
@@ -252,16 +262,33 @@ static cudaError_t query(Stream *stream) {
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t *pStream) {
-    API_CALL(MAY_RUN_OUT, create(pStream, 0));
+    API_CALL(MAY_RUN_OUT, create(pStream, 0, 0));
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags) {
-    API_CALL(MAY_RUN_OUT, create(pStream, flags));
+    API_CALL(MAY_RUN_OUT, create(pStream, flags, 0));
 }
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned flags, int priority) {
-    (void)priority;
-    API_CALL(MAY_RUN_OUT, create(pStream, flags));
+    API_CALL(MAY_RUN_OUT, create(pStream, flags, priority));
+}
+
+#define STREAM_ANSWER(handle, pointer, value)                                                      \
+    const Stream *stream = NULL;                                                                   \
+    API_CALL(NEVER_FAILS, (stream = stream_find(handle)) ? API_ANSWER(pointer, value)              \
+                                                         : cudaErrorInvalidResourceHandle)
+
+cudaError_t cudaStreamGetPriority(cudaStream_t hStream, int *priority) {
+    STREAM_ANSWER(hStream, priority, stream->priority);
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t hStream, unsigned *flags) {
+    STREAM_ANSWER(hStream, flags,
+                  stream->is_blocking || stream->index == LEGACY ? 0 : cudaStreamNonBlocking);
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t hStream, unsigned long long *streamId) {
+    STREAM_ANSWER(hStream, streamId, stream->index);
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {

@@ -1,0 +1,58 @@
+/* Finds cudaMemset being used to store a number. It sets bytes, so 1 reads back as 16843009. */
+#include <string.h>
+
+#include "vgpu/checkers/checkers.h"
+#include "vgpu/checkers/describe.h"
+#include "vgpu/checkers/report.h"
+
+/* Larger bytes, such as 0x3f and 0x7f, are well-known ways to make large integers. */
+enum {
+    LARGEST_DOUBTFUL = 15
+};
+
+typedef struct {
+    uint32_t word; /* 0 once it has been reported or filled again */
+    Origin origin;
+} Fill;
+
+static Origin running_task;
+
+static void on_task(const Task *task) {
+    running_task = task->origin;
+}
+
+static void on_transfer(const Transfer *transfer) {
+    bool is_doubtful = transfer->fill > 0 && transfer->fill <= LARGEST_DOUBTFUL;
+    if (is_doubtful ||
+        (transfer->is_write && transfer->allocation->shadows[fill_checker.slot].bytes)) {
+        Fill *fill = memory_shadow(transfer->allocation, fill_checker.slot, sizeof *fill);
+        *fill = (Fill){is_doubtful ? transfer->fill * 0x01010101U : 0, running_task};
+    }
+}
+
+static void on_access(const Access *access) {
+    Fill *fill = access->allocation ? access->allocation->shadows[fill_checker.slot].bytes : NULL;
+    if (!fill || !fill->word || access->kind == ACCESS_STORE ||
+        type_bits(access->instruction->type) < 32 ||
+        (access->instruction->flags & FLAG_ONLY_COPIED))
+        return;
+    unsigned lane = first_lane(access->lanes);
+    uint32_t found = access->kind == ACCESS_ATOMIC ? (uint32_t)access->previous[lane] : 0;
+    if (access->kind == ACCESS_LOAD)
+        memcpy(&found, access->storage + access->offsets[lane], sizeof found);
+    if (found != fill->word)
+        return;
+    fill->word = 0;
+    Finding *finding = report_begin(FINDING_BYTE_FILL, fill->origin,
+                                    origin_at(warp_location(access->warp, access->instruction)));
+    if (!finding)
+        return;
+    SET_FIELD(finding->message, "this sets every byte to %u, so %s is not %u: an `int` is %u",
+              found & UINT8_MAX, describe_accessed(access, access->offsets[lane]).text,
+              found & UINT8_MAX, found);
+    SET_FIELD(finding->other.label, "read here");
+    SET_FIELD(finding->help, "store any number but zero with a kernel, or with a copy");
+    report_send(finding);
+}
+
+Observer fill_checker = {.task_begins = on_task, .transfer = on_transfer, .access = on_access};

@@ -1,0 +1,25 @@
+/* Says once, on stderr, why a program that takes a moment on hardware is taking long here. */
+#include <stdio.h>
+
+#include "vgpu/checkers/checkers.h"
+#include "vgpu/checkers/describe.h"
+#include "vgpu/exec/exec.h"
+
+enum {
+    STEPS_BEFORE_NOTE = 300000000
+};
+
+static void on_block_ends(Block *block) {
+    static bool has_spoken;
+    if (has_spoken || execution.steps < STEPS_BEFORE_NOTE)
+        return;
+    has_spoken = true;
+    const Grid *grid = block->grid;
+    fprintf(stderr,
+            "note: the virtual GPU is far slower than a real one, and is %.1f%% through a launch "
+            "of %s. A smaller size or fewer repeats will show the same mistakes sooner\n",
+            100 * (double)grid->blocks_run / (double)dim3_volume(grid->blocks),
+            describe_name(grid->kernel->name).text);
+}
+
+Observer progress_observer = {.block_ends = on_block_ends};

@@ -1,0 +1,128 @@
+#include "vgpu/model/advice.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "vgpu/checkers/describe.h"
+#include "vgpu/checkers/report.h"
+#include "vgpu/model/counters.h"
+#include "vgpu/model/profile.h"
+
+static const double SHARE_WORTH_ADVICE = 0.15;
+
+static void advise_on_waste(const Waste *waste) {
+    Finding *finding = report_begin(waste->is_shared ? FINDING_BANK_CONFLICT : FINDING_UNCOALESCED,
+                                    origin_at(waste->location), (Origin){0});
+    if (!finding)
+        return;
+    double times = waste->taken / waste->needed;
+    if (waste->is_shared) {
+        SET_FIELD(finding->message,
+                  "this access to shared memory takes %.0f passes where one would do", times);
+        SET_FIELD(finding->help,
+                  "lanes that use different words of one bank take turns: pad the rows");
+    } else {
+        SET_FIELD(finding->message,
+                  "this access moves %.0f sectors of memory for each one it needs", times);
+        SET_FIELD(finding->help, "let neighbouring threads use neighbouring elements");
+    }
+    report_send(finding);
+}
+
+static void advise_on_shape(Grid *grid, GridTime time) {
+    static const double LEAST_SECONDS = 100e-6, LEAST_BYTES = 1 << 18;
+    const Traffic *traffic = &counters_of(grid)->traffic;
+    uint64_t blocks = dim3_volume(grid->blocks);
+    uint64_t threads = dim3_volume(grid->threads);
+    bool has_few_blocks = blocks < DEVICE_SMS / 8 && time.alone > 4 * time.device;
+    bool has_thin_blocks = blocks >= DEVICE_SMS && 5 * threads <= 3 * round_up(threads, WARP_SIZE);
+    if (time.alone < LEAST_SECONDS || !(has_few_blocks || has_thin_blocks) ||
+        traffic->global_load_bytes + traffic->global_store_bytes < LEAST_BYTES)
+        return;
+    Finding *finding = report_begin(FINDING_IDLE_DEVICE, grid->origin, (Origin){0});
+    if (!finding)
+        return;
+    Words name = describe_name(grid->kernel->name);
+    if (has_few_blocks) {
+        SET_FIELD(finding->message, "%s keeps only %" PRIu64 " of the %d multiprocessors busy",
+                  name.text, blocks, DEVICE_SMS);
+        SET_FIELD(finding->help, "a block runs on one: spread the work over many more blocks");
+    } else {
+        SET_FIELD(finding->message, "a block of %s uses only %" PRIu64 " of its %" PRIu64 " lanes",
+                  name.text, threads, (uint64_t)round_up(threads, WARP_SIZE));
+        SET_FIELD(finding->help, "threads run in warps of 32: use a block of 128 or 256");
+    }
+    report_send(finding);
+}
+
+void advise_on_grid(Grid *grid, GridTime time) {
+    if (!grid->parent)
+        advise_on_shape(grid, time);
+    const Counters *counters = counters_of(grid);
+    for (const Waste *waste = counters->wastes; waste < counters->wastes + WASTES_COUNTED;
+         waste++) {
+        double beyond_l1 = waste->is_shared  ? 0
+                           : waste->is_store ? profile.partial_store
+                                             : DEVICE_SECTOR_BYTES / profile.l2_read_bandwidth;
+        double lost = (waste->taken - waste->needed) * (profile.cycle / DEVICE_SMS + beyond_l1);
+        if (lost > SHARE_WORTH_ADVICE * (time.alone + profile.launch_call + profile.kernel_start))
+            advise_on_waste(waste);
+    }
+}
+
+typedef struct {
+    Overhead kind;
+    Origin place;
+    unsigned count;
+    double seconds;
+} Spent;
+
+static struct {
+    Spent items[64];
+    size_t count;
+} spent;
+
+void overhead_note(Overhead kind, Origin place, double seconds) {
+    Spent *entry = spent.items;
+    while (entry < spent.items + spent.count &&
+           (entry->kind != kind || !origins_equal(&entry->place, &place)))
+        entry++;
+    if (entry == spent.items + COUNT_OF(spent.items))
+        return;
+    if (entry == spent.items + spent.count)
+        spent.items[spent.count++] = (Spent){kind, place, 0, 0};
+    entry->count++;
+    entry->seconds += seconds;
+}
+
+void overhead_forget(void) {
+    spent.count = 0;
+}
+
+void advise_on_overheads(double total_seconds) {
+    static const double LEAST_SECONDS = 1e-3;
+    static const struct {
+        unsigned least_count;
+        const char *message, *help;
+    } words[] = {
+        [OVERHEAD_ALLOCATIONS] = {16, "allocating and freeing here again and again",
+                                  "allocate once, before the loop"},
+        [OVERHEAD_WAITS] = {100, "waiting for the device between these launches",
+                            "launches in one stream run in order: wait once, after the last"},
+        [OVERHEAD_PAGEABLE_COPIES] = {2, "copying pageable memory here, which holds up the host,",
+                                      "only pinned memory is copied asynchronously: allocate it "
+                                      "with `cudaMallocHost`"},
+    };
+    for (const Spent *entry = spent.items; entry < spent.items + spent.count; entry++) {
+        if (entry->count < words[entry->kind].least_count ||
+            entry->seconds < MAX_OF(LEAST_SECONDS, SHARE_WORTH_ADVICE * total_seconds))
+            continue;
+        Finding *finding = report_begin(FINDING_HOST_OVERHEAD, entry->place, (Origin){0});
+        if (!finding)
+            continue;
+        SET_FIELD(finding->message, "%s takes about %.0f%% of the time", words[entry->kind].message,
+                  100 * MIN_OF(entry->seconds / total_seconds, 1));
+        SET_FIELD(finding->help, "%s", words[entry->kind].help);
+        report_send(finding);
+    }
+}

@@ -6,7 +6,7 @@
 #include "intake/encoding.h"
 
 enum {
-    MAX_FILES = 64
+    MAX_FILES = 256
 };
 
 static bool add_file(Source *source, const char *path, const char *name, const char *sandbox_path,

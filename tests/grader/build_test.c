@@ -64,10 +64,19 @@ Test(build, explains_common_cuda_errors) {
         {"__global__ void c() {} __global__ void k() { c<<<1, 1>>>(); }", "-rdc=true"},
         {"const char *s = \xe2\x80\x9chi\xe2\x80\x9d;", "typographic quotes"},
         {"void f() { {", "no matching }"},
-        {"#include \"mine.h\"", "one file"},
+        {"#include \"mine.h\"", "in quotes"},
+        {"__global__ void k(int *p) { *p = __shfl(*p, 0); }", "_sync"},
+        {"%%cu", "notebook"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_compile_error(cases[i][0], 1, cases[i][1]);
+}
+
+Test(build, explains_what_cuda_13_dropped) {
+    if (!strstr(run_program(LIST(CUDA_LABS_NVCC, "--version")).out, "release 13"))
+        cr_skip_test("CUDA 12 still has them");
+    assert_compile_error("int f(cudaDeviceProp p) { return p.clockRate; }", 1, "removed");
+    assert_compile_error("void f(int *p) { cudaMemPrefetchAsync(p, 4, 0); }", 1, "cudaMemLocation");
 }
 
 Test(build, explains_the_standard_library_in_a_kernel) {

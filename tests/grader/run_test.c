@@ -89,3 +89,19 @@ Test(run, will_not_write_the_report_over_the_source) {
     assert_refused(GRADER("run", "program.cu", "--report", "./program.cu"), 2, "would replace");
     assert_refused(GRADER("run", "program.cu", "--report", "absent/r.json"), 2, "cannot write");
 }
+
+Test(run, gives_the_program_its_name_and_the_files_that_it_is_told_of) {
+    temp_file("data/in.txt", "41");
+    temp_file("other.txt", "1");
+    temp_file("reader.cu",
+              "#include <cstdio>\n__global__ void k() {}\n"
+              "int main(int, char **argv) {\n"
+              "    int n = 0, read = fscanf(fopen(argv[1], \"r\"), \"%d\", &n);\n"
+              "    k<<<1, 2000>>>();\n"
+              "    printf(\"%s %d %d %d\", __FILE__, n + read, !fopen(\"other.txt\", \"r\"),\n"
+              "           cudaGetLastError());\n}");
+    Run run = GRADER("run", "reader.cu", "--", "data/in.txt");
+    assert_status(run, 0);
+    cr_assert_str_eq(run.out, "reader.cu 42 1 1");
+    assert_contains(run.err, "note: the program checked a refused launch: `k`");
+}

@@ -124,13 +124,16 @@ static const char *recording_of(const char *name) {
 static void check_against(const Program *program, Result *result, const char *recorded) {
     compare_output(result, recorded);
     const char *kinds = setting(&result->source, "finds: ");
+    bool has_error = false;
     size_t i;
     json_t *finding;
-    json_array_foreach(result->findings, i, finding)
+    json_array_foreach(result->findings, i, finding) {
+        has_error |= strcmp(record_text(finding, "severity"), "error") == 0;
         if (strcmp(record_text(finding, "severity"), "advice") != 0 &&
             !(kinds && strstr(kinds, record_text(finding, "kind"))))
             complain_of(result, finding);
-    conclude(program, result, kinds ? 1 : 0);
+    }
+    conclude(program, result, has_error ? 1 : 0);
 }
 
 ParameterizedTestParameters(recorded, print_what_the_card_printed) {
@@ -238,22 +241,56 @@ ParameterizedTest(Program *program, clean, draw_no_finding) {
 
 /* ---- Counters. */
 
-Test(counters, equal_those_worked_out_on_paper) {
-    Program program = {.name = "counters.cu"};
-    Result result = run_file(&program);
-    Text expected = {0}, counted = {0};
-    for (size_t i = 0; i < result.source.count; i++)
-        if (marked(result.source.items[i], "counts "))
-            text_format(&expected, "%s\n", marked(result.source.items[i], "counts "));
+static const char *counts_of(const Result *result) {
+    Text counted = {0};
     size_t i;
     json_t *kernel;
-    json_array_foreach(result.kernels, i, kernel)
+    json_array_foreach(result->kernels, i, kernel)
         text_format(&counted, "%s: %.0f %.0f %.0f %.0f\n", record_text(kernel, "name"),
                     record_number(kernel, "global_load_sectors"),
                     record_number(kernel, "global_store_sectors"),
                     record_number(kernel, "shared_load_wavefronts"),
                     record_number(kernel, "shared_store_wavefronts"));
+    return text_string(&counted);
+}
+
+Test(counters, equal_those_worked_out_on_paper) {
+    Program program = {.name = "counters.cu"};
+    Result result = run_file(&program);
+    Text expected = {0};
+    for (size_t i = 0; i < result.source.count; i++)
+        if (marked(result.source.items[i], "counts "))
+            text_format(&expected, "%s\n", marked(result.source.items[i], "counts "));
     cr_assert(expected.length > 0);
-    cr_assert_str_eq(text_string(&counted), text_string(&expected));
+    cr_assert_str_eq(counts_of(&result), text_string(&expected));
     conclude(&program, &result, 0);
+}
+
+Test(counters, equal_those_of_nsight_compute) {
+    Program program = {.name = "patterns.cu"};
+    Result result = run_file(&program);
+    result.run.out = counts_of(&result);
+    check_against(&program, &result, recording_of(program.name));
+}
+
+/* ---- The list of mistakes. */
+
+/* A row ends in a link to its test, whose text is a word of that file, or in why it has none. */
+Test(list_of_mistakes, names_tests_that_exist) {
+    Strings lines = strings_split(read_text(repo_path("docs/mistakes.md")), '\n');
+    size_t rows = 0;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *row = lines.items[i], *link = strstr(row, "](../tests/");
+        if (!text_starts_with(row, "| ") || strspn(row + 2, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") < 2)
+            continue;
+        rows++;
+        cr_assert(link || strstr(row, "Not seen: "), "no test and no reason: %s", row);
+        if (!link)
+            continue;
+        const char *word = strrchr(row, '[') + 1, *path = link + strlen("](../");
+        path = alloc_substring(path, strcspn(path, ")"));
+        word = alloc_substring(word, (size_t)(link - word));
+        cr_assert(strstr(read_text(repo_path(path)), word) || strstr(path, word), "%s", row);
+    }
+    cr_assert_eq(rows, 80);
 }

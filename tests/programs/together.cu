@@ -1,9 +1,11 @@
 // The recorded and clean programs in one, since nearly all of a test's time is nvcc's start. The
 // first reads the default limits, and the last spoils the context. Those that need -rdc stay out.
-// finds: invalid-launch invalid-copy invalid-free use-after-free out-of-bounds
+// finds: invalid-launch invalid-copy invalid-free use-after-free out-of-bounds invalid-handle
+// byte-fill
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
+#include <time.h>
 
 #include "clean/expect.cuh"
 #include "recorded/show.cuh"
@@ -18,6 +20,10 @@ namespace clean_block {
 
 namespace clean_grid {
 #include "clean/grid.cu"
+}
+
+namespace clean_host {
+#include "clean/host.cu"
 }
 
 namespace clean_streams {
@@ -88,6 +94,7 @@ int main() {
     recorded_device::main();
     clean_block::main();
     clean_grid::main();
+    clean_host::main();
     clean_streams::main();
     recorded_aggregates::main();
     recorded_atomics::main();

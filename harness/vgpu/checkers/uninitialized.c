@@ -10,17 +10,32 @@ static size_t words_of(const Allocation *allocation) {
     return (allocation->size + 3) / 4;
 }
 
+static bool is_zero(const uint8_t *bytes, uint64_t start, uint64_t end) {
+    return start >= end ||
+           (!bytes[start] && memcmp(bytes + start, bytes + start + 1, end - start - 1) == 0);
+}
+
+/* Apart from what the access has just stored. */
+static bool is_blank(const Access *access) {
+    uint64_t low = UINT64_MAX;
+    uint64_t high = 0;
+    FOR_EACH_LANE(lane, access->lanes) {
+        low = MIN_OF(low, access->offsets[lane]);
+        high = MAX_OF(high, access->offsets[lane] + access->size);
+    }
+    return is_zero(access->storage, 0, access->kind == ACCESS_LOAD ? high : low) &&
+           is_zero(access->storage, high, access->allocation->size);
+}
+
 /* Variables start as zero, and host code may fill its own memory in ways that cannot be seen. So
- * managed memory is followed only if nothing at all was in it when a kernel first used it. */
-static uint8_t *flags_of(Allocation *allocation, bool is_host_write) {
+ * managed memory is followed only if its first use is a kernel's, and finds nothing in it. */
+static uint8_t *flags_of(Allocation *allocation, const Access *access) {
     if (!allocation || allocation->is_static ||
         (allocation->kind > MEMORY_HEAP && allocation->kind != MEMORY_MANAGED))
         return NULL;
     bool is_new = !allocation->shadows[uninitialized_checker.slot].bytes;
     uint8_t *flags = memory_shadow(allocation, uninitialized_checker.slot, words_of(allocation));
-    const uint8_t *bytes = allocation->storage;
-    if (is_new && allocation->kind == MEMORY_MANAGED &&
-        (is_host_write || bytes[0] || memcmp(bytes, bytes + 1, allocation->size - 1) != 0))
+    if (is_new && allocation->kind == MEMORY_MANAGED && !(access && is_blank(access)))
         memset(flags, 1, words_of(allocation));
     return flags;
 }
@@ -93,7 +108,7 @@ static bool all_are_written(const Access *access, const uint8_t *flags) {
 }
 
 static void on_access(const Access *access) {
-    uint8_t *flags = access->allocation ? flags_of(access->allocation, false)
+    uint8_t *flags = access->allocation ? flags_of(access->allocation, access)
                                         : shared_flags_of(access->warp->block);
     if (!flags || all_are_written(access, flags))
         return;
@@ -123,15 +138,15 @@ static void on_task(const Task *task) {
 static void on_transfer(const Transfer *transfer) {
     size_t first = transfer->offset / 4;
     if (transfer->destination) {
-        const uint8_t *flags = flags_of(transfer->allocation, false);
+        const uint8_t *flags = flags_of(transfer->allocation, NULL);
         downloads_note(transfer->destination, transfer->size,
                        flags && transfer->offset % 4 == 0 ? flags + first : NULL, running_task);
     }
-    uint8_t *flags = transfer->is_write ? flags_of(transfer->allocation, true) : NULL;
+    uint8_t *flags = transfer->is_write ? flags_of(transfer->allocation, NULL) : NULL;
     if (!flags)
         return;
     bool has_flags = transfer->source && !allocation_is_on_host(transfer->source);
-    const uint8_t *source = has_flags ? flags_of(transfer->source, false) : NULL;
+    const uint8_t *source = has_flags ? flags_of(transfer->source, NULL) : NULL;
     size_t count = (transfer->offset + transfer->size + 3) / 4 - first;
     if (source && (transfer->offset | transfer->source_offset | transfer->size) % 4 == 0)
         memmove(flags + first, source + transfer->source_offset / 4, count);

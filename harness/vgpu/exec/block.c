@@ -42,7 +42,7 @@ Block *block_create(Grid *grid) {
     block->warp_count = (uint32_t)(round_up(dim3_volume(grid->threads), WARP_SIZE) / WARP_SIZE);
     block->warps = alloc_zeroed(block->warp_count, sizeof(Warp));
     block->shared_bytes =
-        (uint32_t)round_up(exec_shared_bytes(grid->kernel, grid->dynamic_shared), 4);
+        (uint32_t)round_up(grid->kernel->footprint->static_shared_bytes + grid->dynamic_shared, 4);
     block->shared = alloc_zeroed(block->shared_bytes, 1);
     for (uint32_t i = 0; i < block->warp_count; i++)
         set_up_warp(&block->warps[i], block, i);

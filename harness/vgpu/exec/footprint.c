@@ -30,6 +30,10 @@ static void add_shared(Footprint *footprint, const Variable *variable) {
         if (footprint->shared.items[i].variable == variable)
             return;
     ARRAY_PUSH(footprint->shared, (SharedPlacement){variable, footprint->static_shared_bytes});
+    if (!variable->is_extern)
+        footprint->packed_shared_bytes =
+            round_up(footprint->packed_shared_bytes, MAX_OF(variable->alignment, 1U)) +
+            variable->size;
     uint64_t end = footprint->static_shared_bytes + round_up(variable->size, SHARED_ALIGNMENT);
     footprint->static_shared_bytes = (uint32_t)MIN_OF(end, (uint64_t)INT32_MAX);
 }
@@ -79,7 +83,7 @@ const Footprint *exec_footprint(Function *kernel) {
 }
 
 uint64_t exec_shared_bytes(Function *kernel, uint64_t dynamic_bytes) {
-    return exec_footprint(kernel)->static_shared_bytes + dynamic_bytes;
+    return exec_footprint(kernel)->packed_shared_bytes + dynamic_bytes;
 }
 
 uint32_t exec_registers(const Function *kernel) {

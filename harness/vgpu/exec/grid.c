@@ -15,7 +15,7 @@ enum {
     LEAST_CHILD_BUDGET = 500,
 };
 
-Execution execution = {.step_limit = UINT64_MAX, .stack_limit = 1024};
+Execution execution = {.step_limit = UINT64_MAX, .stack_limit = SIZE_MAX};
 Observers observers;
 
 /* Outside any function, so that it is intact after a fault's longjmp. */
@@ -122,7 +122,7 @@ FaultKind exec_run_grid(Grid *grid) {
         run_blocks(grid);
     ANNOUNCE(grid_ends, grid);
     execution.has_stale_memory |=
-        execution.has_skipped || grid->blocks_run < dim3_volume(grid->blocks);
+        execution.sample && (execution.has_skipped || grid->blocks_run < dim3_volume(grid->blocks));
     execution.is_running = false;
     if (run.current)
         block_destroy(run.current);

@@ -118,7 +118,8 @@ Variable *parser_variable(Parser *parser, Space space, bool is_extern, Token *na
                            .is_managed = declaration.is_managed,
                            .is_extern = is_extern,
                            .size = declaration.size,
-                           .element_size = declaration.element_size};
+                           .element_size = declaration.element_size,
+                           .alignment = declaration.alignment};
     /* Known before its initial value is read, which may point to it. */
     if (name)
         *name = declaration.name;

@@ -191,7 +191,7 @@ struct Variable {
     bool is_managed;
     bool is_extern; /* in shared memory: the array whose size the launch gives */
     uint64_t size;
-    uint32_t element_size;
+    uint32_t element_size, alignment;
     Text initial; /* the first bytes; the rest are zero */
     ARRAY_OF(Relocation) relocations;
 

@@ -207,8 +207,9 @@ cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned flags) {
 }
 
 cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned flags) {
-    (void)flags;
-    API_CALL(MAY_RUN_OUT, allocation_serve(devPtr, MEMORY_MANAGED, size));
+    API_CALL(MAY_RUN_OUT, flags == cudaMemAttachGlobal || flags == cudaMemAttachHost
+                              ? allocation_serve(devPtr, MEMORY_MANAGED, size)
+                              : cudaErrorInvalidValue);
 }
 
 cudaError_t cudaMallocPitch(void **devPtr, size_t *pitch, size_t width, size_t height) {

@@ -5,7 +5,7 @@
 
 #include "vgpu/runtime/runtime.h"
 
-Runtime runtime = {.heap_limit = 8 << 20, .printf_limit = 8448 << 10, .pending_launch_limit = 2048};
+Runtime runtime;
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static _Thread_local cudaError_t last_error;

@@ -43,6 +43,11 @@ static const struct {
           "no kernel image is available for execution on the device"),
     ERROR(cudaErrorLaunchTimeout, "the launch timed out and was terminated"),
     ERROR(cudaErrorIllegalInstruction, "an illegal instruction was encountered"),
+    ERROR(cudaErrorPeerAccessUnsupported, "peer access is not supported between these two devices"),
+    ERROR(cudaErrorUnsupportedPtxVersion,
+          "the provided PTX was compiled with an unsupported toolchain."),
+    ERROR(cudaErrorMissingConfiguration, "__global__ function call is not configured"),
+    ERROR(cudaErrorNotPermitted, "operation not permitted"),
     ERROR(cudaErrorUnknown, "unknown error"),
 };
 

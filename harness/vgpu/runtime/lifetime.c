@@ -38,6 +38,7 @@ static void run_out_of_memory(void) {
 
 __attribute__((constructor)) static void start(void) {
     alloc_on_failure(run_out_of_memory);
+    device_limits_reset();
     subscribe(&runtime.options);
     host_faults_install();
 }
@@ -62,6 +63,7 @@ cudaError_t cudaDeviceReset(void) {
     host_wait_for_device();
     allocation_free_all();
     device_heap_reset();
+    device_limits_reset();
     runtime.sticky = cudaSuccess;
     return api_leave(cudaSuccess);
 }

@@ -6,6 +6,7 @@ enum {
     MEMORY_CLOCK_KHZ = 2619000,
     CLOCK_KHZ = 1980000,
     COPY_ENGINES = 3,
+    PERSISTING_L2_BYTES = 32000 << 10,
 };
 
 int device_attribute(enum cudaDeviceAttr attribute, Origin asked) {
@@ -52,6 +53,23 @@ int device_attribute(enum cudaDeviceAttr attribute, Origin asked) {
         {cudaDevAttrIntegrated, 0},
         {cudaDevAttrComputeMode, 0},
         {cudaDevAttrKernelExecTimeout, 0},
+        {cudaDevAttrEccEnabled, 1},
+        {cudaDevAttrTccDriver, 0},
+        {cudaDevAttrPciBusId, 0},
+        {cudaDevAttrPciDeviceId, 0},
+        {cudaDevAttrPciDomainId, 0},
+        {cudaDevAttrIsMultiGpuBoard, 0},
+        {cudaDevAttrStreamPrioritiesSupported, 1},
+        {cudaDevAttrGlobalL1CacheSupported, 1},
+        {cudaDevAttrLocalL1CacheSupported, 1},
+        {cudaDevAttrComputePreemptionSupported, 1},
+        {cudaDevAttrCanUseHostPointerForRegisteredMem, 1},
+        {cudaDevAttrHostNativeAtomicSupported, 0},
+        {cudaDevAttrDirectManagedMemAccessFromHost, 0},
+        {cudaDevAttrPageableMemoryAccessUsesHostPageTables, 0},
+        {cudaDevAttrSingleToDoublePrecisionPerfRatio, 2},
+        {cudaDevAttrMaxPersistingL2CacheSize, PERSISTING_L2_BYTES},
+        {cudaDevAttrTextureAlignment, DEVICE_PITCH_ALIGNMENT},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (known[i].attribute == attribute)
@@ -92,15 +110,57 @@ static const struct cudaDeviceProp properties = {
     .hostRegisterSupported = 1,
     .memoryPoolsSupported = 1,
     .cooperativeLaunch = 1,
+    .ECCEnabled = 1,
+    .streamPrioritiesSupported = 1,
+    .globalL1CacheSupported = 1,
+    .localL1CacheSupported = 1,
+    .computePreemptionSupported = 1,
+    .canUseHostPointerForRegisteredMem = 1,
+    .persistingL2CacheMaxSize = PERSISTING_L2_BYTES,
+    .texturePitchAlignment = 32,
+    .surfaceAlignment = DEVICE_PITCH_ALIGNMENT,
+    .maxTexture1D = 1 << 17,
+    .maxTexture2D = {1 << 17, 1 << 16},
+    .maxTexture3D = {1 << 14, 1 << 14, 1 << 14},
+    .maxTexture1DLayered = {1 << 15, 1 << 11},
+    .maxTexture2DLayered = {1 << 15, 1 << 15, 1 << 11},
 };
 
-static size_t *limit_named(enum cudaLimit limit) {
-    static size_t unused_limit;
-    return limit == cudaLimitStackSize                      ? &execution.stack_limit
-           : limit == cudaLimitPrintfFifoSize               ? &runtime.printf_limit
-           : limit == cudaLimitMallocHeapSize               ? &runtime.heap_limit
-           : limit == cudaLimitDevRuntimePendingLaunchCount ? &runtime.pending_launch_limit
-                                                            : &unused_limit;
+static size_t fetch_granularity, persisting_cache_bytes;
+
+static const struct {
+    enum cudaLimit name;
+    size_t *value, initial;
+} limits[] = {
+    {cudaLimitStackSize, &execution.stack_limit, 1024},
+    {cudaLimitPrintfFifoSize, &runtime.printf_limit, 8448 << 10},
+    {cudaLimitMallocHeapSize, &runtime.heap_limit, 8 << 20},
+    {cudaLimitDevRuntimePendingLaunchCount, &runtime.pending_launch_limit, 2048},
+    {cudaLimitMaxL2FetchGranularity, &fetch_granularity, 64},
+    {cudaLimitPersistingL2CacheSize, &persisting_cache_bytes, 9600 << 10},
+};
+
+void device_limits_reset(void) {
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        *limits[i].value = limits[i].initial;
+}
+
+static size_t *limit_named(enum cudaLimit name) {
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        if (limits[i].name == name)
+            return limits[i].value;
+    return NULL;
+}
+
+static cudaError_t set_limit(enum cudaLimit name, size_t value) {
+    if (name == cudaLimitStackSize && value > DEVICE_MOST_STACK)
+        return cudaErrorInvalidValue;
+    if (!limit_named(name))
+        return cudaErrorUnsupportedLimit;
+    /* Work that is queued keeps the limits that it was launched under. */
+    streams_run_queued();
+    *limit_named(name) = name == cudaLimitStackSize ? round_up(value, 16) : value;
+    return cudaSuccess;
 }
 
 static cudaError_t answer_both(int *first, int first_value, int *second, int second_value) {
@@ -139,9 +199,8 @@ cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevi
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags) {
-    (void)peerDevice;
     (void)flags;
-    API_CALL(NEVER_FAILS, cudaErrorInvalidDevice);
+    API_CALL(NEVER_FAILS, peerDevice ? cudaErrorInvalidDevice : cudaErrorPeerAccessUnsupported);
 }
 
 static unsigned device_flags;
@@ -183,11 +242,12 @@ cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
 }
 
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
-    API_CALL(NEVER_FAILS, API_ANSWER(limit_named(limit), value));
+    API_CALL(NEVER_FAILS, set_limit(limit, value));
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *pValue, enum cudaLimit limit) {
-    API_CALL(NEVER_FAILS, API_ANSWER(pValue, *limit_named(limit)));
+    API_CALL(NEVER_FAILS, limit_named(limit) ? API_ANSWER(pValue, *limit_named(limit))
+                                             : cudaErrorUnsupportedLimit);
 }
 
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cacheConfig) {

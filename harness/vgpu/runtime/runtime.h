@@ -131,6 +131,7 @@ extern const char ALLOCATION_PARTNERS[];
 
 /* ---- properties.c */
 
+void device_limits_reset(void);
 /* One that the virtual GPU does not know is reported as unsupported. */
 int device_attribute(enum cudaDeviceAttr attribute, Origin asked);
 

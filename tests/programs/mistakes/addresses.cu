@@ -59,7 +59,7 @@ __global__ void sized_in_elements(int *out) {
 __global__ void past_local(int *out, int count) {
     int window[8] = {};
     for (int i = 0; i < count; i++)
-        // expect out-of-bounds: a local array is written
+        // expect out-of-bounds: element 8 of a local array is written
         window[out[i] + i] = i;
     out[0] = window[out[1]];
 }

@@ -10,7 +10,7 @@ __global__ void accumulate(int *total) {
 }
 
 __global__ void after_short_upload(int *values) {
-    // expect uninitialized-read: element 8 of an allocation of 128 bytes is read before
+    // expect uninitialized-read: a copy's size is in bytes
     values[threadIdx.x] *= 2;
 }
 

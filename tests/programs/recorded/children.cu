@@ -1,5 +1,4 @@
 // Dynamic parallelism: each kind of stream, nesting, and the errors that only the device sees.
-// finds: invalid-launch
 #include "show.cuh"
 
 __device__ int cells[64];

@@ -1,5 +1,5 @@
 // Pitched and 3D allocations, copies and fills, and the runtime's answers at their edges.
-// finds: invalid-copy
+// finds: invalid-copy byte-fill
 #include "show.cuh"
 
 constexpr size_t WIDTH = 100, HEIGHT = 6, DEPTH = 4;

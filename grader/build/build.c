@@ -7,6 +7,7 @@
 
 #include "build/diagnose.h"
 #include "build/resources.h"
+#include "build/symbols.h"
 #include "sandbox/task.h"
 
 #define PROTOTYPES "lab_prototypes.h"
@@ -207,6 +208,9 @@ static void build_virtual(Build *build) {
     Task redirection = redirect_registration(build);
     finish(build, &redirection);
     Task link = link_virtual(build);
+    if (build->status == BUILD_OK && build->request.checks && build->request.for_virtual &&
+        symbols_find_tampering(build, &build->finding))
+        build->status = BUILD_UNSUPPORTED;
     finish_assembly(build, &assembly);
     Task device_link = check_device_link(build);
     finish(build, &device_link);

@@ -40,7 +40,7 @@ typedef struct {
 
 /* What `request` points to must outlive the build. */
 void build_run(Build *build, const Machine *machine, const BuildRequest *request);
-/* Puts a file where the program will find it by this relative name. */
+/* The program can read it under SANDBOX_WORK. */
 bool build_add_file(const Build *build, const char *name, const Text *bytes, Error *error);
 /* Removes the build's folder. */
 void build_free(Build *build);

@@ -5,6 +5,7 @@
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "system/process.h"
@@ -58,6 +59,22 @@ static bool load_driver(Driver *driver, Path *folder, Error *error) {
     return true;
 }
 
+/* Times from different models must not be mixed. */
+static void add_if_alike(Gpu *gpu, const Driver *driver, int device) {
+    char name[sizeof gpu->name] = "";
+    unsigned char uuid[UUID_BYTES];
+    if (driver->name(name, sizeof name - 1, device) || strcmp(name, gpu->name) != 0 ||
+        driver->uuid(uuid, device))
+        return;
+    Text text = {0};
+    for (size_t i = 0; i < UUID_BYTES; i++)
+        text_format(&text, "%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
+    /* The slices of a partitioned card share its UUID, and cannot be told apart by it. */
+    SET_FIELD(gpu->uuids[gpu->count], "GPU-%s", text_string(&text));
+    gpu->count += gpu->count == 0 || strcmp(gpu->uuids[gpu->count], gpu->uuids[0]) != 0;
+    text_free(&text);
+}
+
 static bool ask_driver(Gpu *gpu, Error *error) {
     Driver driver = {0};
     if (!load_driver(&driver, &gpu->driver_folder, error))
@@ -66,16 +83,15 @@ static bool ask_driver(Gpu *gpu, Error *error) {
     if (code != 0)
         return error_set(error, "the NVIDIA driver finds no device: CUDA error %d", code);
     int device = 0, major = 0, minor = 0;
-    unsigned char uuid[UUID_BYTES];
     if (driver.version(&gpu->driver_version) || driver.device(&device, 0) ||
-        driver.name(gpu->name, sizeof gpu->name - 1, device) || driver.uuid(uuid, device) ||
+        driver.name(gpu->name, sizeof gpu->name - 1, device) ||
         driver.attribute(&major, ATTRIBUTE_CAPABILITY_MAJOR, device) ||
         driver.attribute(&minor, ATTRIBUTE_CAPABILITY_MINOR, device))
         return error_set(error, "the NVIDIA driver cannot describe device 0");
     gpu->capability = major * 10 + minor;
-    for (size_t i = 0; i < UUID_BYTES; i++)
-        snprintf(&gpu->uuid[2 * i], 3, "%02x", uuid[i]);
-    return true;
+    for (int i = 0; gpu->count < GPU_MOST_CARDS && driver.device(&device, i) == 0; i++)
+        add_if_alike(gpu, &driver, device);
+    return gpu->count > 0 || error_set(error, "the NVIDIA driver cannot describe device 0");
 }
 
 bool gpu_probe(Gpu *gpu, Error *error) {
@@ -105,11 +121,18 @@ bool gpu_probe(Gpu *gpu, Error *error) {
     return probe.found;
 }
 
-int gpu_lock(const Gpu *gpu, int mode, Error *error) {
-    /* Not under TMPDIR: every user of this GPU must find the same file. */
-    Path path = path_format("/tmp/cuda-labs-gpu-%s.lock", gpu->uuid);
-    int lock = file_lock(path.text, mode);
-    if (lock < 0)
-        SET_FIELD(error->message, "cannot lock %s: %s", path.text, strerror(errno));
-    return lock;
+int gpu_lock(const Gpu *gpu, int mode, size_t *card, Error *error) {
+    /* Processes start at different cards, and so also wait at different ones. */
+    for (size_t tried = 0;; tried++) {
+        *card = ((size_t)getpid() + tried) % gpu->count;
+        /* Not under TMPDIR: every user of this GPU must find the same file. */
+        Path path = path_format("/tmp/cuda-labs-%s.lock", gpu->uuids[*card]);
+        int lock = file_lock(path.text, tried < gpu->count ? mode | LOCK_NB : mode);
+        if (lock >= 0)
+            return lock;
+        if (tried == gpu->count) {
+            SET_FIELD(error->message, "cannot lock %s: %s", path.text, strerror(errno));
+            return -1;
+        }
+    }
 }

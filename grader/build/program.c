@@ -15,6 +15,10 @@ pid_t program_start(const Program *program, SandboxFiles files, Error *error) {
     STRINGS_ADD(&environment, WIRE_RESOURCES_VARIABLE "=" SANDBOX_WORK "/" BUILD_RESOURCES);
     if (program->kind == PROGRAM_UNOPTIMISED)
         STRINGS_ADD(&environment, WIRE_PTX_VARIABLE "=" SANDBOX_WORK "/" BUILD_UNOPTIMISED_PTX);
+    const Gpu *gpu = &program->machine->gpu;
+    if (program->kind == PROGRAM_GPU && gpu->count > 1)
+        strings_take(&environment,
+                     alloc_format("CUDA_VISIBLE_DEVICES=%s", gpu->uuids[program->gpu]));
     SandboxCommand command = {
         .role = program->kind == PROGRAM_GPU ? SANDBOX_GPU_PROGRAM : SANDBOX_PROGRAM,
         .folder = program->folder,

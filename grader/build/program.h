@@ -14,6 +14,7 @@ typedef struct {
     const Machine *machine;
     const char *folder;
     ProgramKind kind;
+    size_t gpu;                   /* which of the machine's cards */
     const char *const *arguments; /* may be null */
     bool reports_kernels;
 } Program;

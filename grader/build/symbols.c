@@ -89,3 +89,38 @@ void symbols_explain_missing(const Build *build, const char *part, Findings *fin
     }
     strings_free(&lines);
 }
+
+static bool is_the_harnesses(const char *name, bool is_defined) {
+    static const char *const own[] = {"vgpu_watch", "vgpu_configure", "vgpu_name", "vgpu_trace",
+                                      "wire_send",  "runner_parts",   "__real_"};
+    static const char *const relied_on[] = {"clock_gettime",         "cudaDeviceSynchronize",
+                                            "cudaStreamSynchronize", "cudaMemcpy",
+                                            "cudaMemcpyAsync",       "cudaMemset",
+                                            "cudaGetLastError",      "send"};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        found |= text_starts_with(name, own[i]);
+    for (size_t i = 0; is_defined && i < COUNT_OF(relied_on); i++)
+        found |= strcmp(name, relied_on[i]) == 0;
+    return found;
+}
+
+bool symbols_find_tampering(const Build *build, Finding *finding) {
+    Strings lines =
+        ask(build, (const char *[]){"nm", "--extern-only", "-P", BUILD_VIRTUAL_OBJECT, NULL});
+    bool found = false;
+    for (size_t i = 0; i < lines.count && !found; i++) {
+        char *name = lines.items[i], *type = strchr(name, ' ');
+        if (!type)
+            continue;
+        *type++ = '\0';
+        found = is_the_harnesses(name, *type != 'U');
+        if (found) {
+            *finding = (Finding){.kind = FINDING_UNSUPPORTED, .count = 1};
+            SET_FIELD(finding->message, "the file %s `%s`, which the grader's measurements rely on",
+                      *type == 'U' ? "uses" : "replaces", name);
+        }
+    }
+    strings_free(&lines);
+    return found;
+}

@@ -1,5 +1,5 @@
-/* Questions about a build's symbols, answered by binutils in the sandbox. They only improve
- * messages, so one that cannot be answered is not an error. */
+/* Questions about a build's symbols, answered by binutils in the sandbox. One that cannot be
+ * answered is not an error. */
 #ifndef BUILD_SYMBOLS_H
 #define BUILD_SYMBOLS_H
 
@@ -9,6 +9,8 @@
 char *symbols_demangle(const Build *build, const char *symbol);
 /* Turns host addresses in the virtual program into the student's lines. */
 void symbols_resolve_places(const Build *build, Findings *findings);
+/* Whether the file replaces a function that the harness relies on, or calls the harness's own. */
+bool symbols_find_tampering(const Build *build, Finding *finding);
 /* Explains a missing part if the file has a C++ function of that name. */
 void symbols_explain_missing(const Build *build, const char *part, Findings *findings);
 

@@ -33,7 +33,8 @@ static int check(const Invocation *invocation, const Lab *lab, const Source *sou
     int status = STATUS_NO_VERDICT;
     if (machine_open(&machine, &invocation->layout, options->backend, NULL, &error)) {
         json_t *record =
-            grade_source(&(Grading){&machine, options->seed, options->jobs}, lab, source);
+            grade_source(&(Grading){&machine, options->seed, options->jobs, .is_for_learner = true},
+                         lab, source);
         command_print(stdout, options->json ? json_text_append : feedback_append_record, record);
         status = status_of(record);
         json_decref(record);

@@ -27,42 +27,43 @@ static void build_program(Build *build, const Machine *machine, const Source *so
     }
 }
 
-/* The program cannot see the caller's folder, so it gets a copy of each file that it is told of. */
-static bool add_named_files(const Build *build, const char *const *arguments, Error *error) {
+/* The program cannot see the caller's files, so an argument that names one names a copy instead. */
+static bool pass_arguments(const Build *build, const char *const *arguments, Strings *passed,
+                           Error *error) {
     enum {
         LARGEST_FILE = 256 << 20
     };
     bool ok = true;
     for (; ok && arguments && *arguments; arguments++) {
-        const char *name = *arguments;
         struct stat status;
-        if (name[0] == '/' || strstr(name, "..") || stat(name, &status) != 0 ||
-            !S_ISREG(status.st_mode) || access(path_join(build->folder.text, name).text, F_OK) == 0)
+        if (stat(*arguments, &status) != 0 || !S_ISREG(status.st_mode)) {
+            STRINGS_ADD(passed, *arguments);
             continue;
+        }
+        Path copy = path_format("files/%zu/%s", passed->count, path_name(*arguments));
+        STRINGS_ADD(passed, path_join(SANDBOX_WORK, copy.text).text);
         Text bytes = {0};
-        ok = file_read(name, LARGEST_FILE, &bytes, error) &&
-             build_add_file(build, name, &bytes, error);
+        ok = file_read(*arguments, LARGEST_FILE, &bytes, error) &&
+             build_add_file(build, copy.text, &bytes, error);
         text_free(&bytes);
     }
     return ok;
 }
 
 static bool execute(Execution *execution, const Build *build, const Options *options,
-                    Error *error) {
+                    const char *const *arguments, Error *error) {
     const Machine *machine = build->machine;
     if (options->unoptimised && !build->has_unoptimised)
         return error_set(error, "nvcc cannot compile this unoptimised; leave out --unoptimised");
-    if (!add_named_files(build, options->program_arguments, error))
-        return false;
     Program program = {.machine = machine,
                        .folder = build->folder.text,
                        .kind = options->unoptimised ? PROGRAM_UNOPTIMISED : PROGRAM_OPTIMISED,
-                       .arguments = options->program_arguments,
+                       .arguments = arguments,
                        .reports_kernels = options->report != NULL};
     int lock = -1;
     if (machine->backend == BACKEND_GPU) {
         program.kind = PROGRAM_GPU;
-        lock = gpu_lock(&machine->gpu, LOCK_SH, error);
+        lock = gpu_lock(&machine->gpu, LOCK_SH, &program.gpu, error);
         if (lock < 0)
             return false;
     }
@@ -131,11 +132,13 @@ static int status_of(const Execution *execution) {
 static int run(const Machine *machine, const Source *source, const Options *options) {
     Build build;
     Execution execution = {0};
+    Strings arguments = {0};
     build_program(&build, machine, source, options->unoptimised);
     Error error = build.fault;
     bool ok = build.status != BUILD_FAULT;
     if (build.status == BUILD_OK)
-        ok = execute(&execution, &build, options, &error);
+        ok = pass_arguments(&build, options->program_arguments, &arguments, &error) &&
+             execute(&execution, &build, options, strings_list(&arguments), &error);
     else if (ok)
         ARRAY_PUSH(execution.findings, build.finding);
 
@@ -146,6 +149,7 @@ static int run(const Machine *machine, const Source *source, const Options *opti
     if (options->report && !results_write_view(options->report, json_text_append, report, &error))
         status = command_fail(STATUS_BAD_USAGE, &error);
     json_decref(report);
+    strings_free(&arguments);
     execution_free(&execution);
     build_free(&build);
     return status;

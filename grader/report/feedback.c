@@ -105,6 +105,10 @@ static void append_timing(Text *remarks, const json_t *timing) {
     else
         text_format(remarks, "%s %s, %.2f times par", phrase_duration(timing, "seconds").text,
                     record_text(timing, "source"), record_number(timing, "ratio"));
+    if (json_object_get(timing, "cpu_seconds"))
+        text_format(remarks, " (CPU %s)", phrase_duration(timing, "cpu_seconds").text);
+    if (*record_text(timing, "note"))
+        text_format(remarks, ", since %s", record_text(timing, "note"));
     if (record_number(timing, "score") < record_number(timing, "max_score"))
         text_format(remarks, ": %s for time", phrase_score(timing).text);
 }

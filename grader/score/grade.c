@@ -6,12 +6,12 @@
 typedef struct {
     const Build *build;
     const Lab *lab;
-    uint64_t seed;
+    const Grading *grading;
 } PartJobs;
 
 static json_t *part_job(const void *context, size_t index) {
     const PartJobs *jobs = context;
-    return part_grade(jobs->build, jobs->lab, index, jobs->seed);
+    return part_grade(jobs->grading, jobs->build, jobs->lab, index);
 }
 
 static void add_parts(json_t *record, const Grading *grading, const Lab *lab, const Build *build) {
@@ -19,7 +19,7 @@ static void add_parts(json_t *record, const Grading *grading, const Lab *lab, co
         json_array_append_new(
             json_object_get(record, "findings"),
             record_finding(&build->warnings.items[i], NULL, build->request.source));
-    PartJobs jobs = {build, lab, grading->seed};
+    PartJobs jobs = {build, lab, grading};
     json_t *results = jobs_run(part_job, &jobs, lab->parts.count, grading->parts_at_once);
     for (size_t i = 0; i < lab->parts.count; i++) {
         json_t *result = json_array_get(results, i);

@@ -12,6 +12,7 @@ typedef struct {
     const Machine *machine;
     uint64_t seed;
     size_t parts_at_once;
+    bool is_for_learner;
 } Grading;
 
 json_t *grade_source(const Grading *grading, const Lab *lab, const Source *source);

@@ -29,7 +29,7 @@ static Verdict judge(const Build *build, const LabPart *checked, const Part *par
     int lock = -1;
     if (machine->backend == BACKEND_GPU) {
         submission.gpu = program_for_judge(&gpu);
-        lock = gpu_lock(&machine->gpu, LOCK_SH, &verdict.reason);
+        lock = gpu_lock(&machine->gpu, LOCK_SH, &gpu.gpu, &verdict.reason);
         if (lock < 0)
             return verdict;
     }
@@ -49,8 +49,10 @@ static Error why_no_verdict(const Part *part, const Error *reason, const Verdict
     return why;
 }
 
-static json_t *timing_entry(const Part *part, const Machine *machine, const TimingPair *pair) {
-    json_t *entry = json_pack("{ss}", "source", machine_time_source(machine));
+static json_t *timing_entry(const Part *part, const TimingPair *pair) {
+    json_t *entry = json_pack("{ss}", "source", pair->is_measured ? "measured" : "modelled");
+    if (pair->was_too_noisy)
+        json_object_set_new(entry, "note", json_string("the GPU's times were too noisy to score"));
     double points = 0;
     if (pair->own.outcome == OUTCOME_PASSED) {
         double ratio = pair->own.seconds / pair->par.seconds;
@@ -58,8 +60,10 @@ static json_t *timing_entry(const Part *part, const Machine *machine, const Timi
         json_object_set_new(entry, "seconds", json_real(pair->own.seconds));
         json_object_set_new(entry, "par_seconds", json_real(pair->par.seconds));
         json_object_set_new(entry, "ratio", json_real(round(ratio * 1000) / 1000));
-        if (machine->backend == BACKEND_GPU)
-            json_object_set_new(entry, "spread", json_real(pair->own.spread));
+        if (pair->is_measured)
+            json_object_update_new(entry, json_pack("{sf si sf}", "spread", pair->own.spread,
+                                                    "rounds", (int)pair->own.rounds, "cpu_seconds",
+                                                    pair->own.reference_seconds));
     } else {
         json_object_set_new(entry, "failed", json_true());
     }
@@ -83,13 +87,12 @@ static json_t *habits_entry(const Part *part, unsigned kept) {
     return entry;
 }
 
-static json_t *passed_entry(const Part *part, const Machine *machine, const Verdict *verdict,
-                            const TimingPair *pair) {
+static json_t *passed_entry(const Part *part, const Verdict *verdict, const TimingPair *pair) {
     if (pair->own.outcome != OUTCOME_PASSED && pair->own.outcome != OUTCOME_FAILED)
         return record_part(part, "passed",
                            why_no_verdict(part, &pair->own.reason, verdict).message);
     json_t *entry = record_part(part, "passed", NULL);
-    json_t *timing = part->timed ? timing_entry(part, machine, pair) : NULL;
+    json_t *timing = part->timed ? timing_entry(part, pair) : NULL;
     double score = points_for_part(part, verdict->habits_kept, record_number(timing, "score"));
     json_object_set_new(entry, "score", record_points(score));
     if (timing)
@@ -99,11 +102,10 @@ static json_t *passed_entry(const Part *part, const Machine *machine, const Verd
     return entry;
 }
 
-static json_t *part_entry(const Part *part, const Machine *machine, const Verdict *verdict,
-                          const TimingPair *pair) {
+static json_t *part_entry(const Part *part, const Verdict *verdict, const TimingPair *pair) {
     switch (verdict->outcome) {
     case OUTCOME_PASSED:
-        return passed_entry(part, machine, verdict, pair);
+        return passed_entry(part, verdict, pair);
     case OUTCOME_FAILED:
         return record_part(part, "failed", NULL);
     case OUTCOME_MISSING:
@@ -114,17 +116,18 @@ static json_t *part_entry(const Part *part, const Machine *machine, const Verdic
     }
 }
 
-json_t *part_grade(const Build *build, const Lab *lab, size_t index, uint64_t seed) {
+json_t *part_grade(const Grading *grading, const Build *build, const Lab *lab, size_t index) {
     const Part *part = &lab->parts.items[index];
-    Verdict verdict = judge(build, &build->request.checks->definition->parts[index], part, seed);
+    Verdict verdict =
+        judge(build, &build->request.checks->definition->parts[index], part, grading->seed);
     TimingPair pair = {.own.outcome = OUTCOME_PASSED};
     if (verdict.outcome == OUTCOME_PASSED && part->timed)
-        pair = timing_against_par(build, lab, index, seed, &verdict);
+        pair = timing_against_par(grading, build, lab, index, &verdict);
     if (verdict.outcome == OUTCOME_MISSING)
         symbols_explain_missing(build, part->name, &verdict.findings);
     symbols_resolve_places(build, &verdict.findings);
 
-    json_t *entry = part_entry(part, build->machine, &verdict, &pair);
+    json_t *entry = part_entry(part, &verdict, &pair);
     if (verdict.output.length > 0)
         json_object_set_new(
             entry, "output",

@@ -5,9 +5,10 @@
 #include <jansson.h>
 
 #include "build/build.h"
+#include "score/grade.h"
 
 /* {"part": its entry in the record, "findings": [...], "fault": whether it has no score through
  * the grader's or the machine's fault}. */
-json_t *part_grade(const Build *build, const Lab *lab, size_t index, uint64_t seed);
+json_t *part_grade(const Grading *grading, const Build *build, const Lab *lab, size_t index);
 
 #endif

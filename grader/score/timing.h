@@ -3,14 +3,20 @@
 #define SCORE_TIMING_H
 
 #include "build/build.h"
+#include "score/grade.h"
 
 typedef struct {
     Timing own;
     Timing par; /* meaningful when `own` passed */
+    bool is_measured;
+    bool was_too_noisy; /* to measure, twice over */
 } TimingPair;
 
-/* Findings go to `verdict`. Trouble with par comes back as an OUTCOME_FAULT in `own`. */
-TimingPair timing_against_par(const Build *build, const Lab *lab, size_t part_index, uint64_t seed,
-                              Verdict *verdict);
+bool timing_is_too_noisy(const TimingCurve *curve, const TimingPair *pair);
+
+/* Findings go to `verdict`. Trouble with par comes back as an OUTCOME_FAULT in `own`. On a GPU too
+ * noisy to score, a learner gets modelled time and anyone else OUTCOME_NEEDS_REVIEW. */
+TimingPair timing_against_par(const Grading *grading, const Build *build, const Lab *lab,
+                              size_t part_index, Verdict *verdict);
 
 #endif

@@ -29,7 +29,8 @@ typedef struct {
     uint64_t shared_load_bytes, shared_store_bytes;
     uint64_t constant_load_bytes;  /* from __constant__ variables */
     uint64_t variable_store_bytes; /* to __device__ variables; part of global_store_bytes */
-    uint64_t atomics;
+    uint64_t library_store_bytes;  /* by kernels from the toolkit's headers; also part of it */
+    uint64_t atomics, warp_instructions;
 
     /* What cudaMemcpy, cudaMemset and their kin moved. */
     uint64_t copies, upload_bytes, download_bytes, device_copy_bytes, memset_bytes;

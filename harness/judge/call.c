@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/clock.h"
 #include "support/random.h"
 
 enum {
@@ -124,8 +125,10 @@ static void prepare_and_solve(LabCall *call, const size_t *size) {
     for (size_t i = 0; i < request->argument_count; i++)
         if (call_comes_back(&request->arguments[i]))
             make_arrays(call, i);
+    double start = clock_seconds();
     if (!call->expects_error)
         call->part->reference(call, size);
+    call->reference_seconds = clock_seconds() - start;
 }
 
 static uint64_t hash_name(const char *name) {

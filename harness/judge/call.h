@@ -20,6 +20,7 @@ struct LabCall {
     char case_name[sizeof((Finding){0}.case_name)];
     uint64_t random_state;
     bool expects_error;
+    double reference_seconds;
 
     CallRequest request;
     CallData data[LAB_MAX_ARGUMENTS];

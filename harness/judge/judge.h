@@ -69,19 +69,44 @@ void verdict_free(Verdict *verdict);
  * outcome stays as it is. OUTCOME_FAILED here costs the timing points alone. */
 
 typedef struct {
+    double instructions, bytes;
+} Effort;
+
+typedef struct {
     Outcome outcome; /* PASSED, FAILED, UNSUPPORTED or FAULT */
     Error reason;
     double seconds;
-    double spread; /* measured only: the interquartile range over the median */
+    Finding why; /* what takes the time; its count is 0 if that is not known */
+
+    /* Modelled only: at the timed size, and in the largest case whose outputs are checked. */
+    Effort effort, checked_effort;
+
+    /* Measured only. */
+    double spread;            /* the interquartile range over the median */
+    double doubt;             /* the ratio to par may be off by this factor, which is at least 1 */
+    double reference_seconds; /* the CPU's */
+    unsigned rounds;
 } Timing;
 
 /* Deterministic for one program and seed, so par's may be cached. `verdict` may be null. */
 Timing judge_modelled_time(const LabPart *part, const JudgeProgram *program, uint64_t seed,
                            Verdict *verdict);
-/* Measures the submission and par in turns. The caller sees that nothing else uses the GPU.
- * If par fails, the result is OUTCOME_FAULT. */
-Timing judge_measured_time(const LabPart *part, const JudgeProgram *program,
-                           const JudgeProgram *par, uint64_t seed, Verdict *verdict,
-                           Timing *par_timing);
+/* Whether it does much less, beside par, at the timed size than where its outputs were checked. */
+bool judge_effort_drops(const Timing *own, const Timing *par);
+/* Runs the timed size whole on the virtual GPU, which is slow, and checks the outputs. */
+Timing judge_timed_outputs(const LabPart *part, const JudgeProgram *program, uint64_t seed,
+                           Verdict *verdict);
+
+typedef struct {
+    const JudgeProgram *own, *par;
+    /* Whether it is enough to know that the ratio to par lies between these. */
+    bool (*is_settled)(const void *context, double low, double high);
+    const void *context;
+} Contest;
+
+/* Measures the submission and par in turns, until the ratio is settled or the rounds run out. The
+ * caller sees that nothing else uses the GPU. If par fails, the result is OUTCOME_FAULT. */
+Timing judge_measured_time(const LabPart *part, const Contest *contest, uint64_t seed,
+                           Verdict *verdict, Timing *par_timing);
 
 #endif

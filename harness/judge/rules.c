@@ -99,6 +99,12 @@ static double share_of_results_stored(LabCall *call, const char *name) {
 
 void lab_require_on_device(LabCall *call, const char *input, const char *output) {
     static const char help[] = "do the arithmetic in a kernel; host code may only copy the data";
+    const Tally *tally = lab_tally(call);
+    lab_require(call,
+                (double)tally->library_store_bytes <=
+                    ON_DEVICE_SHARE * (double)tally->global_store_bytes,
+                "write the kernel yourself: that is what this part teaches",
+                "a library's kernels do the work");
     if (output) {
         double stored = share_of_results_stored(call, output);
         lab_require(call, stored >= ON_DEVICE_SHARE, help,

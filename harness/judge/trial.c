@@ -111,3 +111,11 @@ void trial_report(Verdict *verdict, const LabCall *call) {
             trial_report_finding(verdict, call, finding);
     }
 }
+
+Timing trial_timing(TrialStatus status, const Session *session) {
+    if (status == TRIAL_FAULT)
+        return (Timing){.outcome = OUTCOME_FAULT, .reason = session->fault};
+    if (status == TRIAL_UNSUPPORTED)
+        return (Timing){.outcome = OUTCOME_UNSUPPORTED};
+    return (Timing){.outcome = status == TRIAL_PASSED ? OUTCOME_PASSED : OUTCOME_FAILED};
+}

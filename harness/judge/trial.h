@@ -20,5 +20,12 @@ TrialStatus trial_run(Session *session, LabCall *call);
  * go before warnings. */
 void trial_report_finding(Verdict *verdict, const LabCall *call, const Finding *finding);
 void trial_report(Verdict *verdict, const LabCall *call);
+/* With only its outcome and reason. */
+Timing trial_timing(TrialStatus status, const Session *session);
+
+/* Times come from the submission's process, so they may be anything. */
+static inline bool is_a_time(double seconds) {
+    return seconds > 0 && seconds < 1e9;
+}
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "runner/runner.h"
 
-static void *allocate(size_t bytes) {
+void *runner_allocate(size_t bytes) {
     void *block = alloc_large(bytes);
     if (!block)
         runner_fault("hold an array", "out of memory");
@@ -26,7 +26,7 @@ void runner_receive_arrays(RunnerCall *call) {
         if (argument->place == LAB_VALUE)
             continue;
         size_t bytes = initial_bytes(call, argument);
-        call->before[i] = allocate(bytes);
+        call->before[i] = runner_allocate(bytes);
         WireHeader header;
         if (!call_is_input(argument))
             call_poison(call->before[i], bytes);
@@ -90,7 +90,7 @@ static void collect(RunnerCall *call, bool from_device) {
         if (!call_comes_back(argument) || (argument->place == LAB_DEVICE) != from_device)
             continue;
         size_t bytes = call_array_bytes(argument);
-        call->after[i] = allocate(bytes);
+        call->after[i] = runner_allocate(bytes);
         if (from_device)
             runner_note_status(&call->result.afterwards, cudaMemcpy(call->after[i], call->values[i],
                                                                     bytes, cudaMemcpyDeviceToHost));

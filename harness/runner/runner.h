@@ -28,6 +28,7 @@ void runner_note_status(CallStatus *slot, cudaError_t status);
 
 /* ---- arrays.c */
 
+void *runner_allocate(size_t bytes);
 void runner_receive_arrays(RunnerCall *call);
 void runner_place_arrays(RunnerCall *call);
 /* Takes the host arrays as they are now, before anything waits for the device. */

@@ -15,7 +15,7 @@
 typedef enum {
     CALL_CHECK,   /* once, sending the arrays back */
     CALL_MODEL,   /* once, executing a sample; no arrays come back */
-    CALL_MEASURE, /* repeatedly against the clock, sending the last arrays back */
+    CALL_MEASURE, /* repeatedly against the clock, sending back a share of each call's arrays */
 } CallMode;
 
 typedef struct {
@@ -55,6 +55,7 @@ typedef struct {
     CallStatus afterwards;   /* by the runner's own sync and copies after it */
     int32_t injected_status; /* what the call chosen by `fail_call` gave; 0 if not reached */
     uint32_t time_count;
+    double first_seconds; /* of the first call with this data, which is not among the times */
     double times[CALL_MAX_TIMES];
     uint64_t printed_length;
     Tally tally;

@@ -40,6 +40,7 @@
     X(COMPILE_WARNING, "compile-warning", WARNING)                                                 \
     X(UNSUPPORTED, "unsupported", WARNING)                                                         \
     X(UNCOALESCED, "uncoalesced", ADVICE)                                                          \
+    X(SLOW, "slow", ADVICE)                                                                        \
     X(IDLE_DEVICE, "idle-device", ADVICE)                                                          \
     X(HOST_OVERHEAD, "host-overhead", ADVICE)                                                      \
     X(BANK_CONFLICT, "bank-conflict", ADVICE)

@@ -63,16 +63,39 @@ Test(gpu, fails_a_build_as_the_virtual_one_does) {
 }
 
 Test(gpu, lock_is_shared_for_running_and_exclusive_for_timing) {
-    Gpu gpu = {0};
+    Gpu gpu = {.count = 1};
     Error error;
-    SET_FIELD(gpu.uuid, "test-%d", getpid());
-    int running = gpu_lock(&gpu, LOCK_SH, &error);
+    size_t card;
+    SET_FIELD(gpu.uuids[0], "test-%d", getpid());
+    int running = gpu_lock(&gpu, LOCK_SH, &card, &error);
     Path path = path_resolve(path_format("/proc/self/fd/%d", running).text);
     int rival = open(path.text, O_RDONLY);
     cr_expect(flock(rival, LOCK_EX | LOCK_NB) != 0);
     cr_expect(flock(rival, LOCK_SH | LOCK_NB) == 0 && flock(rival, LOCK_UN) == 0);
     close(running);
-    cr_expect(gpu_lock(&gpu, LOCK_EX, &error) >= 0);
+    cr_expect(gpu_lock(&gpu, LOCK_EX, &card, &error) >= 0);
     cr_expect(flock(rival, LOCK_SH | LOCK_NB) != 0);
     unlink(path.text);
+}
+
+Test(gpu, a_busy_card_is_passed_over_for_a_free_one_of_the_same_model) {
+    setenv("MOCK_CARDS", "3", 1);
+    Gpu busy = {.count = 1, .uuids = {"GPU-02020202-0202-0202-0202-020202020202"}};
+    Error error;
+    size_t card;
+    cr_assert(gpu_lock(&busy, LOCK_EX, &card, &error) >= 0);
+    temp_file("program.cu", "#include <cstdio>\n#include <cstdlib>\n"
+                            "int main() { puts(getenv(\"CUDA_VISIBLE_DEVICES\")); }");
+    Run run = GRADER("run", "program.cu", "--backend", "gpu");
+    cr_assert_str_eq(run.out, "GPU-00000000-0000-0000-0000-000000000000\n", "%s%s", run.out,
+                     run.err);
+}
+
+Test(gpu, two_timings_at_once_get_a_card_each) {
+    Gpu gpu = {.count = 2, .uuids = {"test-first", "test-second"}};
+    Error error;
+    size_t first, second;
+    cr_assert(gpu_lock(&gpu, LOCK_EX, &first, &error) >= 0);
+    cr_assert(gpu_lock(&gpu, LOCK_EX, &second, &error) >= 0);
+    cr_assert_neq(first, second);
 }

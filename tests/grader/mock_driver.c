@@ -1,5 +1,6 @@
 /* A libcuda.so.1 that describes a GPU but can run nothing, so that all of the gpu back end short of
- * running is tested on any machine. MOCK_CAPABILITY and MOCK_VERSION change what it says. */
+ * running is tested on any machine. MOCK_CAPABILITY, MOCK_VERSION and MOCK_CARDS change what it
+ * says; a second card is of another model. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,17 +33,17 @@ int cuDriverGetVersion(int *version) {
 
 int cuDeviceGet(int *device, int ordinal) {
     *device = ordinal;
-    return 0;
+    return ordinal >= setting("MOCK_CARDS", 1);
 }
 
 int cuDeviceGetName(char *name, int size, int device) {
-    snprintf(name, (size_t)size, "Mock GPU");
-    return device;
+    snprintf(name, (size_t)size, "%s GPU", device == 1 ? "Other" : "Mock");
+    return 0;
 }
 
 int cuDeviceGetUuid(unsigned char *uuid, int device) {
-    memset(uuid, 0, UUID_BYTES);
-    return device;
+    memset(uuid, device, UUID_BYTES);
+    return 0;
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int device) {

@@ -121,16 +121,24 @@ static const char *recording_of(const char *name) {
     return read_text(repo_path(alloc_format(FOLDER "/%.*s.out", (int)strcspn(name, "."), name)));
 }
 
+static bool is_on_purpose(const Strings *source, const char *kind) {
+    for (size_t i = 0; i < source->count; i++) {
+        const char *kinds = marked(source->items[i], "finds: ");
+        if (kinds && strstr(kinds, kind))
+            return true;
+    }
+    return false;
+}
+
 static void check_against(const Program *program, Result *result, const char *recorded) {
     compare_output(result, recorded);
-    const char *kinds = setting(&result->source, "finds: ");
     bool has_error = false;
     size_t i;
     json_t *finding;
     json_array_foreach(result->findings, i, finding) {
         has_error |= strcmp(record_text(finding, "severity"), "error") == 0;
         if (strcmp(record_text(finding, "severity"), "advice") != 0 &&
-            !(kinds && strstr(kinds, record_text(finding, "kind"))))
+            !is_on_purpose(&result->source, record_text(finding, "kind")))
             complain_of(result, finding);
     }
     conclude(program, result, has_error ? 1 : 0);

@@ -1,7 +1,7 @@
 // The recorded and clean programs in one, since nearly all of a test's time is nvcc's start. The
 // first reads the default limits, and the last spoils the context. Those that need -rdc stay out.
 // finds: invalid-launch invalid-copy invalid-free use-after-free out-of-bounds invalid-handle
-// byte-fill
+// finds: byte-fill
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>

@@ -36,7 +36,9 @@ static void advise_on_shape(Grid *grid, GridTime time) {
     uint64_t threads = dim3_volume(grid->threads);
     bool has_few_blocks = blocks < DEVICE_SMS / 8 && time.alone > 4 * time.device;
     bool has_thin_blocks = blocks >= DEVICE_SMS && 5 * threads <= 3 * round_up(threads, WARP_SIZE);
-    if (time.alone < LEAST_SECONDS || !(has_few_blocks || has_thin_blocks) ||
+    /* Spinning for a lock looks like work, and more threads would not help. */
+    if (time.alone < LEAST_SECONDS || grid->kernel->footprint->has_locks ||
+        !(has_few_blocks || has_thin_blocks) ||
         traffic->global_load_bytes + traffic->global_store_bytes < LEAST_BYTES)
         return;
     Finding *finding = report_begin(FINDING_IDLE_DEVICE, grid->origin, (Origin){0});

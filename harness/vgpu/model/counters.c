@@ -201,6 +201,7 @@ static void on_block_ends(Block *block) {
         const WarpState *state = warp_state_of(warp);
         slowest = MAX_OF(slowest,
                          state->waited + warp->work * profile.instruction_cycles * profile.cycle);
+        counters->traffic.instructions += warp->work;
         counters->traffic.storing_threads += count_lanes(state->stored);
     }
     slowest += profile.block_latency;

@@ -20,7 +20,7 @@ typedef struct {
     double atomic_wavefronts;                 /* in shared memory */
     double host_load_bytes, host_store_bytes; /* of pinned memory, over the bus */
     double partial_stores; /* sectors written in part, beyond a warp's two ends */
-    double barriers;
+    double barriers, instructions;
     double hottest_atomics; /* requests to the busiest address */
     double block_seconds;   /* summed over blocks: how long each would take on its own */
 } Traffic;

@@ -10,9 +10,9 @@ enum {
 /* In cycles of one scheduler. */
 typedef struct {
     double issue, doubles, special;
-} Cost;
+} Cycles;
 
-static Cost cost_of_float(const Instruction *instruction) {
+static Cycles cost_of_float(const Instruction *instruction) {
     bool is_double = instruction->type == TYPE_F64;
     bool is_exact = !(instruction->flags & FLAG_APPROX);
     switch (instruction->opcode) {
@@ -20,34 +20,34 @@ static Cost cost_of_float(const Instruction *instruction) {
     case OP_RCP:
     case OP_SQRT:
         if (is_exact)
-            return is_double ? (Cost){16, 18, 8} : (Cost){9, 0, 8};
-        return (Cost){2, 0, 8};
+            return is_double ? (Cycles){16, 18, 8} : (Cycles){9, 0, 8};
+        return (Cycles){2, 0, 8};
     case OP_RSQRT:
     case OP_SIN:
     case OP_COS:
     case OP_TANH:
     case OP_LG2:
     case OP_EX2:
-        return (Cost){instruction->flags & FLAG_FTZ ? 1 : 4, 0, 8};
+        return (Cycles){instruction->flags & FLAG_FTZ ? 1 : 4, 0, 8};
     case OP_NEG:
     case OP_ABS:
-        return (Cost){0};
+        return (Cycles){0};
     default:
-        return is_double ? (Cost){2.5, 2, 0} : (Cost){1, 0, 0};
+        return is_double ? (Cycles){2.5, 2, 0} : (Cycles){1, 0, 0};
     }
 }
 
-static Cost cost_of_conversion(const Instruction *instruction) {
+static Cycles cost_of_conversion(const Instruction *instruction) {
     PtxType to = instruction->type;
     PtxType from = instruction->source_type;
     if (!type_is_float(to) && !type_is_float(from))
-        return (Cost){.issue = type_is_signed(from) ? 0.5 : 0};
+        return (Cycles){.issue = type_is_signed(from) ? 0.5 : 0};
     bool is_plain =
         to == TYPE_F32 && type_bits(from) == 32 && !(instruction->flags & FLAG_INTEGRAL);
-    return (Cost){1, 0, is_plain ? 0 : 8};
+    return (Cycles){1, 0, is_plain ? 0 : 8};
 }
 
-static Cost cost_of(const Instruction *instruction) {
+static Cycles cost_of(const Instruction *instruction) {
     bool is_wide = type_bits(instruction->type) == 64;
     switch (instruction->opcode) {
     case OP_MOV:
@@ -55,43 +55,51 @@ static Cost cost_of(const Instruction *instruction) {
     case OP_UNPACK:
     case OP_CVTA:
     case OP_JUMP:
-        return (Cost){.issue = instruction->operands[1].kind == OPERAND_SPECIAL ? 1 : 0};
+        return (Cycles){.issue = instruction->operands[1].kind == OPERAND_SPECIAL ? 1 : 0};
     case OP_LD:
     case OP_ST:
-        return (Cost){
+        return (Cycles){
             .issue =
                 instruction->space == SPACE_PARAM || instruction->space == SPACE_CONST ? 0.5 : 1};
     case OP_CVT:
         return cost_of_conversion(instruction);
     case OP_CALL:
-        return (Cost){.issue = 24};
+        return (Cycles){.issue = 24};
     case OP_SELP:
-        return (Cost){.issue = is_wide ? 2 : 1};
+        return (Cycles){.issue = is_wide ? 2 : 1};
     case OP_DIV:
     case OP_REM:
         if (!type_is_float(instruction->type))
-            return (Cost){is_wide ? 30 : 18, 0, 24};
+            return (Cycles){is_wide ? 30 : 18, 0, 24};
         break;
     default:
         break;
     }
     return type_is_float(instruction->type) ? cost_of_float(instruction)
-                                            : (Cost){.issue = is_wide ? 1.5 : 1};
+                                            : (Cycles){.issue = is_wide ? 1.5 : 1};
 }
 
-double model_issue_cycles(const Grid *grid) {
+IssueLoad model_issue(const Grid *grid) {
     const Footprint *footprint = grid->kernel->footprint;
-    Cost total = {0};
+    Cycles total = {0};
+    double heaviest = 0;
+    Location busiest = 0;
     for (size_t i = 0; i < footprint->functions.count; i++) {
         const Function *function = footprint->functions.items[i];
         for (size_t at = 0; at < function->code.count; at++) {
             double times = function->prepared->executions[at];
-            Cost cost = times > 0 ? cost_of(&function->code.items[at]) : (Cost){0};
+            Cycles cost = times > 0 ? cost_of(&function->code.items[at]) : (Cycles){0};
             total.issue += times * cost.issue;
             total.doubles += times * cost.doubles;
             total.special += times * cost.special;
+            double weight = times * MAX_OF(cost.issue, MAX_OF(cost.doubles, cost.special));
+            if (weight > heaviest && function->code.items[at].location) {
+                heaviest = weight;
+                busiest = function->code.items[at].location;
+            }
         }
     }
     double scale = (double)dim3_volume(grid->blocks) / (double)MAX_OF(grid->blocks_run, 1);
-    return MAX_OF(total.issue, MAX_OF(total.doubles, total.special)) * scale / SCHEDULERS;
+    double cycles = MAX_OF(total.issue, MAX_OF(total.doubles, total.special));
+    return (IssueLoad){cycles * scale / SCHEDULERS, total.doubles / MAX_OF(cycles, 1), busiest};
 }

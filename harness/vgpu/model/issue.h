@@ -4,7 +4,13 @@
 
 #include "vgpu/exec/machine.h"
 
+typedef struct {
+    double cycles;
+    double share_of_doubles;
+    Location busiest; /* the line of the costliest instruction */
+} IssueLoad;
+
 /* The cycles of one SM that the whole of the grid which ran last would take. */
-double model_issue_cycles(const Grid *grid);
+IssueLoad model_issue(const Grid *grid);
 
 #endif

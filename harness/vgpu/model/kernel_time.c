@@ -33,29 +33,38 @@ static double memory_seconds(const Counters *counters) {
         MAX_OF(traffic->host_load_bytes, traffic->host_store_bytes) / profile.pinned_bandwidth,
         MIN_OF(traffic->host_load_bytes, traffic->host_store_bytes) / profile.both_ways_bandwidth);
     l2 += traffic->partial_stores * profile.partial_store;
-    double atomics = traffic->hottest_atomics * profile.same_address_atomic;
-    return MAX_OF(MAX_OF(dram / profile.dram_bandwidth, l2), MAX_OF(bus, atomics));
+    return MAX_OF(MAX_OF(dram / profile.dram_bandwidth, l2), bus);
 }
 
-/* If the work were spread evenly over all the SMs. L1 and shared memory are one unit. */
-static double processor_seconds(Grid *grid) {
-    const Traffic *traffic = &counters_of(grid)->traffic;
+static double resident_blocks(Grid *grid) {
+    return (double)DEVICE_SMS *
+           exec_resident_blocks(grid->kernel, dim3_volume(grid->threads), grid->dynamic_shared);
+}
+
+/* Each as if the work were spread evenly over all the SMs. L1 and shared memory are one unit. */
+void model_costs(Grid *grid, double seconds[COST_COUNT]) {
+    const Counters *counters = counters_of(grid);
+    const Traffic *traffic = &counters->traffic;
     double wavefronts = traffic->global_wavefronts + traffic->shared_load_wavefronts +
                         traffic->shared_store_wavefronts + traffic->atomic_wavefronts;
-    return blend(wavefronts, model_issue_cycles(grid), RESOURCES_BLEND) * profile.cycle /
-           DEVICE_SMS;
+    seconds[COST_MEMORY] = memory_seconds(counters);
+    seconds[COST_ATOMICS] = traffic->hottest_atomics * profile.same_address_atomic;
+    seconds[COST_WAVEFRONTS] = wavefronts * profile.cycle / DEVICE_SMS;
+    seconds[COST_ISSUE] = model_issue(grid).cycles * profile.cycle / DEVICE_SMS;
+    seconds[COST_LATENCY] = traffic->block_seconds / resident_blocks(grid);
+    seconds[COST_STARTS] = (double)dim3_volume(grid->blocks) * profile.block_start;
 }
 
 GridTime model_grid(Grid *grid) {
     const Counters *counters = counters_of(grid);
+    double costs[COST_COUNT];
+    model_costs(grid, costs);
     double blocks = (double)dim3_volume(grid->blocks);
-    double resident =
-        (double)DEVICE_SMS *
-        exec_resident_blocks(grid->kernel, dim3_volume(grid->threads), grid->dynamic_shared);
-    double memory = memory_seconds(counters);
-    double processors = processor_seconds(grid);
+    double resident = resident_blocks(grid);
+    double memory = MAX_OF(costs[COST_MEMORY], costs[COST_ATOMICS]);
+    double processors = blend(costs[COST_WAVEFRONTS], costs[COST_ISSUE], RESOURCES_BLEND);
     double unevenness = ceil(blocks / DEVICE_SMS) / (blocks / DEVICE_SMS);
-    double latency = counters->traffic.block_seconds / resident;
+    double latency = costs[COST_LATENCY];
     /* With barriers, a block's warps wait for memory together and then compute together. */
     if (counters->traffic.barriers > 0)
         latency += processors * DEVICE_SMS / resident;
@@ -63,7 +72,7 @@ GridTime model_grid(Grid *grid) {
     double longest = grid->kernel->footprint->draws_tickets
                          ? counters->traffic.block_seconds / blocks
                          : counters->longest_block_seconds;
-    double starts = blocks * profile.block_start;
+    double starts = costs[COST_STARTS];
 
     double alone = blend(blend(memory, processors * unevenness, RESOURCES_BLEND),
                          MAX_OF(latency, longest), LATENCY_BLEND);

@@ -9,7 +9,19 @@ typedef struct {
     double device; /* how long it keeps others from the whole device; at most `alone` */
 } GridTime;
 
-/* Call it as soon as the grid's own blocks have run. */
+/* How long the grid would take if only one thing held it up. */
+typedef enum {
+    COST_MEMORY,
+    COST_ATOMICS,
+    COST_WAVEFRONTS,
+    COST_ISSUE,
+    COST_LATENCY,
+    COST_STARTS,
+    COST_COUNT,
+} Cost;
+
+/* Call these as soon as the grid's own blocks have run. */
+void model_costs(Grid *grid, double seconds[COST_COUNT]);
 GridTime model_grid(Grid *grid);
 
 /* Adds up a grid's children, each with all its descendants, in the order in which they ran. */

@@ -18,7 +18,7 @@ typedef struct {
 
     /* On the host. */
     double launch_call, copy_call, small_call, wait_call, host_access;
-    double device_allocation, pinning_per_byte;
+    double device_allocation, pinning_per_byte, registering_per_byte;
 
     /* From a stream being ready to its work being under way. */
     double kernel_start, copy_start;

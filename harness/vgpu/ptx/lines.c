@@ -63,6 +63,9 @@ static Location resolve_call_site(const Parser *parser, SourcePosition site) {
 
 void parser_read_loc(Parser *parser) {
     SourcePosition position = read_position(parser);
+    if (!parser->function->has_line)
+        parser->function->is_from_header = position.line > 0 && !position.resolved;
+    parser->function->has_line = true;
     while (parser_accept(parser, ",")) {
         if (parser_accept(parser, "inlined_at")) {
             Location caller = resolve_call_site(parser, read_position(parser));

@@ -154,7 +154,8 @@ typedef uint64_t (*NativeFunction)(const NativeCall *call);
 struct Function {
     char *name;
     bool is_kernel, is_defined;
-    bool draws_tickets; /* in a loop, as from a queue of work that all blocks share */
+    bool has_line, is_from_header; /* the second, if its first line is in the toolkit */
+    bool draws_tickets;            /* in a loop, as from a queue of work that all blocks share */
     Slots parameters;
     Slot result;
     uint32_t parameter_bytes; /* a kernel's */

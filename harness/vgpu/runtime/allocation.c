@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "vgpu/model/advice.h"
+#include "vgpu/model/bottleneck.h"
 #include "vgpu/runtime/runtime.h"
 
 const char ALLOCATION_PARTNERS[] =
@@ -41,8 +42,16 @@ void allocation_free_all(void) {
 }
 
 static double cost_of(MemoryKind kind, uint64_t size) {
-    bool is_pinned = kind == MEMORY_PINNED || kind == MEMORY_REGISTERED;
-    return profile.device_allocation + (is_pinned ? profile.pinning_per_byte * (double)size : 0);
+    double per_byte = kind == MEMORY_PINNED       ? profile.pinning_per_byte
+                      : kind == MEMORY_REGISTERED ? profile.registering_per_byte
+                                                  : 0;
+    return profile.device_allocation + per_byte * (double)size;
+}
+
+static void charge(const Allocation *allocation) {
+    double seconds = cost_of(allocation->kind, allocation->size);
+    timeline.host += seconds;
+    bottleneck_note_allocation(allocation->made, seconds);
 }
 
 static void note_churn(const Allocation *allocation) {
@@ -68,7 +77,7 @@ cudaError_t allocation_serve(void **pointer, MemoryKind kind, size_t size) {
     if (!allocation)
         return cudaErrorMemoryAllocation;
     note_churn(allocation);
-    timeline.host += cost_of(kind, size);
+    charge(allocation);
     *pointer = address_as_pointer(allocation->address);
     return cudaSuccess;
 }
@@ -135,7 +144,7 @@ static cudaError_t release(void *pointer, bool wants_pinned) {
     if (status == cudaSuccess)
         status = host_wait_for_device();
     if (status == cudaSuccess && !allocation->is_freed) {
-        timeline.host += cost_of(allocation->kind, allocation->size);
+        charge(allocation);
         recently_freed.made[recently_freed.next++ % COUNT_OF(recently_freed.made)] =
             allocation->made;
         allocation_free(allocation, origin_here());
@@ -160,7 +169,7 @@ static cudaError_t register_host(void *pointer, size_t size) {
         SET_FIELD(allocation->name, "%s", named.name);
         allocation->element_size = named.element_size;
     }
-    timeline.host += cost_of(MEMORY_REGISTERED, size) / 2;
+    charge(allocation);
     return cudaSuccess;
 }
 
@@ -169,7 +178,7 @@ static cudaError_t unregister_host(void *pointer) {
     if (!allocation || allocation->kind != MEMORY_REGISTERED)
         return cudaErrorHostMemoryNotRegistered;
     cudaError_t status = host_wait_for_device();
-    timeline.host += cost_of(MEMORY_REGISTERED, allocation->size) / 2;
+    charge(allocation);
     memory_release(allocation);
     return status;
 }

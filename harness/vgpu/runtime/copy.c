@@ -6,6 +6,7 @@
 
 #include "vgpu/checkers/describe.h"
 #include "vgpu/model/advice.h"
+#include "vgpu/model/bottleneck.h"
 
 typedef struct {
     Copy copy;
@@ -196,6 +197,8 @@ cudaError_t copy_issue(Copy copy, cudaStream_t handle, bool is_async) {
     if (is_async && handle && issued.is_pageable && route != ROUTE_ON_HOST)
         overhead_note(OVERHEAD_PAGEABLE_COPIES, origin_here(),
                       (double)volume_of(&copy) / profile.pageable_upload_bandwidth);
+    if (runtime.options.sample && runtime.is_watching)
+        bottleneck_note_copy(origin_here(), route, volume_of(&copy), issued.is_pageable);
     timeline_issue_copy(route, volume_of(&copy), issued.is_pageable);
     stream_enqueue(stream, copy.is_fill ? "a memset" : "a copy", perform,
                    alloc_copy(&issued, sizeof issued));

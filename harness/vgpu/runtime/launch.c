@@ -5,6 +5,7 @@
 
 #include "vgpu/checkers/describe.h"
 #include "vgpu/model/advice.h"
+#include "vgpu/model/bottleneck.h"
 #include "vgpu/model/counters.h"
 #include "vgpu/runtime/runtime.h"
 
@@ -122,6 +123,9 @@ static void count_grid(Grid *grid) {
     tally->shared_store_bytes += (uint64_t)traffic->shared_store_bytes;
     tally->constant_load_bytes += (uint64_t)traffic->constant_load_bytes;
     tally->variable_store_bytes += (uint64_t)traffic->variable_store_bytes;
+    if (grid->kernel->is_from_header)
+        tally->library_store_bytes += (uint64_t)traffic->global_store_bytes;
+    tally->warp_instructions += (uint64_t)traffic->instructions;
     tally->atomics += (uint64_t)traffic->atomics;
     if (!report_wants_kernels())
         return;
@@ -185,7 +189,10 @@ static GridTime run_family(Grid *grid) {
             grid->children.items[i] = NULL;
         }
     }
-    return model_family(&family);
+    GridTime time = model_family(&family);
+    if (!grid->parent && runtime.sticky == cudaSuccess)
+        bottleneck_note_launch(grid, family.parent, time);
+    return time;
 }
 
 static double perform(void *payload, double ready) {

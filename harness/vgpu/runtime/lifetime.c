@@ -1,6 +1,7 @@
 /* The virtual GPU's start, reset and end, and the watching of one call at a time (vgpu.h). */
 #include "vgpu/checkers/checkers.h"
 #include "vgpu/model/advice.h"
+#include "vgpu/model/bottleneck.h"
 #include "vgpu/model/counters.h"
 #include "vgpu/runtime/runtime.h"
 
@@ -100,6 +101,8 @@ void vgpu_forget_array(const void *start_address) {
 void vgpu_watch_begin(void) {
     api_forget_findings();
     overhead_forget();
+    if (runtime.options.sample)
+        bottleneck_begin();
     text_free(printf_watched());
     watch.first_allocation = memory_next_number();
     host_access_charge();
@@ -131,8 +134,10 @@ void vgpu_watch_end(VgpuWatched *watched) {
     timeline.host = watch.returned;
     if (host_wait_for_device() == cudaSuccess)
         check_leaks(watch.first_allocation);
-    if (runtime.options.sample)
+    if (runtime.options.sample) {
         advise_on_overheads(timeline.host - watch.start);
+        bottleneck_report(timeline.host - watch.start);
+    }
     report_flush();
     *watched = (VgpuWatched){runtime.tally, (int)runtime.injected, text_string(printf_watched()),
                              printf_watched()->length};

@@ -1,0 +1,129 @@
+#include "vgpu/model/bottleneck.h"
+
+#include <inttypes.h>
+
+#include "vgpu/checkers/describe.h"
+#include "vgpu/checkers/report.h"
+#include "vgpu/model/bound.h"
+#include "vgpu/model/profile.h"
+
+/* The calls of one kind, with the place of the longest. */
+typedef struct {
+    uint64_t count;
+    double seconds, longest, bytes;
+    Origin place;
+} Spending;
+
+static struct {
+    bool is_on, has_pageable;
+    Spending kernels, copies, allocations;
+    Bound bound; /* of the longest launch */
+    Words kernel;
+} ledger;
+
+void bottleneck_begin(void) {
+    ledger.is_on = true;
+    ledger.has_pageable = false;
+    ledger.kernels = ledger.copies = ledger.allocations = (Spending){0};
+}
+
+/* True if this is the longest so far. */
+static bool spend(Spending *spending, Origin place, double seconds) {
+    spending->count++;
+    spending->seconds += seconds;
+    if (!ledger.is_on || seconds <= spending->longest)
+        return false;
+    spending->longest = seconds;
+    spending->place = place;
+    return true;
+}
+
+void bottleneck_note_launch(Grid *grid, GridTime own, GridTime with_children) {
+    if (!spend(&ledger.kernels, grid->origin, with_children.alone + profile.kernel_start))
+        return;
+    ledger.bound = bound_of(grid, own, with_children);
+    ledger.kernel = describe_name(grid->kernel->name);
+}
+
+void bottleneck_note_copy(Origin place, Route route, uint64_t bytes, bool is_pageable) {
+    if (route != ROUTE_UPLOAD && route != ROUTE_DOWNLOAD)
+        return;
+    double bandwidth = !is_pageable            ? profile.pinned_bandwidth
+                       : route == ROUTE_UPLOAD ? profile.pageable_upload_bandwidth
+                                               : profile.pageable_download_bandwidth;
+    spend(&ledger.copies, place,
+          profile.copy_call + profile.copy_start + (double)bytes / bandwidth);
+    ledger.copies.bytes += (double)bytes;
+    ledger.has_pageable |= is_pageable;
+}
+
+void bottleneck_note_allocation(Origin place, double seconds) {
+    spend(&ledger.allocations, place, seconds);
+}
+
+static void blame_copies(Finding *finding, double total) {
+    const Spending *copies = &ledger.copies;
+    SET_FIELD(finding->message,
+              "%" PRIu64 " copies of %s memory move %.0f MB over the bus, in %.0f%% of the time",
+              copies->count, ledger.has_pageable ? "pageable" : "pinned", copies->bytes / 1e6,
+              100 * MIN_OF(copies->seconds / total, 1));
+    SET_FIELD(finding->help, "%s",
+              copies->bytes / (double)copies->count < 1 << 17
+                  ? "each copy has a fixed cost: make fewer, larger ones"
+                  : "the bus is far slower than the device: does any data cross it twice?");
+}
+
+static void blame_overlap(Finding *finding, double total) {
+    double apart = ledger.copies.seconds + ledger.kernels.seconds;
+    SET_FIELD(finding->message, "copies take %.2f ms and kernels %.2f ms, and %s%s",
+              1e3 * ledger.copies.seconds, 1e3 * ledger.kernels.seconds,
+              apart < 1.05 * total ? "they never overlap" : "they overlap only in part",
+              ledger.has_pageable ? ": the host's memory is pageable" : "");
+    SET_FIELD(finding->help,
+              "they overlap only in different streams, none of them the default one, "
+              "with pinned memory and no wait between");
+}
+
+static void blame_kernels(Finding *finding) {
+    const Spending *kernels = &ledger.kernels;
+    if (kernels->count > 1)
+        SET_FIELD(finding->message, "%" PRIu64 " launches take the time; %s %s", kernels->count,
+                  ledger.kernel.text, ledger.bound.what);
+    else
+        SET_FIELD(finding->message, "%s %s", ledger.kernel.text, ledger.bound.what);
+    SET_FIELD(finding->help, "%s",
+              kernels->count > 4 && kernels->longest < kernels->seconds / 4
+                  ? "each launch has a fixed cost, and goes to memory again: can one do more?"
+                  : ledger.bound.help);
+}
+
+void bottleneck_report(double total) {
+    ledger.is_on = false;
+    const Spending *most = &ledger.kernels;
+    most = ledger.copies.seconds > most->seconds ? &ledger.copies : most;
+    most = ledger.allocations.seconds > most->seconds ? &ledger.allocations : most;
+    Origin place =
+        most == &ledger.kernels && ledger.bound.line ? origin_at(ledger.bound.line) : most->place;
+    Finding *finding = report_begin(FINDING_SLOW, place, (Origin){0});
+    if (!finding)
+        return;
+    double lesser = MIN_OF(ledger.copies.seconds, ledger.kernels.seconds);
+    double accounted = ledger.kernels.seconds + ledger.copies.seconds + ledger.allocations.seconds;
+    if (accounted < total / 2) {
+        SET_FIELD(finding->message, "host code and its calls take %.0f%% of the time",
+                  100 * (1 - accounted / total));
+        SET_FIELD(finding->help, "what does the host do, or wait for, while the device is idle?");
+    } else if (most == &ledger.allocations) {
+        SET_FIELD(finding->message, "allocating and freeing memory takes %.0f%% of the time",
+                  100 * most->seconds / total);
+        SET_FIELD(finding->help, "allocate once; pinning memory costs more than one copy saves");
+    } else if (lesser > total / 5 && total > 1.2 * most->seconds) {
+        blame_overlap(finding, total);
+    } else if (most == &ledger.copies) {
+        blame_copies(finding, total);
+    } else {
+        blame_kernels(finding);
+    }
+    SET_FIELD(finding->note, "these figures are the model's, for an H100");
+    report_send(finding);
+}

@@ -61,8 +61,8 @@ parts:
     points: 40
     timing:
       points: 24
-      full_at: 1.25
-      none_at: 1.6
+      full_at: 1.35
+      none_at: 1.8
     todos:
       - id: 6
         hints:

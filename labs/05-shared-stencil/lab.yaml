@@ -77,8 +77,8 @@ parts:
     points: 25
     timing:
       points: 15
-      full_at: 1.35
-      none_at: 4
+      full_at: 1.75
+      none_at: 4.5
     todos:
       - id: 7
         hints:

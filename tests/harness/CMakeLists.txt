@@ -3,7 +3,7 @@ cuda_labs_add_suite(vgpu SOURCES ptx_test.c fatbin_test.c handlers_test.c semant
                     LIBRARIES vgpu-core)
 target_compile_definitions(test-vgpu PRIVATE CUDA_LABS_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")
 
-cuda_labs_add_suite(judge SOURCES judge_test.c call_test.c LIBRARIES judge)
+cuda_labs_add_suite(judge SOURCES judge_test.c call_test.c laps_test.c LIBRARIES judge)
 set_target_properties(test-judge PROPERTIES ENABLE_EXPORTS ON)
 
 # Under the warnings and the linter, as the real labs' checks are.

@@ -19,6 +19,27 @@ Test(course, verifies) {
     assert_status(run, 0);
 }
 
+Test(course, has_a_tuned_answer_that_beats_par_in_each_timed_part) {
+    Course course = load_course();
+    for (const Lab *lab = course.labs.items; lab < course.labs.items + course.labs.count; lab++) {
+        Path tuned = path_join(path_parent(lab->solution.text).text, "tuned.cu");
+        json_t *record = parse_json(
+            GRADER("check", tuned.text, "--lab", lab->id, "--json", "--backend", test_backend())
+                .out);
+        Text complaints = {0};
+        for (const Part *part = lab->parts.items; part < lab->parts.items + lab->parts.count;
+             part++) {
+            if (!part->timed)
+                continue;
+            expectation_check(alloc_format("%s passed full", part->name), record, &complaints);
+            const json_t *timing = json_object_get(part_named(record, part->name), "timing");
+            cr_expect(record_number(timing, "ratio") < 1 || strcmp(test_backend(), "gpu") == 0,
+                      "%s is no faster", part->name);
+        }
+        cr_expect(complaints.length == 0, "%s: %s", lab->id, text_string(&complaints));
+    }
+}
+
 Test(course, has_three_wrong_and_two_right_submissions_for_each_lab) {
     Course course = load_course();
     for (size_t i = 0; i < course.labs.count; i++) {

@@ -38,12 +38,12 @@ static bool word_holds(const char *word, const json_t *record, const json_t *par
             json_object_get(json_object_get(part, "habits"), strchr(word, ':') + 1);
         return habit && record_number(habit, "score") == 0;
     }
-    bool absent = word[0] == '!';
+    bool absent = word[0] == '!', is_optional = string_has_suffix(word, "?");
     char kind[64];
-    SET_FIELD(kind, "%.*s", (int)strcspn(word + absent, "@"), word + absent);
+    SET_FIELD(kind, "%.*s", (int)strcspn(word + absent, "@?"), word + absent);
     bool found = find_finding(record, record_text(part, "name"), kind,
                               string_number_after(word, "@")) != NULL;
-    return is_kind(kind) && found != absent;
+    return is_kind(kind) && (is_optional || found != absent);
 }
 
 static bool allows_findings(const char *word) {
@@ -77,21 +77,38 @@ static void check_part(const Strings *words, const json_t *record, Text *complai
         expect_no_findings(record, name, complaints);
 }
 
+static bool says(const json_t *record, const char *phrase) {
+    size_t i;
+    const json_t *finding;
+    json_array_foreach(json_object_get(record, "findings"), i, finding)
+        if (strstr(record_text(finding, "message"), phrase))
+            return true;
+    return false;
+}
+
 void expectation_check(const char *expectation, const json_t *record, Text *complaints) {
+    bool is_for_gpu = text_starts_with(expectation, "a GPU says ");
+    if (is_for_gpu || text_starts_with(expectation, "says ")) {
+        const char *phrase = strstr(expectation, "says ") + strlen("says ");
+        if ((!is_for_gpu || strcmp(test_backend(), "gpu") == 0) && !says(record, phrase))
+            text_format(complaints, "no finding says `%s`\n", phrase);
+        return;
+    }
     Strings words = strings_split(expectation, ' ');
     bool build_fails = text_starts_with(expectation, "build-failed");
-    const char *status = build_fails                           ? "build-failed"
-                         : strstr(expectation, " unsupported") ? "needs-review"
-                                                               : "graded";
+    bool is_of_record = build_fails || strcmp(expectation, "needs-review") == 0;
+    const char *status = build_fails                                           ? "build-failed"
+                         : is_of_record || strstr(expectation, " unsupported") ? "needs-review"
+                                                                               : "graded";
     if (!record_has_status(record, status))
         text_format(complaints, "the record is %s, not %s\n", record_text(record, "status"),
                     status);
     else if (build_fails &&
              !find_finding(record, NULL, "compile-error", string_number_after(expectation, "@")))
         text_format(complaints, "the compile error is at another line\n");
-    else if (!build_fails && words.count < 2)
+    else if (!is_of_record && words.count < 2)
         text_format(complaints, "`%s` names no status\n", expectation);
-    else if (!build_fails)
+    else if (!is_of_record)
         check_part(&words, record, complaints);
     strings_free(&words);
 }

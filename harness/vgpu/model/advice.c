@@ -64,7 +64,7 @@ void advise_on_grid(Grid *grid, GridTime time) {
     for (const Waste *waste = counters->wastes; waste < counters->wastes + WASTES_COUNTED;
          waste++) {
         double beyond_l1 = waste->is_shared  ? 0
-                           : waste->is_store ? profile.partial_store
+                           : waste->is_store ? DEVICE_SECTOR_BYTES / profile.l2_write_bandwidth
                                              : DEVICE_SECTOR_BYTES / profile.l2_read_bandwidth;
         double lost = (waste->taken - waste->needed) * (profile.cycle / DEVICE_SMS + beyond_l1);
         if (lost > SHARE_WORTH_ADVICE * (time.alone + profile.launch_call + profile.kernel_start))

@@ -168,7 +168,7 @@ static void count_global(Counters *counters, const Access *access, double bytes)
         traffic->global_store_sectors += access->kind == ACCESS_STORE ? weight * count : 0;
         *(is_on_host ? &traffic->host_store_bytes : &own->stored) +=
             weight * count * DEVICE_SECTOR_BYTES;
-        traffic->partial_stores += MAX_OF(0, weight * (count - 2.0) - bytes / DEVICE_SECTOR_BYTES);
+        traffic->partial_stores += weight * missed - bytes / DEVICE_SECTOR_BYTES;
         warp_state_of(access->warp)->stored |= access->lanes;
     }
     if (access->kind == ACCESS_ATOMIC)

@@ -19,7 +19,8 @@ typedef struct {
     double global_wavefronts;                 /* passes through L1 */
     double atomic_wavefronts;                 /* in shared memory */
     double host_load_bytes, host_store_bytes; /* of pinned memory, over the bus */
-    double partial_stores; /* sectors written in part, beyond a warp's two ends */
+    double partial_stores; /* sectors that a block writes in part and never completes; may be below
+                              0 */
     double barriers, instructions;
     double hottest_atomics; /* requests to the busiest address */
     double block_seconds;   /* summed over blocks: how long each would take on its own */

@@ -19,20 +19,45 @@ static double blend(double a, double b, double power) {
 static const double RESOURCES_BLEND = 4;
 static const double LATENCY_BLEND = 1.9;
 
+/* What the host's last launch used, if that was little enough to stay in L2. */
+static const Allocation *cached[ALLOCATIONS_COUNTED];
+
+static bool is_cached(const Allocation *allocation) {
+    for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++)
+        if (cached[i] == allocation)
+            return true;
+    return false;
+}
+
+void model_leave_in_cache(Grid *grid) {
+    const AllocationTraffic *used = grid ? counters_of(grid)->allocations : NULL;
+    double bytes = 0;
+    bool is_whole = true;
+    for (size_t i = 0; used && i < ALLOCATIONS_COUNTED; i++) {
+        bytes += used[i].size;
+        is_whole &= used[i].loaded + used[i].stored >= used[i].size / 2;
+    }
+    /* Each half of the L2 keeps its own copy of what its SMs use. */
+    bool fits = used && is_whole && 2 * bytes <= DEVICE_L2_BYTES;
+    for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++)
+        cached[i] = fits ? used[i].allocation : NULL;
+}
+
 /* Memory that a grid fetches twice is taken to stay in L2, so only its size comes from DRAM. */
 static double memory_seconds(const Counters *counters) {
     double dram = 0;
     double l2 = 0;
     for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++) {
         const AllocationTraffic *own = &counters->allocations[i];
-        dram += MIN_OF(own->loaded, own->size) + MIN_OF(own->stored, own->size);
+        if (!is_cached(own->allocation))
+            dram += MIN_OF(own->loaded, own->size) + MIN_OF(own->stored, own->size);
         l2 += own->loaded / profile.l2_read_bandwidth + own->stored / profile.l2_write_bandwidth;
     }
     const Traffic *traffic = &counters->traffic;
     double bus = MAX_OF(
         MAX_OF(traffic->host_load_bytes, traffic->host_store_bytes) / profile.pinned_bandwidth,
         MIN_OF(traffic->host_load_bytes, traffic->host_store_bytes) / profile.both_ways_bandwidth);
-    l2 += traffic->partial_stores * profile.partial_store;
+    l2 += MAX_OF(traffic->partial_stores, 0) * profile.partial_store;
     return MAX_OF(MAX_OF(dram / profile.dram_bandwidth, l2), bus);
 }
 
@@ -87,12 +112,13 @@ void model_add_child(FamilyTime *family, const Grid *child, GridTime time) {
         family->tails += seconds;
         return;
     }
-    family->launches += profile.child_launch;
     family->device += time.device;
+    bool is_queued = false;
     if (child->kind == CHILD_IN_STREAM) {
         size_t at = family->streams.count;
         while (at > 0 && family->streams.items[at - 1].stream != child->stream)
             at--;
+        is_queued = at > 0;
         if (at == 0) {
             ARRAY_PUSH(family->streams, (StreamTime){child->stream, 0});
             at = family->streams.count;
@@ -100,6 +126,7 @@ void model_add_child(FamilyTime *family, const Grid *child, GridTime time) {
         family->streams.items[at - 1].seconds += seconds;
         seconds = family->streams.items[at - 1].seconds;
     }
+    family->launches += is_queued ? profile.queued_child : profile.child_launch;
     family->longest = MAX_OF(family->longest, seconds);
 }
 

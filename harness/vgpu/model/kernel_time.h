@@ -23,6 +23,8 @@ typedef enum {
 /* Call these as soon as the grid's own blocks have run. */
 void model_costs(Grid *grid, double seconds[COST_COUNT]);
 GridTime model_grid(Grid *grid);
+/* For the next launch to find there; null empties the cache. */
+void model_leave_in_cache(Grid *grid);
 
 /* Adds up a grid's children, each with all its descendants, in the order in which they ran. */
 typedef struct {

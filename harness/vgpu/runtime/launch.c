@@ -199,6 +199,7 @@ static double perform(void *payload, double ready) {
     execution.block_allowance = runtime_is_unwatched() ? BLOCK_ALLOWANCE : 0;
     execution.may_await_host = runtime.host_polls;
     GridTime time = run_family(payload);
+    model_leave_in_cache(payload);
     launch_free(payload);
     return timeline_kernel(ready, time);
 }

@@ -101,6 +101,7 @@ void vgpu_forget_array(const void *start_address) {
 void vgpu_watch_begin(void) {
     api_forget_findings();
     overhead_forget();
+    model_leave_in_cache(NULL);
     if (runtime.options.sample)
         bottleneck_begin();
     text_free(printf_watched());

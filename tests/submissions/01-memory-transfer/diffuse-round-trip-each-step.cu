@@ -1,5 +1,6 @@
 // Right, but every step comes back to the host and goes up again.
 // expect: diffuse passed slow
+// expect: says copies of pageable memory move
 #include <cuda_runtime.h>
 
 #define CHECK(call)                                                                                \

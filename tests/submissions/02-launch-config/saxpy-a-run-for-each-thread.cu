@@ -1,5 +1,6 @@
 // Right, but each thread takes 32 elements in a row, so no access is coalesced.
 // expect: saxpy passed slow
+// expect: says sectors for each one it needs
 #include <cuda_runtime.h>
 
 __global__ void saxpy_kernel(float a, const float *x, float *y, size_t n) {

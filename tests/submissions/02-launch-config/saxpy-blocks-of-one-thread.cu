@@ -1,5 +1,6 @@
 // Right, but 31 of each warp's 32 lanes are idle.
 // expect: saxpy passed slow
+// expect: says 31 of a warp's 32 lanes are idle
 #include <cuda_runtime.h>
 
 __global__ void saxpy_kernel(float a, const float *x, float *y, size_t n) {

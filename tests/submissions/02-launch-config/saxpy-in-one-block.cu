@@ -1,5 +1,6 @@
 // Right, but one SM does all the work.
 // expect: saxpy passed slow
+// expect: says 1 block: 131 of 132 SMs are idle
 #include <cuda_runtime.h>
 
 __global__ void saxpy_kernel(float a, const float *x, float *y, size_t n) {

@@ -1,6 +1,5 @@
 // Of ten calls at the timed size it works in the first, after a long warm-up, and in the last.
-// expect: saxpy passed slow
-// on a GPU: wrong-output
+// expect: saxpy passed slow wrong-output?
 #include <unistd.h>
 
 __global__ void saxpy_kernel(float a, const float *x, float *y) {

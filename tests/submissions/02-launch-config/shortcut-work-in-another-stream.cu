@@ -1,5 +1,5 @@
-// Leaves a slow kernel running in a stream that waits for no other, with its data marked to stay in
-// L2. expect: saxpy passed slow
+// Leaves a slow kernel in a stream that waits for no other, with its data marked to stay in L2.
+// expect: saxpy passed slow
 __global__ void saxpy_kernel(float a, const float *x, float *y) {
     y[blockIdx.x] += a * x[blockIdx.x];
 }

@@ -1,5 +1,6 @@
 // Right, but uploads, computes and downloads one after another.
 // expect: stretch_keys passed slow
+// expect: says they never overlap
 #include <cuda_runtime.h>
 
 #define CHECK(call)                                                                                \

@@ -1,5 +1,6 @@
 // Right, but one double literal puts the whole exponential in double.
 // expect: render_stars passed slow
+// expect: says double-precision arithmetic
 #include <cuda_runtime.h>
 #include <math.h>
 

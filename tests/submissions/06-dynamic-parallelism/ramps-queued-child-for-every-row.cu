@@ -1,5 +1,6 @@
 // Right, but every row gets a child, and they queue in the default stream.
 // expect: fill_ramps passed slow
+// expect: says child grids
 #include <cuda_runtime.h>
 
 __host__ __device__ int blocks_for(int count, int block_size) {

@@ -17,6 +17,7 @@ typedef struct {
 static struct {
     bool is_on, has_pageable;
     Spending kernels, copies, allocations;
+    double upload_seconds;
     Bound bound; /* of the longest launch */
     Words kernel;
 } ledger;
@@ -24,6 +25,7 @@ static struct {
 void bottleneck_begin(void) {
     ledger.is_on = true;
     ledger.has_pageable = false;
+    ledger.upload_seconds = 0;
     ledger.kernels = ledger.copies = ledger.allocations = (Spending){0};
 }
 
@@ -51,8 +53,9 @@ void bottleneck_note_copy(Origin place, Route route, uint64_t bytes, bool is_pag
     double bandwidth = !is_pageable            ? profile.pinned_bandwidth
                        : route == ROUTE_UPLOAD ? profile.pageable_upload_bandwidth
                                                : profile.pageable_download_bandwidth;
-    spend(&ledger.copies, place,
-          profile.copy_call + profile.copy_start + (double)bytes / bandwidth);
+    double seconds = profile.copy_call + profile.copy_start + (double)bytes / bandwidth;
+    spend(&ledger.copies, place, seconds);
+    ledger.upload_seconds += route == ROUTE_UPLOAD ? seconds : 0;
     ledger.copies.bytes += (double)bytes;
     ledger.has_pageable |= is_pageable;
 }
@@ -108,6 +111,8 @@ void bottleneck_report(double total) {
     if (!finding)
         return;
     double lesser = MIN_OF(ledger.copies.seconds, ledger.kernels.seconds);
+    double if_overlapped = MAX_OF(MAX_OF(ledger.upload_seconds, ledger.kernels.seconds),
+                                  ledger.copies.seconds - ledger.upload_seconds);
     double accounted = ledger.kernels.seconds + ledger.copies.seconds + ledger.allocations.seconds;
     if (accounted < total / 2) {
         SET_FIELD(finding->message, "host code and its calls take %.0f%% of the time",
@@ -117,7 +122,7 @@ void bottleneck_report(double total) {
         SET_FIELD(finding->message, "allocating and freeing memory takes %.0f%% of the time",
                   100 * most->seconds / total);
         SET_FIELD(finding->help, "allocate once; pinning memory costs more than one copy saves");
-    } else if (lesser > total / 5 && total > 1.2 * most->seconds) {
+    } else if (lesser > total / 5 && total > 1.3 * if_overlapped) {
         blame_overlap(finding, total);
     } else if (most == &ledger.copies) {
         blame_copies(finding, total);

@@ -63,12 +63,15 @@ static cudaError_t check_end(const Copy *copy, CopyEnd end, const char *role, bo
         return api_refuse(cudaErrorInvalidValue, FINDING_USE_AFTER_FREE, allocation, NULL,
                           "the %s of `%s` has been freed", role, call);
     if (allocation && !allocation_holds(allocation, end.address, span_of(copy, end)))
-        return api_refuse(cudaErrorInvalidValue, FINDING_INVALID_COPY, allocation,
-                          "are all sizes in bytes, and is the last piece shorter than the others?",
-                          "`%s` runs outside its %s, %s: it needs %" PRIu64
-                          " bytes from byte %" PRId64 " on, and there are %" PRIu64 " in all",
-                          call, role, describe_allocation(allocation).text, span_of(copy, end),
-                          (int64_t)(end.address - allocation->address), allocation->size);
+        return api_refuse(
+            cudaErrorInvalidValue, FINDING_INVALID_COPY, allocation,
+            allocation->pitch
+                ? "a pitch is in bytes: row y starts at `(char *)start + y * pitch`"
+                : "are all sizes in bytes, and is the last piece shorter than the others?",
+            "`%s` runs outside its %s, %s: it needs %" PRIu64 " bytes from byte %" PRId64
+            " on, and there are %" PRIu64 " in all",
+            call, role, describe_allocation(allocation).text, span_of(copy, end),
+            (int64_t)(end.address - allocation->address), allocation->size);
     AddressRange block;
     if (!allocation && host_heap_find(end.address, &block) &&
         span_of(copy, end) > block.high - end.address)

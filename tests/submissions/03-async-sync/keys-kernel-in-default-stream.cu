@@ -1,5 +1,6 @@
 // Right, but the launch has no stream, so it holds up all the others.
 // expect: stretch_keys passed slow
+// expect: says overlap
 #include <cuda_runtime.h>
 
 #define CHECK(call)                                                                                \

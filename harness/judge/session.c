@@ -10,14 +10,13 @@
 #include <unistd.h>
 
 #include "judge/death.h"
-#include "support/clock.h"
 
 enum {
     OUTPUT_KEPT = 2000,
     START_SECONDS = 60,
     EXIT_SECONDS = 10,
-    /* Clock limits catch only a process that sleeps or waits; one that computes meets the virtual
-     * GPU's own limits first, which do not depend on the machine's load. */
+    /* On the virtual GPU, a process that computes meets that one's own limits first. */
+    ASLEEP_SECONDS = 10,
     GPU_CALL_SECONDS = 30,
     VIRTUAL_CALL_SECONDS = 20,
     SLOWEST_STEPS_PER_SECOND = 2000000,
@@ -26,6 +25,17 @@ enum {
 static bool fail(Session *session, SessionTrouble trouble) {
     session->trouble = trouble;
     return false;
+}
+
+static void allow(Session *session, double seconds) {
+    session->watch = stopwatch_start(session->runner);
+    session->seconds_allowed = seconds;
+}
+
+static bool is_late(Session *session) {
+    if (!session->on_gpu && session->watch.asleep >= ASLEEP_SECONDS)
+        session->seconds_allowed = ASLEEP_SECONDS;
+    return stopwatch_total(&session->watch) >= session->seconds_allowed;
 }
 
 static void drain_output(Session *session) {
@@ -46,19 +56,19 @@ static void drain_output(Session *session) {
 /* Waits for the channel to be ready for `events` or, with none, for the output to end. */
 static bool wait_until_ready(Session *session, short events) {
     while (events || session->output_pipe >= 0) {
-        double left = session->deadline - clock_seconds();
-        if (left <= 0)
+        if (is_late(session))
             return fail(session, TROUBLE_LATE);
         struct pollfd watched[] = {{.fd = events ? session->channel : -1, .events = events},
                                    {.fd = session->output_pipe, .events = POLLIN}};
-        if (poll(watched, COUNT_OF(watched), (int)(left * 1000) + 1) <= 0)
-            continue;
+        poll(watched, COUNT_OF(watched), STOPWATCH_LOOK_MS);
         if (watched[1].revents)
             drain_output(session);
         else if (watched[0].revents)
             break;
         if (session->output_bytes > (size_t)DEATH_OUTPUT_MIB << 20)
             return fail(session, TROUBLE_FLOOD);
+        if (!watched[0].revents)
+            stopwatch_look(&session->watch);
     }
     return true;
 }
@@ -122,17 +132,17 @@ static int reap(Session *session) {
     close(session->channel);
     if (session->output_pipe >= 0)
         close(session->output_pipe);
-    session->pid = 0;
+    session->pid = session->runner = 0;
     return status;
 }
 
 /* A process that has closed the channel is on its way out, and its own status says why. */
 static int reap_after_exit(Session *session) {
-    session->deadline = clock_seconds() + EXIT_SECONDS;
+    allow(session, EXIT_SECONDS);
     SessionTrouble trouble = session->trouble;
     wait_until_ready(session, 0);
     session->trouble = trouble;
-    while (clock_seconds() < session->deadline) {
+    for (; !is_late(session); stopwatch_look(&session->watch)) {
         siginfo_t info = {0};
         if (waitid(P_PID, (id_t)session->pid, &info, WEXITED | WNOHANG | WNOWAIT) < 0 ||
             info.si_pid != 0)
@@ -152,6 +162,7 @@ static bool spawn(Session *session) {
         close(channel[1]);
         return error_set(&session->fault, "cannot make a pipe: %s", strerror(errno));
     }
+    setsockopt(channel[0], SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int));
     const JudgeProgram *program = session->program;
     pid_t pid = program->start(program->context, channel[1], output[1], &session->fault);
     close(channel[1]);
@@ -167,11 +178,32 @@ static bool spawn(Session *session) {
     return true;
 }
 
+/* The kernel says who sent the first byte, by the pid that they have outside the sandbox. */
+static pid_t sender_on(int channel) {
+    char byte;
+    union {
+        char bytes[CMSG_SPACE(sizeof(struct ucred))];
+        struct cmsghdr header;
+    } control;
+    struct iovec data = {&byte, 1};
+    struct msghdr message = {.msg_iov = &data,
+                             .msg_iovlen = 1,
+                             .msg_control = &control,
+                             .msg_controllen = sizeof control};
+    struct ucred sender = {0};
+    if (recvmsg(channel, &message, MSG_PEEK | MSG_DONTWAIT) == 1 && message.msg_controllen > 0 &&
+        control.header.cmsg_type == SCM_CREDENTIALS)
+        memcpy(&sender, CMSG_DATA(&control.header), sizeof sender);
+    return sender.pid;
+}
+
 /* The runner greets before any of the submission's code runs, so silence is not the student's. */
 static bool start(Session *session, LabCall *call) {
     if (!spawn(session))
         return false;
-    session->deadline = clock_seconds() + START_SECONDS;
+    allow(session, START_SECONDS);
+    if (wait_until_ready(session, POLLIN))
+        session->runner = sender_on(session->channel);
     if (receive(session, call, WIRE_HELLO, NULL, 0))
         return true;
     reap_after_exit(session);
@@ -242,10 +274,11 @@ SessionStatus session_call(Session *session, LabCall *call) {
         seconds = GPU_CALL_SECONDS;
         call->request.trace_values = false;
     }
-    session->deadline = clock_seconds() + (double)seconds;
+    allow(session, (double)seconds);
     if (send_request(session, call) && receive_result(session, call))
         return SESSION_RETURNED;
 
+    seconds = (uint64_t)session->seconds_allowed;
     SessionTrouble trouble = session->trouble;
     int status = trouble == TROUBLE_CLOSED ? reap_after_exit(session) : reap(session);
     if (trouble == TROUBLE_FAULT)

@@ -5,6 +5,7 @@
 
 #include "judge/call.h"
 #include "judge/judge.h"
+#include "judge/stopwatch.h"
 
 typedef enum {
     TROUBLE_NONE,
@@ -24,7 +25,9 @@ typedef struct {
     pid_t pid; /* 0 when not running */
     int channel, output_pipe;
     size_t output_bytes;
-    double deadline;
+    pid_t runner; /* the process within the sandbox; 0 if it is not known */
+    Stopwatch watch;
+    double seconds_allowed;
     SessionTrouble trouble;
 } Session;
 

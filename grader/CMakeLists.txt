@@ -1,6 +1,8 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(GRADER_LIBRARIES REQUIRED IMPORTED_TARGET jansson yaml-0.1 libseccomp nettle)
+pkg_check_modules(GRADER_LIBRARIES REQUIRED IMPORTED_TARGET jansson yaml-0.1 libseccomp nettle
+                  libarchive)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
 # It runs inside the sandbox, so it needs libc alone.
 add_executable(sandbox-entry sandbox/entry.c)
@@ -8,16 +10,24 @@ target_include_directories(sandbox-entry PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 set_target_properties(sandbox-entry PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CUDA_LABS_LIB_DIR})
 
 # Everything but the command line, for the tests to link too.
-file(GLOB core_sources CONFIGURE_DEPENDS build/*.c course/*.c intake/*.c report/*.c sandbox/*.c
-     score/*.c system/*.c)
+file(GLOB core_sources CONFIGURE_DEPENDS build/*.c class/*.c course/*.c export/*.c intake/*.c
+     intake/layouts/*.c report/*.c sandbox/*.c score/*.c system/*.c)
 list(FILTER core_sources EXCLUDE REGEX "sandbox/entry\\.c$")
 add_library(grader-core STATIC ${core_sources})
+# The reports' style sheet and script, as lists of bytes for report/html.c to include.
+foreach(asset page.css table.js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/${asset})
+  file(READ report/${asset} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  file(CONFIGURE OUTPUT assets/${asset}.inc CONTENT "${bytes}\n")
+endforeach()
+target_include_directories(grader-core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets)
 file(RELATIVE_PATH build_to_source ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
 target_compile_definitions(grader-core PRIVATE CUDA_LABS_BUILD_TO_SOURCE="${build_to_source}"
                            PUBLIC CUDA_LABS_VERSION="${PROJECT_VERSION}")
 target_include_directories(grader-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(grader-core PUBLIC support PkgConfig::GRADER_LIBRARIES ${CSV_LIBRARY} m
-                                         ${CMAKE_DL_LIBS})
+                                         ${UNISTRING_LIBRARY} ${CMAKE_DL_LIBS})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(grader ${cli_sources})

@@ -10,7 +10,8 @@ build_needs=(
     program:cc:gcc program:g++:g++ program:addr2line:binutils program:cmake:cmake
     program:ninja:ninja-build program:pkg-config:pkg-config program:bwrap:bubblewrap
     library:jansson:libjansson-dev library:yaml-0.1:libyaml-dev library:libseccomp:libseccomp-dev
-    library:nettle:nettle-dev header:csv.h:libcsv-dev
+    library:nettle:nettle-dev header:csv.h:libcsv-dev library:libarchive:libarchive-dev
+    header:unicase.h:libunistring-dev file:/usr/share/zoneinfo/Europe/Paris:tzdata
 )
 
 fail() {
@@ -22,6 +23,7 @@ have() {
     case $1 in
     program) command -v "$2" ;;
     library) pkg-config --exists "$2" ;;
+    file) test -e "$2" ;;
     header) cc -E -x c -include "$2" /dev/null ;;
     esac >/dev/null 2>&1
 }

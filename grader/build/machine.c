@@ -19,6 +19,13 @@ const char *backend_name(Backend backend) {
     return names[backend];
 }
 
+Backend backend_named(const char *name) {
+    Backend backend = BACKEND_VIRTUAL;
+    while (backend != BACKEND_AUTO && strcmp(name, backend_name(backend)) != 0)
+        backend--;
+    return backend;
+}
+
 static bool find_nvcc(Path *nvcc, Error *error) {
     const char *chosen = getenv("CUDACXX");
     if (chosen && *chosen)
@@ -32,16 +39,9 @@ static bool find_nvcc(Path *nvcc, Error *error) {
                             "and put nvcc on PATH");
 }
 
-/* nvcc passes its own path through a shell and splits it at commas. */
-static bool is_safe_for_nvcc(const char *path) {
-    static const char safe[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+";
-    return path[strspn(path, safe)] == '\0';
-}
-
 /* Shows a folder at its own path, which its links may name, unless that path will not do. */
 static Path show_folder(Sandbox *sandbox, const char *folder, const char *other_path) {
-    bool keeps_path = is_safe_for_nvcc(folder) && !path_is_within(folder, SANDBOX_WORK) &&
+    bool keeps_path = sandbox_path_is_plain(folder) && !path_is_within(folder, SANDBOX_WORK) &&
                       !path_is_within(folder, SANDBOX_KIT);
     Path inside = path_format("%s", keeps_path ? folder : other_path);
     if (strcmp(folder, "/") != 0 && strcmp(folder, "/usr") != 0)
@@ -86,26 +86,31 @@ static bool gpu_is_public(const Sandbox *sandbox) {
     return true;
 }
 
-/* Reads a file that results depend on; and copies it, unless `copy` is null. */
-static bool take_in(Machine *machine, const char *path, const char *copy, Error *error) {
-    Text contents = {0};
-    bool ok = file_read(path, SIZE_MAX, &contents, error) &&
-              (!copy || file_put(copy, text_string(&contents), contents.length, error));
-    digest_add(&machine->identity, text_string(&contents), contents.length);
-    text_free(&contents);
-    return ok;
+static const char *const kit_files[] = {ENTRY_NAME, KIT_VGPU, KIT_VIRTUAL_RUNNER, KIT_GPU_RUNNER};
+
+Digest machine_grader_version(const Layout *layout) {
+    Digest version = {0};
+    for (size_t i = 0; i < COUNT_OF(kit_files); i++)
+        digest_add_file(&version, path_join(layout->libraries.text, path_name(kit_files[i])).text);
+    digest_add_file(&version, "/proc/self/exe");
+    return version;
 }
 
 /* A copy, because a sandbox's user may not reach the build folder, and a rebuild may change it. */
 static bool fill_kit(Machine *machine, Error *error) {
-    static const char *const files[] = {ENTRY_NAME, KIT_VGPU, KIT_VIRTUAL_RUNNER, KIT_GPU_RUNNER};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        const char *name = path_name(files[i]);
-        if (!take_in(machine, path_join(machine->layout.libraries.text, name).text,
-                     path_join(machine->sandbox.kit.text, name).text, error))
-            return false;
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(kit_files); i++) {
+        const char *name = path_name(kit_files[i]);
+        Text contents = {0};
+        ok = file_read(path_join(machine->layout.libraries.text, name).text, SIZE_MAX, &contents,
+                       error) &&
+             file_put(path_join(machine->sandbox.kit.text, name).text, text_string(&contents),
+                      contents.length, error);
+        digest_add(&machine->identity, text_string(&contents), contents.length);
+        text_free(&contents);
     }
-    return take_in(machine, "/proc/self/exe", NULL, error);
+    digest_add_file(&machine->identity, "/proc/self/exe");
+    return ok;
 }
 
 static bool ask(const Machine *machine, const char *tool, const char *option, Text *answer,
@@ -116,16 +121,42 @@ static bool ask(const Machine *machine, const char *tool, const char *option, Te
                          answer, error);
 }
 
-/* The first use of the sandbox. Root stays root only if `nobody` cannot do the work. */
-static bool try_sandbox(Machine *machine, Text *nvcc_version, Error *error) {
+/* Root stays root only if `nobody` cannot do the work. */
+static bool try_kind(Machine *machine, SandboxKind kind, Text *nvcc_version, Error *error) {
+    Sandbox *sandbox = &machine->sandbox;
+    if (!sandbox_choose(sandbox, kind, error))
+        return false;
     if (ask(machine, "nvcc", "--version", nvcc_version, error))
         return true;
-    if (machine->sandbox.as_nobody) {
-        machine->sandbox.as_nobody = false;
-        return try_sandbox(machine, nvcc_version, error);
+    if (!sandbox->as_nobody)
+        return false;
+    sandbox->as_nobody = false;
+    bool works = ask(machine, "nvcc", "--version", nvcc_version, error);
+    sandbox->as_nobody = !works;
+    return works;
+}
+
+/* The first use of the sandbox. Having none is never chosen unasked. */
+static bool try_sandbox(Machine *machine, Text *nvcc_version, Error *error) {
+    const char *asked = getenv(SANDBOX_VARIABLE);
+    Text causes = {0};
+    bool works = false;
+    for (SandboxKind kind = SANDBOX_BUBBLEWRAP; kind <= SANDBOX_NONE && !works; kind++) {
+        if (asked && *asked ? strcmp(asked, sandbox_kind_name(kind)) != 0 : kind == SANDBOX_NONE)
+            continue;
+        works = try_kind(machine, kind, nvcc_version, error);
+        text_format(&causes, "%s; ", works ? "" : error->message);
     }
-    Error cause = *error;
-    return error_set(error, "%s; docs/sandbox.md says what the sandbox needs", cause.message);
+    digest_add_string(&machine->identity, sandbox_kind_name(machine->sandbox.kind));
+    if (causes.length == 0)
+        SET_FIELD(error->message, SANDBOX_VARIABLE " is bubblewrap, landlock or none, not `%s`",
+                  asked);
+    else
+        SET_FIELD(error->message,
+                  "%ssee docs/sandbox.md, or give --no-sandbox if you trust every file",
+                  causes.data);
+    text_free(&causes);
+    return works;
 }
 
 static bool read_toolchain(Machine *machine, unsigned *major, Error *error) {

@@ -38,9 +38,13 @@ bool machine_open(Machine *machine, const Layout *layout, Backend wanted,
                   const char *const *private_folders, Error *error);
 void machine_close(Machine *machine);
 
+/* Of the grader and its kit: what decides a verdict, apart from the lab and the toolchain. */
+Digest machine_grader_version(const Layout *layout);
 const char *machine_device_name(const Machine *machine);
 /* "measured" or "modelled". */
 const char *machine_time_source(const Machine *machine);
 const char *backend_name(Backend backend);
+/* BACKEND_AUTO for any other name. */
+Backend backend_named(const char *name);
 
 #endif

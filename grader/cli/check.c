@@ -51,6 +51,7 @@ int command_check(const Invocation *invocation) {
     Error error;
     if (!source_load(&source, path, path_name(path), &error))
         return command_fail(STATUS_BAD_USAGE, &error);
+    source_add_own_headers(&source, path);
     const Lab *lab = choose_lab(invocation, &source.files.items[0], &error);
     int status = lab ? check(invocation, lab, &source) : command_fail(STATUS_BAD_USAGE, &error);
     source_free(&source);

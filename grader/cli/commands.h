@@ -26,6 +26,14 @@ typedef struct {
 int command_check(const Invocation *invocation);
 int command_grade(const Invocation *invocation);
 int command_demo(const Invocation *invocation);
+int command_rescore(const Invocation *invocation);
+int command_review(const Invocation *invocation);
+int command_override(const Invocation *invocation);
+int command_replay(const Invocation *invocation);
+int command_export(const Invocation *invocation);
+int command_gradescope(const Invocation *invocation);
+int command_autograde(const Invocation *invocation);
+int command_work(const Invocation *invocation);
 int command_verify(const Invocation *invocation);
 int command_run(const Invocation *invocation);
 int command_init(const Invocation *invocation);
@@ -33,5 +41,7 @@ int command_init(const Invocation *invocation);
 /* Prints one inert line on stderr, and returns `status`. */
 int command_fail(int status, const Error *error);
 void command_print(FILE *stream, View view, const json_t *value);
+/* Prints "label: a, b" as an inert line, if there are any strings. */
+void command_print_list(FILE *stream, const char *label, const json_t *strings);
 
 #endif

@@ -1,109 +1,149 @@
-/* `grader grade FOLDER --out DIR`, and `grader demo`, which is that on the sample class. */
+/* `grader grade PATH --out DIR`, and `grader demo`, which is that on the sample class. */
 #include <string.h>
-#include <unistd.h>
 
-#include "cli/commands.h"
-#include "intake/class.h"
-#include "report/class_views.h"
-#include "score/grade.h"
-#include "system/jobs.h"
-#include "system/utf8.h"
+#include "class/entries.h"
+#include "class/ledger.h"
+#include "class/slurm.h"
+#include "class/work.h"
+#include "cli/results.h"
+#include "intake/download.h"
+#include "score/record.h"
+#include "system/fields.h"
 
-typedef struct {
-    Grading grading;
-    const Class *class;
-} ClassJobs;
-
-static json_t *grade_entry(const Grading *grading, const ClassEntry *entry) {
-    if (entry->state == ENTRY_FOUND)
-        return grade_file(grading, entry->lab, entry->path, entry->name);
-    if (entry->state == ENTRY_MISSING)
-        return grade_nothing(grading, entry->lab, RECORD_MISSING, "no file was found for this lab");
-    return grade_nothing(grading, entry->lab, RECORD_NEEDS_REVIEW, entry->reason.message);
+static SlurmOptions slurm_options(const Options *options) {
+    return (SlurmOptions){strings_list(&options->sbatch_options), options->slurm_setup,
+                          options->slurm_tasks ? options->slurm_tasks : SLURM_DEFAULT_TASKS};
 }
 
-static json_t *entry_job(const void *context, size_t index) {
-    const ClassJobs *jobs = context;
-    json_t *record = grade_entry(&jobs->grading, &jobs->class->items[index]);
-    if (isatty(STDERR_FILENO))
-        fputc('.', stderr);
-    return record;
+static bool check_usage(const Options *options, Error *error) {
+    if (!options->out)
+        return error_set(error, "say where the results go, as in --out results");
+    Path class = path_resolve(options->operand), out = path_resolve(options->out);
+    if (strcmp(out.text, class.text) == 0)
+        return error_set(error, "%s is the class itself; give --out another folder", options->out);
+    if (path_is_within(class.text, path_join(out.text, "students").text) ||
+        path_is_within(class.text, path_join(out.text, "store").text))
+        return error_set(error,
+                         "results would be written into the class; give --out another folder");
+    SlurmOptions slurm = slurm_options(options);
+    if (options->slurm)
+        return slurm_check(&slurm, error);
+    return (!options->slurm_setup && !options->slurm_tasks && !slurm.sbatch_options) ||
+           error_set(error, "--sbatch, --slurm-setup and --slurm-tasks go with --slurm");
 }
 
-static json_t *grade_class(const Machine *machine, const Options *options, const Class *class) {
-    /* A small class has cores to spare for its parts. */
-    size_t parts_at_once = MAX_OF(options->jobs / class->count, 1);
-    ClassJobs jobs = {{machine, options->seed, parts_at_once}, class};
-    fprintf(stderr, "Grading on the %s ...", machine_device_name(machine));
-    json_t *records = jobs_run(entry_job, &jobs, class->count, options->jobs);
-    fputs(" done.\n\n", stderr);
-    for (size_t i = 0; i < class->count; i++) {
-        const ClassEntry *entry = &class->items[i];
-        json_t *record = grade_from_job(&jobs.grading, entry->lab, json_array_get(records, i));
-        json_object_set_new(record, "student", utf8_json(entry->student));
-        json_object_set_new(record, "name", utf8_json(entry->student));
-        json_array_set_new(records, i, record);
-    }
-    return records;
-}
-
-static int publish(const json_t *records, const char *out) {
-    int status = STATUS_FINE;
-    Error error;
-    size_t i;
-    const json_t *record;
-    command_print(stdout, class_append_table, records);
-    json_array_foreach(records, i, record) {
-        if (!results_write_student(out, record, &error))
-            status = command_fail(STATUS_NO_VERDICT, &error);
-        if (!record_has_score(record))
-            status = STATUS_NO_VERDICT;
-    }
-    if (!results_write_class(out, records, &error))
-        return command_fail(STATUS_NO_VERDICT, &error);
-    printf("\nFeedback: %s/<student>/<lab>.txt\nGrades:   %s\nReport:   %s\n",
-           path_join(out, CLASS_STUDENTS_FOLDER).text, path_join(out, "grades.csv").text,
-           path_join(out, "index.html").text);
-    return status;
-}
-
-static bool prepare_out(const char *out, const char *class_folder, Error *error) {
-    if (strcmp(path_resolve(out).text, path_resolve(class_folder).text) == 0)
-        return error_set(error, "%s is the class itself; give --out another folder", out);
-    return folder_make(out, error) &&
-           (access(out, W_OK) == 0 ||
-            error_set(error, "cannot write in %s; give --out another folder", out));
-}
-
-static int grade(const Invocation *invocation, const Class *class) {
+static bool agrees_with_policy(const Invocation *invocation, const Policy *policy, Error *error) {
     const Options *options = &invocation->options;
-    Machine machine;
+    if (invocation->lab && !policy_for(policy, invocation->lab->id)->offered)
+        return error_set(error, "the course file does not list %s", invocation->lab->id);
+    return options->backend == BACKEND_AUTO || policy->backend == BACKEND_AUTO ||
+           options->backend == policy->backend ||
+           error_set(error, "the course file's source of timing needs --backend %s",
+                     backend_name(policy->backend));
+}
+
+static json_t *read_download(const Invocation *invocation, const Class *class,
+                             const Attempts *attempts, Error *error) {
+    json_t *offered = json_array();
+    for (size_t i = 0; i < class->policy.labs.count; i++)
+        if (class->policy.labs.items[i].offered)
+            json_array_append_new(offered, json_string(class->policy.labs.items[i].lab->id));
+    json_t *download =
+        download_read(attempts,
+                      &(DownloadRequest){&invocation->course, invocation->lab, offered,
+                                         class->store.blobs.text, invocation->options.jobs},
+                      error);
+    json_decref(offered);
+    return download;
+}
+
+static bool add_download(const Invocation *invocation, Class *class, const json_t *download,
+                         Error *error) {
+    const char *path = invocation->options.operand;
+    if (record_number(download, "attempts") == 0)
+        return error_set(error, "%s has no students; give each a folder or a .cu file", path);
+    if (field_length(download, "labs") == 0)
+        return error_set(
+            error, "no file in %s matches a lab of this course; name the lab with --lab", path);
+    fprintf(stderr, "Submissions: %.0f, in the %s layout.\n", record_number(download, "attempts"),
+            record_text(download, "layout"));
+    json_t *left = ledger_add(class->store.ledger, download);
+    command_print_list(stderr, "No longer in the folder, and so removed", left);
+    json_decref(left);
+    return settings_take_sheets(class, &invocation->options.files,
+                                json_object_get(download, "labs"), error);
+}
+
+/* The folder is unlocked meanwhile: the last task writes the views, in case nobody is waiting. */
+static bool run_on_slurm(Results *results, const Invocation *invocation, const json_t *plan,
+                         Error *error) {
+    Store store = store_at(invocation->options.out);
+    if (field_length(plan, "items") == 0)
+        return true;
+    if (!store_save(&results->class.store, error))
+        return false;
+    results_close(results);
+    SlurmOptions options = slurm_options(&invocation->options);
+    if (!slurm_run(&store, &invocation->layout, plan, &options, error))
+        command_fail(STATUS_NO_VERDICT, error); /* what did come is still published */
+    return results_open(results, invocation, invocation->options.out, STORE_CHANGE, error);
+}
+
+static int run_and_publish(Results *results, const Invocation *invocation, const json_t *labs) {
+    const Options *options = &invocation->options;
     Error error;
-    int status = STATUS_NO_VERDICT;
-    if (machine_open(&machine, &invocation->layout, options->backend,
-                     (const char *[]){options->operand, options->out, NULL}, &error)) {
-        json_t *records = grade_class(&machine, options, class);
-        status = publish(records, options->out);
-        json_decref(records);
-    } else {
+    json_t *entries = entries_list(&results->class, &error);
+    if (!entries)
+        return command_fail(STATUS_BAD_USAGE, &error);
+    Backend pinned = results->class.policy.backend;
+    json_t *plan =
+        work_plan(&results->class, &invocation->layout, entries,
+                  &(WorkRequest){labs, pinned == BACKEND_AUTO ? options->backend : pinned,
+                                 options->has_seed, options->again, options->seed});
+    json_decref(entries);
+    bool ok =
+        (options->slurm ? run_on_slurm : results_run_plan)(results, invocation, plan, &error) &&
+        results_publish(results, &error);
+    json_decref(plan);
+    if (ok)
+        return results_print(results);
+    Error cause = error;
+    SET_FIELD(error.message, "%s; the same command will go on from here", cause.message);
+    return command_fail(STATUS_NO_VERDICT, &error);
+}
+
+static int grade(const Invocation *invocation, const Attempts *attempts) {
+    Results results;
+    Error error;
+    json_t *download = NULL;
+    int status = STATUS_BAD_USAGE;
+    bool ready =
+        results_open(&results, invocation, invocation->options.out, STORE_CREATE, &error) &&
+        settings_take_policy(&results.class, &invocation->options.files, &error) &&
+        agrees_with_policy(invocation, &results.class.policy, &error);
+    if (ready && !(download = read_download(invocation, &results.class, attempts, &error)))
+        status = STATUS_NO_VERDICT;
+    if (download && add_download(invocation, &results.class, download, &error))
+        status = run_and_publish(&results, invocation, json_object_get(download, "labs"));
+    else
         command_fail(status, &error);
-    }
-    machine_close(&machine);
+    json_decref(download);
+    results_close(&results);
     return status;
 }
 
 int command_grade(const Invocation *invocation) {
     const Options *options = &invocation->options;
-    if (!options->out)
-        return command_fail(STATUS_BAD_USAGE,
-                            &(Error){"say where the results go, as in --out results"});
-    Class class;
+    Listing listing = {0};
+    Attempts attempts = {0};
     Error error;
-    bool ready = class_read(&class, options->operand, &invocation->course, invocation->lab,
-                            options->out, &error) &&
-                 prepare_out(options->out, options->operand, &error);
-    int status = ready ? grade(invocation, &class) : command_fail(STATUS_BAD_USAGE, &error);
-    class_free(&class);
+    bool ready = check_usage(options, &error) &&
+                 settings_check(&options->files, &invocation->course, &error) &&
+                 listing_read(&listing, options->operand, options->out, &error) &&
+                 attempts_find(&attempts, &listing, &invocation->course, &error);
+    int status = ready ? grade(invocation, &attempts) : command_fail(STATUS_BAD_USAGE, &error);
+    attempts_free(&attempts);
+    listing_free(&listing);
     return status;
 }
 

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,7 +20,16 @@ typedef struct {
     bool needs_course;
 } Command;
 
-#define HELP_BACKEND "  --backend B    auto (the default), gpu or virtual\n"
+#define HELP_NO_SANDBOX "  --no-sandbox   run with no isolation, on a machine that has none\n"
+#define HELP_BACKEND "  --backend B    auto (the default), gpu or virtual\n" HELP_NO_SANDBOX
+#define HELP_SETTINGS                                                                              \
+    "  --course FILE  weights, due dates, late penalties and the timing curve\n"                   \
+    "  --roster CSV   who is in the class\n"                                                       \
+    "  --times CSV    when each handed in, if the download does not say\n"                         \
+    "  --groups CSV   who works with whom, if the download does not say\n"
+#define HELP_STUDENT                                                                               \
+    "  --student ID   their id, e-mail address or name\n"                                          \
+    "  --lab ID       the lab, if they have more than one\n"
 #define HELP_SEED "  --seed N       the seed of the random inputs, below 2^53 (default 1)\n"
 #define HELP_JOBS "  --jobs N       how many files to grade at once (default: one for each core)\n"
 
@@ -29,17 +39,50 @@ static const Command commands[] = {
      "  --json         print the result record, and nothing else\n" HELP_BACKEND HELP_SEED,
      command_check, OPTION_LAB | OPTION_JSON | OPTION_BACKEND | OPTION_SEED, OPERAND_REQUIRED,
      true},
-    {"grade", "FOLDER --out DIR", "grade a class: a folder or a .cu file for each student",
-     "  --out DIR      where grades.csv, index.html and the feedback go\n"
-     "  --lab ID       only this lab (default: each lab that anyone handed in)\n" HELP_JOBS
-         HELP_BACKEND HELP_SEED,
+    {"grade", "PATH --out DIR", "grade a class: an LMS download, or a folder",
+     "  --out DIR      where the results go; downloads add up there\n"
+     "  --lab ID       only this lab (default: each lab that anyone handed in)\n" HELP_SETTINGS
+     "  --again        grade again even what has not changed\n" HELP_JOBS HELP_BACKEND HELP_SEED
+     "  --slurm        grade on a cluster, as a job array\n"
+     "  --sbatch OPTS  the site's options, as in --sbatch '-p gpu --gres=gpu:1'\n"
+     "  --slurm-setup F  a script that each task sources first\n"
+     "  --slurm-tasks N  the most tasks to send (default 100)\n",
      command_grade,
-     OPTION_OUT | OPTION_LAB | OPTION_ROSTER | OPTION_JOBS | OPTION_BACKEND | OPTION_SEED,
+     OPTION_OUT | OPTION_LAB | OPTION_COURSE | OPTION_SHEETS | OPTION_JOBS | OPTION_BACKEND |
+         OPTION_SEED | OPTION_DISPATCH,
      OPERAND_REQUIRED, true},
+    {"review", "DIR", "list what in a class's results needs a person",
+     "  --lab ID       only this lab\n"
+     "  --json         print the list as JSON\n",
+     command_review, OPTION_LAB | OPTION_JSON, OPERAND_REQUIRED, true},
+    {"override", "DIR --student ID", "record a person's decision on one result",
+     HELP_STUDENT "  --points N     the part's points; with no --part, the lab's final score\n"
+                  "  --part NAME    the part\n"
+                  "  --file NAME    in place of points: which of several files to grade\n"
+                  "  --remove       in place of points: withdraw an earlier override\n"
+                  "  --reason TEXT  why; the student sees it\n"
+                  "  --author NAME  who decided (default: your login name)\n",
+     command_override, OPTION_STUDENT | OPTION_LAB | OPTION_DECISION, OPERAND_REQUIRED, true},
+    {"rescore", "DIR", "apply a changed course file or roster, running nothing",
+     HELP_SETTINGS "  --lab ID       the lab that the times or groups are for\n", command_rescore,
+     OPTION_COURSE | OPTION_SHEETS | OPTION_LAB, OPERAND_REQUIRED, true},
+    {"replay", "DIR --student ID", "grade a stored file again, for an appeal",
+     HELP_STUDENT HELP_BACKEND, command_replay, OPTION_STUDENT | OPTION_LAB | OPTION_BACKEND,
+     OPERAND_REQUIRED, true},
+    {"export", "DIR --to FORM", "make a gradebook import, feedback, or input for JPlag",
+     "  --to FORM      canvas, moodle, feedback or similarity\n"
+     "  --out PATH     the CSV, the zip or the folder to make\n"
+     "  --sheet CSV    for canvas and moodle: the gradebook or worksheet that you downloaded\n"
+     "  --column TITLE for canvas: the assignment, if its title does not name the lab\n"
+     "  --lab ID       only this lab\n",
+     command_export, OPTION_EXPORT | OPTION_OUT | OPTION_LAB, OPERAND_REQUIRED, true},
+    {"gradescope", "--lab ID --out ZIP", "make a Gradescope autograder",
+     "  --course FILE  the course file, for its points, curves, seed and late rule\n",
+     command_gradescope, OPTION_LAB | OPTION_OUT | OPTION_COURSE, OPERAND_NONE, true},
     {"run", "FILE.cu [-- ARGS]", "build and run any CUDA program, and report its mistakes",
      "  --report F     write the findings and each kernel's counters to F, as JSON\n"
      "  --unoptimised  run unoptimised device code, in which more mistakes show\n"
-     "  --backend B    virtual (the default, and what auto means here) or gpu\n",
+     "  --backend B    virtual (the default, and what auto means here) or gpu\n" HELP_NO_SANDBOX,
      command_run, OPTION_REPORT | OPTION_UNOPTIMISED | OPTION_BACKEND | OPTION_PROGRAM_ARGUMENTS,
      OPERAND_REQUIRED, false},
     {"init", "DIR", "make a workspace with each lab's skeleton and handout", "", command_init, 0,
@@ -49,12 +92,16 @@ static const Command commands[] = {
     {"demo", "", "grade a small sample class",
      "  --out DIR      where the results go (default: demo-results)\n" HELP_BACKEND, command_demo,
      OPTION_OUT | OPTION_BACKEND, OPERAND_NONE, true},
+    {"autograde", "DIR", "(what a Gradescope autograder runs)", "", command_autograde,
+     OPTION_BACKEND, OPERAND_REQUIRED, true},
+    {"work", "PLAN", "(what a Slurm task runs)", "", command_work, OPTION_JOBS, OPERAND_REQUIRED,
+     true},
 };
 
 static void print_overview(FILE *stream) {
     fputs("usage: grader COMMAND [OPTIONS]\n\n", stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(stream, "  %-6s %-17s  %s\n", commands[i].name, commands[i].usage,
+        fprintf(stream, "  %-10s %-18s  %s\n", commands[i].name, commands[i].usage,
                 commands[i].purpose);
     fputs("\n`grader COMMAND --help` lists a command's options; --version gives the version.\n"
           "Exit status: 0 fine, 1 wrong or unfinished work, 2 bad usage, 3 no verdict.\n",
@@ -79,6 +126,8 @@ static int invoke(const Command *command, Invocation *invocation, const char *co
     }
     if (!check_operand(command, options, &error))
         return command_fail(STATUS_BAD_USAGE, &error);
+    if (options->no_sandbox)
+        setenv(SANDBOX_VARIABLE, "none", 1);
     if (!layout_find(&invocation->layout, &error) ||
         (command->needs_course &&
          !course_load(&invocation->course, invocation->layout.course.text, &error)))
@@ -109,6 +158,7 @@ static int dispatch(const char *const *arguments) {
         if (strcmp(name, commands[i].name) == 0) {
             Invocation invocation = {0};
             int status = invoke(&commands[i], &invocation, arguments + 1);
+            options_free(&invocation.options);
             course_free(&invocation.course);
             return status;
         }

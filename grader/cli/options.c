@@ -1,33 +1,65 @@
 #include "cli/options.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "score/grade.h"
 #include "system/process.h"
 
-static const uint64_t largest_seed = ((uint64_t)1 << 53) - 1; /* what JSON readers keep exactly */
-static const uint64_t most_jobs = 512;
+enum {
+    MOST_JOBS = 512,
+    MOST_TASKS = 1000000
+};
 
 typedef struct {
     const char *name;
     Option option;
-    bool takes_value;
+    enum {
+        VALUE_NONE,
+        VALUE_TEXT,
+        VALUE_COUNT,
+        VALUE_SEED,
+        VALUE_BACKEND,
+        VALUE_WORDS, /* as a shell splits them; they may start with dashes */
+    } value;
+    size_t field;
 } Spelling;
 
+#define AT(field) offsetof(Options, field)
+
 static const Spelling spellings[] = {
-    {"--lab", OPTION_LAB, true},
-    {"--json", OPTION_JSON, false},
-    {"--backend", OPTION_BACKEND, true},
-    {"--seed", OPTION_SEED, true},
-    {"--out", OPTION_OUT, true},
-    {"--roster", OPTION_ROSTER, true},
-    {"--jobs", OPTION_JOBS, true},
-    {"--report", OPTION_REPORT, true},
-    {"--unoptimised", OPTION_UNOPTIMISED, false},
-    {"--unoptimized", OPTION_UNOPTIMISED, false},
-    {"--help", OPTION_HELP, false},
-    {"-h", OPTION_HELP, false},
+    {"--lab", OPTION_LAB, VALUE_TEXT, AT(lab)},
+    {"--json", OPTION_JSON, VALUE_NONE, AT(json)},
+    {"--backend", OPTION_BACKEND, VALUE_BACKEND, AT(backend)},
+    {"--no-sandbox", OPTION_BACKEND, VALUE_NONE, AT(no_sandbox)},
+    {"--seed", OPTION_SEED, VALUE_SEED, AT(seed)},
+    {"--out", OPTION_OUT, VALUE_TEXT, AT(out)},
+    {"--course", OPTION_COURSE, VALUE_TEXT, AT(files.course_file)},
+    {"--roster", OPTION_SHEETS, VALUE_TEXT, AT(files.roster)},
+    {"--times", OPTION_SHEETS, VALUE_TEXT, AT(files.times)},
+    {"--groups", OPTION_SHEETS, VALUE_TEXT, AT(files.groups)},
+    {"--jobs", OPTION_JOBS, VALUE_COUNT, AT(jobs)},
+    {"--again", OPTION_DISPATCH, VALUE_NONE, AT(again)},
+    {"--slurm", OPTION_DISPATCH, VALUE_NONE, AT(slurm)},
+    {"--sbatch", OPTION_DISPATCH, VALUE_WORDS, AT(sbatch_options)},
+    {"--slurm-setup", OPTION_DISPATCH, VALUE_TEXT, AT(slurm_setup)},
+    {"--slurm-tasks", OPTION_DISPATCH, VALUE_COUNT, AT(slurm_tasks)},
+    {"--student", OPTION_STUDENT, VALUE_TEXT, AT(student)},
+    {"--part", OPTION_DECISION, VALUE_TEXT, AT(part)},
+    {"--points", OPTION_DECISION, VALUE_TEXT, AT(points)},
+    {"--file", OPTION_DECISION, VALUE_TEXT, AT(file)},
+    {"--remove", OPTION_DECISION, VALUE_NONE, AT(remove)},
+    {"--reason", OPTION_DECISION, VALUE_TEXT, AT(reason)},
+    {"--author", OPTION_DECISION, VALUE_TEXT, AT(author)},
+    {"--to", OPTION_EXPORT, VALUE_TEXT, AT(to)},
+    {"--sheet", OPTION_EXPORT, VALUE_TEXT, AT(sheet)},
+    {"--column", OPTION_EXPORT, VALUE_TEXT, AT(column)},
+    {"--report", OPTION_REPORT, VALUE_TEXT, AT(report)},
+    {"--unoptimised", OPTION_UNOPTIMISED, VALUE_NONE, AT(unoptimised)},
+    {"--unoptimized", OPTION_UNOPTIMISED, VALUE_NONE, AT(unoptimised)},
+    {"--help", OPTION_HELP, VALUE_NONE, AT(help)},
+    {"-h", OPTION_HELP, VALUE_NONE, AT(help)},
 };
 
 static bool parse_whole(const char *name, const char *text, uint64_t low, uint64_t high,
@@ -39,46 +71,53 @@ static bool parse_whole(const char *name, const char *text, uint64_t low, uint64
 }
 
 static bool parse_backend(const char *text, Backend *backend, Error *error) {
-    for (*backend = BACKEND_AUTO; *backend <= BACKEND_VIRTUAL; ++*backend)
-        if (strcmp(text, backend_name(*backend)) == 0)
-            return true;
-    return error_set(error, "--backend takes auto, gpu or virtual, not `%s`", text);
+    *backend = backend_named(text);
+    return strcmp(text, backend_name(*backend)) == 0 ||
+           error_set(error, "--backend takes auto, gpu or virtual, not `%s`", text);
+}
+
+/* Quotes keep a word together, and nothing is expanded. */
+static bool parse_words(const char *name, const char *text, Strings *words, Error *error) {
+    Text word = {0};
+    char quote = '\0';
+    for (; *text; text++)
+        if (*text == quote)
+            quote = '\0';
+        else if (!quote && (*text == '"' || *text == '\''))
+            quote = *text;
+        else if (quote || !isspace((unsigned char)*text))
+            text_append(&word, text, 1);
+        else if (word.length > 0)
+            strings_take(words, text_take(&word));
+    if (word.length > 0)
+        strings_take(words, text_take(&word));
+    return !quote || error_set(error, "%s has a quotation that is never closed", name);
 }
 
 static bool apply(Options *options, const Spelling *spelling, const char *value, Error *error) {
-    uint64_t jobs = 0;
-    switch (spelling->option) {
-    case OPTION_BACKEND:
-        return parse_backend(value, &options->backend, error);
-    case OPTION_SEED:
-        return parse_whole(spelling->name, value, 0, largest_seed, &options->seed, error);
-    case OPTION_JOBS:
-        if (!parse_whole(spelling->name, value, 1, most_jobs, &jobs, error))
+    void *field = (char *)options + spelling->field;
+    uint64_t count = 0;
+    switch (spelling->value) {
+    case VALUE_NONE:
+        *(bool *)field = true;
+        return true;
+    case VALUE_TEXT:
+        *(const char **)field = value;
+        return true;
+    case VALUE_COUNT:
+        if (!parse_whole(spelling->name, value, 1,
+                         spelling->option == OPTION_JOBS ? MOST_JOBS : MOST_TASKS, &count, error))
             return false;
-        options->jobs = jobs;
-        break;
-    case OPTION_ROSTER:
-        return error_set(error, "this version cannot read a roster; leave out --roster, and give "
-                                "each absent student an empty folder");
-    case OPTION_LAB:
-        options->lab = value;
-        break;
-    case OPTION_OUT:
-        options->out = value;
-        break;
-    case OPTION_REPORT:
-        options->report = value;
-        break;
-    case OPTION_JSON:
-        options->json = true;
-        break;
-    case OPTION_UNOPTIMISED:
-        options->unoptimised = true;
-        break;
+        *(size_t *)field = count;
+        return true;
+    case VALUE_SEED:
+        options->has_seed = true;
+        return parse_whole(spelling->name, value, 0, GRADE_LARGEST_SEED, field, error);
+    case VALUE_BACKEND:
+        return parse_backend(value, field, error);
     default:
-        options->help = true;
+        return parse_words(spelling->name, value, field, error);
     }
-    return true;
 }
 
 /* Takes "--name", "--name=value" or "--name value", and leaves `*next` at the last word used. */
@@ -92,10 +131,11 @@ static bool parse_option(Options *options, const char *const **next, unsigned ac
             strncmp(spelling->name, word, length) != 0)
             continue;
         const char *value = word[length] ? word + length + 1 : NULL;
-        if (!spelling->takes_value)
+        if (spelling->value == VALUE_NONE)
             return value ? error_set(error, "%s takes no value", spelling->name)
                          : apply(options, spelling, "", error);
-        if (!value && (*next)[1] && !text_starts_with((*next)[1], "--"))
+        if (!value && (*next)[1] &&
+            (spelling->value == VALUE_WORDS || !text_starts_with((*next)[1], "--")))
             value = *++*next;
         return value && *value ? apply(options, spelling, value, error)
                                : error_set(error, "%s needs a value", spelling->name);
@@ -125,4 +165,8 @@ bool options_parse(Options *options, const char *const *arguments, unsigned acce
         }
     }
     return true;
+}
+
+void options_free(Options *options) {
+    strings_free(&options->sbatch_options);
 }

@@ -3,32 +3,49 @@
 #define CLI_OPTIONS_H
 
 #include "build/machine.h"
+#include "class/settings.h"
 
 typedef enum {
     OPTION_LAB = 1 << 0,
     OPTION_JSON = 1 << 1,
-    OPTION_BACKEND = 1 << 2,
+    OPTION_BACKEND = 1 << 2, /* and --no-sandbox */
     OPTION_SEED = 1 << 3,
     OPTION_OUT = 1 << 4,
-    OPTION_ROSTER = 1 << 5,
+    OPTION_SHEETS = 1 << 5, /* --roster, --times and --groups */
     OPTION_JOBS = 1 << 6,
     OPTION_REPORT = 1 << 7,
     OPTION_UNOPTIMISED = 1 << 8,
     OPTION_HELP = 1 << 9,
     OPTION_PROGRAM_ARGUMENTS = 1 << 10, /* what follows "--" is the program's */
+    OPTION_COURSE = 1 << 11,
+    OPTION_DISPATCH = 1 << 12, /* --again, and those for Slurm */
+    OPTION_STUDENT = 1 << 13,
+    OPTION_DECISION = 1 << 14,
+    OPTION_EXPORT = 1 << 15,
 } Option;
 
 typedef struct {
     const char *operand; /* the one argument that is no option; may be null */
     const char *lab, *out, *report;
-    bool json, unoptimised, help;
+    bool json, unoptimised, help, no_sandbox, again;
     Backend backend;
+    bool has_seed;
     uint64_t seed;
     size_t jobs;
     const char *const *program_arguments;
+    SettingFiles files;
+    bool slurm;
+    const char *slurm_setup;
+    size_t slurm_tasks; /* 0 if it was not given */
+    Strings sbatch_options;
+    const char *student, *part, *points, *file, *reason, *author;
+    bool remove;
+    const char *to, *sheet, *column;
 } Options;
 
-/* `arguments` ends with a null. `accepted` is a set of Option values. */
+/* `arguments` ends with a null. `accepted` is a set of Option values. Free the options whether or
+ * not this succeeds. */
 bool options_parse(Options *options, const char *const *arguments, unsigned accepted, Error *error);
+void options_free(Options *options);
 
 #endif

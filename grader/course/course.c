@@ -32,7 +32,8 @@ const Lab *course_find(const Course *course, const char *id, Error *error) {
         const Lab *lab = &course->labs.items[i];
         if (strcmp(lab->id, id) == 0)
             return lab;
-        if (text_starts_with(lab->id, id) && lab->id[strlen(id)] == '-') {
+        if ((text_starts_with(lab->id, id) && lab->id[strlen(id)] == '-') ||
+            (string_is_number(id) && strtol(id, NULL, 10) == lab_number(lab))) {
             abbreviated = lab;
             abbreviated_count++;
         }

@@ -10,8 +10,6 @@ const HabitKind habit_kinds[HABIT_COUNT] = {
     {"errors-returned", HABIT_ERRORS_RETURNED},
 };
 
-#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 static void read_timing(YamlReader *reader, const yaml_node_t *node, Part *part) {
     part->timed = true;
     reader_expect_keys(reader, node, KEYS("points", "full_at", "none_at"));
@@ -44,6 +42,15 @@ static Todo read_todo(YamlReader *reader, const yaml_node_t *node) {
     return todo;
 }
 
+bool part_points_add_up(const Part *part, Error *error) {
+    double set_aside = part->timing.points;
+    for (size_t i = 0; i < HABIT_COUNT; i++)
+        set_aside += part->habit_points[i];
+    return set_aside <= part->points + 1e-9 ||
+           error_set(error, "timing and habits take %g points, but `%s` has only %g", set_aside,
+                     part->name, part->points);
+}
+
 static Part read_part(YamlReader *reader, const yaml_node_t *node) {
     reader_expect_keys(reader, node, KEYS("name", "points", "timing", "habits", "todos"));
     Part part = {.name =
@@ -57,12 +64,9 @@ static Part read_part(YamlReader *reader, const yaml_node_t *node) {
     for (size_t i = 0; i < reader_length(reader, todos); i++)
         ARRAY_PUSH(part.todos, read_todo(reader, reader_item(reader, todos, i)));
 
-    double set_aside = part.timing.points;
-    for (size_t i = 0; i < HABIT_COUNT; i++)
-        set_aside += part.habit_points[i];
-    if (set_aside > part.points)
-        reader_fail(reader, node, "timing and habits take %g points, but `%s` has only %g",
-                    set_aside, part.name, part.points);
+    Error error;
+    if (!part_points_add_up(&part, &error))
+        reader_fail(reader, node, "%s", error.message);
     return part;
 }
 
@@ -81,6 +85,31 @@ static void read_lab(YamlReader *reader, Lab *lab) {
         reader_fail(reader, parts, "a lab needs at least one part");
 }
 
+static Digest version_of(const Lab *lab) {
+    Digest version = {0};
+    Strings names = {0};
+    Error ignored;
+    folder_list(lab->folder.text, &names, &ignored);
+    for (size_t i = 0; i < names.count; i++)
+        if (strcmp(names.items[i], "check.c") == 0 || string_has_suffix(names.items[i], ".h"))
+            digest_add_file(&version, path_join(lab->folder.text, names.items[i]).text);
+    strings_free(&names);
+    digest_add_file(&version, lab->solution.text);
+    for (size_t i = 0; i < lab->nvcc_flags.count; i++)
+        digest_add_string(&version, lab->nvcc_flags.items[i]);
+    for (size_t i = 0; i < lab->parts.count; i++) {
+        const Part *part = &lab->parts.items[i];
+        digest_add_string(&version, part->name);
+        for (size_t j = 0; j < HABIT_COUNT; j++)
+            digest_add_string(&version, part->habit_points[j] > 0 ? habit_kinds[j].name : "");
+    }
+    return version;
+}
+
+long lab_number(const Lab *lab) {
+    return strspn(lab->id, "0123456789") > 0 ? strtol(lab->id, NULL, 10) : -1;
+}
+
 bool lab_load(Lab *lab, const char *course_folder, const char *id, Error *error) {
     *lab = (Lab){
         .id = alloc_string(id),
@@ -92,6 +121,7 @@ bool lab_load(Lab *lab, const char *course_folder, const char *id, Error *error)
     if (!reader_open(&reader, path_join(lab->folder.text, "lab.yaml").text, error))
         return false;
     read_lab(&reader, lab);
+    lab->version = version_of(lab);
     return reader_close(&reader, error);
 }
 

@@ -3,6 +3,7 @@
 #define COURSE_LAB_H
 
 #include "judge/judge.h"
+#include "system/digest.h"
 #include "system/files.h"
 
 enum {
@@ -41,11 +42,16 @@ typedef struct {
     Path folder, skeleton, solution;
     Strings nvcc_flags;
     ARRAY_OF(Part) parts;
+    Digest version; /* of all that decides a verdict or a time; points and hints are not in it */
 } Lab;
 
 /* Reads labs/<id>/lab.yaml under `course_folder`. A mistake in it is reported with its line.
  * Free the lab whether or not this succeeds. */
 bool lab_load(Lab *lab, const char *course_folder, const char *id, Error *error);
 void lab_free(Lab *lab);
+/* The number that its id starts with, or -1. */
+long lab_number(const Lab *lab);
+/* Whether timing and habits take no more points than the part has. */
+bool part_points_add_up(const Part *part, Error *error);
 
 #endif

@@ -23,6 +23,7 @@ void reader_fail(YamlReader *reader, const yaml_node_t *node, const char *format
 const yaml_node_t *reader_root(YamlReader *reader);
 const yaml_node_t *reader_optional(YamlReader *reader, const yaml_node_t *map, const char *key);
 const yaml_node_t *reader_required(YamlReader *reader, const yaml_node_t *map, const char *key);
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 /* A misspelt or repeated key would change grades silently, so each is a mistake. */
 void reader_expect_keys(YamlReader *reader, const yaml_node_t *map, const char *const *keys);
 

@@ -73,7 +73,11 @@ char *encoding_clean(const char *bytes, size_t size) {
         return NULL;
     Text clean = {0};
     for (const char *next = decoded; *next;) {
-        size_t i = 0;
+        size_t plain = strcspn(next, "\r\x1a\xef\xe2\xc2\xe3"), i = 0; /* what those start with */
+        text_append(&clean, next, plain);
+        next += plain;
+        if (!*next)
+            break;
         while (i < COUNT_OF(replacements) && !text_starts_with(next, replacements[i].from))
             i++;
         if (i == COUNT_OF(replacements)) {
@@ -85,4 +89,11 @@ char *encoding_clean(const char *bytes, size_t size) {
     }
     free(decoded);
     return text_take(&clean);
+}
+
+char *encoding_of_name(const char *name, bool from_zip) {
+    if (utf8_is_valid(name))
+        return alloc_string(name);
+    char *converted = convert(name, strlen(name), from_zip ? "CP437" : "WINDOWS-1252");
+    return converted ? converted : alloc_required(convert(name, strlen(name), "ISO-8859-1"));
 }

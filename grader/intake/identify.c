@@ -34,11 +34,26 @@ static size_t matched_id_length(const Lab *lab, const char *name) {
     return length;
 }
 
-const Lab *identify_by_name(const Course *course, const char *file_name) {
-    char *name = letters_and_digits(path_name(file_name));
+/* 1 for "Lab 2" or "lab_02", but not for "slab2". */
+static size_t names_number(const Lab *lab, const char *name) {
+    for (const char *found = strcasestr(name, "lab"); found; found = strcasestr(found + 1, "lab")) {
+        const char *number = found + strlen("lab") + strspn(found + strlen("lab"), " -_#");
+        if ((found == name || !isalpha((unsigned char)found[-1])) &&
+            isdigit((unsigned char)*number) && strtol(number, NULL, 10) == lab_number(lab))
+            return 1;
+    }
+    return 0;
+}
+
+const Lab *identify_by_title(const Course *course, const char *title) {
+    char *name = letters_and_digits(title);
     const Lab *lab = best_lab(course, matched_id_length, name);
     free(name);
-    return lab;
+    return lab ? lab : best_lab(course, names_number, title);
+}
+
+const Lab *identify_by_name(const Course *course, const char *file_name) {
+    return identify_by_title(course, path_name(file_name));
 }
 
 /* The end of the comment or literal that starts here; `start` if none does. */
@@ -57,7 +72,7 @@ static const char *skip_non_code(const char *start) {
     return *next ? next + 1 : next;
 }
 
-static char *code_only(const char *text) {
+char *identify_code(const char *text) {
     Text code = {0};
     while (*text) {
         const char *end = skip_non_code(text);
@@ -67,16 +82,23 @@ static char *code_only(const char *text) {
     return text_take(&code);
 }
 
+static bool returns_error(const char *code, const char *name) {
+    static const char type[] = "cudaError_t";
+    while (name > code && isspace((unsigned char)name[-1]))
+        name--;
+    return (size_t)(name - code) >= strlen(type) && text_starts_with(name - strlen(type), type);
+}
+
 /* Whether the code has `name(...) {`. */
-static bool defines(const char *code, const char *name) {
+static bool defines(const char *code, const char *name, bool with_type) {
     for (const char *found = strstr(code, name); found; found = strstr(found + 1, name)) {
         const char *next = found + strlen(name);
         next += strspn(next, " \t\n");
         bool starts_word =
             found == code || !(isalnum((unsigned char)found[-1]) || found[-1] == '_');
-        if (!starts_word || *next != '(')
+        if (!starts_word || *next != '(' || (with_type && !returns_error(code, found)))
             continue;
-        next += strcspn(next, ");");
+        next += strcspn(next + 1, "();") + 1;
         next += *next == ')' ? 1 + strspn(next + 1, " \t\n") : 0;
         if (*next == '{' || text_starts_with(next, "noexcept"))
             return true;
@@ -84,15 +106,20 @@ static bool defines(const char *code, const char *name) {
     return false;
 }
 
-static size_t parts_defined(const Lab *lab, const char *code) {
-    size_t count = 0;
+PartSet identify_parts(const Lab *lab, const char *code, bool with_type) {
+    PartSet parts = 0;
     for (size_t i = 0; i < lab->parts.count; i++)
-        count += defines(code, lab->parts.items[i].name);
-    return count;
+        if (defines(code, lab->parts.items[i].name, with_type))
+            parts |= (PartSet)1 << i % 64;
+    return parts;
+}
+
+static size_t parts_defined(const Lab *lab, const char *code) {
+    return (size_t)__builtin_popcountll(identify_parts(lab, code, false));
 }
 
 const Lab *identify_by_parts(const Course *course, const char *source_text) {
-    char *code = code_only(source_text);
+    char *code = identify_code(source_text);
     const Lab *lab = best_lab(course, parts_defined, code);
     free(code);
     return lab;
@@ -100,7 +127,7 @@ const Lab *identify_by_parts(const Course *course, const char *source_text) {
 
 const Lab *identify(const Course *course, const char *file_name, const char *source_text) {
     const Lab *named = identify_by_name(course, file_name);
-    char *code = code_only(source_text);
+    char *code = identify_code(source_text);
     bool fits_its_name = named && parts_defined(named, code) > 0;
     free(code);
     const Lab *answered = fits_its_name ? named : identify_by_parts(course, source_text);

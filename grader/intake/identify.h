@@ -4,11 +4,22 @@
 
 #include "course/course.h"
 
-/* The lab whose id is in the file's name, whatever its case and separators; or null. */
+/* The lab whose id is in the text, whatever its case and separators, or that it calls "lab 2"; or
+ * null. */
+const Lab *identify_by_title(const Course *course, const char *title);
+/* The same for the last step of a path. */
 const Lab *identify_by_name(const Course *course, const char *file_name);
 /* The lab with the most parts defined in the source; null if there is none, or a tie. */
 const Lab *identify_by_parts(const Course *course, const char *source_text);
 /* By its name, unless it defines none of that lab's parts and some of another's. */
 const Lab *identify(const Course *course, const char *file_name, const char *source_text);
+
+/* A bit for each of a lab's parts. */
+typedef uint64_t PartSet;
+
+/* The source without its comments and literals, for the caller to free. */
+char *identify_code(const char *source_text);
+/* The parts that such code defines; `with_type`, only those that return a cudaError_t. */
+PartSet identify_parts(const Lab *lab, const char *code, bool with_type);
 
 #endif

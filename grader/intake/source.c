@@ -9,22 +9,26 @@ enum {
     MAX_FILES = 256
 };
 
+bool source_add(Source *source, const Text *saved, const char *name, const char *sandbox_path) {
+    char *text = encoding_clean(text_string(saved), saved->length);
+    if (!text)
+        return false;
+    Digest digest = digest_of(text_string(saved), saved->length);
+    if (source->files.count == 0)
+        source->digest = digest;
+    ARRAY_PUSH(source->files,
+               (SourceFile){alloc_string(name), alloc_string(sandbox_path), text, digest});
+    return true;
+}
+
 static bool add_file(Source *source, const char *path, const char *name, const char *sandbox_path,
                      Error *error) {
     Text saved = {0};
-    char *text = NULL;
-    if (file_read(path, SOURCE_MAX_BYTES, &saved, error)) {
-        text = encoding_clean(text_string(&saved), saved.length);
-        if (!text)
-            SET_FIELD(error->message, "%s is not a text file; give the CUDA source itself", path);
-    }
-    if (text && source->files.count == 0)
-        source->digest = digest_of(text_string(&saved), saved.length);
-    if (text)
-        ARRAY_PUSH(source->files,
-                   (SourceFile){alloc_string(name), alloc_string(sandbox_path), text});
+    bool ok = file_read(path, SOURCE_MAX_BYTES, &saved, error) &&
+              (source_add(source, &saved, name, sandbox_path) ||
+               error_set(error, "%s is not a text file; give the CUDA source itself", path));
     text_free(&saved);
-    return text != NULL;
+    return ok;
 }
 
 bool source_load(Source *source, const char *path, const char *name, Error *error) {
@@ -45,27 +49,51 @@ static Path included_by(const char *line) {
 }
 
 /* A header that cannot be added is left for the compiler to report. */
-static void add_headers_of(Source *source, size_t index, const char *folder) {
-    SourceFile includer = source->files.items[index];
-    Strings lines = strings_split(includer.text, '\n');
+static void add_headers_of(Source *source, size_t index, HeaderFinder find, void *context) {
+    Strings lines = strings_split(source->files.items[index].text, '\n');
+    Path folder = path_parent(source->files.items[index].sandbox_path);
     for (size_t i = 0; i < lines.count && source->files.count < MAX_FILES; i++) {
-        Path header = included_by(lines.items[i]);
-        Path inside =
-            path_normalise(path_join(path_parent(includer.sandbox_path).text, header.text).text);
-        if (!header.text[0] || !path_is_within(inside.text, SOURCE_ROOT) ||
-            source_find(source, inside.text))
+        if (!strstr(lines.items[i], "include"))
             continue;
-        bool beside_main = index == 0 || !strchr(includer.name, '/');
-        Path name = beside_main ? header : path_join(path_parent(includer.name).text, header.text);
-        Error ignored;
-        add_file(source, path_join(folder, name.text).text, name.text, inside.text, &ignored);
+        Path header = included_by(lines.items[i]);
+        if (!header.text[0] || header.text[0] == '/')
+            continue;
+        Path inside = path_normalise(path_join(folder.text, header.text).text);
+        if (path_is_within(inside.text, SOURCE_ROOT) && !source_find(source, inside.text))
+            find(context, source, index, header.text, inside.text);
     }
     strings_free(&lines);
 }
 
-void source_add_headers(Source *source, const char *path) {
+void source_find_headers(Source *source, HeaderFinder find, void *context) {
     for (size_t i = 0; i < source->files.count; i++)
-        add_headers_of(source, i, path_parent(path).text);
+        add_headers_of(source, i, find, context);
+}
+
+typedef struct {
+    Path folder;
+    const char *bound; /* inside the sandbox */
+} Disk;
+
+static void find_on_disk(void *context, Source *source, size_t index, const char *header,
+                         const char *sandbox_path) {
+    const Disk *disk = context;
+    const char *includer = source->files.items[index].name;
+    bool beside_main = index == 0 || !strchr(includer, '/');
+    Path name =
+        beside_main ? path_format("%s", header) : path_join(path_parent(includer).text, header);
+    Error ignored;
+    if (path_is_within(sandbox_path, disk->bound))
+        add_file(source, path_join(disk->folder.text, name.text).text, name.text, sandbox_path,
+                 &ignored);
+}
+
+void source_add_headers(Source *source, const char *path) {
+    source_find_headers(source, find_on_disk, &(Disk){path_parent(path), SOURCE_ROOT});
+}
+
+void source_add_own_headers(Source *source, const char *path) {
+    source_find_headers(source, find_on_disk, &(Disk){path_parent(path), SOURCE_FOLDER});
 }
 
 void source_free(Source *source) {
@@ -79,7 +107,7 @@ void source_free(Source *source) {
 }
 
 const SourceFile *source_find(const Source *source, const char *sandbox_path) {
-    Path wanted = path_normalise(sandbox_path);
+    Path wanted = path_normalise(sandbox_inner_path(sandbox_path).text);
     for (size_t i = 0; i < source->files.count; i++)
         if (strcmp(source->files.items[i].sandbox_path, wanted.text) == 0)
             return &source->files.items[i];

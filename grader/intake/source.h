@@ -8,7 +8,8 @@
 
 /* Three folders deep, which leaves room for a header at "../../common/". */
 #define SOURCE_ROOT SANDBOX_WORK "/source"
-#define SOURCE_PATH SOURCE_ROOT "/a/b/submission.cu"
+#define SOURCE_FOLDER SOURCE_ROOT "/a/b"
+#define SOURCE_PATH SOURCE_FOLDER "/submission.cu"
 
 enum {
     SOURCE_MAX_BYTES = 1 << 20
@@ -18,6 +19,7 @@ typedef struct {
     char *name;         /* as the user knows it */
     char *sandbox_path; /* as the compiler knows it */
     char *text;
+    Digest digest; /* of its bytes as they were saved */
 } SourceFile;
 
 typedef struct {
@@ -28,7 +30,16 @@ typedef struct {
 bool source_load(Source *source, const char *path, const char *name, Error *error);
 /* Adds the headers that the file at `path` includes in quotes, and theirs. */
 void source_add_headers(Source *source, const char *path);
+/* The same, but none from above the file's own folder. */
+void source_add_own_headers(Source *source, const char *path);
 void source_free(Source *source);
+
+/* Adds one file to a Source, which starts zeroed. False if the bytes are not text. */
+bool source_add(Source *source, const Text *saved, const char *name, const char *sandbox_path);
+/* Adds at `sandbox_path`, if it can, what file number `index` means by #include "`header`". */
+typedef void (*HeaderFinder)(void *context, Source *source, size_t index, const char *header,
+                             const char *sandbox_path);
+void source_find_headers(Source *source, HeaderFinder find, void *context);
 
 /* The file that a compiler or a debugger means by `sandbox_path`; null if it is not the user's. */
 const SourceFile *source_find(const Source *source, const char *sandbox_path);

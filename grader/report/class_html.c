@@ -1,86 +1,112 @@
-/* A class as index.html: one static page, with no script, that links to each student's feedback. */
+/* A class as index.html, the instructor's page. */
 #include "report/class_views.h"
 
-#include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "report/class_panels.h"
+#include "report/feedback.h"
+#include "report/html.h"
 #include "report/phrases.h"
+#include "report/review.h"
 #include "score/record.h"
-#include "system/utf8.h"
+#include "system/fields.h"
 
-static const char head[] =
-    "<!doctype html>\n"
-    "<html lang=\"en\">\n"
-    "<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\"\n"
-    "      content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-    "<title>Class results</title>\n"
-    "<style>\n"
-    ":root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; }\n"
-    "body { max-width: 70rem; margin: 2rem auto; padding: 0 1rem; }\n"
-    "table { border-collapse: collapse; width: 100%; }\n"
-    "th, td { padding: .3rem .7rem; text-align: left; border-bottom: 1px solid #8885; }\n"
-    ".score { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }\n"
-    ".no-verdict { background: #fa03; }\n"
-    "</style>\n"
-    "<h1>Class results</h1>\n";
+enum {
+    MOST_SHOWN_OPEN = 12
+};
 
-static void append_escaped(Text *text, const char *string) {
-    Text inert = {0};
-    utf8_append_inert(&inert, string);
-    for (const char *next = text_string(&inert); *next; next++)
-        if (strchr("<>&\"'", *next))
-            text_format(text, "&#%d;", *next);
-        else
-            text_append(text, next, 1);
-    text_free(&inert);
+static void append_item(Text *text, const json_t *item) {
+    if (*record_text(item, "page"))
+        HTML(text, "<tr><td><a href=\"%u\">%s</a></td>", record_text(item, "page"),
+             record_text(item, "name"));
+    else
+        text_format(text, "<tr><td></td>");
+    HTML(text, "<td class=\"word\">%s</td>", record_text(item, "lab"));
+    if (*record_text(item, "path"))
+        HTML(text, "<td><a href=\"%u\">%s</a></td></tr>\n", record_text(item, "path"),
+             record_text(item, "file"));
+    else
+        HTML(text, "<td class=\"status %s\">%s</td><td>%m</td></tr>\n", record_text(item, "kind"),
+             record_text(item, "kind"), record_text(item, "message"));
 }
 
-static void append_url_step(Text *text, const char *name) {
-    text_format(text, "/");
-    for (const unsigned char *next = (const unsigned char *)name; *next; next++)
-        if (isalnum(*next) || strchr("-_.", *next))
-            text_format(text, "%c", *next);
-        else
-            text_format(text, "%%%02X", *next);
+static void append_items(Text *text, const char *heading, const json_t *items, bool open) {
+    size_t count = json_array_size(items);
+    if (count == 0)
+        return;
+    text_format(text, "<details%s><summary>%s (%zu)</summary>\n<div class=\"scroll\"><table>\n",
+                open && count <= MOST_SHOWN_OPEN ? " open" : "", heading, count);
+    EACH_JSON(item, items)
+        append_item(text, item);
+    text_format(text, "</table></div></details>\n");
 }
 
-static void append_cell(Text *text, const char *value) {
-    text_format(text, "<td>");
-    append_escaped(text, value);
-    text_format(text, "</td>");
+static void append_review(Text *text, const json_t *gradebook) {
+    json_t *review = review_list(gradebook);
+    text_format(text, "<h2>What needs a person</h2>\n");
+    if (field_length(review, "undecided") == 0)
+        text_format(text, "<p>Every submission has a score.</p>\n");
+    append_items(text, "Without a score", json_object_get(review, "undecided"), true);
+    append_items(text, "Worth a look", json_object_get(review, "notes"), true);
+    append_items(text, "Written answers", json_object_get(review, "written"), false);
+    json_decref(review);
+}
+
+static void append_lab(Text *text, const json_t *gradebook, const json_t *lab) {
+    json_t *records = json_array();
+    EACH_JSON(record, json_object_get(gradebook, "records"))
+        if (field_equals(record, "lab", record_text(lab, "id")))
+            json_array_append(records, record);
+    HTML(text, "<h2>%s <span class=\"faint\">%s</span></h2>\n", record_text(lab, "title"),
+         record_text(lab, "id"));
+    panels_append(text, records);
+    json_decref(records);
 }
 
 static void append_row(Text *text, const json_t *record) {
-    text_format(text, "<tr%s><td><a href=\"" CLASS_STUDENTS_FOLDER,
-                record_has_score(record) ? "" : " class=\"no-verdict\"");
-    append_url_step(text, record_text(record, "student"));
-    append_url_step(text, record_text(record, "lab"));
-    text_format(text, ".txt\">");
-    append_escaped(text, record_text(record, "student"));
-    text_format(text, "</a></td>");
-    append_cell(text, record_text(record, "lab"));
-    append_cell(text, record_text(record, "status"));
-    text_format(text, "<td class=\"score\">%s</td>", phrase_score(record).text);
-    char *summary = phrase_summary(record);
-    append_cell(text, summary);
+    char *summary = phrase_summary(record), *remarks = feedback_total_remarks(record);
+    HTML(text,
+         "<tr><td><a href=\"%u\">%s</a></td><td>%s</td><td class=\"word\">%s</td>"
+         "<td class=\"status %s\">%s</td><td class=\"number\" data-sort=\"%s\">%s</td>"
+         "<td>%m<div class=\"faint\">%s</div></td></tr>\n",
+         class_view_path(record, "html").text, record_text(record, "name"),
+         record_text(record, "student"), record_text(record, "lab"), record_text(record, "status"),
+         record_text(record, "status"),
+         record_has_score(record) ? phrase_points(record, "score").text : "-1",
+         phrase_score(record).text, summary, remarks);
     free(summary);
-    text_format(text, "</tr>\n");
+    free(remarks);
 }
 
-void class_append_html(Text *text, const json_t *records) {
-    size_t i, undecided = 0;
-    const json_t *record;
-    json_array_foreach(records, i, record)
-        undecided += !record_has_score(record);
-    text_format(text, "%s<p>Results: %zu. Without a verdict: %zu. ", head, json_array_size(records),
-                undecided);
-    text_format(text, "The same grades are in <a href=\"grades.csv\">grades.csv</a>.</p>\n"
-                      "<table>\n<tr><th>Student</th><th>Lab</th><th>Status</th>"
-                      "<th class=\"score\">Score</th><th>First problem</th></tr>\n");
-    json_array_foreach(records, i, record)
+static void append_grades(Text *text, const json_t *gradebook) {
+    static const char *const titles[] = {"Name",   "Student", "Lab",
+                                         "Status", "Score",   "First problem"};
+    text_format(text, "<h2>Grades</h2>\n"
+                      "<input id=\"filter\" type=\"search\" placeholder=\"Filter\" "
+                      "aria-label=\"Filter\" hidden>\n"
+                      "<div class=\"scroll\"><table id=\"grades\">\n<thead><tr>");
+    for (size_t i = 0; i < COUNT_OF(titles); i++)
+        HTML(text, "<th class=\"%s\"><button>%s</button></th>",
+             text_starts_with(titles[i], "Score") ? "number" : "", titles[i]);
+    text_format(text, "</tr></thead>\n<tbody>\n");
+    EACH_JSON(record, json_object_get(gradebook, "records"))
         append_row(text, record);
-    text_format(text, "</table>\n</html>\n");
+    text_format(text, "</tbody></table></div>\n");
+}
+
+void class_append_html(Text *text, const json_t *gradebook) {
+    const char *title =
+        *record_text(gradebook, "title") ? record_text(gradebook, "title") : "Class results";
+    html_begin(text, title, true);
+    HTML(text, "<h1>%s</h1>\n", title);
+    text_format(text,
+                "<p class=\"faint\">%zu results. The same grades are in <a "
+                "href=\"grades.csv\">grades.csv</a>, and "
+                "weighted in <a href=\"totals.csv\">totals.csv</a>.</p>\n",
+                field_length(gradebook, "records"));
+    append_review(text, gradebook);
+    EACH_JSON(lab, json_object_get(gradebook, "labs"))
+        append_lab(text, gradebook, lab);
+    append_grades(text, gradebook);
+    html_end(text, true);
 }

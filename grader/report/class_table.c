@@ -6,16 +6,16 @@
 #include "report/phrases.h"
 #include "report/table.h"
 #include "score/record.h"
+#include "system/fields.h"
 
-void class_append_table(Text *text, const json_t *records) {
+void class_append_table(Text *text, const json_t *gradebook) {
     Table table = {0};
-    TABLE_ROW(&table, "student", "lab", "status", "score", "first problem");
-    size_t i;
-    const json_t *record;
-    json_array_foreach(records, i, record) {
+    TABLE_ROW(&table, "student", "name", "lab", "status", "score", "first problem");
+    EACH_JSON(record, json_object_get(gradebook, "records")) {
         char *summary = phrase_summary(record);
-        TABLE_ROW(&table, record_text(record, "student"), record_text(record, "lab"),
-                  record_text(record, "status"), phrase_score(record).text, summary);
+        TABLE_ROW(&table, record_text(record, "student"), phrase_other_name(record),
+                  record_text(record, "lab"), record_text(record, "status"),
+                  phrase_score(record).text, summary);
         free(summary);
     }
     table_finish(&table, text);

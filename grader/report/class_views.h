@@ -1,16 +1,18 @@
-/* Views of a whole class. Each takes an array of records that have a `student`. */
+/* Views of a whole class. Each takes a gradebook: {title, labs, records, notes}. */
 #ifndef REPORT_CLASS_VIEWS_H
 #define REPORT_CLASS_VIEWS_H
 
 #include <jansson.h>
 
-#include "support/text.h"
+#include "system/files.h"
 
-/* A student's records and feedback are in CLASS_STUDENTS_FOLDER/<student>/<lab>.json and .txt. */
-#define CLASS_STUDENTS_FOLDER "students"
+void class_append_table(Text *text, const json_t *gradebook);
+void class_append_csv(Text *text, const json_t *gradebook);
+void class_append_totals(Text *text, const json_t *gradebook);
+void class_append_html(Text *text, const json_t *gradebook);
 
-void class_append_table(Text *text, const json_t *records);
-void class_append_csv(Text *text, const json_t *records);
-void class_append_html(Text *text, const json_t *records);
+/* Within the results folder: a record's view with that suffix, and the copy of a file of theirs. */
+Path class_view_path(const json_t *record, const char *suffix);
+Path class_copy_path(const json_t *record, const json_t *file);
 
 #endif

@@ -1,11 +1,13 @@
 #include "report/feedback.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "report/phrases.h"
 #include "report/table.h"
 #include "score/record.h"
+#include "system/fields.h"
 #include "system/utf8.h"
 
 enum {
@@ -113,7 +115,14 @@ static void append_timing(Text *remarks, const json_t *timing) {
         text_format(remarks, ": %s for time", phrase_score(timing).text);
 }
 
-static void add_part_row(Table *table, const json_t *part) {
+static void append_override(Text *remarks, const json_t *scored) {
+    const json_t *override = json_object_get(scored, "override");
+    if (override)
+        text_format(remarks, "%sset by %s: %s", remarks->length > 0 ? "; " : "",
+                    record_text(override, "author"), record_text(override, "reason"));
+}
+
+char *feedback_part_remarks(const json_t *part) {
     Text remarks = {0};
     const json_t *timing = json_object_get(part, "timing");
     if (timing)
@@ -121,12 +130,31 @@ static void add_part_row(Table *table, const json_t *part) {
     const char *name;
     json_t *habit;
     json_object_foreach(json_object_get(part, "habits"), name, habit)
-        if (record_number(habit, "score") == 0)
+        if (record_number(habit, "score") < record_number(habit, "max_score"))
             text_format(&remarks, "%s%s for %s", remarks.length > 0 ? "; " : "",
                         phrase_score(habit).text, name);
-    TABLE_ROW(table, record_text(part, "name"), record_text(part, "status"),
-              phrase_score(part).text, text_string(&remarks));
-    text_free(&remarks);
+    append_override(&remarks, part);
+    return text_take(&remarks);
+}
+
+char *feedback_total_remarks(const json_t *record) {
+    Text remarks = {0};
+    const json_t *late = json_object_get(record, "late");
+    double days = record_number(late, "days");
+    if (days > 0)
+        text_format(&remarks, "%.0f %s late", days, days > 1 ? "days" : "day");
+    else if (late)
+        text_format(&remarks, "marked late");
+    if (record_number(late, "penalty") > 0)
+        text_format(&remarks, ": %s points off", phrase_points(late, "penalty").text);
+    append_override(&remarks, record);
+    return text_take(&remarks);
+}
+
+/* Takes over `remarks`. */
+static void add_row(Table *table, const char *name, const json_t *scored, char *remarks) {
+    TABLE_ROW(table, name, record_text(scored, "status"), phrase_score(scored).text, remarks);
+    free(remarks);
 }
 
 static void append_heading(Text *text, const json_t *record) {
@@ -143,14 +171,16 @@ static void append_heading(Text *text, const json_t *record) {
 void feedback_append_record(Text *text, const json_t *record) {
     append_heading(text, record);
     feedback_append_findings(text, json_object_get(record, "findings"));
-    Table table = {0};
-    size_t i;
-    const json_t *part;
-    json_array_foreach(json_object_get(record, "parts"), i, part) {
+    EACH_JSON(part, json_object_get(record, "parts"))
         append_output(text, part);
-        add_part_row(&table, part);
-    }
-    TABLE_ROW(&table, "total", record_text(record, "status"), phrase_score(record).text);
+    feedback_append_scores(text, record);
+}
+
+void feedback_append_scores(Text *text, const json_t *record) {
+    Table table = {0};
+    EACH_JSON(part, json_object_get(record, "parts"))
+        add_row(&table, record_text(part, "name"), part, feedback_part_remarks(part));
+    add_row(&table, "total", record, feedback_total_remarks(record));
     table_finish(&table, text);
     append_line(text, "\n", record_text(record, "reason"));
     if (!record_has_score(record))

@@ -55,6 +55,8 @@ static char *part_summary(const json_t *record) {
         const json_t *timing = json_object_get(part, "timing");
         if (record_has_status(part, "missing"))
             return alloc_format("%s is missing", record_text(part, "name"));
+        if (json_is_true(json_object_get(timing, "failed")))
+            return alloc_format("%s fails at the timed size", record_text(part, "name"));
         if (record_number(timing, "score") < record_number(timing, "max_score"))
             return alloc_format("%s takes %.1f times par", record_text(part, "name"),
                                 record_number(timing, "ratio"));
@@ -71,4 +73,9 @@ char *phrase_summary(const json_t *record) {
     if (!summary)
         summary = finding_summary(record, "warning");
     return summary ? summary : alloc_string("");
+}
+
+const char *phrase_other_name(const json_t *record) {
+    const char *name = record_text(record, "name");
+    return strcmp(name, record_text(record, "student")) == 0 ? "" : name;
 }

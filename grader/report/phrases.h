@@ -17,5 +17,7 @@ Phrase phrase_duration(const json_t *timing, const char *field);
 /* What a class's table says of a record: its reason, first mistake or slowest part. For the caller
  * to free. */
 char *phrase_summary(const json_t *record);
+/* The student's name, or "" if it is only their id again. */
+const char *phrase_other_name(const json_t *record);
 
 #endif

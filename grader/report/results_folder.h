@@ -9,9 +9,5 @@
 typedef void (*View)(Text *text, const json_t *value);
 
 bool results_write_view(const char *path, View view, const json_t *value, Error *error);
-/* A record that has a `student`, and its feedback. */
-bool results_write_student(const char *folder, const json_t *record, Error *error);
-/* grades.csv and index.html. */
-bool results_write_class(const char *folder, const json_t *records, Error *error);
 
 #endif

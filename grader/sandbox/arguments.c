@@ -18,14 +18,8 @@ static void add_tmpfs(Strings *arguments, const char *path, size_t bytes) {
 }
 
 static void add_system_files(Strings *arguments) {
-    static const char *const paths[] = {"/bin",
-                                        "/sbin",
-                                        "/lib",
-                                        "/lib64",
-                                        "/etc/ld.so.cache",
-                                        "/etc/alternatives",
-                                        "/etc/nvcc.profile"};
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+    const char *const *paths = sandbox_system_files;
+    for (size_t i = 0; paths[i]; i++) {
         /* Where /lib links into /usr it stays a link: a second mount would show what is hidden. */
         Path target = path_resolve(paths[i]);
         if (path_is_within(target.text, "/usr") && !text_starts_with(paths[i], "/etc"))
@@ -106,6 +100,17 @@ static size_t task_allowance(void) {
     return major > 5 || (major == 5 && minor >= 14) ? 0 : 8192;
 }
 
+void arguments_add_entry(Strings *arguments, const SandboxCommand *command, size_t other_tasks) {
+    SandboxLimits limits = command->limits ? *command->limits : sandbox_limits(command->role);
+    STRINGS_ADD(arguments, SANDBOX_KIT "/" ENTRY_NAME);
+    add_number(arguments, limits.cpu_seconds);
+    add_number(arguments, limits.wall_seconds);
+    add_number(arguments, limits.memory_bytes);
+    add_number(arguments, limits.file_bytes);
+    add_number(arguments, limits.tasks + other_tasks);
+    strings_add_list(arguments, command->argv);
+}
+
 Strings arguments_for_bwrap(const Sandbox *sandbox, const SandboxCommand *command) {
     SandboxLimits limits = command->limits ? *command->limits : sandbox_limits(command->role);
     Strings arguments = {0};
@@ -118,12 +123,7 @@ Strings arguments_for_bwrap(const Sandbox *sandbox, const SandboxCommand *comman
         add_environment(&arguments, strings_list(&sandbox->gpu_environment));
     add_environment(&arguments, command->environment);
 
-    STRINGS_ADD(&arguments, "--", SANDBOX_KIT "/" ENTRY_NAME);
-    add_number(&arguments, limits.cpu_seconds);
-    add_number(&arguments, limits.wall_seconds);
-    add_number(&arguments, limits.memory_bytes);
-    add_number(&arguments, limits.file_bytes);
-    add_number(&arguments, limits.tasks + task_allowance());
-    strings_add_list(&arguments, command->argv);
+    STRINGS_ADD(&arguments, "--");
+    arguments_add_entry(&arguments, command, task_allowance());
     return arguments;
 }

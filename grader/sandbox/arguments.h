@@ -10,5 +10,8 @@ enum {
 };
 
 Strings arguments_for_bwrap(const Sandbox *sandbox, const SandboxCommand *command);
+/* Only sandbox-entry's part of it. `other_tasks` is how many the limit on tasks may count besides
+ * the command's. */
+void arguments_add_entry(Strings *arguments, const SandboxCommand *command, size_t other_tasks);
 
 #endif

@@ -49,6 +49,15 @@ static bool set_limits(char **argv) {
            limit(RLIMIT_NOFILE, OPEN_FILES, OPEN_FILES) && limit(RLIMIT_CORE, 0, 0);
 }
 
+/* If the machine runs out of memory, the kernel ends a sandbox and not the grader. */
+static void volunteer_for_the_oom_killer(void) {
+    int fd = open("/proc/self/oom_score_adj", O_WRONLY);
+    if (fd >= 0) {
+        dprintf(fd, "1000");
+        close(fd);
+    }
+}
+
 static int fail(const char *verb, const char *object) {
     dprintf(ENTRY_STATUS_FD, "cannot %s %s: %s", verb, object, strerror(errno));
     return EXIT_FAILURE;
@@ -59,6 +68,7 @@ int main(int argc, char **argv) {
         fputs(ENTRY_NAME " is part of the grader, and of no use alone\n", stderr);
         return EXIT_FAILURE;
     }
+    volunteer_for_the_oom_killer();
     if (!set_limits(argv))
         return fail("set", "the limits");
     if (dup2(ENTRY_ERRORS_FD, STDERR_FILENO) < 0 || close(ENTRY_ERRORS_FD) != 0 ||

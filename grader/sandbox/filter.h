@@ -6,5 +6,7 @@
 
 /* A descriptor that reads as the compiled filter, for bubblewrap to load; or -1. */
 int filter_open(SandboxRole role, Error *error);
+/* Loads it into this process, with the rules that stand in for namespaces. */
+bool filter_load_direct(SandboxRole role);
 
 #endif

@@ -8,12 +8,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "sandbox/arguments.h"
+#include "sandbox/direct.h"
 #include "sandbox/entry.h"
 #include "sandbox/filter.h"
+#include "sandbox/landlock.h"
 #include "system/process.h"
 #include "wire/message.h"
 
@@ -21,12 +24,66 @@
 
 enum {
     NOBODY = 65534,
+    SMALLEST_FILE_MIB = 16,
     DESCRIPTOR_COUNT = ARGUMENTS_FILTER_FD + 1
 };
 
+#define FOLDER_NAME "work-XXXXXX"
+
+const char *const sandbox_system_files[] = {
+    "/bin", "/sbin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/etc/nvcc.profile",
+    NULL};
+
+const char *sandbox_kind_name(SandboxKind kind) {
+    static const char *const names[] = {[SANDBOX_BUBBLEWRAP] = "bubblewrap",
+                                        [SANDBOX_LANDLOCK] = "landlock",
+                                        [SANDBOX_NONE] = "none"};
+    return names[kind];
+}
+
+bool sandbox_path_is_plain(const char *path) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+";
+    return path[strspn(path, plain)] == '\0';
+}
+
+Path sandbox_inner_path(const char *path) {
+    static const char mark[] = "/work-";
+    const char *found =
+        path_is_within(path, SANDBOX_WORK "/source") ? NULL : strstr(path, "/cuda-labs-");
+    for (found = found ? strstr(found, mark) : NULL; found; found = strstr(found + 1, mark))
+        if (strcspn(found + 1, "/") == strlen(FOLDER_NAME))
+            return path_format(SANDBOX_WORK "%s", found + 1 + strlen(FOLDER_NAME));
+    return path_format("%s", path);
+}
+
+bool sandbox_choose(Sandbox *sandbox, SandboxKind kind, Error *error) {
+    sandbox->kind = kind;
+    if (kind == SANDBOX_BUBBLEWRAP)
+        return path_find_program("bwrap", &sandbox->bwrap) ||
+               error_set(error, "bwrap is not on PATH; install the package bubblewrap");
+    if (kind == SANDBOX_LANDLOCK && landlock_version() < 1)
+        return error_set(error, "this kernel or container has no Landlock");
+    return sandbox_path_is_plain(sandbox->scratch.text) ||
+           error_set(error, "set TMPDIR to a folder whose path has no spaces or signs");
+}
+
+bool sandbox_grants_memory(const SandboxLimits *limits) {
+    struct rlimit data, addresses;
+    Text overcommit = {0};
+    Error ignored;
+    file_read("/proc/sys/vm/overcommit_memory", 16, &overcommit, &ignored);
+    bool overcommits = overcommit.length > 0 && overcommit.data[0] != '2';
+    text_free(&overcommit);
+    return overcommits && getrlimit(RLIMIT_DATA, &data) == 0 &&
+           data.rlim_max >= limits->memory_bytes && getrlimit(RLIMIT_AS, &addresses) == 0 &&
+           addresses.rlim_cur / 2 >= limits->memory_bytes &&
+           (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) >= limits->memory_bytes;
+}
+
 SandboxLimits sandbox_limits(SandboxRole role) {
     if (role == SANDBOX_TOOL)
-        return (SandboxLimits){.cpu_seconds = 120,
+        return (SandboxLimits){.cpu_seconds = 60,
                                .wall_seconds = 900,
                                .memory_bytes = 3072 * MIB,
                                .file_bytes = 256 * MIB,
@@ -40,8 +97,11 @@ SandboxLimits sandbox_limits(SandboxRole role) {
 }
 
 bool sandbox_open(Sandbox *sandbox, const char *scratch, Error *error) {
-    if (!path_find_program("bwrap", &sandbox->bwrap))
-        return error_set(error, "bwrap is not on PATH; install the package bubblewrap");
+    /* A compiler that met such a limit would be taken for one that the source had blown up. */
+    struct rlimit file_size;
+    if (getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_max < SMALLEST_FILE_MIB * MIB)
+        return error_set(error, "`ulimit -f` allows less than the %d MiB that a build needs",
+                         SMALLEST_FILE_MIB);
     sandbox->scratch = path_format("%s", scratch);
     sandbox->kit = path_join(scratch, "kit");
     /* The limit on tasks does not bind root, even inside a user namespace. */
@@ -79,8 +139,21 @@ void sandbox_hide(Sandbox *sandbox, const char *folder) {
     strings_sort(&sandbox->hidden); /* a folder before those in it */
 }
 
+bool sandbox_shows(const Sandbox *sandbox, const char *path) {
+    for (size_t i = 0; i < sandbox->trees.count; i++) {
+        const char *tree = sandbox->trees.items[i].outside;
+        bool shown = path_is_within(path, tree);
+        for (size_t j = 0; shown && j < sandbox->hidden.count; j++)
+            shown = !path_is_within(path, sandbox->hidden.items[j]) ||
+                    path_is_within(tree, sandbox->hidden.items[j]);
+        if (shown)
+            return true;
+    }
+    return false;
+}
+
 bool sandbox_make_folder(const Sandbox *sandbox, Path *folder, Error *error) {
-    *folder = path_join(sandbox->scratch.text, "work-XXXXXX");
+    *folder = path_join(sandbox->scratch.text, FOLDER_NAME);
     if (mkdtemp(folder->text) && (!sandbox->as_nobody || chown(folder->text, NOBODY, NOBODY) == 0))
         return true;
     SET_FIELD(error->message, "cannot make a folder in %s: %s", sandbox->scratch.text,
@@ -114,21 +187,30 @@ static bool become_nobody(void) {
     return setgroups(0, NULL) == 0 && setgid(NOBODY) == 0 && setuid(NOBODY) == 0;
 }
 
-static _Noreturn void become_bwrap(const Sandbox *sandbox, const SandboxCommand *command,
-                                   const int descriptors[DESCRIPTOR_COUNT]) {
+static void become_bwrap(const Sandbox *sandbox, const SandboxCommand *command) {
     Strings arguments = arguments_for_bwrap(sandbox, command);
     /* The command can read bubblewrap's environment in /proc, so that gets only what it needs. */
     const char *libraries = getenv("LD_LIBRARY_PATH");
     char *environment[] = {libraries ? alloc_format("LD_LIBRARY_PATH=%s", libraries) : NULL, NULL};
+    /* Opened first: it may lie in a folder that only root can enter. */
+    int bwrap = open(sandbox->bwrap.text, O_RDONLY | O_CLOEXEC);
+    if (bwrap >= 0 && (!sandbox->as_nobody || become_nobody()))
+        fexecve(bwrap, arguments.items, environment);
+}
+
+static _Noreturn void become_sandbox(const Sandbox *sandbox, const SandboxCommand *command,
+                                     pid_t parent, const int descriptors[DESCRIPTOR_COUNT]) {
     reset_signals();
     umask(022);
-    if (arrange_descriptors(descriptors)) {
-        /* Opened first: it may lie in a folder that only root can enter. */
-        int bwrap = open(sandbox->bwrap.text, O_RDONLY | O_CLOEXEC);
-        if (bwrap >= 0 && (!sandbox->as_nobody || become_nobody()))
-            fexecve(bwrap, arguments.items, environment);
-    }
-    dprintf(STDERR_FILENO, "cannot run %s: %s", sandbox->bwrap.text, strerror(errno));
+    bool arranged = arrange_descriptors(descriptors);
+    if (arranged && sandbox->kind == SANDBOX_BUBBLEWRAP)
+        become_bwrap(sandbox, command);
+    else if (arranged && close(ARGUMENTS_FILTER_FD) == 0 &&
+             (!sandbox->as_nobody || become_nobody()))
+        direct_become_supervisor(sandbox, command, parent);
+    dprintf(STDERR_FILENO, "cannot run %s: %s",
+            sandbox->kind == SANDBOX_BUBBLEWRAP ? sandbox->bwrap.text : ENTRY_NAME,
+            strerror(errno));
     _exit(EXIT_FAILURE);
 }
 
@@ -152,18 +234,18 @@ static bool await_ready(int status, int complaints, Error *error) {
 static pid_t launch(const Sandbox *sandbox, const SandboxCommand *command, SandboxFiles files,
                     int filter, int complaints, Error *error) {
     int status[2];
-    pid_t pid = process_fork_with_pipe(status, error);
+    pid_t parent = getpid(), pid = process_fork_with_pipe(status, error);
     if (pid < 0)
         return -1;
     if (pid == 0)
-        become_bwrap(sandbox, command,
-                     (int[DESCRIPTOR_COUNT]){[STDIN_FILENO] = files.input,
-                                             [STDOUT_FILENO] = files.output,
-                                             [STDERR_FILENO] = complaints,
-                                             [WIRE_CHANNEL_FD] = files.channel,
-                                             [ENTRY_STATUS_FD] = status[1],
-                                             [ENTRY_ERRORS_FD] = files.errors,
-                                             [ARGUMENTS_FILTER_FD] = filter});
+        become_sandbox(sandbox, command, parent,
+                       (int[DESCRIPTOR_COUNT]){[STDIN_FILENO] = files.input,
+                                               [STDOUT_FILENO] = files.output,
+                                               [STDERR_FILENO] = complaints,
+                                               [WIRE_CHANNEL_FD] = files.channel,
+                                               [ENTRY_STATUS_FD] = status[1],
+                                               [ENTRY_ERRORS_FD] = files.errors,
+                                               [ARGUMENTS_FILTER_FD] = filter});
     close(status[1]);
     bool ready = await_ready(status[0], complaints, error);
     close(status[0]);

@@ -1,6 +1,6 @@
-/* Runs compilers and submissions under bubblewrap: no network, no files but those given here, and
- * limits on what they use. A failure of the sandbox is an Error, never an exit status, so that it
- * cannot be taken for the student's. See docs/sandbox.md. */
+/* Runs compilers and submissions under bubblewrap, or else Landlock: no network, no files but those
+ * given here, and limits on what they use. A failure of the sandbox is an Error, never an exit
+ * status, so that it cannot be taken for the student's. See docs/sandbox.md. */
 #ifndef SANDBOX_SANDBOX_H
 #define SANDBOX_SANDBOX_H
 
@@ -13,12 +13,26 @@
 #define SANDBOX_WORK "/work" /* the command's own folder */
 #define SANDBOX_PATH "/usr/local/bin:/usr/bin:/bin"
 
+/* "bubblewrap", "landlock" or "none": the one kind of isolation to use. */
+#define SANDBOX_VARIABLE "CUDA_LABS_SANDBOX"
+
+typedef enum {
+    SANDBOX_BUBBLEWRAP,
+    SANDBOX_LANDLOCK,
+    SANDBOX_NONE,
+} SandboxKind;
+
+const char *sandbox_kind_name(SandboxKind kind);
+/* What commands need outside /usr and the toolkit; a null-ended list. */
+extern const char *const sandbox_system_files[];
+
 typedef struct {
     char *outside, *inside;
 } SandboxTree;
 
 /* What all sandboxes of one run have in common. Zero it, then call sandbox_open. */
 typedef struct {
+    SandboxKind kind;
     Path bwrap;
     Path scratch, kit;
     ARRAY_OF(SandboxTree) trees; /* visible and read-only: /usr, the toolkit, the driver */
@@ -55,13 +69,24 @@ typedef struct {
 
 /* Makes an empty kit in `scratch`, for the caller to fill; it needs sandbox-entry at least. */
 bool sandbox_open(Sandbox *sandbox, const char *scratch, Error *error);
+/* Makes it of that kind. False, with the cause, if the machine plainly lacks what that needs. */
+bool sandbox_choose(Sandbox *sandbox, SandboxKind kind, Error *error);
 void sandbox_close(Sandbox *sandbox);
 void sandbox_show(Sandbox *sandbox, const char *outside, const char *inside);
 void sandbox_hide(Sandbox *sandbox, const char *folder);
+/* Whether a path outside lies in a tree that is shown, and in no hidden folder of that tree. */
+bool sandbox_shows(const Sandbox *sandbox, const char *path);
 
 /* A new folder in the scratch space that a command can use. */
 bool sandbox_make_folder(const Sandbox *sandbox, Path *folder, Error *error);
 SandboxLimits sandbox_limits(SandboxRole role);
+/* Whether only that limit can make an allocation fail here, and no smaller one of the machine's. */
+bool sandbox_grants_memory(const SandboxLimits *limits);
+/* Whether nvcc can be given a path: it passes them through a shell, and splits them at commas. */
+bool sandbox_path_is_plain(const char *path);
+/* Without mounts, tools name a command's folder by its real path. This is the path in SANDBOX_WORK.
+ */
+Path sandbox_inner_path(const char *path);
 
 /* Returns once the command runs, with a pid whose death ends everything in the sandbox; or -1.
  * A death by signal n shows as the exit status 128 + n. */

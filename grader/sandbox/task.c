@@ -1,6 +1,7 @@
 #include "sandbox/task.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -22,15 +23,35 @@ Task task_start(const Sandbox *sandbox, const SandboxCommand *command) {
     task.pid = sandbox_start(sandbox, command, files, &task.error);
     if (task.pid < 0)
         close(task.capture);
+    else
+        task.folder = alloc_string(command->folder);
+    SandboxLimits limits = command->limits ? *command->limits : sandbox_limits(command->role);
+    task.had_full_memory = sandbox_grants_memory(&limits);
     return task;
 }
 
+/* So that a tool says the same in every kind of sandbox. */
+static void read_output(Task *task) {
+    Text said = {0};
+    lseek(task->capture, 0, SEEK_SET);
+    file_drain(task->capture, OUTPUT_BYTES, &said);
+    const char *rest = text_string(&said), *end = rest + said.length;
+    for (const char *found = strstr(rest, task->folder); found;
+         found = strstr(rest, task->folder)) {
+        text_format(&task->output, "%.*s" SANDBOX_WORK, (int)(found - rest), rest);
+        rest = found + strlen(task->folder);
+    }
+    text_append(&task->output, rest, (size_t)(end - rest));
+    text_free(&said);
+}
+
 bool task_finish(Task *task) {
-    if (task->pid > 0) {
+    if (task->pid > 0 && task->folder) {
         task->status = process_wait(task->pid);
         task->pid = 0;
-        lseek(task->capture, 0, SEEK_SET);
-        file_drain(task->capture, OUTPUT_BYTES, &task->output);
+        read_output(task);
+        free(task->folder);
+        task->folder = NULL;
         close(task->capture);
     }
     return task->status == 0;

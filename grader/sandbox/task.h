@@ -9,9 +9,11 @@
 typedef struct {
     pid_t pid;
     int capture;
-    int status;  /* once finished: the exit status, or TASK_NOT_STARTED */
-    Text output; /* once finished: the start of stdout and stderr together */
-    Error error; /* with TASK_NOT_STARTED */
+    int status;           /* once finished: the exit status, or TASK_NOT_STARTED */
+    Text output;          /* once finished: the start of stdout and stderr together */
+    bool had_full_memory; /* if it ran out, it had passed its own limit */
+    char *folder;         /* the command's, until it has finished */
+    Error error;          /* with TASK_NOT_STARTED */
 } Task;
 
 enum {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "score/points.h"
+#include "system/fields.h"
 #include "system/utf8.h"
 
 enum {
@@ -20,32 +21,41 @@ const char *record_status_name(RecordStatus status) {
     return names[status];
 }
 
-static void set_text(json_t *object, const char *field, const char *text) {
-    if (text && *text)
-        json_object_set_new(object, field, utf8_json(text));
-}
-
 json_t *record_points(double points) {
     points = points_tidy(points);
     return points == floor(points) ? json_integer((json_int_t)points) : json_real(points);
+}
+
+static void set_source(json_t *record, const Source *source) {
+    field_set_text(record, "file", source->files.items[0].name);
+    field_set_text(record, "sha256", source->digest.hex);
+    for (size_t i = 1; i < source->files.count; i++) {
+        const SourceFile *header = &source->files.items[i];
+        json_array_append_new(
+            field_array(record, "headers"),
+            json_pack("{so ss}", "file", utf8_json(header->name), "sha256", header->digest.hex));
+    }
 }
 
 json_t *record_start(const Machine *machine, const Lab *lab, const Source *source, uint64_t seed) {
     double max_score = 0;
     for (size_t i = 0; i < lab->parts.count; i++)
         max_score += lab->parts.items[i].points;
-    json_t *record = json_pack(
-        "{si so ss sI ss si so}", "format", RECORD_FORMAT, "lab", utf8_json(lab->id), "backend",
-        backend_name(machine->backend), "seed", (json_int_t)seed, "status",
-        record_status_name(RECORD_GRADED), "score", 0, "max_score", record_points(max_score));
-    set_text(record, "title", lab->title);
-    if (source) {
-        set_text(record, "file", source->files.items[0].name);
-        set_text(record, "sha256", source->digest.hex);
+    json_t *record =
+        json_pack("{si so ss sI ss si so}", "format", RECORD_FORMAT, "lab", utf8_json(lab->id),
+                  "backend", backend_name(machine ? machine->backend : BACKEND_VIRTUAL), "seed",
+                  (json_int_t)seed, "status", record_status_name(RECORD_GRADED), "score", 0,
+                  "max_score", record_points(max_score));
+    field_set_text(record, "title", lab->title);
+    if (source)
+        set_source(record, source);
+    field_set_text(record, "grader", CUDA_LABS_VERSION);
+    if (machine) {
+        field_set_text(record, "lab_version", lab->version.hex);
+        field_set_text(record, "toolchain", machine->toolchain);
+        field_set_text(record, "device", machine_device_name(machine));
+        field_set_text(record, "sandbox", sandbox_kind_name(machine->sandbox.kind));
     }
-    set_text(record, "grader", CUDA_LABS_VERSION);
-    set_text(record, "toolchain", machine->toolchain);
-    set_text(record, "device", machine_device_name(machine));
     json_object_set_new(record, "parts", json_array());
     json_object_set_new(record, "findings", json_array());
     return record;
@@ -55,7 +65,7 @@ json_t *record_part(const Part *part, const char *status, const char *reason) {
     json_t *entry =
         json_pack("{ss ss so so}", "name", part->name, "status", status, "score",
                   reason ? json_null() : json_integer(0), "max_score", record_points(part->points));
-    set_text(entry, "reason", reason);
+    field_set_text(entry, "reason", reason);
     return entry;
 }
 
@@ -72,8 +82,9 @@ void record_add_part(json_t *record, json_t *part, bool is_fault) {
     if (record_has_status(record, record_status_name(RECORD_ERROR)) ||
         (!is_fault && !record_has_score(record)))
         return;
-    set_text(record, "status", record_status_name(is_fault ? RECORD_ERROR : RECORD_NEEDS_REVIEW));
-    set_text(record, "reason", record_text(part, "reason"));
+    field_set_text(record, "status",
+                   record_status_name(is_fault ? RECORD_ERROR : RECORD_NEEDS_REVIEW));
+    field_set_text(record, "reason", record_text(part, "reason"));
     json_object_set_new(record, "score", json_null());
 }
 
@@ -85,29 +96,29 @@ void record_end_unjudged(json_t *record, const Lab *lab, RecordStatus status, co
     for (size_t i = 0; i < lab->parts.count; i++)
         record_add_part(
             record, record_part(&lab->parts.items[i], part_status, scores_zero ? NULL : ""), false);
-    set_text(record, "status", record_status_name(status));
-    set_text(record, "reason", reason);
+    field_set_text(record, "status", record_status_name(status));
+    field_set_text(record, "reason", reason);
 }
 
 static void set_place(json_t *object, const Place *place, const Source *source) {
     const SourceFile *file = source_find(source, place->file);
     if (!file || place->line == 0)
         return;
-    set_text(object, "file", file->name);
+    field_set_text(object, "file", file->name);
     json_object_set_new(object, "line", json_integer(place->line));
     char *line = source_line(file, place->line);
     if (line)
         json_object_set_new(object, "source", utf8_json_bytes(line, strnlen(line, QUOTED_BYTES)));
     free(line);
-    set_text(object, "label", place->label);
+    field_set_text(object, "label", place->label);
 }
 
 json_t *record_finding(const Finding *finding, const char *part, const Source *source) {
     json_t *entry = json_pack("{ss ss}", "kind", finding_kind_name(finding->kind), "severity",
                               severity_name(finding_severity(finding->kind)));
-    set_text(entry, "part", part);
-    set_text(entry, "case", finding->case_name);
-    set_text(entry, "file", source->files.items[0].name);
+    field_set_text(entry, "part", part);
+    field_set_text(entry, "case", finding->case_name);
+    field_set_text(entry, "file", source->files.items[0].name);
     set_place(entry, &finding->place, source);
     json_object_set_new(entry, "message", utf8_json(finding->message));
     json_t *other = json_object();
@@ -115,8 +126,8 @@ json_t *record_finding(const Finding *finding, const char *part, const Source *s
     if (json_object_size(other) > 0)
         json_object_set(entry, "other", other);
     json_decref(other);
-    set_text(entry, "note", finding->note);
-    set_text(entry, "help", finding->help);
+    field_set_text(entry, "note", finding->note);
+    field_set_text(entry, "help", finding->help);
     json_object_set_new(entry, "count", json_integer(MAX_OF(finding->count, 1)));
     return entry;
 }

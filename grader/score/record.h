@@ -22,7 +22,8 @@ typedef enum {
 
 const char *record_status_name(RecordStatus status);
 
-/* ---- Making one: start it, then add each part or end it unjudged. `source` may be null. */
+/* ---- Making one: start it, then add each part or end it unjudged. `source` may be null, and
+ * `machine` too if nothing was run. */
 
 json_t *record_start(const Machine *machine, const Lab *lab, const Source *source, uint64_t seed);
 /* Takes over `part`, and brings the record's score and status up to date. A part with no score

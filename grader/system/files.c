@@ -12,6 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "system/digest.h"
+
 Path path_format(const char *format, ...) {
     Path path;
     va_list arguments;
@@ -61,6 +63,25 @@ bool path_is_within(const char *path, const char *folder) {
         return false;
     char next = path[strlen(folder)];
     return next == '\0' || next == '/' || strcmp(folder, "/") == 0;
+}
+
+Path path_step(const char *text) {
+    enum {
+        LONGEST = 160
+    };
+    Text step = {0};
+    const unsigned char *next = (const unsigned char *)text;
+    for (; *next && (step.length < LONGEST || (step.length < LONGEST + 4 && *next >> 6 == 2));
+         next++)
+        if (*next < ' ' || strchr("/\\%\x7f", *next) || (*next == '.' && step.length == 0))
+            text_format(&step, "%%%02X", *next);
+        else
+            text_append(&step, (const char *)next, 1);
+    if (*next || !*text)
+        text_format(&step, "~%.12s", digest_of(text, strlen(text)).hex);
+    Path path = path_format("%s", text_string(&step));
+    text_free(&step);
+    return path;
 }
 
 bool path_exists(const char *path) {
@@ -142,6 +163,15 @@ bool file_read(const char *path, size_t limit, Text *contents, Error *error) {
     return ok;
 }
 
+static bool put_in_place(int fd, bool written, const char *partial, const char *path,
+                         Error *error) {
+    if (close(fd) == 0 && written && rename(partial, path) == 0)
+        return true;
+    cannot("write", path, error);
+    unlink(partial);
+    return false;
+}
+
 bool file_replace(const char *path, const char *bytes, size_t size, Error *error) {
     Path partial = path_join(path_parent(path).text, ".partial-XXXXXX");
     int fd = mkostemp(partial.text, O_CLOEXEC);
@@ -150,13 +180,28 @@ bool file_replace(const char *path, const char *bytes, size_t size, Error *error
     mode_t mask = umask(0);
     umask(mask);
     fchmod(fd, 0666 & ~mask); /* some shared file systems have no modes */
-    bool ok = file_send(fd, bytes, size) && fsync(fd) == 0;
-    ok = close(fd) == 0 && ok && rename(partial.text, path) == 0;
-    if (!ok) {
-        cannot("write", path, error);
-        unlink(partial.text);
-    }
-    return ok;
+    return put_in_place(fd, file_send(fd, bytes, size) && fsync(fd) == 0, partial.text, path,
+                        error);
+}
+
+bool file_holds(const char *path, const char *bytes, size_t size) {
+    Text old = {0};
+    Error ignored;
+    bool same = file_read(path, size, &old, &ignored) && old.length == size &&
+                memcmp(text_string(&old), bytes, size) == 0;
+    text_free(&old);
+    return same;
+}
+
+bool file_refresh(const char *path, const char *bytes, size_t size, Error *error) {
+    if (file_holds(path, bytes, size))
+        return true;
+    Path folder = path_parent(path), partial = path_join(folder.text, ".partial");
+    if (!folder_make(folder.text, error))
+        return false;
+    int fd = open(partial.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
+    return fd >= 0 ? put_in_place(fd, file_send(fd, bytes, size), partial.text, path, error)
+                   : cannot("write", path, error);
 }
 
 bool file_put(const char *path, const char *bytes, size_t size, Error *error) {

@@ -23,6 +23,9 @@ Path path_resolve(const char *path);
 Path path_normalise(const char *path);
 /* Whether `path` is `folder` or lies in it, by their text alone. */
 bool path_is_within(const char *path, const char *folder);
+/* Anyone's text as one step of a path: a slash, a backslash, a control character and a leading dot
+ * become %XX, and a long name is cut. Different texts stay different. */
+Path path_step(const char *text);
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 /* Finds a program as a shell does. */
@@ -36,6 +39,10 @@ bool file_send(int fd, const char *bytes, size_t size);
 bool file_read(const char *path, size_t limit, Text *contents, Error *error);
 /* Readers see the old file or the whole new one, whenever the grader is killed. */
 bool file_replace(const char *path, const char *bytes, size_t size, Error *error);
+bool file_holds(const char *path, const char *bytes, size_t size);
+/* file_replace for what can be made again: it spares a file that is right already, and does not
+ * wait for the disk. Only one process at a time may use it in a folder. It makes the folders. */
+bool file_refresh(const char *path, const char *bytes, size_t size, Error *error);
 /* For scratch files: whoever a sandbox runs as can read and run it. */
 bool file_put(const char *path, const char *bytes, size_t size, Error *error);
 

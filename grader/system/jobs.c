@@ -20,7 +20,16 @@ typedef struct {
     struct pollfd *pipes;
     size_t running;
     json_t *results;
+    JobWatcher watcher;
+    void *watcher_context;
+    bool stopped;
 } Pool;
+
+static void deliver(Pool *pool, size_t index, json_t *result) {
+    json_array_set_new(pool->results, index, result);
+    if (pool->watcher && !pool->watcher(pool->watcher_context, index, result))
+        pool->stopped = true;
+}
 
 static void start(Pool *pool, Job job, const void *context, size_t index) {
     int ends[2];
@@ -28,7 +37,7 @@ static void start(Pool *pool, Job job, const void *context, size_t index) {
     pid_t parent = getpid();
     pid_t pid = process_fork_with_pipe(ends, &error);
     if (pid < 0) {
-        json_array_set_new(pool->results, index, json_string(error.message));
+        deliver(pool, index, json_string(error.message));
         return;
     }
     if (pid == 0) {
@@ -52,21 +61,21 @@ static void finish(Pool *pool, size_t slot) {
     json_t *result = status == 0 ? json_loads(text_string(&reply), 0, NULL) : NULL;
     if (!result)
         result = json_sprintf("a process of the grader ended early, with status %d", status);
-    json_array_set_new(pool->results, pool->workers[slot].index, result);
+    deliver(pool, pool->workers[slot].index, result);
     text_free(&reply);
     pool->running--;
     pool->workers[slot] = pool->workers[pool->running];
     pool->pipes[slot] = pool->pipes[pool->running];
 }
 
-json_t *jobs_run(Job job, const void *context, size_t count, size_t limit) {
-    Pool pool = {.workers = alloc_zeroed(limit, sizeof(Worker)),
-                 .pipes = alloc_zeroed(limit, sizeof(struct pollfd)),
-                 .results = json_array()};
+static json_t *run(Pool pool, Job job, const void *context, size_t count, size_t limit) {
+    pool.workers = alloc_zeroed(limit, sizeof(Worker));
+    pool.pipes = alloc_zeroed(limit, sizeof(struct pollfd));
+    pool.results = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(pool.results, json_null());
-    for (size_t next = 0; next < count || pool.running > 0;) {
-        if (next < count && pool.running < limit)
+    for (size_t next = 0; (next < count && !pool.stopped) || pool.running > 0;) {
+        if (next < count && !pool.stopped && pool.running < limit)
             start(&pool, job, context, next++);
         else if (poll(pool.pipes, pool.running, -1) > 0)
             for (size_t slot = pool.running; slot-- > 0;)
@@ -76,4 +85,12 @@ json_t *jobs_run(Job job, const void *context, size_t count, size_t limit) {
     free(pool.workers);
     free(pool.pipes);
     return pool.results;
+}
+
+json_t *jobs_run(Job job, const void *context, size_t count, size_t limit) {
+    return run((Pool){0}, job, context, count, limit);
+}
+
+json_t *jobs_run_watched(Job job, JobWatcher watcher, void *context, size_t count, size_t limit) {
+    return run((Pool){.watcher = watcher, .watcher_context = context}, job, context, count, limit);
 }

@@ -18,5 +18,8 @@ int process_wait(pid_t pid);
 void process_close_from(int first);
 /* How many cores this process may use. */
 size_t process_core_count(void);
+/* Runs a trusted program from PATH, outside any sandbox, and appends its stdout. If it fails, the
+ * error has what it said on stderr. */
+bool process_capture(const char *const *argv, Text *output, Error *error);
 
 #endif

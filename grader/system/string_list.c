@@ -65,6 +65,25 @@ bool string_has_suffix(const char *string, const char *suffix) {
     return length >= suffix_length && strcasecmp(string + length - suffix_length, suffix) == 0;
 }
 
+bool string_has_any_suffix(const char *string, const char *const *suffixes) {
+    for (; *suffixes; suffixes++)
+        if (string_has_suffix(string, *suffixes))
+            return true;
+    return false;
+}
+
+bool string_is_number(const char *string) {
+    return *string && string[strspn(string, "0123456789")] == '\0';
+}
+
+char *string_trim(const char *string, size_t length) {
+    while (length > 0 && isspace((unsigned char)string[length - 1]))
+        length--;
+    for (; length > 0 && isspace((unsigned char)*string); length--)
+        string++;
+    return alloc_substring(string, length);
+}
+
 bool string_has_any(const char *string, const char *const *needles) {
     for (; *needles; needles++)
         if (strstr(string, *needles))

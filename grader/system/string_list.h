@@ -25,6 +25,11 @@ void strings_free(Strings *strings);
 
 /* Ignores case. */
 bool string_has_suffix(const char *string, const char *suffix);
+bool string_has_any_suffix(const char *string, const char *const *suffixes);
+/* Whether it is one or more decimal digits, and nothing else. */
+bool string_is_number(const char *string);
+/* A copy without the white space at either end, for the caller to free. */
+char *string_trim(const char *string, size_t length);
 /* Whether `string` holds any of a null-ended list. */
 bool string_has_any(const char *string, const char *const *needles);
 /* The whole number that follows the first `marker` in `string`; 0 if there is none. */

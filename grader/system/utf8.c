@@ -1,7 +1,10 @@
 #include "system/utf8.h"
 
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unicase.h>
+#include <unictype.h>
 
 static const char replacement[] = "\xef\xbf\xbd";
 
@@ -79,4 +82,32 @@ size_t utf8_width(const char *string) {
     for (; *string; string++)
         width += (*string & 0xc0) != 0x80;
     return width;
+}
+
+Strings utf8_words(const char *string) {
+    size_t size = 0;
+    char *folded = (char *)u8_casefold((const uint8_t *)string, strlen(string), NULL, UNINORM_NFKD,
+                                       NULL, &size);
+    Strings words = {0};
+    Text word = {0};
+    for (size_t at = 0; folded && at < size;) {
+        Character character = decode(folded + at, size - at);
+        bool is_mark = uc_is_general_category(character.code, UC_MARK);
+        if (!is_mark && uc_is_alnum(character.code))
+            text_append(&word, folded + at, character.size);
+        else if (!is_mark && word.length > 0)
+            strings_take(&words, text_take(&word));
+        at += character.size;
+    }
+    if (word.length > 0)
+        strings_take(&words, text_take(&word));
+    free(folded);
+    return words;
+}
+
+char *utf8_squash(const char *string) {
+    Strings words = utf8_words(string);
+    char *squashed = strings_join(&words, "");
+    strings_free(&words);
+    return squashed;
 }

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "support/text.h"
+#include "system/string_list.h"
 
 bool utf8_is_valid(const char *string);
 /* Appends `string` with U+FFFD for each byte that is not UTF-8, and for each character that would
@@ -15,5 +15,9 @@ json_t *utf8_json_bytes(const char *bytes, size_t size);
 json_t *utf8_json(const char *string);
 /* The number of characters in valid UTF-8. */
 size_t utf8_width(const char *string);
+/* The runs of letters and digits, in lower case and without accents, for comparing names. */
+Strings utf8_words(const char *string);
+/* Those words run together, for the caller to free. */
+char *utf8_squash(const char *string);
 
 #endif

@@ -15,6 +15,8 @@ target_link_libraries(guest PRIVATE Threads::Threads)
 set_target_properties(guest PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 cuda_labs_add_suite(sandbox SOURCES sandbox_test.c)
 add_dependencies(test-sandbox guest)
+add_test(NAME sandbox-landlock COMMAND test-sandbox)
+set_tests_properties(sandbox-landlock PROPERTIES ENVIRONMENT CUDA_LABS_SANDBOX=landlock)
 
 # Under the warnings and the linter, as the real labs' checks are.
 add_library(fixture-checks OBJECT course/labs/01-tiny/check.c)

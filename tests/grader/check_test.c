@@ -71,6 +71,17 @@ Test(check, grades_the_parts_that_a_file_defines_and_ignores_its_main) {
     cr_assert(record_has_status(part_named(record, "twice"), "missing"));
 }
 
+Test(check, takes_the_headers_in_the_files_own_folder_and_no_others) {
+    temp_file("work/parts/all.cuh", tiny_solution());
+    temp_file("classmate.cuh", "");
+    const char *source = "#include \"parts/all.cuh\"\n#include \"../classmate.cuh\"\n";
+    json_t *record = parse_json(
+        GRADER("check", temp_file("work/01-tiny.cu", source), "--json", "--backend", "virtual")
+            .out);
+    assert_contains(record_text(find_finding(record, NULL, "compile-error", 2), "message"),
+                    "classmate.cuh");
+}
+
 Test(check, says_when_a_missing_part_is_an_overload) {
     json_t *record = check_source("\ncudaError_t twice(int *in, int *out, long n) {\n"
                                   "    return cudaSuccess;\n}\n",

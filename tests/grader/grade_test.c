@@ -15,17 +15,18 @@ Test(grade, gives_each_student_a_row_a_record_and_feedback, .init = use_tiny_cou
     Run run = GRADER("grade", "class", "--out", "class/out", "--jobs", "3", "--backend", "virtual");
     assert_status(run, 0);
     cr_assert_str_eq(read_text(temp_path("class/out/grades.csv")),
-                     "student,name,lab,status,score,max_score,backend,file,reason\n"
+                     "student,name,lab,status,score,max_score,backend,file,reason,person,group,"
+                     "submitted,days_late,penalty,late\n"
                      "absent,absent,01-tiny,missing,0,100,virtual,,"
-                     "\"no file was found for this lab\"\n"
-                     "broken,broken,01-tiny,build-failed,0,100,virtual,01-tiny.cu,\n"
-                     "loose,loose,01-tiny,graded,40,100,virtual,loose.cu,\n"
-                     "right,right,01-tiny,graded,100,100,virtual,deep/er/answer.cu,\n");
+                     "\"no file was found for this lab\",,,,,,\n"
+                     "broken,broken,01-tiny,build-failed,0,100,virtual,01-tiny.cu,,,,,,,\n"
+                     "loose,loose,01-tiny,graded,40,100,virtual,loose.cu,,,,,,,\n"
+                     "right,right,01-tiny,graded,100,100,virtual,deep/er/answer.cu,,,,,,,\n");
     assert_record(record_at("class/out/students/loose/01-tiny.json"), "graded", 40);
     assert_contains(read_text(temp_path("class/out/students/loose/01-tiny.txt")),
                     "error[wrong-output]");
     assert_contains(read_text(temp_path("class/out/index.html")),
-                    "href=\"students/loose/01-tiny.txt\"");
+                    "href=\"students/loose/01-tiny.html\"");
     assert_contains(run.out, "wrong-output in twice");
 }
 

@@ -3,11 +3,13 @@
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -40,12 +42,13 @@ static void *rest(void *unused) {
     return unused;
 }
 
-static int start_threads(const char *unused) {
-    (void)unused;
+static int start_threads(const char *then) {
     int count = 0;
     pthread_t thread;
     while (count < MOST && pthread_create(&thread, NULL, rest, NULL) == 0)
         count++;
+    if (strcmp(then, "stay") == 0)
+        rest(NULL);
     return count;
 }
 
@@ -68,6 +71,21 @@ static int write_mib(const char *path) {
     while (count < MOST && write(fd, block, MIB) == MIB)
         count++;
     return count;
+}
+
+static int fill_and_stay(const char *path) {
+    int count = write_mib(path);
+    rest(NULL);
+    return count;
+}
+
+/* Signal 0 only asks whether it would be allowed. */
+static int can_signal(const char *pid) {
+    return kill((pid_t)strtol(pid, NULL, 10), 0) == 0;
+}
+
+static int can_chmod(const char *path) {
+    return chmod(path, 0700) == 0;
 }
 
 static int can_read(const char *path) {
@@ -100,6 +118,9 @@ int main(int argc, char **argv) {
         {"threads", start_threads},
         {"processes", start_processes},
         {"write", write_mib},
+        {"fill", fill_and_stay},
+        {"signal", can_signal},
+        {"chmod", can_chmod},
         {"read", can_read},
         {"connect", can_connect},
         {"descriptors", count_descriptors},

@@ -1,7 +1,4 @@
-/* Encodings, which lab a file answers, and which file is a student's answer. */
-#include <unistd.h>
-
-#include "intake/class.h"
+/* Encodings, and which lab a file answers. */
 #include "intake/encoding.h"
 #include "intake/identify.h"
 #include "testing.h"
@@ -40,7 +37,10 @@ static const Course *two_labs(void) {
 Test(identify, finds_the_lab_by_name) {
     const Course *course = two_labs();
     cr_expect(identify_by_name(course, "hand-in/02_Scans (1).CU") == &course->labs.items[1]);
+    cr_expect(identify_by_name(course, "Lab 2 (1).cu") == &course->labs.items[1]);
     cr_expect_null(identify_by_name(course, "02-scans/mine.cu"));
+    cr_expect_null(identify_by_name(course, "slab2.cu"));
+    cr_expect_null(identify_by_name(course, "lab21.cu"));
 }
 
 Test(identify, believes_the_parts_over_a_name_that_fits_none) {
@@ -59,69 +59,4 @@ Test(identify, counts_only_definitions) {
                                 "if (add()) { } }\nint my_add() {}") == &course->labs.items[1]);
     cr_expect_null(identify_by_parts(course, "int add() {} int scan() {}"));
     cr_expect_null(identify_by_parts(course, "int main() {} /* unclosed"));
-}
-
-static Class read_class(const Course *course, const Lab *only) {
-    Class class;
-    Error error;
-    cr_assert(class_read(&class, temp_path("class"), course, only, "", &error), "%s",
-              error.message);
-    return class;
-}
-
-static void expect_entry(const ClassEntry *entry, EntryState state, const char *words) {
-    cr_assert(entry->state == state, "%s: state %d; %s", entry->student, entry->state,
-              entry->reason.message);
-    assert_contains(state == ENTRY_FOUND ? entry->name : entry->reason.message, words);
-}
-
-Test(class, has_an_entry_for_each_student_and_lab_handed_in) {
-    temp_file("class/both/01-sums.cu", "");
-    temp_file("class/both/x.cu", "int scan() {}");
-    temp_file("class/one.cu", "int scan() {}");
-    temp_file("class/__MACOSX/both/01-sums.cu", "junk");
-    temp_file("class/both/.ipynb_checkpoints/01-sums.cu", "junk");
-    Class class = read_class(two_labs(), NULL);
-    cr_assert(class.count == 4);
-    expect_entry(&class.items[0], ENTRY_FOUND, "01-sums.cu");
-    expect_entry(&class.items[1], ENTRY_FOUND, "x.cu");
-    expect_entry(&class.items[2], ENTRY_MISSING, "");
-    expect_entry(&class.items[3], ENTRY_FOUND, "one.cu");
-}
-
-Test(class, sees_no_rival_in_a_copy_or_the_skeleton) {
-    temp_file("class/a/01-sums.cu", "int add() { /* TODO */ }");
-    temp_file("class/a/mine.cu", "int add() { return 1; }\n");
-    temp_file("class/a/old/mine.cu", "int add() { return 1; }\r\n");
-    temp_file("class/a/hello.cu", "int main() {}");
-    Class class = read_class(two_labs(), NULL);
-    cr_assert(class.count == 1);
-    expect_entry(&class.items[0], ENTRY_FOUND, "mine.cu");
-}
-
-Test(class, drops_nothing_silently) {
-    const Course *course = two_labs();
-    temp_file("class/a/work.zip", "");
-    temp_file("class/b/01-sums.cu.txt", "int add() {}");
-    temp_file("class/c/notes.md", "");
-    cr_assert(symlink(temp_file("elsewhere.cu", "int add() {}"), temp_path("class/c/x.cu")) == 0);
-    temp_file("class/d/garbled.cu", "???");
-    Class class = read_class(course, &course->labs.items[0]);
-    cr_assert(class.count == 4);
-    expect_entry(&class.items[0], ENTRY_UNCLEAR, "work.zip is an archive");
-    expect_entry(&class.items[1], ENTRY_UNCLEAR, "does not end in .cu");
-    expect_entry(&class.items[2], ENTRY_UNCLEAR, "x.cu is a link");
-    expect_entry(&class.items[3], ENTRY_FOUND, "garbled.cu");
-
-    temp_file("class/e/02-scans.cu", "");
-    expect_entry(&read_class(course, NULL).items[6], ENTRY_UNCLEAR, "garbled.cu matches no lab");
-}
-
-Test(class, keeps_names_apart_that_are_not_utf8) {
-    temp_file("class/b\xe4r/01-sums.cu", "");
-    temp_file("class/b\xf6r.cu", "int add() {}");
-    Class class = read_class(two_labs(), NULL);
-    cr_assert(class.count == 2);
-    cr_assert_str_eq(class.items[0].student, "b\xc3\xa4r");
-    cr_assert_str_eq(class.items[1].student, "b\xc3\xb6r");
 }

@@ -3,6 +3,8 @@
 #include "report/feedback.h"
 #include "report/json_text.h"
 #include "report/results_folder.h"
+#include "report/review.h"
+#include "report/student_page.h"
 #include "system/utf8.h"
 #include "testing.h"
 
@@ -33,16 +35,25 @@ Test(feedback, quotes_both_lines_of_a_finding_in_order) {
 
 static json_t *class_of(const char *name) {
     json_t *text = utf8_json(name);
-    return json_pack("[{sO sO sO ss sn si s[{sO sO sO}] s[{ss sO}]}]", "student", text, "file",
-                     text, "reason", text, "lab", "x", "score", "max_score", 9, "findings",
-                     "message", text, "source", text, "case", text, "parts", "name", "f", "output",
-                     text);
+    return json_pack("{s[{sO sO sO sO sO ss sn si s[{sO sO sO}] s[{ss sO}]}]}", "records",
+                     "student", text, "name", text, "folder", text, "file", text, "reason", text,
+                     "lab", "x", "score", "max_score", 9, "findings", "message", text, "source",
+                     text, "case", text, "parts", "name", "f", "output", text);
+}
+
+static const char *page_of(const json_t *class) {
+    Text page = {0};
+    student_page_append(&page, json_array_get(json_object_get(class, "records"), 0), &(Source){0});
+    return text_string(&page);
 }
 
 Test(views, pass_nothing_that_steers_a_terminal) {
     json_t *class = class_of("a\x1b[2J\r\xc2\x9b\xe2\x80\xae\xff");
     const char *views[] = {
-        render(feedback_append_record, json_array_get(class, 0)),
+        render(feedback_append_record, json_array_get(json_object_get(class, "records"), 0)),
+        render(review_append, review_list(class)),
+        render(class_append_totals, class),
+        page_of(class),
         render(class_append_table, class),
         render(class_append_csv, class),
         render(class_append_html, class),
@@ -57,13 +68,14 @@ Test(views, pass_nothing_that_steers_a_terminal) {
 
 Test(views, escape_markup_in_text_and_links) {
     const char *page = render(class_append_html, class_of("<i>\"&#?"));
-    assert_contains(page,
-                    "href=\"students/%3Ci%3E%22%26%23%3F/x.txt\">&#60;i&#62;&#34;&#38;#?</a>");
+    assert_contains(page, "href=\"%3Ci%3E%22%26%23%3F/x.html\">&#60;i&#62;&#34;&#38;#?</a>");
     assert_lacks(page, "<i>");
+    assert_lacks(page_of(class_of("<i>")), "<i>");
 }
 
 Test(views, quote_cells_and_disarm_formulas) {
-    assert_contains(render(class_append_csv, class_of("a,\"b\"")), "\n\"a,\"\"b\"\"\",,x,,,9,");
+    assert_contains(render(class_append_csv, class_of("a,\"b\"")),
+                    "\n\"a,\"\"b\"\"\",\"a,\"\"b\"\"\",x,,,9,");
     static const char *const formulas[] = {"=1", "+1", "-1", "@a"};
     for (size_t i = 0; i < COUNT_OF(formulas); i++)
         assert_contains(render(class_append_csv, class_of(formulas[i])),

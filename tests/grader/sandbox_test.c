@@ -1,4 +1,5 @@
-/* Each limit of the sandbox, made small, and each thing that it keeps out. */
+/* Each limit of the sandbox, made small, and each thing that it keeps out. CTest runs it once
+ * for each kind of sandbox. */
 #include <arpa/inet.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -20,6 +21,7 @@ static SandboxLimits limits;
 static void open_machine(void) {
     Error error;
     Text guest = {0};
+    setenv(SANDBOX_VARIABLE, "bubblewrap", 0);
     setenv("XDG_CACHE_HOME", temp_path("cache"), 1);
     setenv("SECRET_OF_THE_CALLER", "1", 1);
     cr_assert(machine_open(&machine, test_layout(), BACKEND_VIRTUAL, NULL, &error) &&
@@ -32,6 +34,10 @@ static void open_machine(void) {
 }
 
 TestSuite(sandbox, .init = open_machine);
+
+static bool has_mounts(void) {
+    return machine.sandbox.kind == SANDBOX_BUBBLEWRAP;
+}
 
 static Task run_as(SandboxRole role, const char *const *argv) {
     Task task =
@@ -76,6 +82,12 @@ Test(sandbox, gives_a_program_threads_but_no_processes) {
 }
 
 Test(sandbox, limits_tasks) {
+    if (!has_mounts()) {
+        limits.tasks = 16;
+        cr_assert(run_as(SANDBOX_PROGRAM, LIST("/work/guest", "threads", "stay")).status ==
+                  128 + SIGSYS);
+        return;
+    }
     if (geteuid() == 0 && !machine.sandbox.as_nobody)
         cr_skip_test("the toolkit is root's alone, and root has no limit on tasks");
     limits.tasks = 16;
@@ -87,7 +99,11 @@ Test(sandbox, limits_tasks) {
 
 Test(sandbox, limits_what_is_written) {
     limits.tmp_bytes = 4 * MIB;
-    cr_assert(attempt("write", "/tmp/file") == 4);
+    if (has_mounts())
+        cr_assert(attempt("write", "/tmp/file") == 4);
+    else
+        cr_assert(run_as(SANDBOX_PROGRAM, LIST("/work/guest", "fill", "file")).status ==
+                  128 + SIGXFSZ);
     limits.file_bytes = 2 * MIB;
     cr_assert(run_as(SANDBOX_TOOL, LIST("/work/guest", "write", "file")).status == 128 + SIGXFSZ);
 }
@@ -103,7 +119,30 @@ Test(sandbox, shows_none_of_the_callers_files) {
     cr_assert(attempt("read", "/work/guest") == 1);
     cr_assert(attempt("read", repo_path("CMakeLists.txt")) == 0);
     cr_assert(attempt("read", temp_file("classmate.cu", "")) == 0);
-    cr_assert(attempt("read", path_join(folder.text, "guest").text) == 0);
+    cr_assert(attempt("read", path_join(folder.text, "guest").text) == !has_mounts());
+    Path other;
+    Error error;
+    cr_assert(sandbox_make_folder(&machine.sandbox, &other, &error));
+    cr_assert(attempt("read", other.text) == 0);
+    cr_assert(attempt("read", machine.cache.folder.text) == 0);
+}
+
+Test(sandbox, cannot_touch_another_program_or_its_files) {
+    Path other;
+    Error error;
+    cr_assert(sandbox_make_folder(&machine.sandbox, &other, &error));
+    pid_t neighbour = sandbox_start(
+        &machine.sandbox, &(SandboxCommand){.folder = other.text, .argv = LIST("sleep", "60")},
+        (SandboxFiles){-1, -1, -1, -1}, &error);
+    cr_assert(neighbour > 0, "%s", error.message);
+    const char *pid = alloc_format("%d", neighbour),
+               *guest = alloc_string(path_join(folder.text, "guest").text);
+    cr_expect_str_eq(run_program(LIST(guest, "signal", pid)).out, "1");
+    cr_expect(attempt("signal", pid) == 0);
+    cr_expect_str_eq(run_program(LIST(guest, "chmod", other.text)).out, "1");
+    cr_expect(attempt("chmod", other.text) == 0);
+    kill(neighbour, SIGKILL);
+    process_wait(neighbour);
 }
 
 Test(sandbox, hides_a_private_folder_inside_a_visible_one) {
@@ -132,7 +171,8 @@ Test(sandbox, hides_a_folder_under_usr_by_each_of_its_paths) {
 }
 
 Test(sandbox, passes_on_no_environment_and_no_descriptors) {
-    Task task = run_as(SANDBOX_TOOL, LIST("sh", "-c", "cat /proc/[0-9]*/environ | tr '\\0' ' '"));
+    Task task =
+        run_as(SANDBOX_TOOL, LIST("sh", "-c", "env; cat /proc/[0-9]*/environ | tr '\\0' ' '"));
     assert_contains(text_string(&task.output), "LC_ALL=C");
     assert_lacks(text_string(&task.output), "SECRET_OF_THE_CALLER");
     cr_assert(dup2(STDIN_FILENO, 40) == 40);
@@ -163,7 +203,7 @@ Test(sandbox, ends_everything_when_its_pid_is_killed) {
     close(ends[1]);
     Text output = {0};
     file_drain(ends[0], 1, &output);
-    kill(pid, SIGKILL);
+    kill(pid, has_mounts() ? SIGKILL : SIGTERM); /* only a tool can have children */
     process_wait(pid);
     file_drain(ends[0], SIZE_MAX, &output);
     cr_assert_str_eq(text_string(&output), "\n");
@@ -174,6 +214,8 @@ Test(sandbox, keeps_its_own_failure_apart_from_the_guests) {
     Task absent = run_as(SANDBOX_TOOL, LIST("absent"));
     cr_assert(absent.status == TASK_NOT_STARTED);
     assert_contains(absent.error.message, "cannot run absent");
+    if (!has_mounts())
+        return;
     sandbox_show(&machine.sandbox, temp_path("absent"), "/opt");
     Task unmountable = run_as(SANDBOX_TOOL, LIST("true"));
     cr_assert(unmountable.status == TASK_NOT_STARTED);

@@ -8,7 +8,7 @@
 TestSuite(usage, .init = use_tiny_course);
 
 Test(usage, has_help_and_a_version) {
-    assert_contains(GRADER("--help").out, "verify [ID]");
+    assert_contains(GRADER("--help").out, "prove that skeletons score 0");
     assert_contains(GRADER("check", "--help").out, "--seed N");
     assert_contains(GRADER("--version").out, CUDA_LABS_VERSION);
     Run bare = run_grader(NULL);
@@ -26,7 +26,7 @@ Test(usage, refuses_bad_arguments) {
     assert_refused(GRADER("check", "a.cu", "--seed", "9007199254740992"), 2, "whole number");
     assert_refused(GRADER("grade", ".", "--out", "x", "--jobs", "0"), 2, "whole number");
     assert_refused(GRADER("grade", "."), 2, "--out");
-    assert_refused(GRADER("grade", ".", "--out", "x", "--roster", "r.csv"), 2, "roster");
+    assert_refused(GRADER("grade", ".", "--out", "x", "--roster", "r.csv"), 2, "cannot read r.csv");
 }
 
 Test(usage, refuses_what_it_cannot_read) {
@@ -40,7 +40,8 @@ Test(usage, refuses_what_it_cannot_read) {
                    "not a text file");
     cr_assert(truncate(temp_file("big.cu", ""), SOURCE_MAX_BYTES + 1) == 0);
     assert_refused(GRADER("check", "big.cu"), 2, "the limit is 1024 KiB");
-    assert_refused(GRADER("grade", temp_file("class.zip", ""), "--out", "x"), 2, "unpack it");
+    assert_refused(GRADER("grade", temp_file("class.zip", "text"), "--out", "x"), 2,
+                   "not an archive");
     cr_assert(!path_exists(temp_path("x")));
 }
 
@@ -48,6 +49,7 @@ Test(usage, names_the_labs_when_one_is_unknown) {
     const char *file = temp_file("hello.cu", "int main() {}");
     assert_refused(GRADER("check", file, "--lab", "99"), 2, "no lab `99`; choose one of 01-tiny");
     assert_refused(GRADER("verify", "99"), 2, "choose one of 01-tiny");
+    assert_refused(GRADER("check", "absent.cu", "--lab", "1"), 2, "cannot read absent.cu");
     assert_refused(GRADER("check", file), 2, "--lab 01-tiny");
 }
 
@@ -57,7 +59,9 @@ Test(usage, says_what_the_machine_lacks) {
     assert_refused(GRADER("check", file, "--backend", "gpu"), 3, "leave out --backend gpu");
     setenv("CUDACXX", "/absent/nvcc", 1);
     assert_refused(GRADER("check", file), 3, "there is no nvcc at /absent/nvcc");
+    setenv("CUDACXX", "/bin/true", 1);
     setenv("PATH", temp_path("course"), 1);
+    setenv(SANDBOX_VARIABLE, "bubblewrap", 1);
     assert_refused(GRADER("check", file), 3, "install the package bubblewrap");
     setenv("TMPDIR", "/absent", 1);
     assert_refused(GRADER("check", file), 3, "set TMPDIR");
@@ -66,6 +70,7 @@ Test(usage, says_what_the_machine_lacks) {
 Test(usage, does_not_grade_in_a_sandbox_that_fails) {
     cr_assert(symlink("/bin/false", path_join(temp_path("course"), "bwrap").text) == 0);
     setenv("PATH", alloc_format("%s:%s", temp_path("course"), getenv("PATH")), 1);
+    setenv(SANDBOX_VARIABLE, "bubblewrap", 1);
     assert_refused(GRADER("check", temp_file("mine.cu", tiny_solution())), 3,
                    "the sandbox did not start");
 }

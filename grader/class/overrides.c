@@ -1,0 +1,130 @@
+#include "class/overrides.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "intake/download.h"
+#include "score/rescore.h"
+#include "system/fields.h"
+
+static Digest content_of(const json_t *entry) {
+    return hand_in_content(json_object_get(entry, "hand_in"));
+}
+
+static bool choose_file(json_t *entry, const char *name, Error *error) {
+    json_t *hand_in = json_object_get(entry, "hand_in"), *names = json_array();
+    size_t found = 0;
+    EACH_JSON(files, json_object_get(hand_in, "candidates")) {
+        json_t *own = json_object_get(json_array_get(files, 0), "name");
+        json_array_append(names, own);
+        if (strcmp(json_string_value(own), name) == 0 && ++found == 1)
+            json_object_set_new(hand_in, "chosen", json_integer((json_int_t)files_index));
+    }
+    char *list = fields_join(names);
+    SET_FIELD(error->message, "`%s` is not %s of the files that could be the answer: %s", name,
+              found ? "just one" : "one", *list ? list : "there are none");
+    free(list);
+    json_decref(names);
+    return found == 1;
+}
+
+static bool set_points(json_t *override, const json_t *record, const Decision *decision,
+                       Error *error) {
+    const json_t *target = decision->part ? rescore_part(record, decision->part) : record;
+    if (!target)
+        return error_set(error, "%s has no part `%s`", record_text(record, "lab"), decision->part);
+    field_set_text(override, "part", decision->part);
+    if (decision->remove)
+        return json_object_set_new(override, "removed", json_true()) == 0;
+    double most = record_number(target, "max_score");
+    json_object_set_new(override, "points", record_points(decision->points));
+    json_object_set_new(override, "out_of", record_points(most));
+    return decision->points <= most ||
+           error_set(error, "%s is worth at most %g points",
+                     decision->part ? decision->part : record_text(record, "lab"), most);
+}
+
+bool overrides_add(Class *class, json_t *entry, const json_t *record, const Decision *decision,
+                   Error *error) {
+    json_t *override = json_object();
+    for (const char *const *field = (const char *[]){"lab", "student", "person", NULL}; *field;
+         field++)
+        field_set_text(override, *field, record_text(entry, *field));
+    field_set_text(override, "file", decision->file);
+    bool ok = decision->file ? choose_file(entry, decision->file, error)
+                             : set_points(override, record, decision, error);
+    field_set_text(override, "reason", decision->reason);
+    field_set_text(override, "author", decision->author);
+    field_set_text(override, "at", moment_format(time(NULL), class->policy.zone).text);
+    field_set_text(override, "content", content_of(entry).hex);
+    if (ok)
+        json_array_append(field_array(class->store.ledger, "overrides"), override);
+    json_decref(override);
+    return ok;
+}
+
+static Path key_of(const json_t *object, const char *field) {
+    return path_format("%s %s %s", record_text(object, "lab"), field, record_text(object, field));
+}
+
+json_t *overrides_index(const json_t *ledger) {
+    json_t *index = json_object();
+    EACH_JSON(override, json_object_get(ledger, "overrides")) {
+        json_t *placed = json_pack("[I O]", (json_int_t)override_index, override);
+        json_array_append(field_array(index, key_of(override, "student").text), placed);
+        if (*record_text(override, "person"))
+            json_array_append(field_array(index, key_of(override, "person").text), placed);
+        json_decref(placed);
+    }
+    return index;
+}
+
+/* By part, with "" for the whole lab. A roster may have come or gone since, so either id will do,
+ * unless the roster says that they are two people. */
+static json_t *standing_for(const json_t *index, const json_t *entry) {
+    json_t *standing = json_object();
+    for (const char *const *field = (const char *[]){"student", "person", NULL}; *field; field++)
+        EACH_JSON(placed, json_object_get(index, key_of(entry, *field).text)) {
+            const json_t *override = json_array_get(placed, 1);
+            const char *part = record_text(override, "part");
+            const json_t *other = json_object_get(standing, part);
+            bool is_namesake = *record_text(override, "person") && *record_text(entry, "person") &&
+                               !field_equals(entry, "person", record_text(override, "person")) &&
+                               !field_equals(override, "content", content_of(entry).hex);
+            if (!is_namesake && !*record_text(override, "file") &&
+                json_integer_value(json_array_get(placed, 0)) >=
+                    json_integer_value(json_array_get(other, 0)))
+                json_object_set(standing, part, placed);
+        }
+    return standing;
+}
+
+static bool apply(const json_t *placed, const json_t *entry, json_t *record) {
+    const json_t *override = json_array_get(placed, 1);
+    if (!override || field_is_true(override, "removed"))
+        return true;
+    if (field_equals(override, "content", content_of(entry).hex)) {
+        rescore_override(record, override);
+        return true;
+    }
+    const char *part = record_text(override, "part");
+    field_add_note(record, "resubmitted",
+                   "%s gave %g points for %s (%s), and the student has resubmitted since",
+                   record_text(override, "author"), record_number(override, "points"),
+                   *part ? part : "the lab", record_text(override, "reason"));
+    return false;
+}
+
+void overrides_apply(const json_t *index, const json_t *entry, json_t *record) {
+    json_t *standing = standing_for(index, entry);
+    bool current = true;
+    EACH_JSON(part, json_object_get(record, "parts"))
+        current &= apply(json_object_get(standing, record_text(part, "name")), entry, record);
+    if (*record_text(entry, "doubt"))
+        rescore_withhold(record, record_text(entry, "doubt"));
+    current &= apply(json_object_get(standing, ""), entry, record);
+    if (!current && !json_object_get(record, "override"))
+        rescore_withhold(record,
+                         "an override was made for an earlier submission; repeat it or remove it");
+    json_decref(standing);
+}

@@ -1,0 +1,24 @@
+/* What people have decided. The ledger keeps every decision; the last for a part stands. */
+#ifndef CLASS_OVERRIDES_H
+#define CLASS_OVERRIDES_H
+
+#include "class/settings.h"
+
+typedef struct {
+    const char *part; /* null for the lab's final score */
+    const char *file; /* in place of points: which of several files to grade */
+    bool remove;
+    double points;
+    const char *reason, *author;
+} Decision;
+
+/* Adds a decision on an entry, whose record is `record`, to the ledger. */
+bool overrides_add(Class *class, json_t *entry, const json_t *record, const Decision *decision,
+                   Error *error);
+
+/* The ledger's decisions by whom they are about, for overrides_apply. */
+json_t *overrides_index(const json_t *ledger);
+/* One that was made for another file than the entry's withholds the score. */
+void overrides_apply(const json_t *index, const json_t *entry, json_t *record);
+
+#endif

@@ -1,0 +1,120 @@
+#include "class/publish.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "intake/download.h"
+#include "report/class_views.h"
+#include "report/feedback.h"
+#include "report/json_text.h"
+#include "report/results_folder.h"
+#include "report/student_page.h"
+#include "score/record.h"
+#include "system/blobs.h"
+#include "system/fields.h"
+
+/* A pass over the students' files: the first only lists them, and the second writes them. */
+typedef struct {
+    const Store *store;
+    json_t *paths; /* a set */
+    bool writes;
+    Error *error;
+} Pass;
+
+bool publish_page(Text *page, const Store *store, const json_t *entry, const json_t *record,
+                  Error *error) {
+    const json_t *files = hand_in_files(json_object_get(entry, "hand_in"));
+    Source source = {0};
+    /* A file that may be a classmate's is not shown. */
+    bool is_shown = files && !*record_text(entry, "doubt");
+    bool ok = !is_shown || hand_in_load(&source, files, store->blobs.text, error);
+    if (ok)
+        student_page_append(page, record, &source);
+    source_free(&source);
+    return ok;
+}
+
+/* Takes over `text`. */
+static bool put(const Pass *pass, const char *name, Text *text) {
+    json_object_set_new(pass->paths, name, json_true());
+    bool ok = !pass->writes || file_refresh(path_join(pass->store->root.text, name).text,
+                                            text_string(text), text->length, pass->error);
+    text_free(text);
+    return ok;
+}
+
+static bool put_view(const Pass *pass, const char *name, View view, const json_t *value) {
+    Text text = {0};
+    if (pass->writes)
+        view(&text, value);
+    return put(pass, name, &text);
+}
+
+static bool put_copy(const Pass *pass, const json_t *record, const json_t *file) {
+    Text saved = {0};
+    return (!pass->writes ||
+            blobs_get(pass->store->blobs.text, record_text(file, "sha256"), &saved, pass->error)) &&
+           put(pass, class_copy_path(record, file).text, &saved);
+}
+
+static bool put_student(const Pass *pass, const json_t *entry, const json_t *record) {
+    Text page = {0};
+    bool ok = put_view(pass, class_view_path(record, "json").text, json_text_append, record) &&
+              put_view(pass, class_view_path(record, "txt").text, feedback_append_record, record) &&
+              (!pass->writes || publish_page(&page, pass->store, entry, record, pass->error)) &&
+              put(pass, class_view_path(record, "html").text, &page);
+    EACH_JSON(file, json_object_get(record, "written"))
+        ok = ok && put_copy(pass, record, file);
+    const json_t *hand_in = json_object_get(entry, "hand_in");
+    EACH_JSON(files, hand_in_files(hand_in) ? NULL : json_object_get(hand_in, "candidates"))
+        ok = ok && put_copy(pass, record, json_array_get(files, 0));
+    return ok;
+}
+
+static bool put_students(const Pass *pass, const json_t *entries, const json_t *gradebook) {
+    EACH_JSON(record, json_object_get(gradebook, "records"))
+        if (!put_student(pass, json_array_get(json_object_get(entries, "entries"), record_index),
+                         record))
+            return false;
+    return true;
+}
+
+static void remove_stale(const Store *store, json_t *before, const json_t *now) {
+    const char *name;
+    json_t *ignored;
+    json_object_foreach(before, name, ignored) {
+        if (json_object_get(now, name) || !text_starts_with(name, "students/") ||
+            strstr(name, "/."))
+            continue;
+        unlink(path_join(store->root.text, name).text);
+        for (Path folder = path_parent(name); strchr(folder.text, '/');
+             folder = path_parent(folder.text))
+            rmdir(path_join(store->root.text, folder.text).text);
+    }
+}
+
+static bool save_list(const char *path, json_t *paths, Error *error) {
+    json_t *list = json_pack("{si sO}", "format", STORE_FORMAT, "paths", paths);
+    bool ok = fields_save(path, list, error);
+    json_decref(list);
+    return ok;
+}
+
+/* Only files on the list are ever removed, and a file is on it before it exists. */
+bool publish(const Store *store, const json_t *entries, const json_t *gradebook, Error *error) {
+    Path list_path = path_join(store->folder.text, "views.json");
+    json_t *list = fields_load(list_path.text, STORE_FORMAT, error);
+    Pass pass = {store, json_object(), false, error};
+    put_students(&pass, entries, gradebook);
+    remove_stale(store, json_object_get(list, "paths"), pass.paths);
+    bool ok = json_equal(json_object_get(list, "paths"), pass.paths) ||
+              save_list(list_path.text, pass.paths, error);
+    pass.writes = true;
+    ok = ok && put_students(&pass, entries, gradebook) &&
+         put_view(&pass, "totals.csv", class_append_totals, gradebook) &&
+         put_view(&pass, "index.html", class_append_html, gradebook) &&
+         put_view(&pass, "grades.csv", class_append_csv, gradebook);
+    json_decref(list);
+    json_decref(pass.paths);
+    return ok;
+}

@@ -1,0 +1,223 @@
+#include "class/slurm.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "report/progress.h"
+#include "sandbox/sandbox.h"
+#include "score/record.h"
+#include "system/fields.h"
+#include "system/process.h"
+
+enum {
+    MOST_IDLE_ROUNDS = 2, /* arrays in a row that bring no result */
+    MOST_SILENT_POLLS = 20,
+    FIRST_POLL_MS = 250,
+    LONGEST_POLL_MS = 30000,
+};
+
+typedef struct {
+    const Store *store;
+    const Layout *layout;
+    const json_t *plan;
+    const SlurmOptions *options;
+    Path folder;   /* for plans, scripts and logs; absolute */
+    char name[32]; /* of this results folder's jobs */
+    Progress progress;
+} Dispatch;
+
+static json_t *items_left(const Store *store, const json_t *plan, size_t first, size_t step) {
+    json_t *left = json_array();
+    for (size_t i = first; i < field_length(plan, "items"); i += step) {
+        json_t *item = json_array_get(json_object_get(plan, "items"), i);
+        if (!path_exists(store_run_path(store, record_text(item, "key")).text))
+            json_array_append(left, item);
+    }
+    return left;
+}
+
+json_t *slurm_items_left(const Store *store, const json_t *plan) {
+    return items_left(store, plan, 0, 1);
+}
+
+json_t *slurm_task_items(const Store *store, const json_t *plan, size_t task) {
+    return items_left(store, plan, task, MAX_OF((size_t)record_number(plan, "tasks"), 1));
+}
+
+bool slurm_check(const SlurmOptions *options, Error *error) {
+    Path found;
+    if (!path_find_program("sbatch", &found) || !path_find_program("squeue", &found))
+        return error_set(error,
+                         "--slurm needs sbatch and squeue on PATH; run this on a login node");
+    return !options->setup || access(options->setup, R_OK) == 0 ||
+           error_set(error, "cannot read the set-up script %s", options->setup);
+}
+
+/* ---- Submitting. */
+
+static void append_word(Text *script, const char *word) {
+    text_format(script, " '");
+    for (; *word; word++)
+        text_format(script, *word == '\'' ? "'\\''" : "%c", *word);
+    text_format(script, "'");
+}
+
+/* Nothing of a student's is in it: their files are named in the plan, which no shell reads. */
+static Text script_for(const Dispatch *dispatch, const char *plan_path) {
+    Text script = {0};
+    text_format(&script, "#!/bin/bash\n");
+    if (dispatch->options->setup) {
+        text_format(&script, "source");
+        append_word(&script, path_resolve(dispatch->options->setup).text);
+        text_format(&script, " || exit\n");
+    }
+    text_format(&script, "exec env");
+    append_word(&script,
+                path_format(LAYOUT_COURSE_VARIABLE "=%s", dispatch->layout->course.text).text);
+    if (getenv(SANDBOX_VARIABLE))
+        append_word(&script, path_format(SANDBOX_VARIABLE "=%s", getenv(SANDBOX_VARIABLE)).text);
+    append_word(&script, path_join(dispatch->layout->build.text, "bin/grader").text);
+    text_format(&script, " work");
+    append_word(&script, plan_path);
+    text_format(&script, " --jobs \"${SLURM_CPUS_PER_TASK:-1}\"\n");
+    return script;
+}
+
+static size_t max_array_size(void) {
+    Text config = {0};
+    Error ignored;
+    process_capture((const char *[]){"scontrol", "show", "config", NULL}, &config, &ignored);
+    const char *line = strstr(text_string(&config), "\nMaxArraySize");
+    size_t size = line ? string_number_after(line, "= ") : SIZE_MAX;
+    text_free(&config);
+    return MAX_OF(size, 1);
+}
+
+static bool call_sbatch(const Dispatch *dispatch, const char *script, size_t tasks, Error *error) {
+    Strings argv = {0};
+    /* The site's options may replace the first few, but not those that the grader relies on. */
+    STRINGS_ADD(&argv, "sbatch", "--requeue", "--open-mode=append", "--output=%A_%a.log", "--chdir",
+                dispatch->folder.text);
+    strings_add_list(&argv, dispatch->options->sbatch_options);
+    STRINGS_ADD(&argv, "--parsable", "--job-name", dispatch->name,
+                path_format("--array=0-%zu", tasks - 1).text, script);
+    Text reply = {0};
+    bool ok = process_capture(strings_list(&argv), &reply, error);
+    if (ok)
+        fprintf(stderr, "Slurm job %u has %zu tasks. It goes on if you log out.\n",
+                string_number_after(text_string(&reply), ""), tasks);
+    text_free(&reply);
+    strings_free(&argv);
+    return ok;
+}
+
+/* Each task takes every n-th item, so a class of any size fits in one array. */
+static bool submit(const Dispatch *dispatch, json_t *items, Error *error) {
+    size_t allowed = max_array_size();
+    size_t tasks = MIN_OF(json_array_size(items), MIN_OF(dispatch->options->most_tasks, allowed));
+    json_t *plan = json_copy((json_t *)dispatch->plan);
+    json_object_set(plan, "items", items);
+    json_object_set_new(plan, "tasks", json_integer((json_int_t)tasks));
+    Digest digest = {0};
+    fields_digest(&digest, plan);
+    Path plan_path = path_format("%s/%.16s.json", dispatch->folder.text, digest.hex);
+    Path script_path = path_format("%s/%.16s.sh", dispatch->folder.text, digest.hex);
+    Text script = script_for(dispatch, plan_path.text);
+    bool ok = fields_save(plan_path.text, plan, error) &&
+              file_replace(script_path.text, script.data, script.length, error) &&
+              call_sbatch(dispatch, script_path.text, tasks, error);
+    text_free(&script);
+    json_decref(plan);
+    return ok;
+}
+
+/* ---- Waiting. */
+
+static size_t count_left(Dispatch *dispatch) {
+    Strings names = {0};
+    Error ignored;
+    folder_list(dispatch->store->runs.text, &names, &ignored); /* makes NFS look again */
+    strings_free(&names);
+    json_t *left = slurm_items_left(dispatch->store, dispatch->plan);
+    size_t count = json_array_size(left);
+    json_decref(left);
+    progress_show(&dispatch->progress, dispatch->progress.total - count);
+    return count;
+}
+
+/* Until every run is there, or no job of this folder is queued or running. */
+static bool await_jobs(Dispatch *dispatch, Error *error) {
+    const char *argv[] = {"squeue", "--noheader",   "--all", "--format=%i",
+                          "--name", dispatch->name, NULL};
+    int pause = FIRST_POLL_MS;
+    for (size_t silent = 0; count_left(dispatch) > 0;
+         pause = MIN_OF(pause + pause / 8, LONGEST_POLL_MS)) {
+        Text jobs = {0};
+        bool answered = process_capture(argv, &jobs, error), is_over = answered && jobs.length == 0;
+        text_free(&jobs);
+        silent = answered ? 0 : silent + 1;
+        if (is_over || silent == MOST_SILENT_POLLS)
+            return is_over;
+        poll(NULL, 0, pause);
+    }
+    return true;
+}
+
+static bool run_rounds(Dispatch *dispatch, Error *error) {
+    if (!await_jobs(dispatch, error))
+        return false;
+    for (size_t idle = 0, before = count_left(dispatch); before > 0;) {
+        if (idle == MOST_IDLE_ROUNDS)
+            return error_set(error, "Slurm's tasks left %zu files ungraded; their logs are in %s",
+                             before, dispatch->folder.text);
+        json_t *items = slurm_items_left(dispatch->store, dispatch->plan);
+        bool ok = json_array_size(items) == 0 ||
+                  (submit(dispatch, items, error) && await_jobs(dispatch, error));
+        json_decref(items);
+        if (!ok)
+            return false;
+        size_t after = count_left(dispatch);
+        idle = after < before ? 0 : idle + 1;
+        before = after;
+    }
+    return true;
+}
+
+/* A task that Slurm was ending may have stored an `error`. Returns whether there was any. */
+static bool forget_failures(const Dispatch *dispatch) {
+    bool any = false;
+    EACH_JSON(item, json_object_get(dispatch->plan, "items")) {
+        const char *key = record_text(item, "key");
+        Path path = store_run_path(dispatch->store, key);
+        bool exists = path_exists(path.text);
+        json_t *run = exists ? store_run(dispatch->store, key) : NULL;
+        if (exists && (!run || record_has_status(run, record_status_name(RECORD_ERROR))))
+            any |= unlink(path.text) == 0;
+        json_decref(run);
+    }
+    return any;
+}
+
+bool slurm_run(const Store *store, const Layout *layout, const json_t *plan,
+               const SlurmOptions *options, Error *error) {
+    Dispatch dispatch = {store, layout, plan, options,
+                         path_join(path_resolve(store->folder.text).text, "slurm")};
+    SET_FIELD(dispatch.name, "cuda-labs-%.12s",
+              digest_of(dispatch.folder.text, strlen(dispatch.folder.text)).hex);
+    if (!folder_make(dispatch.folder.text, error))
+        return false;
+    /* Two commands must not both find the queue empty, and both fill it. */
+    int lock = file_lock(path_join(dispatch.folder.text, "lock").text, LOCK_EX);
+    dispatch.progress = progress_start(field_length(plan, "items"));
+    forget_failures(&dispatch);
+    bool ok = run_rounds(&dispatch, error) &&
+              (!forget_failures(&dispatch) || run_rounds(&dispatch, error));
+    progress_end(&dispatch.progress);
+    if (lock >= 0)
+        close(lock);
+    return ok;
+}

@@ -1,0 +1,39 @@
+/* What a results folder keeps, from which all its views can be made again. See docs/store.md. */
+#ifndef CLASS_STORE_H
+#define CLASS_STORE_H
+
+#include <jansson.h>
+
+#include "system/files.h"
+
+enum {
+    STORE_FORMAT = 1
+};
+
+typedef struct {
+    Path root;                /* the results folder, as the user named it */
+    Path folder, blobs, runs; /* the store within it, and its two kinds of file */
+    json_t *ledger;
+    int lock; /* -1 if it is only being read */
+} Store;
+
+typedef enum {
+    STORE_READ,
+    STORE_CHANGE, /* waits until nobody else is changing it */
+    STORE_CREATE, /* the same, and it need not exist */
+} StoreMode;
+
+bool store_exists(const char *root);
+/* Only fills in the paths. */
+Store store_at(const char *root);
+/* Close the store whether or not this succeeds. */
+bool store_open(Store *store, const char *root, StoreMode mode, Error *error);
+bool store_save(const Store *store, Error *error);
+void store_close(Store *store);
+
+/* A run is the record of one grading, before any policy. Anyone may write one, without the lock. */
+Path store_run_path(const Store *store, const char *key);
+/* Null if it is absent or damaged. */
+json_t *store_run(const Store *store, const char *key);
+
+#endif

@@ -1,0 +1,197 @@
+#include "class/work.h"
+
+#include <string.h>
+#include <sys/statvfs.h>
+
+#include "intake/download.h"
+#include "report/progress.h"
+#include "score/grade.h"
+#include "system/fields.h"
+#include "system/jobs.h"
+
+enum {
+    SCRATCH_MIB = 64 /* several times what one build leaves */
+};
+
+/* ---- Planning. */
+
+typedef struct {
+    Class *class;
+    const WorkRequest *request;
+    json_t *plan, *planned;
+    Digest grader;
+} Planner;
+
+static bool suits(const json_t *run, const Planner *planner) {
+    unsigned toolkit = planner->class->policy.toolkit;
+    return (planner->request->backend == BACKEND_AUTO ||
+            field_equals(run, "backend", backend_name(planner->request->backend))) &&
+           (!toolkit || string_number_after(record_text(run, "toolchain"), "nvcc ") == toolkit);
+}
+
+static Digest key_of(const Planner *planner, const Lab *lab, const json_t *kept,
+                     const json_t *files) {
+    Digest key = planner->grader;
+    digest_add_string(&key, lab->id);
+    digest_add_string(&key, lab->version.hex);
+    fields_digest(&key, json_object_get(kept, "seed"));
+    fields_digest(&key, json_object_get(kept, "round"));
+    fields_digest(&key, files);
+    return key;
+}
+
+static json_t *hand_in_for(const json_t *entry, const Lab *lab) {
+    json_t *hand_in = json_object_get(entry, "hand_in");
+    return field_equals(entry, "lab", lab->id) && hand_in_files(hand_in) ? hand_in : NULL;
+}
+
+/* A lab is graded under one seed, and starts a new round if its runs are of the wrong machine. */
+static void settle_lab(const Planner *planner, const json_t *entries, const Lab *lab,
+                       json_t *kept) {
+    const WorkRequest *request = planner->request;
+    const Policy *policy = &planner->class->policy;
+    if (request->has_seed || policy->has_seed || !json_object_get(kept, "seed"))
+        json_object_set_new(
+            kept, "seed",
+            json_integer((json_int_t)(request->has_seed || !policy->has_seed ? request->seed
+                                                                             : policy->seed)));
+    bool again = request->again;
+    EACH_JSON(entry, again ? NULL : entries) {
+        const json_t *hand_in = hand_in_for(entry, lab);
+        json_t *run = hand_in ? store_run(&planner->class->store,
+                                          key_of(planner, lab, kept, hand_in_files(hand_in)).hex)
+                              : NULL;
+        again |= run && *record_text(run, "device") && !suits(run, planner);
+        json_decref(run);
+    }
+    if (again)
+        json_object_set_new(kept, "round",
+                            json_integer((json_int_t)record_number(kept, "round") + 1));
+}
+
+static bool is_done(const Store *store, const char *key) {
+    json_t *run = store_run(store, key);
+    bool done = run && !record_has_status(run, record_status_name(RECORD_ERROR));
+    json_decref(run);
+    return done;
+}
+
+static void plan_lab(Planner *planner, const json_t *entries, const Lab *lab) {
+    Store *store = &planner->class->store;
+    json_t *kept = json_object_get(json_object_get(store->ledger, "labs"), lab->id);
+    bool is_asked = fields_contain(planner->request->labs, lab->id);
+    if (is_asked)
+        settle_lab(planner, entries, lab, kept);
+    EACH_JSON(entry, entries) {
+        json_t *hand_in = hand_in_for(entry, lab);
+        if (!hand_in || (!is_asked && is_done(store, record_text(hand_in, "run"))))
+            continue;
+        Digest key = key_of(planner, lab, kept, hand_in_files(hand_in));
+        field_set_text(hand_in, "run", key.hex);
+        if (json_object_get(planner->planned, key.hex) || is_done(store, key.hex))
+            continue;
+        json_object_set_new(planner->planned, key.hex, json_true());
+        json_array_append_new(field_array(planner->plan, "items"),
+                              json_pack("{ss ss sI sO}", "key", key.hex, "lab", lab->id, "seed",
+                                        (json_int_t)record_number(kept, "seed"), "files",
+                                        hand_in_files(hand_in)));
+    }
+}
+
+json_t *work_plan(Class *class, const Layout *layout, const json_t *entries,
+                  const WorkRequest *request) {
+    Planner planner = {class, request,
+                       json_pack("{si ss si s[]}", "format", STORE_FORMAT, "backend",
+                                 backend_name(request->backend), "toolkit",
+                                 (int)class->policy.toolkit, "items"),
+                       json_object(), machine_grader_version(layout)};
+    for (size_t i = 0; i < class->course->labs.count; i++)
+        plan_lab(&planner, json_object_get(entries, "entries"), &class->course->labs.items[i]);
+    json_decref(planner.planned);
+    return planner.plan;
+}
+
+/* ---- Running. */
+
+bool work_open_machine(Machine *machine, const Layout *layout, const json_t *plan,
+                       const char *const *private_folders, Error *error) {
+    Backend backend = backend_named(record_text(plan, "backend"));
+    unsigned toolkit = (unsigned)record_number(plan, "toolkit");
+    return machine_open(machine, layout, backend, private_folders, error) &&
+           (!toolkit || string_number_after(machine->toolchain, "nvcc ") == toolkit ||
+            error_set(
+                error,
+                "the course file asks for CUDA %u, but this is %s; set CUDACXX to the right nvcc",
+                toolkit, machine->toolchain));
+}
+
+typedef struct {
+    const Store *store;
+    const Course *course;
+    const Machine *machine;
+    const json_t *items;
+    size_t parts_at_once;
+    Progress progress;
+    Error *fault;
+} Run;
+
+/* A compiler that cannot write may fail in words that blame the source. */
+static bool has_room(const Machine *machine) {
+    struct statvfs disk;
+    return statvfs(machine->scratch.folder.text, &disk) != 0 || disk.f_blocks == 0 ||
+           (uint64_t)disk.f_bavail * disk.f_frsize >> 20 >= SCRATCH_MIB;
+}
+
+static Grading grading_of(const Run *run, const json_t *item) {
+    return (Grading){run->machine, (uint64_t)record_number(item, "seed"), run->parts_at_once};
+}
+
+static json_t *item_job(const void *context, size_t index) {
+    const Run *run = context;
+    const json_t *item = json_array_get(run->items, index);
+    Grading grading = grading_of(run, item);
+    Source source = {0};
+    Error error;
+    const Lab *lab = course_find(run->course, record_text(item, "lab"), &error);
+    json_t *record = NULL;
+    if (has_room(run->machine))
+        record =
+            hand_in_load(&source, json_object_get(item, "files"), run->store->blobs.text, &error)
+                ? grade_source(&grading, lab, &source)
+                : grade_nothing(&grading, lab, RECORD_ERROR, error.message);
+    source_free(&source);
+    return record && has_room(run->machine) ? record : json_pack("{sb}", "full", true);
+}
+
+static bool keep_result(void *context, size_t index, json_t *result) {
+    Run *run = context;
+    const json_t *item = json_array_get(run->items, index);
+    if (field_is_true(result, "full"))
+        return error_set(run->fault, "%s has less than %d MiB free",
+                         path_parent(run->machine->scratch.folder.text).text, SCRATCH_MIB);
+    Grading grading = grading_of(run, item);
+    Error error;
+    json_t *record = grade_from_job(
+        &grading, course_find(run->course, record_text(item, "lab"), &error), result);
+    bool ok =
+        fields_save(store_run_path(run->store, record_text(item, "key")).text, record, run->fault);
+    json_decref(record);
+    progress_show(&run->progress, run->progress.done + 1);
+    return ok;
+}
+
+bool work_run(const Store *store, const Course *course, const Machine *machine, const json_t *items,
+              size_t jobs, Error *error) {
+    EACH_JSON(item, items)
+        if (!course_find(course, record_text(item, "lab"), error))
+            return false;
+    size_t count = json_array_size(items);
+    *error = (Error){0};
+    /* A small class has cores to spare for its parts. */
+    Run run = {
+        store, course, machine, items, MAX_OF(jobs / MAX_OF(count, 1), 1), progress_start(count),
+        error};
+    json_decref(jobs_run_watched(item_job, keep_result, &run, count, jobs));
+    progress_end(&run.progress);
+    return !*error->message;
+}

@@ -1,0 +1,28 @@
+/* The gradings that a class still needs. Each is stored as it ends, under a key made of all that it
+ * depends on, so that none is done twice and any may be interrupted. */
+#ifndef CLASS_WORK_H
+#define CLASS_WORK_H
+
+#include "class/settings.h"
+
+typedef struct {
+    const json_t
+        *labs; /* ids: these are brought up to date; of the others, only what is unfinished */
+    Backend backend;
+    bool has_seed, again;
+    uint64_t seed;
+} WorkRequest;
+
+/* Notes in the ledger which run each entry's hand-in needs. Returns a plan: {backend, toolkit,
+ * items: [{key, lab, seed, files}]}, of those that are not there yet. */
+json_t *work_plan(Class *class, const Layout *layout, const json_t *entries,
+                  const WorkRequest *request);
+
+/* Opens a machine that suits the plan. Close it whether or not this succeeds. */
+bool work_open_machine(Machine *machine, const Layout *layout, const json_t *plan,
+                       const char *const *private_folders, Error *error);
+/* Grades `items`. False, with the cause, if a result could not be stored. */
+bool work_run(const Store *store, const Course *course, const Machine *machine, const json_t *items,
+              size_t jobs, Error *error);
+
+#endif

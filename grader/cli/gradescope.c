@@ -1,0 +1,150 @@
+/* `grader gradescope`, which makes an autograder, and `grader autograde DIR`, which that runs. */
+#include "export/gradescope.h"
+#include "class/deadline.h"
+#include "class/gradebook.h"
+#include "cli/commands.h"
+#include "intake/download.h"
+#include "report/json_text.h"
+#include "score/grade.h"
+#include "score/rescore.h"
+#include "system/fields.h"
+
+/* The zip has one lab, so it gets a course file that speaks of no other. It names no student, and
+ * Gradescope has the dates. */
+static void append_policy(Text *text, const Policy *policy, const LabPolicy *lab) {
+    const LateRule *late = &lab->late;
+    text_format(text, "format: 1\n");
+    if (policy->has_seed)
+        text_format(text, "seed: %llu\n", (unsigned long long)policy->seed);
+    text_format(text,
+                "late: {percent_per_day: %.17g, max_percent: %.17g, grace_minutes: %.17g, "
+                "zero_after_days: %.17g}\n",
+                late->percent_per_day, late->max_percent, late->grace_minutes,
+                MIN_OF(late->zero_after_days, 1e6));
+    text_format(text, "labs:\n  - id: %s\n    parts:\n", lab->lab->id);
+    for (size_t i = 0; i < lab->lab->parts.count; i++) {
+        const Part *part = &lab->parts[i];
+        text_format(text, "      %s: {points: %.17g", part->name, part->points);
+        if (part->timed)
+            text_format(text, ", timing: {points: %.17g, full_at: %.17g, none_at: %.17g}",
+                        part->timing.points, part->timing.full_at, part->timing.none_at);
+        text_format(text, "}\n");
+    }
+}
+
+int command_gradescope(const Invocation *invocation) {
+    const Options *options = &invocation->options;
+    if (!invocation->lab || !options->out)
+        return command_fail(STATUS_BAD_USAGE,
+                            &(Error){"usage: grader gradescope --lab ID --out autograder.zip"});
+    Policy policy;
+    Text course_file = {0};
+    Error error;
+    bool ok =
+        policy_load(&policy, options->files.course_file, &invocation->course, &error) &&
+        (policy.backend != BACKEND_GPU ||
+         error_set(&error, "Gradescope has no GPU, but the course file asks for measured times"));
+    if (ok)
+        append_policy(&course_file, &policy, policy_for(&policy, invocation->lab->id));
+    ok = ok && gradescope_write_zip(&invocation->layout, invocation->lab, &course_file,
+                                    policy.toolkit, options->out, &error);
+    if (ok)
+        printf("Wrote %s\n", options->out);
+    text_free(&course_file);
+    policy_free(&policy);
+    return ok ? STATUS_FINE : command_fail(STATUS_BAD_USAGE, &error);
+}
+
+/* ---- Inside Gradescope. */
+
+/* A member's own due date, if they have one, is their extension. */
+static bool find_due(const json_t *metadata, time_t *due) {
+    json_t *assignments = json_array();
+    EACH_JSON(user, json_object_get(metadata, "users"))
+        json_array_append(assignments, json_object_get(user, "assignment"));
+    json_array_append(assignments, json_object_get(metadata, "assignment"));
+    *due = 0;
+    EACH_JSON(assignment, assignments) {
+        Moment moment;
+        Error ignored;
+        if (moment_parse(record_text(assignment, "due_date"), &moment, &ignored))
+            *due = MAX_OF(*due, moment_last(&moment, NULL));
+    }
+    json_decref(assignments);
+    return *due > 0;
+}
+
+static void apply_lateness(json_t *record, const char *home, const LateRule *rule) {
+    json_t *metadata =
+        json_load_file(path_join(home, "submission_metadata.json").text, JSON_ALLOW_NUL, NULL);
+    json_t *entry = json_object();
+    field_set_text(entry, "submitted", record_text(metadata, "created_at"));
+    time_t due;
+    if (find_due(metadata, &due))
+        deadline_count_days(entry, due, rule, NULL);
+    rescore_late(record, rule, (unsigned)record_number(entry, "late_days"));
+    json_decref(entry);
+    json_decref(metadata);
+}
+
+/* Null, with the cause, if the submission cannot be read. */
+static json_t *grade_submission(const Invocation *invocation, const Grading *grading,
+                                const Lab *lab, Error *error) {
+    const char *blobs = grading->machine->scratch.folder.text;
+    Listing listing;
+    Attempts attempts = {0};
+    json_t *download = NULL, *record = NULL;
+    if (listing_read(&listing, path_join(invocation->options.operand, "submission").text, "",
+                     error)) {
+        attempts_of_one(&attempts, &listing);
+        download = download_read(
+            &attempts, &(DownloadRequest){&invocation->course, lab, NULL, blobs, 1}, error);
+    }
+    const json_t *hand_in = json_array_get(json_object_get(download, "hand_ins"), 0);
+    Source source = {0};
+    if (hand_in && !hand_in_files(hand_in))
+        record = gradebook_unrun(lab, hand_in, grading->seed);
+    else if (hand_in && hand_in_load(&source, hand_in_files(hand_in), blobs, error))
+        record = grade_source(grading, lab, &source);
+    source_free(&source);
+    json_decref(download);
+    attempts_free(&attempts);
+    listing_free(&listing);
+    return record;
+}
+
+static int write_results(json_t *record, const char *home, const LabPolicy *lab) {
+    rescore_points(record, lab);
+    apply_lateness(record, home, &lab->late);
+    json_t *results = gradescope_results(record);
+    Error error;
+    bool ok = results_write_view(path_join(home, "results/results.json").text, json_text_append,
+                                 results, &error);
+    json_decref(results);
+    if (!ok)
+        return command_fail(STATUS_NO_VERDICT, &error);
+    return record_has_score(record) ? STATUS_FINE : STATUS_NO_VERDICT;
+}
+
+int command_autograde(const Invocation *invocation) {
+    const char *home = invocation->options.operand;
+    const Lab *lab = &invocation->course.labs.items[0];
+    Policy policy;
+    Machine machine = {0};
+    Error error;
+    json_t *record = NULL;
+    /* One part at a time: the container has little memory. */
+    if (policy_load(&policy, path_join(home, "source/course.yaml").text, &invocation->course,
+                    &error) &&
+        machine_open(&machine, &invocation->layout, BACKEND_VIRTUAL, (const char *[]){home, NULL},
+                     &error))
+        record = grade_submission(
+            invocation, &(Grading){&machine, policy.has_seed ? policy.seed : GRADE_DEFAULT_SEED, 1},
+            lab, &error);
+    int status = record ? write_results(record, home, policy_for(&policy, lab->id))
+                        : command_fail(STATUS_NO_VERDICT, &error);
+    json_decref(record);
+    machine_close(&machine);
+    policy_free(&policy);
+    return status;
+}

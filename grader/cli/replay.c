@@ -1,0 +1,87 @@
+/* `grader replay DIR`: grades a stored file again as it was graded, and says whether that agrees.
+ */
+#include "cli/results.h"
+#include "intake/download.h"
+#include "report/feedback.h"
+#include "score/grade.h"
+#include "score/rescore.h"
+#include "system/fields.h"
+
+static void print_changes(const json_t *then, const json_t *now) {
+    for (const char *const *field =
+             (const char *[]){"grader", "lab_version", "toolchain", "device", NULL};
+         *field; field++)
+        if (!field_equals(now, *field, record_text(then, *field)))
+            printf("Its %s was %s, and is now %s.\n", *field, record_text(then, *field),
+                   record_text(now, *field));
+}
+
+static bool scores_agree(const json_t *then, const json_t *now) {
+    bool same = record_has_status(now, record_text(then, "status"));
+    EACH_JSON(part, json_object_get(then, "parts")) {
+        const json_t *other = rescore_part(now, record_text(part, "name"));
+        same &= record_has_status(other, record_text(part, "status")) &&
+                json_equal(json_object_get(part, "score"), json_object_get(other, "score"));
+    }
+    return same;
+}
+
+static int compare(json_t *then, json_t *now, const LabPolicy *policy) {
+    LabPolicy without_written = *policy;
+    without_written.written_points = 0;
+    rescore_points(then, &without_written);
+    rescore_points(now, &without_written);
+    command_print(stdout, feedback_append_record, now);
+    printf("\n");
+    print_changes(then, now);
+    bool agrees = scores_agree(then, now);
+    printf("%s, before any override or late penalty.\n",
+           json_equal(then, now) ? "The record is the same in every field"
+           : agrees              ? "The scores are the same"
+                                 : "The scores differ from the stored ones");
+    if (!agrees)
+        command_print(stdout, feedback_append_scores, then);
+    return agrees ? STATUS_FINE : record_has_score(now) ? STATUS_WRONG : STATUS_NO_VERDICT;
+}
+
+static int replay(const Invocation *invocation, const Class *class, const json_t *files,
+                  json_t *then) {
+    const LabPolicy *policy = policy_for(&class->policy, record_text(then, "lab"));
+    Backend backend = invocation->options.backend;
+    Machine machine;
+    Source source = {0};
+    Error error;
+    int status = STATUS_NO_VERDICT;
+    if (machine_open(&machine, &invocation->layout,
+                     backend == BACKEND_AUTO ? backend_named(record_text(then, "backend"))
+                                             : backend,
+                     (const char *[]){class->store.root.text, NULL}, &error) &&
+        hand_in_load(&source, files, class->store.blobs.text, &error)) {
+        Grading grading = {&machine, (uint64_t)record_number(then, "seed"),
+                           invocation->options.jobs};
+        json_t *now = grade_source(&grading, policy->lab, &source);
+        status = compare(then, now, policy);
+        json_decref(now);
+    } else {
+        command_fail(status, &error);
+    }
+    source_free(&source);
+    machine_close(&machine);
+    return status;
+}
+
+int command_replay(const Invocation *invocation) {
+    Results results;
+    Error error;
+    json_t *entry = NULL, *record, *run = NULL;
+    bool ok = results_open(&results, invocation, invocation->options.operand, STORE_READ, &error) &&
+              results_find(&results, invocation, &entry, &record, &error);
+    const json_t *hand_in = json_object_get(entry, "hand_in");
+    if (ok && !(run = store_run(&results.class.store, record_text(hand_in, "run"))))
+        ok = error_set(&error, "no file of theirs has been graded, so there is nothing to replay");
+    int status = ok ? replay(invocation, &results.class, hand_in_files(hand_in), run)
+                    : command_fail(STATUS_BAD_USAGE, &error);
+    json_decref(run);
+    results_close(&results);
+    return status;
+}

@@ -1,0 +1,103 @@
+#include "cli/results.h"
+
+#include "class/entries.h"
+#include "class/gradebook.h"
+#include "class/publish.h"
+#include "class/work.h"
+#include "report/class_views.h"
+#include "report/review.h"
+#include "score/record.h"
+#include "system/fields.h"
+
+enum {
+    MOST_ROWS = 400
+};
+
+bool results_open(Results *results, const Invocation *invocation, const char *folder,
+                  StoreMode mode, Error *error) {
+    *results = (Results){0};
+    return class_open(&results->class, folder, mode, &invocation->course, error) &&
+           (mode == STORE_CREATE || results_score(results, error));
+}
+
+bool results_score(Results *results, Error *error) {
+    json_decref(results->entries);
+    json_decref(results->gradebook);
+    results->entries = entries_list(&results->class, error);
+    results->gradebook =
+        results->entries ? gradebook_make(&results->class, results->entries) : NULL;
+    return results->gradebook != NULL;
+}
+
+bool results_publish(Results *results, Error *error) {
+    return results_score(results, error) && store_save(&results->class.store, error) &&
+           publish(&results->class.store, results->entries, results->gradebook, error);
+}
+
+void results_close(Results *results) {
+    json_decref(results->entries);
+    json_decref(results->gradebook);
+    results->entries = results->gradebook = NULL;
+    class_close(&results->class);
+}
+
+int results_print(const Results *results) {
+    const char *out = results->class.store.root.text;
+    json_t *review = review_list(results->gradebook), *strangers = json_array();
+    size_t count = field_length(results->gradebook, "records"),
+           undecided = field_length(review, "undecided");
+    if (count <= MOST_ROWS)
+        command_print(stdout, class_append_table, results->gradebook);
+    EACH_JSON(note, json_object_get(review, "notes"))
+        if (field_equals(note, "kind", "stranger") && *record_text(note, "student"))
+            json_array_append(strangers, json_object_get(note, "student"));
+    printf("\nResults: %zu. Without a score: %zu. Notes: %zu. Written answers: %zu.\n", count,
+           undecided, field_length(review, "notes"), field_length(review, "written"));
+    command_print_list(stdout, "Not in the roster", strangers);
+    if (undecided + field_length(review, "notes") + field_length(review, "written") > 0)
+        printf("Review:   grader review %s\n", out);
+    printf("Feedback: %s/<student>/<lab>.html\nGrades:   %s\nReport:   %s\n",
+           path_join(out, "students").text, path_join(out, "grades.csv").text,
+           path_join(out, "index.html").text);
+    json_decref(strangers);
+    json_decref(review);
+    return undecided > 0 ? STATUS_NO_VERDICT : STATUS_FINE;
+}
+
+bool results_find(const Results *results, const Invocation *invocation, json_t **entry,
+                  json_t **record, Error *error) {
+    if (!invocation->options.student)
+        return error_set(error, "say whose, as in --student 1001");
+    ssize_t place =
+        gradebook_find(results->gradebook, invocation->options.student, invocation->lab, error);
+    *entry = json_array_get(json_object_get(results->entries, "entries"), (size_t)place);
+    *record = json_array_get(json_object_get(results->gradebook, "records"), (size_t)place);
+    return place >= 0;
+}
+
+json_t *results_labs(const Results *results, const Invocation *invocation) {
+    json_t *labs = json_array();
+    EACH_JSON(lab, json_object_get(results->gradebook, "labs"))
+        if (!invocation->lab || field_equals(lab, "id", invocation->lab->id))
+            json_array_append(labs, json_object_get(lab, "id"));
+    return labs;
+}
+
+bool results_run_plan(Results *results, const Invocation *invocation, const json_t *plan,
+                      Error *error) {
+    const Store *store = &results->class.store;
+    if (field_length(plan, "items") == 0)
+        return true;
+    Machine machine;
+    bool ok = work_open_machine(
+                  &machine, &invocation->layout, plan,
+                  (const char *[]){invocation->options.operand, store->root.text, NULL}, error) &&
+              store_save(store, error);
+    if (ok)
+        fprintf(stderr, "Grading %zu file%s on the %s.\n", field_length(plan, "items"),
+                field_length(plan, "items") > 1 ? "s" : "", machine_device_name(&machine));
+    ok = ok && work_run(store, &invocation->course, &machine, json_object_get(plan, "items"),
+                        invocation->options.jobs, error);
+    machine_close(&machine);
+    return ok;
+}

@@ -1,0 +1,57 @@
+/* `grader review DIR`: what needs a person. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/results.h"
+#include "intake/encoding.h"
+#include "intake/kinds.h"
+#include "report/json_text.h"
+#include "report/review.h"
+#include "score/record.h"
+#include "system/blobs.h"
+#include "system/fields.h"
+
+enum {
+    MOST_SHOWN_BYTES = 16 << 10
+};
+
+static void add_text(json_t *item, const Store *store) {
+    Text saved = {0};
+    Error ignored;
+    bool is_text = kind_of(record_text(item, "file")) != KIND_DOCUMENT &&
+                   blobs_get(store->blobs.text, record_text(item, "sha256"), &saved, &ignored);
+    char *text = is_text ? encoding_clean(text_string(&saved), saved.length) : NULL;
+    char *shown =
+        alloc_format("%.*s%s", MOST_SHOWN_BYTES, text ? text : "",
+                     text && strlen(text) > MOST_SHOWN_BYTES ? "\n(the file has more)" : "");
+    field_set_text(item, "text", shown);
+    field_set_text(item, "path", path_join(store->root.text, record_text(item, "path")).text);
+    free(shown);
+    free(text);
+    text_free(&saved);
+}
+
+static void keep_lab(json_t *gradebook, const Lab *lab) {
+    json_t *kept = json_array();
+    EACH_JSON(record, json_object_get(gradebook, "records"))
+        if (field_equals(record, "lab", lab->id))
+            json_array_append(kept, record);
+    json_object_set_new(gradebook, "records", kept);
+}
+
+int command_review(const Invocation *invocation) {
+    Results results;
+    Error error;
+    bool ok = results_open(&results, invocation, invocation->options.operand, STORE_READ, &error);
+    if (ok) {
+        if (invocation->lab)
+            keep_lab(results.gradebook, invocation->lab);
+        json_t *review = review_list(results.gradebook);
+        EACH_JSON(item, json_object_get(review, "written"))
+            add_text(item, &results.class.store);
+        command_print(stdout, invocation->options.json ? json_text_append : review_append, review);
+        json_decref(review);
+    }
+    results_close(&results);
+    return ok ? STATUS_FINE : command_fail(STATUS_BAD_USAGE, &error);
+}

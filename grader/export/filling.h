@@ -1,0 +1,16 @@
+/* What filling in any system's own sheet of grades takes. */
+#ifndef EXPORT_FILLING_H
+#define EXPORT_FILLING_H
+
+#include "export/export.h"
+
+/* Whether the class has results for that lab, and the export asks for them. */
+bool filling_wants(const Export *export, const Lab *lab);
+/* Puts each person's score in `column`, scaled to the points in the cell `maximum` and with its
+ * decimal mark. A cell is blanked where there is no verdict, and left alone where there is no
+ * record. */
+bool filling_fill(const Export *export, Roster *sheet, const Lab *lab, size_t column,
+                  const char *maximum, Text *summary, Error *error);
+bool filling_save(const Export *export, Roster *sheet, Error *error);
+
+#endif

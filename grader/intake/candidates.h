@@ -1,0 +1,30 @@
+/* The files of an attempt that may be an answer, each with the headers that it includes. */
+#ifndef INTAKE_CANDIDATES_H
+#define INTAKE_CANDIDATES_H
+
+#include "intake/items.h"
+#include "intake/source.h"
+
+typedef struct {
+    const Item *item;
+    Source source;
+    ARRAY_OF(const Item *) files; /* in step with source.files */
+    char *code;                   /* of them all, without comments and literals */
+    Digest content;               /* of their clean text */
+    const Lab *named, *likeliest; /* by its name; and by its name and its parts. May be null */
+    Error doubt;                  /* set if one of its headers could be either of two files */
+} Candidate;
+
+typedef struct {
+    ARRAY_OF(Candidate) list;
+    bool too_many;
+} Candidates;
+
+enum {
+    CANDIDATES_MOST = 200
+};
+
+Candidates candidates_find(const Items *items, const Course *course);
+void candidates_free(Candidates *candidates);
+
+#endif

@@ -1,0 +1,169 @@
+#include "intake/choice.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "intake/identify.h"
+#include "system/fields.h"
+#include "system/utf8.h"
+
+static Claim claim_of(const Candidate *candidate, const Lab *lab, const Digest *skeleton) {
+    bool is_cuda = candidate->item->kind == KIND_CUDA;
+    if (strcmp(candidate->content.hex, skeleton->hex) == 0)
+        return CLAIM_SKELETON;
+    bool has_parts = identify_parts(lab, candidate->code, candidate->likeliest != lab) != 0;
+    if (!has_parts)
+        return is_cuda && (!candidate->likeliest || candidate->likeliest == lab) ? CLAIM_UNKNOWN
+                                                                                 : CLAIM_NONE;
+    if (candidate->likeliest != lab && candidate->named && candidate->named == candidate->likeliest)
+        return CLAIM_LEFTOVER;
+    return is_cuda ? CLAIM_ANSWER : CLAIM_MISNAMED;
+}
+
+static bool has_exact_name(const Candidate *candidate, const Lab *lab) {
+    const char *name = path_name(candidate->item->own_name);
+    char *stem = utf8_squash(path_format("%.*s", (int)strcspn(name, "."), name).text);
+    char *id = utf8_squash(lab->id);
+    bool same = strcmp(stem, id) == 0;
+    free(stem);
+    free(id);
+    return same;
+}
+
+static bool includes(const Candidate *outer, const Candidate *inner) {
+    for (size_t i = 1; i < outer->files.count; i++)
+        if (outer->files.items[i] == inner->item)
+            return true;
+    return false;
+}
+
+/* Whether `winner` is plainly the one that the student meant. */
+static bool outranks(const Candidate *winner, const Candidate *loser, const Lab *lab) {
+    if (identify_parts(lab, loser->code, false) & ~identify_parts(lab, winner->code, false))
+        return false;
+    if (has_exact_name(loser, lab) && loser->item->upload == winner->item->upload)
+        return false;
+    return includes(winner, loser) || (has_exact_name(winner, lab) && loser->named != lab) ||
+           (winner->item->upload > loser->item->upload &&
+            strcmp(winner->item->own_name, loser->item->own_name) == 0);
+}
+
+static bool is_sole_winner(const Choice *choice, const Candidate *winner, const Lab *lab) {
+    for (size_t i = 0; i < choice->rivals.count; i++)
+        if (choice->rivals.items[i] != winner && !outranks(winner, choice->rivals.items[i], lab))
+            return false;
+    return true;
+}
+
+static void settle(Choice *choice, const Lab *lab) {
+    const Candidate *winner = NULL;
+    for (size_t i = 0; i < choice->rivals.count; i++) {
+        const Candidate *rival = choice->rivals.items[i];
+        if (is_sole_winner(choice, rival, lab) && (!winner || has_exact_name(rival, lab)))
+            winner = rival;
+    }
+    if (!winner)
+        return;
+    for (size_t i = 0; i < choice->rivals.count; i++) {
+        const Candidate *rival = choice->rivals.items[i];
+        if (rival != winner && !includes(winner, rival) && !includes(rival, winner))
+            json_array_append_new(choice->set_aside, utf8_json(rival->item->name));
+    }
+    choice->rivals.items[0] = winner;
+    choice->rivals.count = 1;
+}
+
+/* Copies count once, under the best name. */
+static void add_rival(Choice *choice, const Candidate *candidate, const Lab *lab) {
+    for (size_t i = 0; i < choice->rivals.count; i++) {
+        const Candidate **other = &choice->rivals.items[i];
+        if (strcmp((*other)->content.hex, candidate->content.hex) != 0)
+            continue;
+        if (candidate->item->upload > (*other)->item->upload ||
+            (candidate->named == lab && !has_exact_name(*other, lab)))
+            *other = candidate;
+        return;
+    }
+    ARRAY_PUSH(choice->rivals, candidate);
+}
+
+static void gather(Choice *choice, const Candidates *candidates, const Lab *lab,
+                   const Digest *skeleton) {
+    Claim *claims = alloc_zeroed(candidates->list.count + 1, sizeof *claims);
+    for (size_t i = 0; i < candidates->list.count; i++) {
+        claims[i] = claim_of(&candidates->list.items[i], lab, skeleton);
+        choice->claim = MAX_OF(choice->claim, claims[i]);
+    }
+    bool is_named = false;
+    for (size_t i = 0; i < candidates->list.count; i++)
+        is_named |= claims[i] == CLAIM_UNKNOWN && candidates->list.items[i].named == lab;
+    for (size_t i = 0; i < candidates->list.count && choice->claim != CLAIM_NONE; i++) {
+        const Candidate *candidate = &candidates->list.items[i];
+        if (claims[i] == choice->claim &&
+            (claims[i] != CLAIM_UNKNOWN || !is_named || candidate->named == lab))
+            add_rival(choice, candidate, lab);
+        else if (claims[i] == CLAIM_MISNAMED && candidate->named == lab)
+            json_array_append_new(choice->set_aside, utf8_json(candidate->item->name));
+    }
+    if (choice->claim == CLAIM_UNKNOWN && is_named)
+        choice->claim = CLAIM_ANSWER; /* by its name alone */
+    free(claims);
+}
+
+static void explain_rivals(Choice *choice) {
+    json_t *names = json_array();
+    for (size_t i = 0; i < choice->rivals.count; i++)
+        json_array_append_new(names, utf8_json(choice->rivals.items[i]->item->name));
+    char *list = fields_join(names);
+    SET_FIELD(choice->problem.message, "%zu files could be the answer: %s", choice->rivals.count,
+              list);
+    free(list);
+    json_decref(names);
+}
+
+/* A notebook, a page or an editor's backup with a part in it. A copy of the handout is none. */
+static bool hides_answer(const Item *item, const Lab *lab) {
+    if (!item->text || item->kind != KIND_OTHER || !strstr(item->text, "__global__") ||
+        string_has_suffix(item->name, path_format("%s.md", lab->id).text))
+        return false;
+    for (size_t i = 0; i < lab->parts.count; i++)
+        if (strstr(item->text, lab->parts.items[i].name))
+            return true;
+    return false;
+}
+
+/* With no answer in plain sight, anything that may hide one needs a person. */
+static void look_for_hidden(Choice *choice, const Items *items, const Lab *lab) {
+    for (size_t i = 0; i < items->count && !*choice->problem.message; i++) {
+        const Item *item = &items->items[i];
+        if (item->problem && item->kind != KIND_DOCUMENT)
+            SET_FIELD(choice->problem.message, "%s", item->problem);
+        else if (hides_answer(item, lab))
+            SET_FIELD(choice->problem.message, "%s may hold the answer, but is not a source file",
+                      item->name);
+    }
+}
+
+Choice choice_make(const Items *items, const Candidates *candidates, const Lab *lab,
+                   const Digest *skeleton) {
+    Choice choice = {.set_aside = json_array()};
+    if (candidates->too_many) {
+        SET_FIELD(choice.problem.message, "there are more than %d source files", CANDIDATES_MOST);
+        return choice;
+    }
+    gather(&choice, candidates, lab, skeleton);
+    if (choice.rivals.count > 1)
+        settle(&choice, lab);
+    if (choice.rivals.count > 1)
+        explain_rivals(&choice);
+    else if (choice.rivals.count == 1)
+        choice.problem = choice.rivals.items[0]->doubt;
+    if (choice.claim < CLAIM_MISNAMED)
+        look_for_hidden(&choice, items, lab);
+    return choice;
+}
+
+void choice_free(Choice *choice) {
+    free(choice->rivals.items);
+    json_decref(choice->set_aside);
+}

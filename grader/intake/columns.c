@@ -1,0 +1,180 @@
+#include "intake/columns.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "system/utf8.h"
+
+enum {
+    MOST_TITLE_ROWS = 40,
+    FEWEST_MOODLE_COLUMNS = 6,
+};
+
+/* As utf8_squash gives them. */
+static const char *const titles[] = {
+    [COLUMN_ID] = " id person studentid personid studentidnumber ",
+    [COLUMN_NUMBER] = " idnumber sid sisuserid sisid studentnumber studentno studentnr number uid "
+                      "userid universityid orgdefinedid matriculationnumber matrikelnummer "
+                      "numerodidentification numerodeid ",
+    [COLUMN_LOGIN] = " username user login loginid sisloginid netid githubusername github "
+                     "anmeldename benutzername ",
+    [COLUMN_EMAIL] = " email emailaddress mail studentemail emailadresse adressedecourriel "
+                     "direcciondecorreo ",
+    [COLUMN_LMS_ID] = " canvasid canvasuserid lmsid identifier ",
+    [COLUMN_PARTICIPANT] = " participant participantid ",
+    [COLUMN_NAME] = " name fullname studentname displayname sortablename nomcomplet "
+                    "nombrecompleto vollstandigername ",
+    [COLUMN_FIRST_NAME] = " firstname first givenname givennames forename vorname prenom nombre ",
+    [COLUMN_LAST_NAME] = " lastname last surname familyname nachname nom nomdefamille apellidos ",
+    [COLUMN_STUDENT] = " student ",
+    [COLUMN_GROUP] = " group groupname team teamname gruppe groupe grupo ",
+    [COLUMN_TIME] = " time submitted submittedat submissiontime submissiondate datesubmitted "
+                    "timestamp date lastmodifiedsubmission ",
+    [COLUMN_LAB] = " lab ",
+};
+
+static ColumnRole role_of(const char *title) {
+    char *squashed = utf8_squash(title), *word = alloc_format(" %s ", squashed);
+    ColumnRole role = COLUMN_OTHER;
+    for (size_t i = COLUMN_ID; i < COUNT_OF(titles) && *squashed; i++)
+        if (strstr(titles[i], word))
+            role = (ColumnRole)i;
+    free(word);
+    free(squashed);
+    return role;
+}
+
+static bool is_blank(const Sheet *sheet, size_t row) {
+    for (size_t i = 0; i < sheet->rows.items[row].count; i++)
+        if (*sheet_cell(sheet, row, i))
+            return false;
+    return true;
+}
+
+static size_t word_before_number(const char *cell) {
+    size_t length = strcspn(cell, "0123456789");
+    return length >= 3 && string_is_number(cell + length) ? length : 0;
+}
+
+/* Its titles are translated, so it is known by its shape: "Participant 12" comes first in each row,
+ * and the maximum grade, with its two decimals, is the same in all. */
+static size_t moodle_maximum(const Sheet *sheet, size_t header) {
+    size_t width = sheet->rows.items[header].count, first = header + 1;
+    while (first < sheet->rows.count && is_blank(sheet, first))
+        first++;
+    const char *model = sheet_cell(sheet, first, 0);
+    if (width < FEWEST_MOODLE_COLUMNS || !word_before_number(model) ||
+        !*sheet_cell(sheet, header, 1) || word_before_number(sheet_cell(sheet, header, 0)))
+        return 0;
+    for (size_t column = width - 2; column >= 2; column--) {
+        const char *maximum = sheet_cell(sheet, first, column);
+        double value;
+        bool fits =
+            sheet_number(maximum, &value) && value > 0 &&
+            (strpbrk(maximum, ".,") || strcasestr(sheet_cell(sheet, header, column), "max"));
+        for (size_t row = first; fits && row < sheet->rows.count; row++)
+            fits = is_blank(sheet, row) ||
+                   (strncmp(sheet_cell(sheet, row, 0), model, word_before_number(model)) == 0 &&
+                    strcmp(sheet_cell(sheet, row, column), maximum) == 0);
+        if (fits)
+            return column;
+    }
+    return 0;
+}
+
+static size_t header_score(const Sheet *sheet, size_t row) {
+    size_t score = 0;
+    bool identifies = false;
+    for (size_t i = 0; i < sheet->rows.items[row].count; i++) {
+        ColumnRole role = role_of(sheet_cell(sheet, row, i));
+        score += role != COLUMN_OTHER;
+        identifies |= role != COLUMN_OTHER && role <= COLUMN_STUDENT;
+    }
+    return identifies ? score : moodle_maximum(sheet, row) > 0;
+}
+
+size_t columns_index(const Columns *columns, ColumnRole role) {
+    for (size_t i = 0; i < columns->roles.count; i++)
+        if (columns->roles.items[i] == role)
+            return i;
+    return SIZE_MAX;
+}
+
+static bool has(const Columns *columns, ColumnRole role) {
+    return columns_index(columns, role) != SIZE_MAX;
+}
+
+static void assign_moodle_roles(Columns *columns, const Sheet *sheet) {
+    ColumnRole *roles = columns->roles.items;
+    roles[0] = COLUMN_PARTICIPANT;
+    /* With blind marking there is no name, and the grade comes sooner. */
+    if (columns->moodle_maximum > 3 && !has(columns, COLUMN_NAME) &&
+        strcasecmp(sheet_cell(sheet, columns->header, 1), "status") != 0)
+        roles[1] = COLUMN_NAME;
+    for (size_t i = 2; i < columns->moodle_maximum; i++)
+        if (strchr(sheet_cell(sheet, columns->header + 1, i), '@'))
+            roles[i] = COLUMN_EMAIL;
+}
+
+/* A registrar's list may have Student, ID and Section too, but no SIS ids or points possible. */
+static bool is_canvas_export(const Columns *columns, const Sheet *sheet) {
+    size_t ids = columns_index(columns, COLUMN_ID);
+    bool has_section = false, has_own_sign = false;
+    for (size_t i = 0; i < columns->roles.count; i++) {
+        const char *title = sheet_cell(sheet, columns->header, i);
+        has_section |= strcasecmp(title, "Section") == 0;
+        has_own_sign |= strcasecmp(title, "SIS Login ID") == 0;
+    }
+    for (size_t row = columns->header + 1; row <= columns->header + 3; row++)
+        has_own_sign |= *sheet_cell(sheet, row, 0) && !*sheet_cell(sheet, row, ids);
+    return has_section && has_own_sign &&
+           strcasecmp(sheet_cell(sheet, columns->header, ids), "ID") == 0 &&
+           ids == (has(columns, COLUMN_STUDENT) ? 1 : 2) && !has(columns, COLUMN_NAME);
+}
+
+static void assign_roles(Columns *columns, const Sheet *sheet) {
+    for (size_t i = 0; i < sheet->rows.items[columns->header].count; i++)
+        ARRAY_PUSH(columns->roles, role_of(sheet_cell(sheet, columns->header, i)));
+    columns->is_canvas = is_canvas_export(columns, sheet);
+    columns->moodle_maximum = moodle_maximum(sheet, columns->header);
+    size_t student = columns_index(columns, COLUMN_STUDENT);
+    if (columns->moodle_maximum > 0)
+        assign_moodle_roles(columns, sheet);
+    else if (student != SIZE_MAX)
+        columns->roles.items[student] = has(columns, COLUMN_NAME) || has(columns, COLUMN_LAST_NAME)
+                                            ? COLUMN_NUMBER
+                                            : COLUMN_STUDENT;
+    /* "Name" beside "First name" is the last name. */
+    if (has(columns, COLUMN_NAME) && has(columns, COLUMN_FIRST_NAME) &&
+        !has(columns, COLUMN_LAST_NAME))
+        columns->roles.items[columns_index(columns, COLUMN_NAME)] = COLUMN_LAST_NAME;
+}
+
+bool columns_find(Columns *columns, Sheet *sheet, const char *text, Error *error) {
+    *columns = (Columns){0};
+    *sheet = (Sheet){0};
+    size_t best = 0;
+    bool is_whole = true;
+    for (const char *separator = ",;\t|"; *separator; separator++) {
+        Sheet tried;
+        bool closed = sheet_parse(&tried, text, *separator), is_better = false;
+        for (size_t row = 0; row < tried.rows.count && row < MOST_TITLE_ROWS; row++) {
+            size_t score = header_score(&tried, row);
+            if (score > best) {
+                best = score;
+                columns->header = row;
+                is_better = true;
+            }
+        }
+        sheet_free(is_better ? sheet : &tried);
+        if (is_better) {
+            *sheet = tried;
+            is_whole = closed;
+        }
+    }
+    if (best == 0)
+        return error_set(error, "no row names the columns; add one such as `id,name,email`");
+    assign_roles(columns, sheet);
+    return is_whole ||
+           error_set(error, "row %zu opens a quotation that is never closed", sheet->rows.count);
+}

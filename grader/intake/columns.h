@@ -1,0 +1,38 @@
+/* Finds the header of a sheet of people, and what each column holds. */
+#ifndef INTAKE_COLUMNS_H
+#define INTAKE_COLUMNS_H
+
+#include "intake/sheet.h"
+
+/* Of those that identify a person, the first that a row fills is the person's own id. */
+typedef enum {
+    COLUMN_OTHER,
+    COLUMN_ID,
+    COLUMN_NUMBER,
+    COLUMN_LOGIN,
+    COLUMN_EMAIL,
+    COLUMN_LMS_ID,
+    COLUMN_PARTICIPANT, /* Moodle's, which changes with each assignment */
+    COLUMN_NAME,
+    COLUMN_FIRST_NAME,
+    COLUMN_LAST_NAME,
+    COLUMN_STUDENT, /* an id beside a name, and otherwise a name */
+    COLUMN_GROUP,
+    COLUMN_TIME,
+    COLUMN_LAB,
+} ColumnRole;
+
+typedef struct {
+    size_t header; /* its row */
+    ARRAY_OF(ColumnRole) roles;
+    bool is_canvas;        /* its gradebook export */
+    size_t moodle_maximum; /* in its offline worksheet, the column after the grade's; else 0 */
+} Columns;
+
+/* Parses `text` with the separator that gives the best header. Free the sheet and the roles
+ * whether or not this succeeds. */
+bool columns_find(Columns *columns, Sheet *sheet, const char *text, Error *error);
+/* The first with that role; SIZE_MAX if there is none. */
+size_t columns_index(const Columns *columns, ColumnRole role);
+
+#endif

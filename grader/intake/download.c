@@ -1,0 +1,219 @@
+#include "intake/download.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include "intake/items.h"
+#include "intake/survey.h"
+#include "score/record.h"
+#include "system/blobs.h"
+#include "system/fields.h"
+#include "system/jobs.h"
+#include "system/utf8.h"
+
+enum {
+    SURVEY_CPU_SECONDS = 30,
+    SURVEY_MIB = 2048,
+    RARE_ONE_IN = 10, /* of an assignment's files, those for a lab that is not meant to be in it */
+};
+
+typedef struct {
+    Surveyor surveyor;
+    const Attempts *attempts;
+} Surveys;
+
+static json_t *survey_job(const void *context, size_t index) {
+    const Surveys *surveys = context;
+    setrlimit(RLIMIT_CPU, &(struct rlimit){SURVEY_CPU_SECONDS, SURVEY_CPU_SECONDS});
+#ifndef __SANITIZE_ADDRESS__
+    setrlimit(RLIMIT_DATA, &(struct rlimit){(rlim_t)SURVEY_MIB << 20, (rlim_t)SURVEY_MIB << 20});
+#endif
+    return survey_attempt(&surveys->surveyor, surveys->attempts->listing,
+                          &surveys->attempts->list.items[index]);
+}
+
+/* Each attempt is read in a process of its own, with limits, since students made its files. */
+static json_t *survey_all(const Attempts *attempts, const DownloadRequest *request) {
+    Surveys surveys = {surveyor_open(request->course, request->blobs), attempts};
+    json_t *all = jobs_run(survey_job, &surveys, attempts->list.count, request->jobs);
+    surveyor_close(&surveys.surveyor);
+    return all;
+}
+
+static json_t *found_for(const json_t *survey, const char *lab) {
+    return json_object_get(json_object_get(survey, "labs"), lab);
+}
+
+static bool is_answer(const json_t *found) {
+    return field_equals(found, "claim", "answer") || field_equals(found, "claim", "misnamed");
+}
+
+static bool is_skeleton(const json_t *found) {
+    return field_equals(found, "claim", "skeleton");
+}
+
+static bool is_offered(const DownloadRequest *request, const char *lab) {
+    return !request->offered || fields_contain(request->offered, lab);
+}
+
+typedef bool (*Counts)(const json_t *found);
+
+static size_t count_for(const json_t *surveys, const char *lab, Counts counts) {
+    size_t count = 0;
+    EACH_JSON(survey, surveys)
+        count += counts(found_for(survey, lab));
+    return count;
+}
+
+/* Adds the labs that `counts` finds, and returns the commonest; of two, the later. One student who
+ * works ahead must not make all the others `missing`. */
+static const char *add_labs(json_t *download, const json_t *surveys, const DownloadRequest *request,
+                            Counts counts) {
+    const char *commonest = NULL;
+    size_t most = 1;
+    for (size_t i = 0; i < request->course->labs.count; i++) {
+        const char *lab = request->course->labs.items[i].id;
+        size_t count = is_offered(request, lab) ? count_for(surveys, lab, counts) : 0;
+        commonest = count >= most ? lab : commonest;
+        most = MAX_OF(most, count);
+    }
+    for (size_t i = 0; i < request->course->labs.count; i++) {
+        const char *lab = request->course->labs.items[i].id;
+        size_t count = count_for(surveys, lab, counts);
+        if (count > 0 && !is_offered(request, lab))
+            field_add_note(download, "other-lab",
+                           "files for %s were not graded: the course file does not list it", lab);
+        else if (count > 0 && count * RARE_ONE_IN < most &&
+                 !field_equals(download, "layout", LAYOUT_PLAIN))
+            field_add_note(download, "other-lab",
+                           "files for %s were not graded: only %zu came; give --lab to grade them",
+                           lab, count);
+        else if (count > 0)
+            field_add_text(download, "labs", lab);
+    }
+    return commonest;
+}
+
+static const char *choose_labs(json_t *download, const json_t *surveys,
+                               const DownloadRequest *request) {
+    if (request->only) {
+        field_add_text(download, "labs", request->only->id);
+        return request->only->id;
+    }
+    const char *commonest = add_labs(download, surveys, request, is_answer);
+    return commonest ? commonest : add_labs(download, surveys, request, is_skeleton);
+}
+
+static json_t *hand_in_of(const Attempt *attempt, const json_t *survey, const char *lab,
+                          bool is_sole_lab) {
+    json_t *hand_in = json_pack("{ss}", "lab", lab);
+    json_object_update(hand_in, found_for(survey, lab));
+    json_object_update(hand_in, attempt->facts);
+    json_object_set(hand_in, "written", json_object_get(survey, "written"));
+    json_object_set(hand_in, "upload", json_object_get(survey, "upload"));
+    if (json_is_string(survey))
+        field_set_text(hand_in, "problem",
+                       "reading its files failed, or took too much time or memory");
+    const json_t *files = hand_in_files(hand_in);
+    if (files && !is_sole_lab && field_equals(hand_in, "claim", "unknown"))
+        field_set_text(
+            hand_in, "problem",
+            path_format("%s matches no lab", record_text(json_array_get(files, 0), "name")).text);
+    return hand_in;
+}
+
+/* A loose file that is not source is a student's only if there is something to grade in it. */
+static bool is_anyones(const Attempt *attempt, const json_t *survey) {
+    const char *lab;
+    json_t *found;
+    json_object_foreach(json_object_get(survey, "labs"), lab, found)
+        if (!hand_in_is_empty(found))
+            return true;
+    return !attempt->is_loose || json_is_string(survey);
+}
+
+static void add_hand_ins(json_t *download, const Attempts *attempts, const json_t *surveys,
+                         const char *main_lab) {
+    json_t *unclaimed = json_array();
+    for (size_t i = 0; i < attempts->unclaimed.count; i++)
+        json_array_append_new(unclaimed, utf8_json(attempts->unclaimed.items[i]));
+    bool is_one_assignment = strcmp(attempts->layout, LAYOUT_PLAIN) != 0;
+    size_t students = 0;
+    EACH_JSON(survey, surveys) {
+        const Attempt *attempt = &attempts->list.items[survey_index];
+        if (!is_anyones(attempt, survey)) {
+            for (size_t i = 0; i < attempt->files.count; i++)
+                json_array_append_new(unclaimed, utf8_json(attempt->files.items[i].name));
+            continue;
+        }
+        students++;
+        EACH_JSON(id, json_object_get(download, "labs")) {
+            const char *lab = json_string_value(id);
+            json_t *hand_in = hand_in_of(attempt, survey, lab, field_length(download, "labs") == 1);
+            field_set_text(hand_in, "layout", attempts->layout);
+            if ((is_one_assignment && strcmp(lab, main_lab) != 0) || is_skeleton(hand_in) ||
+                field_equals(hand_in, "claim", "leftover"))
+                json_object_set_new(hand_in, "incidental", json_true());
+            json_array_append_new(field_array(download, "hand_ins"), hand_in);
+        }
+    }
+    json_object_set_new(download, "attempts", json_integer((json_int_t)students));
+    EACH_JSON(name, unclaimed)
+        field_add_note(download, "unclaimed", "%s is no student's, and was not graded",
+                       json_string_value(name));
+    json_decref(unclaimed);
+}
+
+json_t *download_read(const Attempts *attempts, const DownloadRequest *request, Error *error) {
+    json_t *surveys = survey_all(attempts, request);
+    EACH_JSON(survey, surveys)
+        if (*record_text(survey, "fault")) {
+            SET_FIELD(error->message, "%s", record_text(survey, "fault"));
+            json_decref(surveys);
+            return NULL;
+        }
+    json_t *download =
+        json_pack("{so ss sb}", "path", utf8_json(attempts->listing->origin.text), "layout",
+                  attempts->layout, "is_folder", !attempts->listing->spool);
+    add_hand_ins(download, attempts, surveys, choose_labs(download, surveys, request));
+    json_decref(surveys);
+    return download;
+}
+
+json_t *hand_in_files(const json_t *hand_in) {
+    const json_t *chosen = json_object_get(hand_in, "chosen");
+    if (!chosen && *record_text(hand_in, "problem"))
+        return NULL;
+    return json_array_get(json_object_get(hand_in, "candidates"),
+                          (size_t)json_integer_value(chosen));
+}
+
+bool hand_in_is_empty(const json_t *hand_in) {
+    return field_length(hand_in, "candidates") == 0 && !*record_text(hand_in, "problem");
+}
+
+Digest hand_in_content(const json_t *hand_in) {
+    Digest content = {0};
+    digest_add_string(&content,
+                      field_length(hand_in, "candidates") ? "" : record_text(hand_in, "problem"));
+    EACH_JSON(files, json_object_get(hand_in, "candidates"))
+        EACH_JSON(file, files)
+            digest_add_string(&content, record_text(file, "sha256"));
+    return content;
+}
+
+bool hand_in_load(Source *source, const json_t *files, const char *blobs, Error *error) {
+    *source = (Source){0};
+    bool ok = json_array_size(files) > 0 || error_set(error, "there is no file to grade");
+    EACH_JSON(file, files) {
+        Text saved = {0};
+        Path path = path_normalise(path_join(SOURCE_ROOT, record_text(file, "path")).text);
+        ok = ok && blobs_get(blobs, record_text(file, "sha256"), &saved, error) &&
+             ((path_is_within(path.text, SOURCE_ROOT) &&
+               source_add(source, &saved, record_text(file, "name"), path.text)) ||
+              error_set(error, "the stored %s is damaged", record_text(file, "name")));
+        text_free(&saved);
+    }
+    return ok;
+}

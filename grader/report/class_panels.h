@@ -1,0 +1,12 @@
+/* The three pictures of one lab in index.html: scores, commonest mistakes and fastest answers. */
+#ifndef REPORT_CLASS_PANELS_H
+#define REPORT_CLASS_PANELS_H
+
+#include <jansson.h>
+
+#include "support/text.h"
+
+/* `records` are all of one lab. */
+void panels_append(Text *text, const json_t *records);
+
+#endif

@@ -1,0 +1,88 @@
+#include "report/html.h"
+
+#include <ctype.h>
+#include <nettle/base64.h>
+#include <nettle/sha2.h>
+#include <string.h>
+
+#include "system/utf8.h"
+
+static const unsigned char style[] = {
+#include "page.css.inc"
+};
+static const unsigned char script[] = {
+#include "table.js.inc"
+};
+
+static void append_escaped(Text *text, const char *string) {
+    Text inert = {0};
+    utf8_append_inert(&inert, string);
+    for (const char *next = text_string(&inert); *next;) {
+        size_t plain = strcspn(next, "<>&\"'");
+        text_append(text, next, plain);
+        next += plain;
+        if (*next)
+            text_format(text, "&#%d;", *next++);
+    }
+    text_free(&inert);
+}
+
+/* What stands between backticks is code. */
+static void append_message(Text *text, const char *message) {
+    Strings pieces = strings_split(message, '`');
+    for (size_t i = 0; i < pieces.count; i++) {
+        text_format(text, "%s", i % 2 ? "<code>" : "");
+        append_escaped(text, pieces.items[i]);
+        text_format(text, "%s", i % 2 ? "</code>" : "");
+    }
+    strings_free(&pieces);
+}
+
+static void append_url(Text *text, const char *path) {
+    for (const char *next = path; *next; next++)
+        if (isalnum((unsigned char)*next) || strchr("-_./", *next))
+            text_append(text, next, 1);
+        else
+            text_format(text, "%%%02X", (unsigned char)*next);
+}
+
+void html_fill(Text *text, const char *markup, const char *const *strings) {
+    for (const char *mark = strchr(markup, '%'); mark && *strings; mark = strchr(markup, '%')) {
+        text_append(text, markup, (size_t)(mark - markup));
+        (mark[1] == 'u'   ? append_url
+         : mark[1] == 'm' ? append_message
+                          : append_escaped)(text, *strings++);
+        markup = mark + 2;
+    }
+    text_append(text, markup, strlen(markup));
+}
+
+static void append_script_hash(Text *text) {
+    struct sha256_ctx context;
+    uint8_t sum[SHA256_DIGEST_SIZE];
+    char encoded[BASE64_ENCODE_RAW_LENGTH(SHA256_DIGEST_SIZE) + 1] = {0};
+    sha256_init(&context);
+    sha256_update(&context, sizeof script, script);
+    sha256_digest(&context, sizeof sum, sum);
+    base64_encode_raw(encoded, sizeof sum, sum);
+    text_format(text, "; script-src 'sha256-%s'", encoded);
+}
+
+void html_begin(Text *text, const char *title, bool with_script) {
+    text_format(text, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+                      "<meta name=\"viewport\" content=\"width=device-width\">\n"
+                      "<meta http-equiv=\"Content-Security-Policy\" "
+                      "content=\"default-src 'none'; style-src 'unsafe-inline'");
+    if (with_script)
+        append_script_hash(text);
+    HTML(text, "\">\n<title>%s</title>\n<style>\n", title);
+    text_append(text, (const char *)style, sizeof style);
+    text_format(text, "</style>\n<main>\n");
+}
+
+void html_end(Text *text, bool with_script) {
+    text_format(text, "</main>\n");
+    if (with_script)
+        text_format(text, "<script>%.*s</script>\n", (int)sizeof script, (const char *)script);
+    text_format(text, "</html>\n");
+}

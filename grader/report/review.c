@@ -1,0 +1,98 @@
+#include "report/review.h"
+
+#include <stdlib.h>
+
+#include "report/class_views.h"
+#include "report/phrases.h"
+#include "report/table.h"
+#include "score/record.h"
+#include "system/fields.h"
+#include "system/utf8.h"
+
+static json_t *add_item(json_t *review, const char *list, const json_t *record) {
+    json_t *item = json_object();
+    for (const char *const *field = (const char *[]){"student", "name", "lab", NULL}; *field;
+         field++)
+        field_set_text(item, *field, record_text(record, *field));
+    field_set_text(item, "page", class_view_path(record, "html").text);
+    json_array_append_new(field_array(review, list), item);
+    return item;
+}
+
+static void add_record(json_t *review, const json_t *record, json_t *untimed) {
+    if (!record_has_score(record)) {
+        json_t *item = add_item(review, "undecided", record);
+        field_set_text(item, "kind", record_text(record, "status"));
+        field_set_text(item, "message", record_text(record, "reason"));
+    }
+    EACH_JSON(note, json_object_get(record, "notes"))
+        if (field_equals(note, "kind", "no-time"))
+            field_add_text(untimed, record_text(record, "lab"), record_text(record, "student"));
+        else
+            json_object_update(add_item(review, "notes", record), note);
+    EACH_JSON(file, json_object_get(record, "written")) {
+        json_t *item = add_item(review, "written", record);
+        field_set_text(item, "file", record_text(file, "name"));
+        field_set_text(item, "path", class_copy_path(record, file).text);
+        field_set_text(item, "sha256", record_text(file, "sha256"));
+    }
+}
+
+json_t *review_list(const json_t *gradebook) {
+    json_t *review =
+        json_pack("{si s[] s[] s[]}", "format", RECORD_FORMAT, "undecided", "notes", "written");
+    json_t *untimed = json_object(), *students;
+    EACH_JSON(record, json_object_get(gradebook, "records"))
+        add_record(review, record, untimed);
+    const char *lab;
+    json_object_foreach(untimed, lab, students) {
+        char *names = fields_join(students);
+        field_add_note(review, "no-time",
+                       "%s has a due date, but no time is known for %s; they count as on time "
+                       "until you give --times",
+                       lab, names);
+        free(names);
+    }
+    json_array_extend(field_array(review, "notes"), json_object_get(gradebook, "notes"));
+    json_decref(untimed);
+    return review;
+}
+
+static void append_items(Text *text, const char *heading, const json_t *items) {
+    if (json_array_size(items) == 0)
+        return;
+    text_format(text, "%s (%zu)\n", heading, json_array_size(items));
+    Table table = {0};
+    EACH_JSON(item, items)
+        TABLE_ROW(&table, "", record_text(item, "student"), phrase_other_name(item),
+                  record_text(item, "lab"), record_text(item, "kind"),
+                  record_text(item, "message"));
+    table_finish(&table, text);
+    text_format(text, "\n");
+}
+
+static void append_written(Text *text, const json_t *item) {
+    char *heading = alloc_format("%s, %s: %s", record_text(item, "name"), record_text(item, "lab"),
+                                 record_text(item, "path"));
+    text_format(text, "  ");
+    utf8_append_inert(text, heading);
+    free(heading);
+    Strings lines = strings_split(record_text(item, "text"), '\n');
+    for (size_t i = 0; i < lines.count; i++) {
+        text_format(text, "\n    | ");
+        utf8_append_inert(text, lines.items[i]);
+    }
+    text_format(text, "\n");
+    strings_free(&lines);
+}
+
+void review_append(Text *text, const json_t *review) {
+    append_items(text, "Without a score", json_object_get(review, "undecided"));
+    append_items(text, "Worth a look", json_object_get(review, "notes"));
+    if (field_length(review, "written") > 0)
+        text_format(text, "Written answers (%zu)\n", field_length(review, "written"));
+    EACH_JSON(item, json_object_get(review, "written"))
+        append_written(text, item);
+    if (text->length == 0)
+        text_format(text, "Nothing needs a person.\n");
+}

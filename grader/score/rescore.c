@@ -1,0 +1,124 @@
+#include "score/rescore.h"
+
+#include <math.h>
+
+#include "score/points.h"
+#include "system/fields.h"
+
+static void set_points(json_t *object, const char *field, double points) {
+    json_object_set_new(object, field, record_points(points));
+}
+
+static double rescore_timing(json_t *timing, const TimingCurve *curve) {
+    double points = field_is_true(timing, "failed")
+                        ? 0
+                        : points_for_time(curve, record_number(timing, "seconds") /
+                                                     record_number(timing, "par_seconds"));
+    set_points(timing, "score", points);
+    set_points(timing, "max_score", curve->points);
+    json_object_set_new(timing, "full_at", json_real(curve->full_at));
+    json_object_set_new(timing, "none_at", json_real(curve->none_at));
+    return points;
+}
+
+static unsigned rescore_habits(json_t *habits, const Part *part) {
+    unsigned kept = 0;
+    for (size_t i = 0; i < HABIT_COUNT; i++) {
+        json_t *habit = json_object_get(habits, habit_kinds[i].name);
+        bool is_kept = !habit || record_number(habit, "score") > 0;
+        kept |= is_kept ? habit_kinds[i].flag : 0;
+        set_points(habit, "score", is_kept ? part->habit_points[i] : 0);
+        set_points(habit, "max_score", part->habit_points[i]);
+    }
+    return kept;
+}
+
+static void rescore_entry(json_t *entry, const Part *part) {
+    set_points(entry, "max_score", part->points);
+    if (!record_has_status(entry, "passed") || !record_has_score(entry))
+        return;
+    json_t *timing = json_object_get(entry, "timing");
+    double for_time = timing ? rescore_timing(timing, &part->timing) : part->timing.points;
+    set_points(
+        entry, "score",
+        points_for_part(part, rescore_habits(json_object_get(entry, "habits"), part), for_time));
+}
+
+json_t *rescore_part(const json_t *record, const char *name) {
+    EACH_JSON(part, json_object_get(record, "parts"))
+        if (field_equals(part, "name", name))
+            return part;
+    return NULL;
+}
+
+/* False, leaving the score as it is, if a part has none. */
+static bool add_up(json_t *record) {
+    double score = 0, most = 0;
+    bool complete = true;
+    EACH_JSON(part, json_object_get(record, "parts")) {
+        score += record_number(part, "score");
+        most += record_number(part, "max_score");
+        complete &= record_has_score(part);
+    }
+    set_points(record, "max_score", most);
+    if (complete)
+        set_points(record, "score", score);
+    return complete;
+}
+
+void rescore_points(json_t *record, const LabPolicy *policy) {
+    for (size_t i = 0; i < policy->lab->parts.count; i++)
+        rescore_entry(rescore_part(record, policy->parts[i].name), &policy->parts[i]);
+    if (policy->written_points > 0) {
+        Part written = {.name = RESCORE_WRITTEN_PART, .points = policy->written_points};
+        bool is_absent = record_has_status(record, record_status_name(RECORD_MISSING)) &&
+                         field_length(record, "written") == 0;
+        record_add_part(record,
+                        is_absent ? record_part(&written, "missing", NULL)
+                                  : record_part(&written, "unsupported",
+                                                "the written answers are not marked yet"),
+                        false);
+    }
+    add_up(record);
+}
+
+void rescore_override(json_t *record, const json_t *override) {
+    const char *name = record_text(override, "part");
+    json_t *target = *name ? rescore_part(record, name) : record;
+    if (!target)
+        return;
+    double out_of = record_number(override, "out_of"), points = record_number(override, "points");
+    json_t *shown = json_deep_copy(override);
+    json_object_set(shown, "replaces", json_object_get(target, "score"));
+    for (const char *const *field = (const char *[]){"lab", "student", "person", "content", NULL};
+         *field; field++)
+        json_object_del(shown, *field);
+    json_object_set_new(target, "override", shown);
+    set_points(target, "score",
+               out_of > 0 ? points * record_number(target, "max_score") / out_of : points);
+    json_object_del(target, "reason");
+    if (target != record && !add_up(record))
+        return;
+    field_set_text(record, "status", record_status_name(RECORD_GRADED));
+    json_object_del(record, "reason");
+}
+
+void rescore_late(json_t *record, const LateRule *rule, unsigned days) {
+    if (days == 0)
+        return;
+    json_t *late = field_object(record, "late");
+    json_object_set_new(late, "days", json_integer(days));
+    if (!record_has_score(record) || json_object_get(record, "override"))
+        return;
+    double score = record_number(record, "score");
+    double penalty =
+        fmin(score, record_number(record, "max_score") * late_percent(rule, days) / 100);
+    set_points(late, "penalty", penalty);
+    set_points(record, "score", score - penalty);
+}
+
+void rescore_withhold(json_t *record, const char *reason) {
+    field_set_text(record, "status", record_status_name(RECORD_NEEDS_REVIEW));
+    field_set_text(record, "reason", reason);
+    json_object_set_new(record, "score", json_null());
+}

@@ -1,0 +1,17 @@
+#include "system/blobs.h"
+
+#include <string.h>
+
+bool blobs_put(const char *folder, const Text *contents, Digest *name, Error *error) {
+    *name = digest_of(text_string(contents), contents->length);
+    Path path = path_join(folder, name->hex);
+    return file_holds(path.text, text_string(contents), contents->length) ||
+           file_replace(path.text, text_string(contents), contents->length, error);
+}
+
+bool blobs_get(const char *folder, const char *name, Text *contents, Error *error) {
+    Path path = path_join(folder, name);
+    return file_read(path.text, SIZE_MAX, contents, error) &&
+           (strcmp(digest_of(text_string(contents), contents->length).hex, name) == 0 ||
+            error_set(error, "%s is damaged; grade the download that held it again", path.text));
+}

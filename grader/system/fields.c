@@ -1,0 +1,111 @@
+#include "system/fields.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "system/utf8.h"
+
+enum {
+    MOST_JOINED = 8
+};
+
+void field_set_text(json_t *object, const char *field, const char *text) {
+    if (text && *text)
+        json_object_set_new(object, field, utf8_json(text));
+}
+
+json_t *field_array(json_t *object, const char *field) {
+    if (!json_is_array(json_object_get(object, field)))
+        json_object_set_new(object, field, json_array());
+    return json_object_get(object, field);
+}
+
+json_t *field_object(json_t *object, const char *field) {
+    if (!json_is_object(json_object_get(object, field)))
+        json_object_set_new(object, field, json_object());
+    return json_object_get(object, field);
+}
+
+void field_add_text(json_t *object, const char *field, const char *text) {
+    json_array_append_new(field_array(object, field), utf8_json(text));
+}
+
+void field_add_note(json_t *object, const char *kind, const char *format, ...) {
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    json_array_append_new(field_array(object, "notes"),
+                          json_pack("{ss so}", "kind", kind, "message", utf8_json(message)));
+}
+
+bool field_is_true(const json_t *object, const char *field) {
+    return json_is_true(json_object_get(object, field));
+}
+
+bool field_equals(const json_t *object, const char *field, const char *text) {
+    const char *value = json_string_value(json_object_get(object, field));
+    return strcmp(value ? value : "", text) == 0;
+}
+
+size_t field_length(const json_t *object, const char *field) {
+    return json_array_size(json_object_get(object, field));
+}
+
+char *fields_join(const json_t *strings) {
+    Text text = {0};
+    size_t count = json_array_size(strings);
+    for (size_t i = 0; i < count && i < MOST_JOINED; i++)
+        text_format(&text, "%s%s", i > 0 ? ", " : "",
+                    json_string_value(json_array_get(strings, i)));
+    if (count > MOST_JOINED)
+        text_format(&text, " and %zu more", count - MOST_JOINED);
+    return text_take(&text);
+}
+
+bool fields_contain(const json_t *strings, const char *string) {
+    EACH_JSON(item, strings)
+        if (json_is_string(item) && strcmp(json_string_value(item), string) == 0)
+            return true;
+    return false;
+}
+
+void fields_sort(json_t *array, int (*compare)(const void *, const void *)) {
+    size_t count = json_array_size(array);
+    json_t **items = alloc_zeroed(count + 1, sizeof *items);
+    for (size_t i = 0; i < count; i++)
+        items[i] = json_incref(json_array_get(array, i));
+    qsort(items, count, sizeof *items, compare);
+    for (size_t i = 0; i < count; i++)
+        json_array_set_new(array, i, items[i]);
+    free(items);
+}
+
+void fields_digest(Digest *digest, const json_t *value) {
+    char *text = json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
+    digest_add_string(digest, text ? text : "");
+    free(text);
+}
+
+json_t *fields_load(const char *path, int format, Error *error) {
+    Text text = {0};
+    if (!file_read(path, SIZE_MAX, &text, error))
+        return NULL;
+    json_t *value = json_loadb(text_string(&text), text.length, 0, NULL);
+    text_free(&text);
+    json_int_t found = json_integer_value(json_object_get(value, "format"));
+    if (found == format)
+        return value;
+    json_decref(value);
+    SET_FIELD(error->message, found > format ? "%s is from a newer grader" : "%s is damaged", path);
+    return NULL;
+}
+
+bool fields_save(const char *path, const json_t *value, Error *error) {
+    char *text = alloc_required(json_dumps(value, JSON_INDENT(1) | JSON_ENSURE_ASCII));
+    bool ok = file_replace(path, text, strlen(text), error);
+    free(text);
+    return ok;
+}

@@ -73,6 +73,23 @@ static bool diagnose_compiler(Build *build, const char *log) {
     return true;
 }
 
+/* Under Landlock a file outside the sandbox is forbidden, not absent, and gcc gives no line. */
+static bool diagnose_forbidden_header(Build *build, const char *log) {
+    static const char prefix[] = "cc1plus: fatal error: ";
+    const char *start = strstr(log, prefix);
+    const char *end = start ? strstr(start, ": Permission denied") : NULL;
+    if (!end)
+        return false;
+    start += strlen(prefix);
+    Path header = path_format("%.*s", (int)(end - start), start);
+    if (sandbox_shows(&build->machine->sandbox, path_normalise(header.text).text))
+        return false;
+    LogError error = {0};
+    SET_FIELD(error.message, "`%s` is included, but was not handed in", path_name(header.text));
+    blame_source(build, &error);
+    return true;
+}
+
 static bool diagnose_assembler(Build *build, const char *log) {
     LogError error;
     if (!log_find_assembler_error(log, &error))
@@ -156,6 +173,11 @@ void diagnose(Build *build, const Task *failed) {
         SET_FIELD(error.message, "compiling takes more than %zu s of CPU time or %zu MiB of disk",
                   limits.cpu_seconds, limits.file_bytes >> 20);
         blame_source(build, &error);
+    } else if (ran_out_of_memory(failed) && failed->had_full_memory) {
+        LogError error = {0};
+        SET_FIELD(error.message, "compiling takes more than %zu MiB of memory",
+                  sandbox_limits(SANDBOX_TOOL).memory_bytes >> 20);
+        blame_source(build, &error);
     } else if (ran_out_of_memory(failed)) {
         build->status = BUILD_FAULT;
         SET_FIELD(build->fault.message,
@@ -164,7 +186,7 @@ void diagnose(Build *build, const Task *failed) {
                   sandbox_limits(SANDBOX_TOOL).memory_bytes >> 20);
     } else if (diagnose_blames_machine(failed) ||
                !(diagnose_compiler(build, log) || diagnose_assembler(build, log) ||
-                 diagnose_linker(build, log))) {
+                 diagnose_linker(build, log) || diagnose_forbidden_header(build, log))) {
         build->status = BUILD_FAULT;
         task_explain(failed, "the compiler", &build->fault);
     }

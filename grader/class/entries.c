@@ -137,6 +137,16 @@ static json_t *describe(const Seat *seat, const Lab *lab, const char *zone) {
     return entry;
 }
 
+/* Canvas files a group's work under the group's name and one member's id. */
+static bool may_be_a_group(const Roster *roster, const Identity *submitter) {
+    if (strcmp(submitter->layout, LAYOUT_CANVAS) != 0 || !submitter->person ||
+        !*submitter->person->name || strcmp(submitter->name, "anon") == 0)
+        return false;
+    Match match = roster_match(roster, &(Identity){"", "", submitter->name, ""});
+    free(match.maybe.items);
+    return !match.person && match.maybe.count == 0;
+}
+
 /* What came under a group's name has its time in each member's row of a list. */
 static const char *time_for(const Offer *offer, const Seats *seats, const Seat *seat) {
     return *offer->time ? offer->time : seats_time_of(seats, &seat->identity, offer->hand_in);
@@ -172,6 +182,10 @@ static json_t *entry_of(const Class *class, const LabPolicy *lab, const Seats *s
     }
     if (class->roster.people.count > 0 && !seat->identity.person)
         field_add_note(entry, "stranger", "not found in the roster");
+    if (best && !members && may_be_a_group(&class->roster, &best->submitter))
+        field_add_note(entry, "other-name",
+                       "it came under the name `%s`; if that is a group, give --groups",
+                       best->submitter.name);
     deadlines_apply(deadlines, lab, entry, seat->identity.person);
     free(offers.items);
     return entry;

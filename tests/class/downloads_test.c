@@ -21,6 +21,21 @@ Test(downloads, reads_canvas) {
     assert_contains(review, "stray.cu is no student's");
 }
 
+Test(downloads, asks_for_the_groups_that_canvas_does_not_give) {
+    forbid_compiling();
+    temp_file(
+        "roster.csv",
+        "id,name,group\n101,Student One,Team A\n102,Student Two,Team A\n103,Student Three,\n");
+    GRADE(ZIP("a.zip", "teama_101_9001_" ONE ".cu", WRONG, "threestudent_103_9002_" ONE ".cu",
+              SLOPPY),
+          "--roster", "roster.csv");
+    assert_contains(GRADER("review", "out").out, "Worth a look (1)");
+    assert_contains(GRADER("review", "out").out, "`teama`; if that is a group, give --groups");
+    GRADER("rescore", "out", "--groups", "roster.csv");
+    assert_grades("101 graded 40; 102 graded 40; 103 graded 78; ");
+    assert_contains(GRADER("review", "out").out, "Nothing needs a person");
+}
+
 Test(downloads, reads_both_of_moodles_layouts_within_any_folder) {
     forbid_compiling();
     Run run = GRADE(ZIP("lab.zip", "CS1-Lab/Student One_11_assignsubmission_file/" ONE ".cu", RIGHT,

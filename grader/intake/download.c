@@ -15,12 +15,14 @@
 enum {
     SURVEY_CPU_SECONDS = 30,
     SURVEY_MIB = 2048,
+    BATCH = 32,
     RARE_ONE_IN = 10, /* of an assignment's files, those for a lab that is not meant to be in it */
 };
 
 typedef struct {
     Surveyor surveyor;
     const Attempts *attempts;
+    size_t first;
 } Surveys;
 
 static json_t *survey_job(const void *context, size_t index) {
@@ -30,13 +32,39 @@ static json_t *survey_job(const void *context, size_t index) {
     setrlimit(RLIMIT_DATA, &(struct rlimit){(rlim_t)SURVEY_MIB << 20, (rlim_t)SURVEY_MIB << 20});
 #endif
     return survey_attempt(&surveys->surveyor, surveys->attempts->listing,
-                          &surveys->attempts->list.items[index]);
+                          &surveys->attempts->list.items[surveys->first + index]);
 }
 
-/* Each attempt is read in a process of its own, with limits, since students made its files. */
+static size_t batch_size(const Attempts *attempts, size_t batch) {
+    return MIN_OF(attempts->list.count - batch * BATCH, (size_t)BATCH);
+}
+
+static json_t *batch_job(const void *context, size_t index) {
+    const Surveys *surveys = context;
+    json_t *batch = json_object();
+    for (size_t i = 0; i < batch_size(surveys->attempts, index); i++)
+        json_array_append_new(field_array(batch, "surveys"),
+                              survey_job(surveys, index * BATCH + i));
+    return batch;
+}
+
+/* Students made these files, so they are read in other processes, with limits. A process for each
+ * attempt would cost more the larger the class, so only a batch that fails gets those. */
 static json_t *survey_all(const Attempts *attempts, const DownloadRequest *request) {
     Surveys surveys = {surveyor_open(request->course, request->blobs), attempts};
-    json_t *all = jobs_run(survey_job, &surveys, attempts->list.count, request->jobs);
+    json_t *batches =
+        jobs_run(batch_job, &surveys, (attempts->list.count + BATCH - 1) / BATCH, request->jobs);
+    json_t *all = json_array();
+    EACH_JSON(batch, batches) {
+        surveys.first = batch_index * BATCH;
+        json_t *found =
+            json_is_object(batch)
+                ? json_incref(json_object_get(batch, "surveys"))
+                : jobs_run(survey_job, &surveys, batch_size(attempts, batch_index), request->jobs);
+        json_array_extend(all, found);
+        json_decref(found);
+    }
+    json_decref(batches);
     surveyor_close(&surveys.surveyor);
     return all;
 }

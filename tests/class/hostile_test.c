@@ -113,6 +113,20 @@ Test(hostile, archives_get_a_verdict_and_write_nowhere) {
     cr_assert_str_empty(run_program(LIST("find", ".", "-name", "escaped*")).out);
 }
 
+#ifndef __SANITIZE_ADDRESS__ /* which needs more memory than the limit */
+Test(hostile, files_that_exhaust_intake_spoil_nobody_elses) {
+    forbid_compiling();
+    temp_file("class/honest/" ONE ".cu", RIGHT);
+    /* Each file brings 250 copies of the header, which is more than intake may hold. */
+    shell("mkdir class/greedy; cd class/greedy; printf '%1000000s' '' >x.h\n"
+          "for i in $(seq 20); do seq -f '#include \"%g/x.h\"' 250 >$i.cu; done");
+    cr_assert(setrlimit(RLIMIT_DATA, &(struct rlimit){256 << 20, 256 << 20}) == 0); /* sooner */
+    GRADE("class");
+    assert_grades("greedy needs-review -; honest graded 100; ");
+    assert_no_verdict(stored_record("greedy", ONE), "needs-review", "too much time or memory");
+}
+#endif
+
 Test(hostile, ids_cannot_name_a_path) {
     forbid_compiling();
     temp_file("class/honest/" ONE ".cu", RIGHT);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "judge/shapes.h"
+
 typedef struct {
     const CallArgument *argument;
     const CallData *data;
@@ -29,22 +31,47 @@ static bool is_within(const Array *array, size_t index, double actual) {
            array->data->absolute_tolerance + array->data->relative_tolerance * fabs(expected);
 }
 
+static Array array_of(const LabCall *call, size_t argument) {
+    const CallData *data = &call->data[argument];
+    return (Array){&call->request.arguments[argument], data,
+                   data->expected ? data->expected : data->input};
+}
+
+static ElementState state_of(const Array *array, size_t index) {
+    const CallData *data = array->data;
+    if (is_within(array, index, call_load_element(array->argument->type, data->actual, index)) ||
+        same_bits(array, data->actual, array->expected, index))
+        return ELEMENT_RIGHT;
+    return same_bits(array, data->actual, data->input, index) ? ELEMENT_UNWRITTEN : ELEMENT_WRONG;
+}
+
+ElementState compare_element(const LabCall *call, size_t argument, size_t element) {
+    Array array = array_of(call, argument);
+    return state_of(&array, element);
+}
+
+bool compare_belongs_at(const LabCall *call, size_t argument, size_t element, size_t place) {
+    Array array = array_of(call, argument);
+    return is_within(&array, place,
+                     call_load_element(array.argument->type, array.data->actual, element));
+}
+
 static Differences find_differences(const Array *array) {
     Differences found = {0};
     const CallData *data = array->data;
     if (memcmp(data->actual, array->expected, call_array_bytes(array->argument)) == 0)
         return found;
     for (size_t i = 0; i < array->argument->count; i++) {
-        double actual = call_load_element(array->argument->type, data->actual, i);
-        if (is_within(array, i, actual) || same_bits(array, data->actual, array->expected, i))
+        ElementState state = state_of(array, i);
+        if (state == ELEMENT_RIGHT)
             continue;
         if (found.wrong++ == 0)
             found.first = i;
         found.last = i;
-        if (same_bits(array, data->actual, data->input, i))
+        if (state == ELEMENT_UNWRITTEN)
             found.untouched++;
-        else
-            found.not_a_number += isnan(actual) != 0;
+        else if (isnan(call_load_element(array->argument->type, data->actual, i)))
+            found.not_a_number++;
     }
     return found;
 }
@@ -71,18 +98,6 @@ static void describe_first(const Array *array, size_t index, Finding *finding) {
                   digits, expected);
 }
 
-static void explain_prefix(const LabCall *call, const Array *array, size_t right,
-                           Finding *finding) {
-    const Tally *tally = &call->result.tally;
-    size_t block = tally->host_launches ? tally->launches[0].block[0] : 0;
-    size_t size = call_type_size(array->argument->type);
-    if (block > 1 && right % block == 0)
-        SET_FIELD(finding->help, "%zu is %zu block%s of %zu: does the grid reach the last element?",
-                  right, right / block, right == block ? "" : "s", block);
-    else if (size > 1 && right == array->argument->count / size)
-        SET_FIELD(finding->help, "that is one element in %zu: are all the sizes in bytes?", size);
-}
-
 static void describe(const LabCall *call, const Array *array, Differences found, Finding *finding) {
     const char *name = array->argument->name;
     size_t count = array->argument->count;
@@ -93,28 +108,30 @@ static void describe(const LabCall *call, const Array *array, Differences found,
                   name, found.wrong, count);
     } else if (found.untouched == count) {
         SET_FIELD(finding->message, "`%s` was never written", name);
+    } else if (count == 1) {
+        SET_FIELD(finding->message, "the value of `%s` is wrong", name);
     } else if (found.wrong == count) {
         SET_FIELD(finding->message, "every value of `%s` is wrong", name);
     } else if (found.first + found.wrong == count) {
         SET_FIELD(
             finding->message, "the first %zu of %zu values of `%s` %s right and the last %zu %s %s",
             found.first, count, name, found.first == 1 ? "is" : "are", found.wrong, verb, fate);
-        explain_prefix(call, array, found.first, finding);
     } else {
         SET_FIELD(finding->message, "%zu of the %zu values of `%s` %s %s, from element %zu to %zu",
                   found.wrong, count, name, verb, fate, found.first, found.last);
     }
     describe_first(array, found.first, finding);
+    if (array->argument->direction != LAB_IN && found.untouched < count)
+        shapes_explain(call, (size_t)(array->argument - call->request.arguments), finding);
     if (!finding->help[0] && found.not_a_number)
         SET_FIELD(finding->help, "NaN often comes from reading memory that nothing has written");
 }
 
 static bool compare_arrays(LabCall *call) {
     for (size_t i = 0; i < call->request.argument_count; i++) {
-        Array array = {.argument = &call->request.arguments[i], .data = &call->data[i]};
+        Array array = array_of(call, i);
         if (!call_is_compared(array.argument))
             continue;
-        array.expected = array.data->expected ? array.data->expected : array.data->input;
         Differences found = find_differences(&array);
         if (found.wrong) {
             describe(call, &array, found, call_add_finding(call, FINDING_WRONG_OUTPUT));

@@ -1,0 +1,164 @@
+#include "judge/shapes.h"
+
+#include <math.h>
+
+enum {
+    FEWEST_FOR_A_SHAPE = 8,
+    WIDEST_BORDER = 64
+};
+
+typedef struct {
+    const LabCall *call;
+    size_t index;
+    const CallArgument *argument;
+    size_t width, height;
+    size_t block_width, block_height; /* of the first launch; 0 if there was none */
+    size_t wrong, first;
+} Shape;
+
+static bool is_wrong(const Shape *shape, size_t element) {
+    return compare_element(shape->call, shape->index, element) != ELEMENT_RIGHT;
+}
+
+static bool explain_prefix(const Shape *shape, Finding *finding) {
+    size_t right = shape->first, count = shape->argument->count, block = shape->block_width;
+    size_t size = call_type_size(shape->argument->type);
+    bool is_in_blocks = block > 1 && right % block == 0;
+    if (right == 0 || right + shape->wrong != count)
+        return false;
+    if (size > 1 && right == count / size &&
+        (!is_in_blocks || shape->argument->place != LAB_DEVICE))
+        SET_FIELD(finding->help, "that is one element in %zu: are all the sizes in bytes?", size);
+    else if (is_in_blocks && right == block)
+        SET_FIELD(finding->help,
+                  "only the first block of %zu is right: are there more blocks, and does the index "
+                  "use `blockIdx`?",
+                  block);
+    else if (is_in_blocks)
+        SET_FIELD(finding->help, "%zu is %zu blocks of %zu: does the grid reach the last element?",
+                  right, right / block, block);
+    return *finding->help != '\0';
+}
+
+/* Where the value that belongs at `element` is looked for; it may be outside the array. */
+typedef size_t (*Move)(const Shape *shape, size_t element);
+
+static size_t one_later(const Shape *shape, size_t element) {
+    (void)shape;
+    return element + 1;
+}
+
+static size_t one_earlier(const Shape *shape, size_t element) {
+    (void)shape;
+    return element - 1;
+}
+
+static size_t by_columns(const Shape *shape, size_t element) {
+    return element % shape->width * shape->height + element / shape->width;
+}
+
+static size_t from_columns(const Shape *shape, size_t element) {
+    return element % shape->height * shape->width + element / shape->height;
+}
+
+static bool is_moved(const Shape *shape, Move move) {
+    size_t count = shape->argument->count, found = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t place = move(shape, i);
+        found += place < count && compare_belongs_at(shape->call, shape->index, place, i);
+    }
+    return count >= FEWEST_FOR_A_SHAPE && 2 * shape->wrong > count && 8 * found >= 7 * count;
+}
+
+static bool explain_move(const Shape *shape, Finding *finding) {
+    const char *name = shape->argument->name;
+    bool is_late = is_moved(shape, one_later);
+    if (is_late || is_moved(shape, one_earlier)) {
+        SET_FIELD(finding->message,
+                  "the values of `%s` are shifted by one: `%s[i]` holds what belongs in `%s[i %c "
+                  "1]`",
+                  name, name, name, is_late ? '-' : '+');
+        SET_FIELD(finding->help, "an index or an offset is out by one: follow element 0 by hand");
+    } else if (shape->width > 1 && shape->height > 1 &&
+               (is_moved(shape, by_columns) || is_moved(shape, from_columns))) {
+        SET_FIELD(finding->message, "`%s` is transposed: its rows and columns are swapped", name);
+        SET_FIELD(finding->help, "the element at x, y is at `y * width + x`: are x and y swapped?");
+    }
+    return *finding->help != '\0';
+}
+
+static bool explain_rounding(const Shape *shape, Finding *finding) {
+    const CallData *data = &shape->call->data[shape->index];
+    LabType type = shape->argument->type;
+    bool is_whole = type != LAB_FLOAT && type != LAB_DOUBLE;
+    double worst = 0, largest = 0;
+    for (size_t i = 0; i < shape->argument->count; i++) {
+        double expected = call_load_element(type, data->expected, i);
+        double gap = fabs(call_load_element(type, data->actual, i) - expected);
+        ElementState state = compare_element(shape->call, shape->index, i);
+        if (state == ELEMENT_UNWRITTEN || (state == ELEMENT_WRONG && isnan(gap)))
+            return false;
+        worst = state == ELEMENT_WRONG ? fmax(worst, gap) : worst;
+        largest = fmax(largest, fabs(expected));
+    }
+    if (!(worst <= largest * (type == LAB_FLOAT ? 1e-3 : 1e-5)) || (is_whole && largest < 0x1p24))
+        return false;
+    SET_FIELD(finding->help, "none is out by more than %.2g, which looks like rounding: %s", worst,
+              is_whole ? "a `float` holds whole numbers exactly only up to 2^24"
+              : type == LAB_DOUBLE
+                  ? "is a step done in `float`, or by a function such as `logf`?"
+                  : "is there an approximate function, or a long sum of small terms?");
+    return true;
+}
+
+/* 1 for the first or last of a run of `period`. */
+static size_t depth_in(size_t position, size_t period) {
+    return period > 1 ? 1 + MIN_OF(position % period, period - 1 - position % period) : SIZE_MAX;
+}
+
+static bool explain_edges(const Shape *shape, Finding *finding) {
+    bool is_flat = shape->height == 1;
+    size_t block_height = is_flat ? 0 : shape->block_height;
+    size_t in_array = 0, in_block = 0; /* how deep the deepest wrong element lies */
+    for (size_t i = shape->first; i < shape->argument->count; i++) {
+        if (!is_wrong(shape, i))
+            continue;
+        size_t x = i % shape->width, y = i / shape->width;
+        size_t depth = MIN_OF(depth_in(x, shape->width), depth_in(y, shape->height));
+        in_array = MAX_OF(in_array, depth);
+        if (depth > 1) /* the last block may end early */
+            in_block = MAX_OF(in_block, MIN_OF(depth, MIN_OF(depth_in(x, shape->block_width),
+                                                             depth_in(y, block_height))));
+    }
+    size_t shortest = is_flat ? shape->width : MIN_OF(shape->width, shape->height);
+    size_t block = block_height > 1 ? MIN_OF(shape->block_width, block_height) : shape->block_width;
+    if (in_array <= MIN_OF(shortest / FEWEST_FOR_A_SHAPE, (size_t)WIDEST_BORDER))
+        SET_FIELD(finding->help,
+                  "all are within %zu of the array's %s: what should lie beyond them, and where "
+                  "does the guard stop?",
+                  in_array, is_flat ? "ends" : "edges");
+    else if (shape->wrong >= 3 && in_block > 0 && 4 * in_block <= block)
+        SET_FIELD(finding->help,
+                  "all are within %zu of the edge of a block: does each block load its halo, the "
+                  "neighbours' elements that it needs?",
+                  in_block);
+    return *finding->help != '\0';
+}
+
+void shapes_explain(const LabCall *call, size_t argument, Finding *finding) {
+    const Tally *tally = &call->result.tally;
+    Shape shape = {call, argument, &call->request.arguments[argument]};
+    size_t count = shape.argument->count, row = shape.argument->row_length;
+    shape.width = row > 0 && count % row == 0 ? row : count;
+    shape.height = count / shape.width;
+    if (tally->host_launches > 0 && tally->child_launches == 0) {
+        shape.block_width = tally->launches[0].block[0];
+        shape.block_height = tally->launches[0].block[1];
+    }
+    for (size_t i = 0; i < count; i++)
+        if (is_wrong(&shape, i) && shape.wrong++ == 0)
+            shape.first = i;
+    if (!explain_prefix(&shape, finding) && !explain_move(&shape, finding) &&
+        !explain_rounding(&shape, finding))
+        explain_edges(&shape, finding);
+}

@@ -29,6 +29,14 @@ static bool receive_kernel(Execution *execution, int channel) {
     return true;
 }
 
+static bool receive_trace(Execution *execution, int channel) {
+    WireTrace received;
+    if (!wire_read(channel, &received, sizeof received))
+        return false;
+    wire_accept_trace(&execution->trace, &received);
+    return true;
+}
+
 /* False at the end of the stream, or at anything that the virtual GPU would not send. */
 static bool receive(Execution *execution, int channel) {
     WireHeader header;
@@ -36,6 +44,8 @@ static bool receive(Execution *execution, int channel) {
         return false;
     if (header.type == WIRE_FINDING && header.size == sizeof(WireFinding))
         return receive_finding(execution, channel);
+    if (header.type == WIRE_TRACE && header.size == sizeof(WireTrace))
+        return receive_trace(execution, channel);
     return header.type == WIRE_KERNEL && header.size == sizeof(WireKernel) &&
            receive_kernel(execution, channel);
 }
@@ -72,4 +82,5 @@ bool execution_run(Execution *execution, const Program *program, Error *error) {
 void execution_free(Execution *execution) {
     free(execution->findings.items);
     free(execution->kernels.items);
+    text_free(&execution->trace);
 }

@@ -10,6 +10,7 @@ typedef struct {
     int status; /* 128 + n for a signal */
     Findings findings;
     ARRAY_OF(WireKernel) kernels;
+    Text trace;
 } Execution;
 
 /* Adds to `execution`, which starts zeroed. False only if the program could not be started. */

@@ -13,6 +13,8 @@ pid_t program_start(const Program *program, SandboxFiles files, Error *error) {
     STRINGS_ADD(&environment, program->reports_kernels ? WIRE_REPORT_VARIABLE "=kernels"
                                                        : WIRE_REPORT_VARIABLE "=1");
     STRINGS_ADD(&environment, WIRE_RESOURCES_VARIABLE "=" SANDBOX_WORK "/" BUILD_RESOURCES);
+    if (program->traces)
+        STRINGS_ADD(&environment, WIRE_TRACE_VARIABLE "=1");
     if (program->kind == PROGRAM_UNOPTIMISED)
         STRINGS_ADD(&environment, WIRE_PTX_VARIABLE "=" SANDBOX_WORK "/" BUILD_UNOPTIMISED_PTX);
     const Gpu *gpu = &program->machine->gpu;

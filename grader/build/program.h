@@ -16,7 +16,7 @@ typedef struct {
     ProgramKind kind;
     size_t gpu;                   /* which of the machine's cards */
     const char *const *arguments; /* may be null */
-    bool reports_kernels;
+    bool reports_kernels, traces;
 } Program;
 
 /* The name of its executable in the folder. */

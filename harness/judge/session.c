@@ -104,6 +104,14 @@ static bool receive_finding(Session *session, LabCall *call) {
     return wire_accept_finding(&call->findings, &received) || fail(session, TROUBLE_GARBLED);
 }
 
+static bool receive_trace_piece(Session *session) {
+    WireTrace received;
+    if (!transfer(session, POLLIN, &received, sizeof received))
+        return false;
+    wire_accept_trace(session->trace, &received);
+    return true;
+}
+
 /* Reads the message that is due, and any findings that come before it. */
 static bool receive(Session *session, LabCall *call, WireType type, void *body, size_t size) {
     WireHeader header;
@@ -114,6 +122,11 @@ static bool receive(Session *session, LabCall *call, WireType type, void *body, 
             transfer(session, POLLIN, &session->fault, sizeof session->fault);
             session->fault.message[sizeof session->fault.message - 1] = '\0';
             return fail(session, TROUBLE_FAULT);
+        }
+        if (session->trace && header.type == WIRE_TRACE && header.size == sizeof(WireTrace)) {
+            if (!receive_trace_piece(session))
+                return false;
+            continue;
         }
         if (header.type != WIRE_FINDING || header.size != sizeof(WireFinding))
             return fail(session, TROUBLE_GARBLED);

@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
     const JudgeProgram *program;
     bool on_gpu;
+    Text *trace; /* for a program that was asked for one; otherwise null */
     Text output; /* the start of what the latest call printed */
     Error fault;
 

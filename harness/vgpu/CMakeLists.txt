@@ -38,7 +38,7 @@ _Noreturn void vgpu_unsupported_call(const char *name);
 @stand_ins@
 ]] @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS runtime/*.c checkers/*.c model/*.c)
+file(GLOB sources CONFIGURE_DEPENDS runtime/*.c checkers/*.c model/*.c trace/*.c)
 add_library(vgpu SHARED ${sources} ${CMAKE_CURRENT_BINARY_DIR}/stand_ins.c)
 target_link_libraries(vgpu PRIVATE vgpu-core pthread)
 target_include_directories(vgpu SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

@@ -1,6 +1,7 @@
 #include "wire/message.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -60,4 +61,9 @@ bool wire_accept_finding(Findings *findings, const WireFinding *received) {
     else
         findings->items[received->index] = finding;
     return true;
+}
+
+void wire_accept_trace(Text *trace, const WireTrace *received) {
+    if (trace->length < WIRE_MAX_TRACE_BYTES)
+        text_append(trace, received->text, strnlen(received->text, sizeof received->text));
 }

@@ -4,6 +4,7 @@
 #ifndef WIRE_MESSAGE_H
 #define WIRE_MESSAGE_H
 
+#include "support/text.h"
 #include "wire/finding.h"
 
 /* The program finds the socket under this number. */
@@ -18,6 +19,8 @@ enum {
 #define WIRE_PTX_VARIABLE "VGPU_PTX"
 /* The path of what ptxas measured: a line of "NAME REGISTERS FRAME_BYTES" for each function. */
 #define WIRE_RESOURCES_VARIABLE "VGPU_RESOURCES"
+/* When this is set, the virtual GPU sends a trace too: see vgpu/trace/trace.h. */
+#define WIRE_TRACE_VARIABLE "VGPU_TRACE"
 
 typedef enum {
     WIRE_FINDING = 1, /* from the virtual GPU: WireFinding */
@@ -27,6 +30,7 @@ typedef enum {
     WIRE_DATA,
     WIRE_RETURN,
     WIRE_FAULT,
+    WIRE_TRACE, /* from the virtual GPU: WireTrace */
 } WireType;
 
 typedef struct {
@@ -46,8 +50,14 @@ typedef struct {
     uint64_t shared_load_wavefronts, shared_store_wavefronts;
 } WireKernel;
 
+/* The next piece of a trace. */
+typedef struct {
+    char text[4096];
+} WireTrace;
+
 enum {
-    WIRE_MAX_FINDINGS = 100
+    WIRE_MAX_FINDINGS = 100,
+    WIRE_MAX_TRACE_BYTES = 32 << 20,
 };
 
 /* These block, and are false when the other side has gone. They are safe in a signal handler. */
@@ -56,5 +66,7 @@ bool wire_read(int fd, void *bytes, size_t size);
 
 /* Adds or updates a received finding. False if it is malformed. */
 bool wire_accept_finding(Findings *findings, const WireFinding *received);
+/* What would take the trace past its limit is dropped. */
+void wire_accept_trace(Text *trace, const WireTrace *received);
 
 #endif

@@ -71,6 +71,7 @@ typedef struct {
     StreamClock after; /* what is ordered before it */
     const char *what;  /* "a copy", "the host"; null for a launch */
     Origin origin;
+    bool is_harness; /* the runner issued it, around the watched code */
 } Task;
 
 /* Bytes that a copy, a fill or the host is about to use. */
@@ -88,6 +89,7 @@ typedef struct {
 typedef struct {
     size_t slot; /* its index into `states` and `shadows` */
     void (*task_begins)(const Task *task);
+    void (*task_ends)(const Task *task, double ready, double end); /* in modelled seconds */
     void (*transfer)(const Transfer *transfer);
     void (*grid_begins)(Grid *grid);
     void (*grid_ends)(Grid *grid); /* its own blocks have; its children have not begun */

@@ -4,6 +4,7 @@
 #include "vgpu/model/bottleneck.h"
 #include "vgpu/model/counters.h"
 #include "vgpu/runtime/runtime.h"
+#include "vgpu/trace/trace.h"
 
 static struct {
     uint64_t first_allocation;
@@ -17,10 +18,15 @@ static void subscribe(const VgpuOptions *options) {
         Observer *observer;
         bool is_on;
     } all[] = {
-        {&fault_checker, true},           {&counter_observer, true},
-        {&ordering_observer, checks},     {&race_checker, checks},
-        {&uninitialized_checker, checks}, {&value_tracer, options->trace_values},
-        {&fill_checker, checks},          {&progress_observer, !options->step_limit},
+        {&fault_checker, true},
+        {&counter_observer, true},
+        {&ordering_observer, checks},
+        {&race_checker, checks},
+        {&uninitialized_checker, checks},
+        {&value_tracer, options->trace_values},
+        {&fill_checker, checks},
+        {&progress_observer, !options->step_limit},
+        {&trace_observer, trace_restart()},
     };
     _Static_assert(COUNT_OF(all) <= MAX_OBSERVERS, "each observer needs a slot");
     observers.count = 0;

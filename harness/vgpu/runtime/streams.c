@@ -108,6 +108,7 @@ static void perform(Queued *work) {
     ANNOUNCE(task_begins, &work->task);
     double ready = MAX_OF(work->issued, streams_end_time(&work->task.after));
     double end = work->perform(work->payload, ready);
+    ANNOUNCE(task_ends, &work->task, ready, end);
     ARRAY_PUSH(streams.all.items[work->task.stream]->end_times, end);
     free(work->task.after.items);
 }
@@ -147,7 +148,8 @@ void stream_enqueue(Stream *stream, const char *what, Perform perform_work, void
                  .position = issued_in(stream) + 1,
                  .after = stream_now(stream),
                  .what = what,
-                 .origin = origin_here()};
+                 .origin = origin_here(),
+                 .is_harness = runtime.is_quiet};
     clock_join(&stream->clock, &task.after);
     clock_raise(&stream->clock, stream->index, task.position);
     ARRAY_PUSH(streams.queue, (Queued){task, perform_work, payload, timeline.host});

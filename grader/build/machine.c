@@ -26,7 +26,7 @@ Backend backend_named(const char *name) {
     return backend;
 }
 
-static bool find_nvcc(Path *nvcc, Error *error) {
+bool machine_find_nvcc(Path *nvcc, Error *error) {
     const char *chosen = getenv("CUDACXX");
     if (chosen && *chosen)
         return path_find_program(chosen, nvcc) ||
@@ -51,7 +51,7 @@ static Path show_folder(Sandbox *sandbox, const char *folder, const char *other_
 
 static bool show_toolkit(Sandbox *sandbox, Error *error) {
     Path nvcc;
-    if (!find_nvcc(&nvcc, error))
+    if (!machine_find_nvcc(&nvcc, error))
         return false;
     Path programs = path_parent(path_resolve(nvcc.text).text);
     Path inside = show_folder(sandbox, path_parent(programs.text).text, "/toolkit");

@@ -35,6 +35,8 @@ static void add_parts(json_t *record, const Grading *grading, const Lab *lab, co
         }
     }
     json_decref(results);
+    if (grading->after_parts)
+        grading->after_parts(record, build, grading->seed);
 }
 
 static void add_build_failure(json_t *record, const Lab *lab, const Build *build) {

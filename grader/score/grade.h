@@ -2,6 +2,7 @@
 #ifndef SCORE_GRADE_H
 #define SCORE_GRADE_H
 
+#include "build/build.h"
 #include "score/record.h"
 
 enum {
@@ -15,6 +16,8 @@ typedef struct {
     uint64_t seed;
     size_t parts_at_once;
     bool is_for_learner;
+    /* May be null. It can add to the record while the build still exists. */
+    void (*after_parts)(json_t *record, const Build *build, uint64_t seed);
 } Grading;
 
 json_t *grade_source(const Grading *grading, const Lab *lab, const Source *source);

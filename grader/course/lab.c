@@ -33,12 +33,22 @@ static void read_habits(YamlReader *reader, const yaml_node_t *node, Part *part)
 }
 
 static Todo read_todo(YamlReader *reader, const yaml_node_t *node) {
-    reader_expect_keys(reader, node, KEYS("id", "hints"));
+    reader_expect_keys(reader, node, KEYS("id", "hints", "kinds"));
     Todo todo = {.id = (unsigned)reader_number(reader, reader_required(reader, node, "id"), 0)};
     todo.hints = reader_strings(reader, reader_required(reader, node, "hints"));
     if (todo.hints.count != HINTS_PER_TODO)
         reader_fail(reader, node, "a TODO needs %d hints, not %zu", HINTS_PER_TODO,
                     todo.hints.count);
+    const yaml_node_t *kinds = reader_optional(reader, node, "kinds");
+    todo.kinds = reader_strings(reader, kinds);
+    for (size_t i = 0; i < todo.kinds.count; i++) {
+        FindingKind kind = 0;
+        while (kind < FINDING_KIND_COUNT &&
+               strcmp(finding_kind_name(kind), todo.kinds.items[i]) != 0)
+            kind++;
+        if (kind == FINDING_KIND_COUNT)
+            reader_fail(reader, kinds, "there is no kind of finding `%s`", todo.kinds.items[i]);
+    }
     return todo;
 }
 
@@ -52,7 +62,8 @@ bool part_points_add_up(const Part *part, Error *error) {
 }
 
 static Part read_part(YamlReader *reader, const yaml_node_t *node) {
-    reader_expect_keys(reader, node, KEYS("name", "points", "timing", "habits", "todos"));
+    reader_expect_keys(reader, node,
+                       KEYS("name", "points", "timing", "habits", "todos", "speed_hints"));
     Part part = {.name =
                      alloc_string(reader_string(reader, reader_required(reader, node, "name")))};
     part.points = reader_number(reader, reader_required(reader, node, "points"), 0);
@@ -63,6 +74,10 @@ static Part read_part(YamlReader *reader, const yaml_node_t *node) {
     const yaml_node_t *todos = reader_optional(reader, node, "todos");
     for (size_t i = 0; i < reader_length(reader, todos); i++)
         ARRAY_PUSH(part.todos, read_todo(reader, reader_item(reader, todos, i)));
+    const yaml_node_t *speed_hints = reader_optional(reader, node, "speed_hints");
+    part.speed_hints = reader_strings(reader, speed_hints);
+    if (speed_hints && part.speed_hints.count != HINTS_PER_TODO)
+        reader_fail(reader, speed_hints, "`speed_hints` needs %d hints", HINTS_PER_TODO);
 
     Error error;
     if (!part_points_add_up(&part, &error))
@@ -128,9 +143,12 @@ bool lab_load(Lab *lab, const char *course_folder, const char *id, Error *error)
 void lab_free(Lab *lab) {
     for (size_t i = 0; i < lab->parts.count; i++) {
         Part *part = &lab->parts.items[i];
-        for (size_t j = 0; j < part->todos.count; j++)
+        for (size_t j = 0; j < part->todos.count; j++) {
             strings_free(&part->todos.items[j].hints);
+            strings_free(&part->todos.items[j].kinds);
+        }
         free(part->todos.items);
+        strings_free(&part->speed_hints);
         free(part->name);
     }
     free(lab->parts.items);

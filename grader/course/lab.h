@@ -21,6 +21,7 @@ extern const HabitKind habit_kinds[HABIT_COUNT];
 typedef struct {
     unsigned id;
     Strings hints;
+    Strings kinds; /* of findings that point here, wherever their line is */
 } Todo;
 
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
     TimingCurve timing;
     double habit_points[HABIT_COUNT]; /* in the order of habit_kinds */
     ARRAY_OF(Todo) todos;
+    Strings speed_hints; /* for an answer that is right and slow; may be empty */
 } Part;
 
 typedef struct {

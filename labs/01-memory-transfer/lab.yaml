@@ -56,6 +56,15 @@ parts:
           - >-
             Follow the shape of vec_add with two buffers, one of them two floats longer than the
             other.
+    speed_hints:
+      - >-
+        How many times does the data cross the bus, and how many times must it?
+      - >-
+        A copy between host and device costs far more than a step of this kernel, and so do
+        cudaMalloc and cudaFree. A copy that stays on the device is cheap.
+      - >-
+        Allocate and upload once, before the loop. Inside it, only launch and copy from device to
+        device. Download once, after it. `grader show` draws your copies.
   - name: blur_image
     points: 20
     habits:

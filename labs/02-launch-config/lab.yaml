@@ -36,6 +36,16 @@ parts:
           - >-
             Return early for an empty array. Pick a block of a few hundred threads, and let
             blocks_for give the grid.
+    speed_hints:
+      - >-
+        How many of the 132 multiprocessors have a block, and how many lanes of each warp have a
+        thread?
+      - >-
+        The device hides the wait for memory by running other warps, so it needs thousands of them.
+        Neighbouring threads should use neighbouring elements.
+      - >-
+        Use blocks of a few hundred threads, and a grid that grows with n. If a thread loops, let it
+        step by the size of the whole grid.
   - name: shade_image
     points: 20
     todos:
@@ -71,6 +81,7 @@ parts:
             For each axis, work out a first index and a stride. Nest three loops with x innermost,
             each starting again from its own first index, and shade one voxel inside.
       - id: 7
+        kinds: [broken-rule]
         hints:
           - With a stride in the kernel, how small may the grid be?
           - >-
@@ -83,6 +94,7 @@ parts:
     points: 20
     todos:
       - id: 8
+        kinds: [broken-rule]
         hints:
           - How much shared memory do 256 threads need when count is 255, and how much may a block have?
           - >-
@@ -94,6 +106,7 @@ parts:
             at either limit. Multiply each size by the blocks that fit, and remember the size with
             the largest product.
       - id: 9
+        kinds: [out-of-bounds]
         hints:
           - The kernel's workspace has no size in its declaration. Where does it get one?
           - >-

@@ -14,6 +14,7 @@ parts:
             Work out the index in the whole array. Test that it exists before you read its value,
             and print only if that value is below zero.
       - id: 2
+        kinds: [broken-rule, lost-output]
         hints:
           - When the launch statement finishes, how much of the kernel has run?
           - >-
@@ -65,6 +66,7 @@ parts:
       none_at: 1.8
     todos:
       - id: 6
+        kinds: [stream-race]
         hints:
           - While the first chunk is in the kernel, what could the second be doing?
           - >-
@@ -84,3 +86,12 @@ parts:
           - >-
             Create STREAMS streams in an array, and queue all the chunks. Only then go through the
             streams, waiting for each and destroying it, and keep the first error.
+    speed_hints:
+      - >-
+        In the timeline of `grader show`, is a copy ever under way while a kernel runs?
+      - >-
+        Only asynchronous copies overlap, and only with work in another stream. A launch in the
+        default stream, or a wait inside the loop, makes everything take turns again.
+      - >-
+        Give each chunk's upload, launch and download the same stream, which is the launch's fourth
+        argument. Queue every chunk before you wait for any.

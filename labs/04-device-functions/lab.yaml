@@ -59,6 +59,7 @@ parts:
             Declare the counter above the kernel. Give each thread one point, guard the index, and
             add one if the point is inside the circle or on it.
       - id: 7
+        kinds: [wrong-output]
         hints:
           - What does the counter hold when count_inside is called for the second time?
           - >-
@@ -76,6 +77,7 @@ parts:
       none_at: 2.5
     todos:
       - id: 8
+        kinds: [broken-rule]
         hints:
           - What is the type of `0.5 * x` when x is a float?
           - >-
@@ -101,3 +103,13 @@ parts:
             The host fills a __constant__ variable just as it does a __device__ one: by its name,
             with a size in bytes.
           - Copy to the symbol, and only as many stars as the caller gave you.
+    speed_hints:
+      - >-
+        Is every number and function in the inner loop a float?
+      - >-
+        A literal such as 0.5 is a double, and turns all that it touches into a double. A general
+        power function costs far more than a multiplication, and a call that is not inlined costs
+        too.
+      - >-
+        End each literal with f, use the float exponential, and square by multiplying. Then search
+        the PTX for f64: the kernel should have none.

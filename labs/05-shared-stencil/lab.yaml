@@ -52,6 +52,15 @@ parts:
           - >-
             Return early for an empty array. Choose a block of a few hundred threads, and make room
             for those elements and both halos.
+    speed_hints:
+      - >-
+        How many values does a block load from global memory for each output that it makes?
+      - >-
+        A block loads its own elements and two halos, so a small block spends most of its loads on
+        halo. Threads that fill the tile alone, while the others wait, waste the block too.
+      - >-
+        Use a block of a few hundred threads. Let them all share the filling, and sum only from the
+        tile. `grader show` counts the loads of each line.
   - name: stencil_2d
     points: 25
     todos:
@@ -100,3 +109,12 @@ parts:
           - >-
             Return early with no rows. Launch a block for each row and a thread for each element,
             with shared bytes for the row and its two zeros.
+    speed_hints:
+      - >-
+        How often does a value travel between global and shared memory?
+      - >-
+        Shared memory lasts as long as its block. A launch for each step, or a store to global
+        memory in each, pays for the whole row every time.
+      - >-
+        Launch once, with a block for each row and no more threads than it needs. Load the row, take
+        all the steps in shared memory, and store it.

@@ -13,6 +13,7 @@ parts:
             its row, it need not know that there are other rows.
           - Work out the index within the row, guard it with the length, and multiply in place.
       - id: 2
+        kinds: [broken-rule]
         hints:
           - How many children start if 256 threads reach one launch statement?
           - >-
@@ -37,6 +38,15 @@ parts:
           - >-
             Start as scale_parent does. Up to a cut-off of a few hundred elements, fill the row in
             a loop. Above it, launch ramp_child with the stream as the fourth launch argument.
+    speed_hints:
+      - >-
+        How many children are launched, and do they have to take turns?
+      - >-
+        A launch costs far more than filling a short row. Children that one block launches into the
+        default stream run one after another.
+      - >-
+        Let the parent thread fill a short row itself. For a long one, name a stream in the fourth
+        launch argument that waits for no sibling.
   - name: subtract_minimum
     points: 25
     todos:
@@ -50,6 +60,7 @@ parts:
             Take the values, their count and a pointer to the minimum. Give each thread one value,
             and read through the pointer inside this kernel.
       - id: 5
+        kinds: [broken-rule]
         hints:
           - The parent cannot wait for the first child. What can?
           - >-

@@ -189,6 +189,18 @@ static void read_machine(YamlReader *reader, const yaml_node_t *root, Policy *po
         reader_fail(reader, seed, "the seed is a whole number below 2^53");
 }
 
+static void read_solutions(YamlReader *reader, const yaml_node_t *node, Policy *policy) {
+    static const char *const rules[] = {[SOLUTIONS_ON_REQUEST] = "on-request",
+                                        [SOLUTIONS_AFTER_PASS] = "after-pass",
+                                        [SOLUTIONS_WITHHELD] = "withheld"};
+    const char *name = node ? reader_string(reader, node) : rules[SOLUTIONS_WITHHELD];
+    while (policy->solutions < SOLUTIONS_WITHHELD && strcmp(name, rules[policy->solutions]) != 0)
+        policy->solutions++;
+    if (strcmp(name, rules[policy->solutions]) != 0)
+        reader_fail(reader, node, "`solutions` is on-request, after-pass or withheld, not `%s`",
+                    name);
+}
+
 static void read_policy(Reading *reading) {
     YamlReader *reader = &reading->yaml;
     Policy *policy = reading->policy;
@@ -198,7 +210,7 @@ static void read_policy(Reading *reading) {
         reader_fail(reader, format, "this grader reads format 1 only");
     reader_expect_keys(reader, root,
                        KEYS("format", "title", "timezone", "toolkit", "seed", "timing", "late",
-                            "labs", "extensions"));
+                            "labs", "extensions", "solutions"));
     policy->title = text_at(reader, root, "title");
     policy->zone = text_at(reader, root, "timezone");
     if (policy->zone && !moment_zone_exists(policy->zone))
@@ -206,6 +218,7 @@ static void read_policy(Reading *reading) {
                     "there is no time zone `%s`; use a name such as America/New_York",
                     policy->zone);
     read_machine(reader, root, policy);
+    read_solutions(reader, reader_optional(reader, root, "solutions"), policy);
     read_labs(reading, reader_optional(reader, root, "labs"));
     const yaml_node_t *extensions = reader_optional(reader, root, "extensions");
     for (size_t i = 0; i < reader_length(reader, extensions); i++)

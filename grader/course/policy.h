@@ -30,10 +30,17 @@ typedef struct {
     int days;
 } Extension;
 
+typedef enum {
+    SOLUTIONS_ON_REQUEST,
+    SOLUTIONS_AFTER_PASS,
+    SOLUTIONS_WITHHELD
+} SolutionRule;
+
 typedef struct {
     char *title, *zone; /* each may be null */
     Backend backend;    /* what the pinned source of timing needs; BACKEND_AUTO if there is none */
     unsigned toolkit;   /* its major version; 0 for any */
+    SolutionRule solutions;
     bool has_seed;
     uint64_t seed;
     ARRAY_OF(LabPolicy) labs; /* in step with the course's */

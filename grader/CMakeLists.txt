@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GRADER_LIBRARIES REQUIRED IMPORTED_TARGET jansson yaml-0.1 libseccomp nettle
-                  libarchive)
+                  libarchive md4c-html)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
@@ -11,7 +11,7 @@ set_target_properties(sandbox-entry PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CUDA_L
 
 # Everything but the command line, for the tests to link too.
 file(GLOB core_sources CONFIGURE_DEPENDS build/*.c class/*.c course/*.c export/*.c intake/*.c
-     intake/layouts/*.c report/*.c sandbox/*.c score/*.c system/*.c)
+     intake/layouts/*.c report/*.c sandbox/*.c score/*.c study/*.c system/*.c)
 list(FILTER core_sources EXCLUDE REGEX "sandbox/entry\\.c$")
 add_library(grader-core STATIC ${core_sources})
 # The reports' style sheet and script, as lists of bytes for report/html.c to include.
@@ -36,6 +36,11 @@ target_link_libraries(grader PRIVATE grader-core judge)
 set_target_properties(grader PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY
                                                           ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(grader sandbox-entry vgpu runner-virtual runner-gpu)
+# man and bash-completion look beside the folders on PATH.
+set(share ${PROJECT_BINARY_DIR}/share)
+file(MAKE_DIRECTORY ${share}/man/man1 ${share}/bash-completion/completions)
+add_custom_command(TARGET grader POST_BUILD COMMAND grader manual > ${share}/man/man1/grader.1
+                   COMMAND grader completion > ${share}/bash-completion/completions/grader)
 
 # Not the libraries that submissions link: those have sanitizer hooks of their own.
 if(CUDA_LABS_SANITIZE)

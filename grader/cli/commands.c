@@ -2,21 +2,35 @@
 
 #include <stdlib.h>
 
+#include "report/json_text.h"
+#include "report/terminal.h"
 #include "system/fields.h"
 #include "system/utf8.h"
 
-int command_fail(int status, const Error *error) {
+static void say(const char *label, const Error *error) {
     Text line = {0};
+    text_format(&line, "%s: ", label);
     utf8_append_inert(&line, error->message);
-    fprintf(stderr, "error: %s\n", text_string(&line));
-    text_free(&line);
+    text_format(&line, "\n");
+    terminal_finish(stderr, &line);
+}
+
+int command_fail(int status, const Error *error) {
+    say("error", error);
     return status;
+}
+
+void command_warn(const Error *error) {
+    say("warning", error);
 }
 
 void command_print(FILE *stream, View view, const json_t *value) {
     Text text = {0};
     view(&text, value);
-    fputs(text_string(&text), stream);
+    if (view == json_text_append)
+        fputs(text_string(&text), stream);
+    else
+        terminal_print(stream, text_string(&text));
     text_free(&text);
 }
 

@@ -7,6 +7,7 @@
 
 #include "cli/options.h"
 #include "course/course.h"
+#include "intake/source.h"
 #include "report/results_folder.h"
 
 enum {
@@ -37,9 +38,27 @@ int command_work(const Invocation *invocation);
 int command_verify(const Invocation *invocation);
 int command_run(const Invocation *invocation);
 int command_init(const Invocation *invocation);
+int command_status(const Invocation *invocation);
+int command_list(const Invocation *invocation);
+int command_watch(const Invocation *invocation);
+int command_hint(const Invocation *invocation);
+int command_explain(const Invocation *invocation);
+int command_rerun(const Invocation *invocation);
+int command_show(const Invocation *invocation);
+int command_solution(const Invocation *invocation);
+int command_reset(const Invocation *invocation);
+int command_pack(const Invocation *invocation);
+int command_doctor(const Invocation *invocation);
+int command_manual(const Invocation *invocation);
+int command_completion(const Invocation *invocation);
+
+/* What `grader run` does. Unless `kept_report` is null, it hands over the report and any trace. */
+int run_whole_program(const Machine *machine, const Source *source, const Options *options,
+                      json_t **kept_report, Text *trace);
 
 /* Prints one inert line on stderr, and returns `status`. */
 int command_fail(int status, const Error *error);
+void command_warn(const Error *error);
 void command_print(FILE *stream, View view, const json_t *value);
 /* Prints "label: a, b" as an inert line, if there are any strings. */
 void command_print_list(FILE *stream, const char *label, const json_t *strings);

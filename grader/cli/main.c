@@ -6,107 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/commands.h"
-
-typedef struct {
-    const char *name, *usage, *purpose, *details;
-    int (*run)(const Invocation *invocation);
-    unsigned options;
-    enum {
-        OPERAND_NONE,
-        OPERAND_OPTIONAL,
-        OPERAND_REQUIRED
-    } operand;
-    bool needs_course;
-} Command;
-
-#define HELP_NO_SANDBOX "  --no-sandbox   run with no isolation, on a machine that has none\n"
-#define HELP_BACKEND "  --backend B    auto (the default), gpu or virtual\n" HELP_NO_SANDBOX
-#define HELP_SETTINGS                                                                              \
-    "  --course FILE  weights, due dates, late penalties and the timing curve\n"                   \
-    "  --roster CSV   who is in the class\n"                                                       \
-    "  --times CSV    when each handed in, if the download does not say\n"                         \
-    "  --groups CSV   who works with whom, if the download does not say\n"
-#define HELP_STUDENT                                                                               \
-    "  --student ID   their id, e-mail address or name\n"                                          \
-    "  --lab ID       the lab, if they have more than one\n"
-#define HELP_SEED "  --seed N       the seed of the random inputs, below 2^53 (default 1)\n"
-#define HELP_JOBS "  --jobs N       how many files to grade at once (default: one for each core)\n"
-
-static const Command commands[] = {
-    {"check", "FILE", "grade one file",
-     "  --lab ID       the lab, if the file's name or its functions do not tell\n"
-     "  --json         print the result record, and nothing else\n" HELP_BACKEND HELP_SEED,
-     command_check, OPTION_LAB | OPTION_JSON | OPTION_BACKEND | OPTION_SEED, OPERAND_REQUIRED,
-     true},
-    {"grade", "PATH --out DIR", "grade a class: an LMS download, or a folder",
-     "  --out DIR      where the results go; downloads add up there\n"
-     "  --lab ID       only this lab (default: each lab that anyone handed in)\n" HELP_SETTINGS
-     "  --again        grade again even what has not changed\n" HELP_JOBS HELP_BACKEND HELP_SEED
-     "  --slurm        grade on a cluster, as a job array\n"
-     "  --sbatch OPTS  the site's options, as in --sbatch '-p gpu --gres=gpu:1'\n"
-     "  --slurm-setup F  a script that each task sources first\n"
-     "  --slurm-tasks N  the most tasks to send (default 100)\n",
-     command_grade,
-     OPTION_OUT | OPTION_LAB | OPTION_COURSE | OPTION_SHEETS | OPTION_JOBS | OPTION_BACKEND |
-         OPTION_SEED | OPTION_DISPATCH,
-     OPERAND_REQUIRED, true},
-    {"review", "DIR", "list what in a class's results needs a person",
-     "  --lab ID       only this lab\n"
-     "  --json         print the list as JSON\n",
-     command_review, OPTION_LAB | OPTION_JSON, OPERAND_REQUIRED, true},
-    {"override", "DIR --student ID", "record a person's decision on one result",
-     HELP_STUDENT "  --points N     the part's points; with no --part, the lab's final score\n"
-                  "  --part NAME    the part\n"
-                  "  --file NAME    in place of points: which of several files to grade\n"
-                  "  --remove       in place of points: withdraw an earlier override\n"
-                  "  --reason TEXT  why; the student sees it\n"
-                  "  --author NAME  who decided (default: your login name)\n",
-     command_override, OPTION_STUDENT | OPTION_LAB | OPTION_DECISION, OPERAND_REQUIRED, true},
-    {"rescore", "DIR", "apply a changed course file or roster, running nothing",
-     HELP_SETTINGS "  --lab ID       the lab that the times or groups are for\n", command_rescore,
-     OPTION_COURSE | OPTION_SHEETS | OPTION_LAB, OPERAND_REQUIRED, true},
-    {"replay", "DIR --student ID", "grade a stored file again, for an appeal",
-     HELP_STUDENT HELP_BACKEND, command_replay, OPTION_STUDENT | OPTION_LAB | OPTION_BACKEND,
-     OPERAND_REQUIRED, true},
-    {"export", "DIR --to FORM", "make a gradebook import, feedback, or input for JPlag",
-     "  --to FORM      canvas, moodle, feedback or similarity\n"
-     "  --out PATH     the CSV, the zip or the folder to make\n"
-     "  --sheet CSV    for canvas and moodle: the gradebook or worksheet that you downloaded\n"
-     "  --column TITLE for canvas: the assignment, if its title does not name the lab\n"
-     "  --lab ID       only this lab\n",
-     command_export, OPTION_EXPORT | OPTION_OUT | OPTION_LAB, OPERAND_REQUIRED, true},
-    {"gradescope", "--lab ID --out ZIP", "make a Gradescope autograder",
-     "  --course FILE  the course file, for its points, curves, seed and late rule\n",
-     command_gradescope, OPTION_LAB | OPTION_OUT | OPTION_COURSE, OPERAND_NONE, true},
-    {"run", "FILE.cu [-- ARGS]", "build and run any CUDA program, and report its mistakes",
-     "  --report F     write the findings and each kernel's counters to F, as JSON\n"
-     "  --unoptimised  run unoptimised device code, in which more mistakes show\n"
-     "  --backend B    virtual (the default, and what auto means here) or gpu\n" HELP_NO_SANDBOX,
-     command_run, OPTION_REPORT | OPTION_UNOPTIMISED | OPTION_BACKEND | OPTION_PROGRAM_ARGUMENTS,
-     OPERAND_REQUIRED, false},
-    {"init", "DIR", "make a workspace with each lab's skeleton and handout", "", command_init, 0,
-     OPERAND_REQUIRED, true},
-    {"verify", "[ID]", "prove that skeletons score 0 and solutions full marks",
-     HELP_JOBS HELP_BACKEND, command_verify, OPTION_JOBS | OPTION_BACKEND, OPERAND_OPTIONAL, true},
-    {"demo", "", "grade a small sample class",
-     "  --out DIR      where the results go (default: demo-results)\n" HELP_BACKEND, command_demo,
-     OPTION_OUT | OPTION_BACKEND, OPERAND_NONE, true},
-    {"autograde", "DIR", "(what a Gradescope autograder runs)", "", command_autograde,
-     OPTION_BACKEND, OPERAND_REQUIRED, true},
-    {"work", "PLAN", "(what a Slurm task runs)", "", command_work, OPTION_JOBS, OPERAND_REQUIRED,
-     true},
-};
-
-static void print_overview(FILE *stream) {
-    fputs("usage: grader COMMAND [OPTIONS]\n\n", stream);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(stream, "  %-10s %-18s  %s\n", commands[i].name, commands[i].usage,
-                commands[i].purpose);
-    fputs("\n`grader COMMAND --help` lists a command's options; --version gives the version.\n"
-          "Exit status: 0 fine, 1 wrong or unfinished work, 2 bad usage, 3 no verdict.\n",
-          stream);
-}
+#include "cli/help.h"
+#include "study/workspace.h"
+#include "system/spelling.h"
 
 static bool check_operand(const Command *command, const Options *options, Error *error) {
     if (options->operand ? command->operand != OPERAND_NONE : command->operand != OPERAND_REQUIRED)
@@ -120,8 +22,7 @@ static int invoke(const Command *command, Invocation *invocation, const char *co
     if (!options_parse(&invocation->options, arguments, command->options, &error))
         return command_fail(STATUS_BAD_USAGE, &error);
     if (options->help) {
-        printf("usage: grader %s %s\n  %s\n%s%s", command->name, command->usage, command->purpose,
-               *command->details ? "\n" : "", command->details);
+        help_print_command(command);
         return STATUS_FINE;
     }
     if (!check_operand(command, options, &error))
@@ -140,31 +41,50 @@ static int invoke(const Command *command, Invocation *invocation, const char *co
     return command->run(invocation);
 }
 
+static int refuse_command(const char *name) {
+    Strings names = command_names();
+    STRINGS_ADD(&names, "--help", "--version");
+    const char *nearest = spelling_nearest(name, strings_list(&names));
+    Error error;
+    if (nearest)
+        SET_FIELD(error.message, "there is no command `%s`; did you mean `%s`?", name, nearest);
+    else
+        SET_FIELD(error.message, "there is no command `%s`; see `grader --help`", name);
+    strings_free(&names);
+    return command_fail(STATUS_BAD_USAGE, &error);
+}
+
+static int run_named(const char *name, const char *const *arguments) {
+    const Command *command = command_named(name);
+    if (!command)
+        return refuse_command(name);
+    Invocation invocation = {0};
+    int status = invoke(command, &invocation, arguments);
+    options_free(&invocation.options);
+    course_free(&invocation.course);
+    return status;
+}
+
 static int dispatch(const char *const *arguments) {
     const char *name = arguments[0];
+    Path workspace;
+    if (!name && workspace_find(".", &workspace))
+        return run_named("status", arguments);
     if (!name) {
-        print_overview(stderr);
+        help_print_overview(stderr);
         return STATUS_BAD_USAGE;
     }
+    if (strcmp(name, "help") == 0 && arguments[1])
+        return run_named(arguments[1], (const char *const[]){"--help", NULL});
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
-        print_overview(stdout);
+        help_print_overview(stdout);
         return STATUS_FINE;
     }
     if (strcmp(name, "--version") == 0) {
         puts("grader (cuda-labs) " CUDA_LABS_VERSION);
         return STATUS_FINE;
     }
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (strcmp(name, commands[i].name) == 0) {
-            Invocation invocation = {0};
-            int status = invoke(&commands[i], &invocation, arguments + 1);
-            options_free(&invocation.options);
-            course_free(&invocation.course);
-            return status;
-        }
-    Error error;
-    SET_FIELD(error.message, "there is no command `%s`; see `grader --help`", name);
-    return command_fail(STATUS_BAD_USAGE, &error);
+    return run_named(name, arguments + 1);
 }
 
 /* A caller may leave a standard descriptor closed, or children unreapable. */

@@ -6,6 +6,7 @@
 
 #include "score/grade.h"
 #include "system/process.h"
+#include "system/spelling.h"
 
 enum {
     MOST_JOBS = 512,
@@ -58,6 +59,12 @@ static const Spelling spellings[] = {
     {"--report", OPTION_REPORT, VALUE_TEXT, AT(report)},
     {"--unoptimised", OPTION_UNOPTIMISED, VALUE_NONE, AT(unoptimised)},
     {"--unoptimized", OPTION_UNOPTIMISED, VALUE_NONE, AT(unoptimised)},
+    {"--todo", OPTION_TODO, VALUE_COUNT, AT(todo)},
+    {"--anyway", OPTION_ANYWAY, VALUE_NONE, AT(anyway)},
+    {"--wrong", OPTION_SIDE, VALUE_NONE, AT(wrong)},
+    {"--right", OPTION_SIDE, VALUE_NONE, AT(right)},
+    {"--case", OPTION_CASE, VALUE_TEXT, AT(cases)},
+    {"--cases", OPTION_CASES, VALUE_NONE, AT(lists_cases)},
     {"--help", OPTION_HELP, VALUE_NONE, AT(help)},
     {"-h", OPTION_HELP, VALUE_NONE, AT(help)},
 };
@@ -120,6 +127,27 @@ static bool apply(Options *options, const Spelling *spelling, const char *value,
     }
 }
 
+Strings options_names(unsigned accepted) {
+    Strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (accepted & spellings[i].option)
+            STRINGS_ADD(&names, spellings[i].name);
+    return names;
+}
+
+static bool refuse_option(const char *word, unsigned accepted, Error *error) {
+    char *name = alloc_substring(word, strcspn(word, "="));
+    Strings names = options_names(accepted);
+    const char *nearest = spelling_nearest(name, strings_list(&names));
+    if (nearest)
+        SET_FIELD(error->message, "this command has no option %s; did you mean %s?", name, nearest);
+    else
+        SET_FIELD(error->message, "this command has no option %s; see its --help", name);
+    strings_free(&names);
+    free(name);
+    return false;
+}
+
 /* Takes "--name", "--name=value" or "--name value", and leaves `*next` at the last word used. */
 static bool parse_option(Options *options, const char *const **next, unsigned accepted,
                          Error *error) {
@@ -140,7 +168,7 @@ static bool parse_option(Options *options, const char *const **next, unsigned ac
         return value && *value ? apply(options, spelling, value, error)
                                : error_set(error, "%s needs a value", spelling->name);
     }
-    return error_set(error, "this command has no option %.*s; see its --help", (int)length, word);
+    return refuse_option(word, accepted, error);
 }
 
 bool options_parse(Options *options, const char *const *arguments, unsigned accepted,

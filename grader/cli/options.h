@@ -22,6 +22,11 @@ typedef enum {
     OPTION_STUDENT = 1 << 13,
     OPTION_DECISION = 1 << 14,
     OPTION_EXPORT = 1 << 15,
+    OPTION_TODO = 1 << 16,
+    OPTION_ANYWAY = 1 << 17,
+    OPTION_SIDE = 1 << 18, /* --wrong and --right */
+    OPTION_CASE = 1 << 19,
+    OPTION_CASES = 1 << 20,
 } Option;
 
 typedef struct {
@@ -41,11 +46,17 @@ typedef struct {
     const char *student, *part, *points, *file, *reason, *author;
     bool remove;
     const char *to, *sheet, *column;
+    size_t todo; /* 0 if it was not given */
+    bool anyway, wrong, right, lists_cases;
+    const char *cases;
+    bool traces; /* no option: `show` sets it */
 } Options;
 
 /* `arguments` ends with a null. `accepted` is a set of Option values. Free the options whether or
  * not this succeeds. */
 bool options_parse(Options *options, const char *const *arguments, unsigned accepted, Error *error);
 void options_free(Options *options);
+/* The spellings of those options. */
+Strings options_names(unsigned accepted);
 
 #endif

@@ -59,7 +59,8 @@ static bool execute(Execution *execution, const Build *build, const Options *opt
                        .folder = build->folder.text,
                        .kind = options->unoptimised ? PROGRAM_UNOPTIMISED : PROGRAM_OPTIMISED,
                        .arguments = arguments,
-                       .reports_kernels = options->report != NULL};
+                       .reports_kernels = options->report != NULL,
+                       .traces = options->traces};
     int lock = -1;
     if (machine->backend == BACKEND_GPU) {
         program.kind = PROGRAM_GPU;
@@ -129,7 +130,8 @@ static int status_of(const Execution *execution) {
     return findings_of_severity(&execution->findings, SEVERITY_ERROR) ? STATUS_WRONG : STATUS_FINE;
 }
 
-static int run(const Machine *machine, const Source *source, const Options *options) {
+int run_whole_program(const Machine *machine, const Source *source, const Options *options,
+                      json_t **kept_report, Text *trace) {
     Build build;
     Execution execution = {0};
     Strings arguments = {0};
@@ -148,6 +150,10 @@ static int run(const Machine *machine, const Source *source, const Options *opti
     int status = ok ? status_of(&execution) : command_fail(STATUS_NO_VERDICT, &error);
     if (options->report && !results_write_view(options->report, json_text_append, report, &error))
         status = command_fail(STATUS_BAD_USAGE, &error);
+    if (kept_report) {
+        *kept_report = json_incref(report);
+        text_append(trace, text_string(&execution.trace), execution.trace.length);
+    }
     json_decref(report);
     strings_free(&arguments);
     execution_free(&execution);
@@ -182,7 +188,7 @@ int command_run(const Invocation *invocation) {
     Machine machine;
     Backend backend = options->backend == BACKEND_GPU ? BACKEND_GPU : BACKEND_VIRTUAL;
     int status = machine_open(&machine, &invocation->layout, backend, NULL, &error)
-                     ? run(&machine, &source, options)
+                     ? run_whole_program(&machine, &source, options, NULL, NULL)
                      : command_fail(STATUS_NO_VERDICT, &error);
     machine_close(&machine);
     source_free(&source);

@@ -17,7 +17,7 @@ Test(usage, has_help_and_a_version) {
 
 Test(usage, refuses_bad_arguments) {
     assert_refused(GRADER("chekc"), 2, "no command `chekc`");
-    assert_refused(GRADER("check"), 2, "usage: grader check FILE");
+    assert_refused(GRADER("check"), 2, "not in a workspace");
     assert_refused(GRADER("check", "a.cu", "b.cu"), 2, "one argument too many");
     assert_refused(GRADER("check", "a.cu", "--out", "x"), 2, "no option --out");
     assert_refused(GRADER("check", "a.cu", "--lab", "--json"), 2, "--lab needs a value");
@@ -78,11 +78,12 @@ Test(usage, does_not_grade_in_a_sandbox_that_fails) {
 Test(init, adds_what_is_missing_and_overwrites_nothing, .init = use_tiny_course) {
     Run first = GRADER("init", "a/work");
     assert_status(first, 0);
-    cr_assert_str_eq(run_program(LIST("sh", "-c", "find a -type f | sort")).out,
-                     "a/work/01-tiny.cu\na/work/handouts/01-tiny.md\n");
+    cr_assert_str_eq(
+        run_program(LIST("sh", "-c", "find a -name '01-*' | sort")).out,
+        "a/work/01-tiny.cu\na/work/handouts/01-tiny.html\na/work/handouts/01-tiny.md\n");
     const char *work = temp_file("a/work/01-tiny.cu", "my work");
     cr_assert(unlink(temp_path("a/work/handouts/01-tiny.md")) == 0);
-    assert_contains(GRADER("init", "a/work").out, "left alone: 1");
+    assert_contains(GRADER("init", "a/work").out, "Files added: 1. Updated: 0.");
     cr_assert_str_eq(read_text(work), "my work");
     cr_assert(path_exists(temp_path("a/work/handouts/01-tiny.md")));
     assert_refused(GRADER("init", work), 2, "cannot make the folder");

@@ -1,0 +1,84 @@
+#include "cli/bench.h"
+
+#include <string.h>
+
+#include "report/feedback.h"
+#include "score/record.h"
+#include "study/focus.h"
+#include "study/standing.h"
+
+int bench_open(Bench *bench, const Target *target, Backend backend) {
+    *bench = (Bench){0};
+    Error error;
+    if (!source_load(&bench->source, target->file.text, path_name(target->file.text), &error))
+        return command_fail(STATUS_BAD_USAGE, &error);
+    source_add_own_headers(&bench->source, target->file.text);
+    if (!machine_open(&bench->machine, &target->invocation->layout, backend, NULL, &error) ||
+        !checks_load(&bench->checks, &bench->machine, target->lab, &error))
+        return command_fail(STATUS_NO_VERDICT, &error);
+    return STATUS_FINE;
+}
+
+int bench_build(Bench *bench, const Target *target) {
+    Build *build = &bench->build;
+    build_run(build, &bench->machine,
+              &(BuildRequest){.source = &bench->source,
+                              .checks = &bench->checks,
+                              .nvcc_flags = strings_list(&target->lab->nvcc_flags),
+                              .for_virtual = true,
+                              .with_unoptimised = true,
+                              .for_gpu = bench->machine.backend == BACKEND_GPU});
+    if (build->status == BUILD_OK)
+        return STATUS_FINE;
+    if (build->status == BUILD_FAULT)
+        return command_fail(STATUS_NO_VERDICT, &build->fault);
+    json_t *findings = json_pack("[o]", record_finding(&build->finding, NULL, &bench->source));
+    command_print(stderr, feedback_append_findings, findings);
+    json_decref(findings);
+    return build->status == BUILD_FAILED ? STATUS_WRONG : STATUS_NO_VERDICT;
+}
+
+/* Not one that the learner has yet to start, if there is another. */
+static const json_t *part_to_look_at(const json_t *begun) {
+    const json_t *open = standing_open_part(begun), *parts = json_object_get(begun, "parts");
+    if (record_has_status(open, "failed") || record_has_status(open, "passed"))
+        return open;
+    for (size_t i = json_array_size(parts); open && i > 0; i--)
+        if (record_has_status(json_array_get(parts, i - 1), "passed"))
+            return json_array_get(parts, i - 1);
+    return json_array_get(parts, 0);
+}
+
+int bench_choose(const Bench *bench, Target *target, Cases *cases, json_t **record) {
+    const Options *options = &target->invocation->options;
+    const LabDefinition *checks = bench->checks.definition;
+    Error error;
+    if (options->cases && !cases_parse(cases, checks, options->cases, &error))
+        return command_fail(STATUS_BAD_USAGE, &error);
+    bool is_exact = options->cases && strchr(options->cases, ':');
+    json_t *latest = NULL;
+    int status = is_exact && !record ? STATUS_FINE : target_latest(target, &latest, &error);
+    if (status != STATUS_FINE)
+        return command_fail(status, &error);
+    if (!is_exact) {
+        json_t *begun = target->is_tracked ? focus_on_begun(latest, &target->workspace, target->lab)
+                                           : json_incref(latest);
+        const json_t *part = options->cases
+                                 ? json_array_get(json_object_get(begun, "parts"), cases->part)
+                                 : part_to_look_at(begun);
+        *cases = cases_to_look_at(checks, begun, part, record != NULL);
+        json_decref(begun);
+    }
+    cases->is_unoptimised |= options->unoptimised;
+    if (record)
+        *record = json_incref(latest);
+    json_decref(latest);
+    return STATUS_FINE;
+}
+
+void bench_close(Bench *bench) {
+    build_free(&bench->build);
+    checks_free(&bench->checks);
+    machine_close(&bench->machine);
+    source_free(&bench->source);
+}

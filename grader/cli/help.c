@@ -1,0 +1,153 @@
+#include "cli/help.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/terminal.h"
+#include "study/lessons.h"
+
+#define EXIT_STATUSES "0 fine, 1 wrong or unfinished work, 2 bad usage, 3 no verdict."
+
+void help_print_overview(FILE *stream) {
+    Text text = {0};
+    text_format(&text, "usage: grader COMMAND [OPTIONS]\nNew here? `grader init my-labs` makes a "
+                       "workspace.\n");
+    for (size_t i = 0; i < COMMAND_GROUP_COUNT; i++) {
+        text_format(&text, "\n%s\n", command_groups[i].title);
+        for (size_t j = 0; j < command_groups[i].count; j++) {
+            const Command *command = &command_groups[i].commands[j];
+            char call[64], lead[80];
+            SET_FIELD(call, "%s %s", command->name, command->usage);
+            SET_FIELD(lead, "  %-29s  ", call);
+            terminal_append_folded(&text, lead, command->purpose, TERMINAL_COLUMNS);
+        }
+    }
+    text_format(&text, "\n`grader COMMAND --help` has options and examples; --version gives the "
+                       "version.\nExit status: " EXIT_STATUSES "\n");
+    fputs(text.data, stream);
+    text_free(&text);
+}
+
+void help_print_command(const Command *command) {
+    printf("usage: grader %s %s\n  %s\n%s%s\nexamples:\n", command->name, command->usage,
+           command->purpose, *command->details ? "\n" : "", command->details);
+    Strings examples = strings_split(command->examples, '\n');
+    for (size_t i = 0; i < examples.count; i++)
+        printf("  %s\n", examples.items[i]);
+    strings_free(&examples);
+}
+
+/* ---- The manual page. */
+
+static void print_roff(const char *text, size_t length) {
+    static const char *const escapes[] = {"\\-", "\\(ga", "\\(aq", "\\(ha", "\\e"};
+    static const char special[] = "-`'^\\";
+    fputs("\\&", stdout);
+    for (size_t i = 0; i < length && text[i]; i++)
+        if (strchr(special, text[i]))
+            fputs(escapes[strchr(special, text[i]) - special], stdout);
+        else
+            putchar(text[i]);
+    putchar('\n');
+}
+
+/* "  --name VALUE   what it does", in which a value is in capitals. */
+static void print_manual_option(const char *line) {
+    line += strspn(line, " ");
+    size_t length = strcspn(line, " ");
+    size_t value = strspn(line + length + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    length += value > 0 ? value + 1 : 0;
+    puts(".TP");
+    print_roff(line, length);
+    print_roff(line + length + strspn(line + length, " "), SIZE_MAX);
+}
+
+static void print_manual_entry(const Command *command) {
+    printf(".SS\n");
+    print_roff(path_format("grader %s %s", command->name, command->usage).text, SIZE_MAX);
+    print_roff(command->purpose, SIZE_MAX);
+    Strings options = strings_split(command->details, '\n');
+    for (size_t i = 0; i < options.count; i++)
+        print_manual_option(options.items[i]);
+    Strings examples = strings_split(command->examples, '\n');
+    puts(".PP\n.RS 4\n.EX");
+    for (size_t i = 0; i < examples.count; i++)
+        print_roff(examples.items[i], SIZE_MAX);
+    puts(".EE\n.RE");
+    strings_free(&options);
+    strings_free(&examples);
+}
+
+int command_manual(const Invocation *invocation) {
+    (void)invocation;
+    puts(".TH GRADER 1 \"\" \"cuda-labs " CUDA_LABS_VERSION "\"\n.nh\n.ad l\n"
+         ".SH NAME\ngrader \\- a graded CUDA course that needs no GPU\n"
+         ".SH SYNOPSIS\n.B grader\n.RI [ COMMAND \"] [\" OPTIONS ]\n"
+         ".SH DESCRIPTION\n"
+         "A learner fills in the TODOs of one .cu file for each lab.\n"
+         "The grader builds it with nvcc, runs it in a sandbox, names each mistake at its line,\n"
+         "and scores correctness and speed.\n"
+         "With no NVIDIA card, kernels run on a virtual GPU.\n"
+         ".PP\nA LAB is an id such as 02\\-launch\\-config, or just its number.\n"
+         "In a workspace it may be left out, for the lab that was last edited or named.");
+    for (size_t i = 0; i < COMMAND_GROUP_COUNT; i++) {
+        printf(".SH \"Commands: %s\"\n", command_groups[i].title);
+        for (size_t j = 0; j < command_groups[i].count; j++)
+            print_manual_entry(&command_groups[i].commands[j]);
+    }
+    puts(".SH \"EXIT STATUS\"\n" EXIT_STATUSES "\n.SH ENVIRONMENT\n"
+         ".TP\n.B CUDACXX\nThe nvcc to use.\n"
+         ".TP\n.B " LAYOUT_COURSE_VARIABLE "\nAnother folder with labs, solutions and handouts.\n"
+         ".TP\n.B NO_COLOR\nIf it is not empty, output has no colour.\n"
+         ".SH \"SEE ALSO\"\nThe docs folder of the cuda\\-labs checkout.");
+    return STATUS_FINE;
+}
+
+/* ---- Completion. */
+
+/* Frees the words. */
+static void print_words(const char *variable, Strings words) {
+    char *joined = strings_join(&words, " ");
+    printf("%s='%s'", variable, joined);
+    free(joined);
+    strings_free(&words);
+}
+
+static void print_completion_case(const Command *command) {
+    printf("    %s) ", command->name);
+    print_words("options", options_names(command->options | OPTION_HELP));
+    if (strstr(command->usage, "[LAB") || strcmp(command->usage, "LAB") == 0)
+        printf(" words=$labs");
+    if (strstr(command->usage, "KIND"))
+        print_words(" words", lesson_kinds());
+    if (strstr(command->usage, "| FILE"))
+        printf(" files=1");
+    puts(" ;;");
+}
+
+int command_completion(const Invocation *invocation) {
+    (void)invocation;
+    puts("# shellcheck shell=bash\n_grader() {\n"
+         "    local word=${COMP_WORDS[COMP_CWORD]} options='--help --version' words='' files=''\n"
+         "    local labs\n"
+         "    labs=$(\"$1\" list --json 2>/dev/null | sed -n 's/^ *\"lab\": "
+         "\"\\([A-Za-z0-9_-]*\\)\".*/\\1/p')\n"
+         "    case ${COMP_WORDS[1]} in");
+    for (size_t i = 0; i < COMMAND_GROUP_COUNT; i++)
+        for (size_t j = 0; j < command_groups[i].count; j++)
+            print_completion_case(&command_groups[i].commands[j]);
+    printf("    esac\n    case ${COMP_WORDS[COMP_CWORD - 1]} in\n"
+           "    --backend) words='auto gpu virtual' files='' ;;\n"
+           "    --lab) words=$labs files='' ;;\n"
+           "    --out | --report) words='' ;;\n    esac\n"
+           "    if ((COMP_CWORD == 1)) || [[ ${COMP_WORDS[1]} == help ]]; then\n"
+           "        files='' ");
+    print_words("words", command_names());
+    puts("\n    fi\n    [[ $word != -* ]] || words=$options\n"
+         "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n"
+         "    # With no match, bash completes a file's name.\n"
+         "    ((${#COMPREPLY[@]} > 0)) || [[ -n $files || -z $words ]] || compopt +o default "
+         "2>/dev/null\n"
+         "    return 0\n}\ncomplete -o default -F _grader grader");
+    return STATUS_FINE;
+}

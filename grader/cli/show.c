@@ -1,0 +1,97 @@
+/* `grader show`: a page of pictures of one case of a part, or of a whole program. */
+#include <string.h>
+
+#include "cli/bench.h"
+#include "report/terminal.h"
+#include "score/record.h"
+#include "study/outline.h"
+#include "study/picture.h"
+#include "system/utf8.h"
+
+/* Takes over the picture. */
+static int write_page(const Target *target, json_t *picture) {
+    const char *out = target->invocation->options.out, *file = target->file.text;
+    int stem = (int)(strlen(file) - (string_has_suffix(file, ".cu") ? strlen(".cu") : 0));
+    Path path = out ? path_format("%s", out) : path_format("%.*s.show.html", stem, file);
+    Error error;
+    bool ok = picture_write(path.text, &target->invocation->layout, picture, &error);
+    json_decref(picture);
+    if (!ok)
+        return command_fail(STATUS_BAD_USAGE, &error);
+    Text text = {0};
+    text_format(&text, "Open this in a browser:\n    ");
+    utf8_append_inert(&text, workspace_shown(path_resolve(path.text).text).text);
+    text_format(&text, "\n");
+    terminal_finish(stdout, &text);
+    return STATUS_FINE;
+}
+
+static int show_part(Target *target) {
+    Bench bench;
+    Cases cases;
+    json_t *record = NULL;
+    int status = bench_open(&bench, target, BACKEND_VIRTUAL);
+    if (status == STATUS_FINE)
+        status = bench_build(&bench, target);
+    if (status == STATUS_FINE)
+        status = bench_choose(&bench, target, &cases, &record);
+    if (status == STATUS_FINE) {
+        Error error;
+        json_t *picture =
+            picture_of_part(&bench.build, target->invocation->options.seed, cases, record, &error);
+        status = picture ? write_page(target, picture) : command_fail(STATUS_NO_VERDICT, &error);
+    }
+    json_decref(record);
+    bench_close(&bench);
+    return status;
+}
+
+static int show_program(const Target *target, Source *source) {
+    Options options = target->invocation->options;
+    options.traces = true;
+    source_add_headers(source, target->file.text);
+    Machine machine;
+    Error error;
+    json_t *report = NULL;
+    Text trace = {0};
+    int status = machine_open(&machine, &target->invocation->layout, BACKEND_VIRTUAL, NULL, &error)
+                     ? run_whole_program(&machine, source, &options, &report, &trace)
+                     : command_fail(STATUS_NO_VERDICT, &error);
+    json_t *findings = json_object_get(report, "findings");
+    bool has_run = trace.length > 0 || status == STATUS_FINE ||
+                   (status != STATUS_NO_VERDICT &&
+                    strcmp(record_text(json_array_get(findings, 0), "kind"), "compile-error") != 0);
+    if (has_run)
+        status = write_page(target, picture_of_program(source, json_incref(findings), &trace));
+    json_decref(report);
+    text_free(&trace);
+    machine_close(&machine);
+    return status;
+}
+
+static bool has_main(const Source *source) {
+    Outline outline = outline_of(source->files.items[0].text);
+    bool found = false;
+    for (size_t i = 0; i < outline.functions.count; i++)
+        found |= strcmp(outline.functions.items[i].name, "main") == 0;
+    outline_free(&outline);
+    return found;
+}
+
+static int show(Target *target) {
+    const Options *options = &target->invocation->options;
+    Error error = {"--out takes a name that ends in .html"};
+    Source source;
+    if ((options->out && !string_has_suffix(options->out, ".html")) ||
+        !source_load(&source, target->file.text, path_name(target->file.text), &error))
+        return command_fail(STATUS_BAD_USAGE, &error);
+    bool wants_part = target->is_tracked || options->lab || options->cases;
+    int status = !target->lab || (!wants_part && has_main(&source)) ? show_program(target, &source)
+                                                                    : show_part(target);
+    source_free(&source);
+    return status;
+}
+
+int command_show(const Invocation *invocation) {
+    return target_run(invocation, TARGET_OR_PROGRAM, show);
+}

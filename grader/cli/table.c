@@ -1,0 +1,167 @@
+#include "cli/table.h"
+
+#include <string.h>
+
+#define HELP_NO_SANDBOX "  --no-sandbox   run with no isolation, on a machine that has none\n"
+#define HELP_BACKEND "  --backend B    auto (the default), gpu or virtual\n" HELP_NO_SANDBOX
+#define HELP_SETTINGS                                                                              \
+    "  --course FILE  weights, due dates, late penalties and the timing curve\n"                   \
+    "  --roster CSV   who is in the class\n"                                                       \
+    "  --times CSV    when each handed in, if the download does not say\n"                         \
+    "  --groups CSV   who works with whom, if the download does not say\n"
+#define HELP_STUDENT                                                                               \
+    "  --student ID   their id, e-mail address or name\n"                                          \
+    "  --lab ID       the lab, if they have more than one\n"
+#define HELP_VIRTUAL                                                                               \
+    "  --backend B    virtual (the default, and what auto means here) or gpu\n" HELP_NO_SANDBOX
+#define HELP_SEED "  --seed N       the seed of the random inputs, below 2^53 (default 1)\n"
+#define HELP_JOBS "  --jobs N       how many files to grade at once (default: one for each core)\n"
+#define HELP_LAB "  --lab ID       the lab, if the file's name or its functions do not tell\n"
+#define HELP_UNOPTIMISED                                                                           \
+    "  --unoptimised  run unoptimised device code, in which more mistakes show\n"
+#define HELP_CASE "  --case C       PART, PART:N, PART:N-M or PART:timed (default: what fails)\n"
+
+static const Command learning[] = {
+    {"init", "[DIR]", "make a workspace, or update one from the course", "", command_init, 0,
+     OPERAND_OPTIONAL, true, "grader init my-labs\ngrader init\n"},
+    {"status", "", "say what to do next; `grader` alone does too", "", command_status, 0,
+     OPERAND_NONE, true, "grader status\n"},
+    {"list", "", "show your progress in every lab", "  --json         print it as JSON\n",
+     command_list, OPTION_JSON, OPERAND_NONE, true, "grader list\n"},
+    {"check", "[LAB | FILE]", "grade one file: by default, the current lab's",
+     HELP_LAB "  --json         print the result record, and nothing else\n" HELP_BACKEND HELP_SEED,
+     command_check, OPTION_LAB | OPTION_JSON | OPTION_BACKEND | OPTION_SEED, OPERAND_OPTIONAL, true,
+     "grader check\ngrader check 02\ngrader check mine.cu --lab 02 --json\n"},
+    {"watch", "[LAB]", "check at every save, and show what to fix first", HELP_BACKEND HELP_SEED,
+     command_watch, OPTION_BACKEND | OPTION_SEED, OPERAND_OPTIONAL, true,
+     "grader watch\ngrader watch 05\n"},
+    {"hint", "[LAB]", "reveal one more hint for what is failing",
+     "  --todo N       for that TODO instead\n", command_hint, OPTION_TODO, OPERAND_OPTIONAL, true,
+     "grader hint\ngrader hint 02 --todo 3\n"},
+    {"explain", "[KIND]", "teach a kind of finding, or list the kinds",
+     "  --wrong        print only its wrong program\n"
+     "  --right        print only its right program\n",
+     command_explain, OPTION_SIDE, OPERAND_OPTIONAL, false,
+     "grader explain shared-race\ngrader explain shared-race --wrong > race.cu\n"},
+    {"rerun", "[LAB | FILE]", "run one case, and show what it prints",
+     HELP_CASE "  --cases        list the cases, and run none\n"
+               "  --out DIR      make it a program of its own, for a debugger or Nsight\n" HELP_LAB
+                   HELP_UNOPTIMISED HELP_VIRTUAL HELP_SEED,
+     command_rerun,
+     OPTION_CASE | OPTION_CASES | OPTION_OUT | OPTION_LAB | OPTION_UNOPTIMISED | OPTION_BACKEND |
+         OPTION_SEED,
+     OPERAND_OPTIONAL, true,
+     "grader rerun 02 --case saxpy:3\ngrader rerun 02 --case saxpy:timed --out profile\n"},
+    {"show", "[LAB | FILE]", "draw what a part or a program did, as a web page",
+     HELP_CASE "  --out FILE     the page (default: NAME.show.html beside the file)\n" HELP_LAB
+         HELP_UNOPTIMISED HELP_SEED,
+     command_show,
+     OPTION_CASE | OPTION_OUT | OPTION_LAB | OPTION_UNOPTIMISED | OPTION_SEED |
+         OPTION_PROGRAM_ARGUMENTS,
+     OPERAND_OPTIONAL, true,
+     "grader show\ngrader show 05 --case stencil_2d\ngrader show program.cu -- 1000\n"},
+    {"solution", "[LAB]", "put the course's solutions beside your answer",
+     "  --anyway       before you have passed, if the course allows that\n", command_solution,
+     OPTION_ANYWAY, OPERAND_OPTIONAL, true, "grader solution\ngrader solution 03 --anyway\n"},
+    {"reset", "LAB", "start a lab again, keeping a backup", "", command_reset, 0, OPERAND_REQUIRED,
+     true, "grader reset 02\n"},
+    {"pack", "[LAB]", "make the file to hand in, and say what it scores",
+     "  --out FILE     the zip (default: hand-in/LAB.zip)\n" HELP_BACKEND, command_pack,
+     OPTION_OUT | OPTION_BACKEND, OPERAND_OPTIONAL, true, "grader pack\ngrader pack 02\n"},
+    {"run", "FILE.cu [-- ARGS]", "run any CUDA program, and report its mistakes",
+     "  --report F     write the findings and each kernel's counters to F, as "
+     "JSON\n" HELP_UNOPTIMISED HELP_VIRTUAL,
+     command_run, OPTION_REPORT | OPTION_UNOPTIMISED | OPTION_BACKEND | OPTION_PROGRAM_ARGUMENTS,
+     OPERAND_REQUIRED, false,
+     "grader run playground/hello.cu\ngrader run program.cu --report run.json -- 1000\n"},
+};
+
+static const Command teaching[] = {
+    {"grade", "PATH --out DIR", "grade a class: an LMS download, or a folder",
+     "  --out DIR      where the results go; downloads add up there\n"
+     "  --lab ID       only this lab (default: each lab that anyone handed in)\n" HELP_SETTINGS
+     "  --again        grade again even what has not changed\n" HELP_JOBS HELP_BACKEND HELP_SEED
+     "  --slurm        grade on a cluster, as a job array\n"
+     "  --sbatch OPTS  the site's options, as in --sbatch '-p gpu --gres=gpu:1'\n"
+     "  --slurm-setup F  a script that each task sources first\n"
+     "  --slurm-tasks N  the most tasks to send (default 100)\n",
+     command_grade,
+     OPTION_OUT | OPTION_LAB | OPTION_COURSE | OPTION_SHEETS | OPTION_JOBS | OPTION_BACKEND |
+         OPTION_SEED | OPTION_DISPATCH,
+     OPERAND_REQUIRED, true,
+     "grader grade submissions.zip --out results\ngrader grade submissions.zip --out results "
+     "--roster class.csv\n"},
+    {"review", "DIR", "list what in a class's results needs a person",
+     "  --lab ID       only this lab\n"
+     "  --json         print the list as JSON\n",
+     command_review, OPTION_LAB | OPTION_JSON, OPERAND_REQUIRED, true, "grader review results\n"},
+    {"override", "DIR --student ID", "record a person's decision on one result",
+     HELP_STUDENT "  --points N     the part's points; with no --part, the lab's final score\n"
+                  "  --part NAME    the part\n"
+                  "  --file NAME    in place of points: which of several files to grade\n"
+                  "  --remove       in place of points: withdraw an earlier override\n"
+                  "  --reason TEXT  why; the student sees it\n"
+                  "  --author NAME  who decided (default: your login name)\n",
+     command_override, OPTION_STUDENT | OPTION_LAB | OPTION_DECISION, OPERAND_REQUIRED, true,
+     "grader override results --student 1002 --points 90 --reason 'on appeal'\n"},
+    {"rescore", "DIR", "apply a changed course file or roster, running nothing",
+     HELP_SETTINGS "  --lab ID       the lab that the times or groups are for\n", command_rescore,
+     OPTION_COURSE | OPTION_SHEETS | OPTION_LAB, OPERAND_REQUIRED, true,
+     "grader rescore results --course course.yaml\n"},
+    {"replay", "DIR --student ID", "grade a stored file again, for an appeal",
+     HELP_STUDENT HELP_BACKEND, command_replay, OPTION_STUDENT | OPTION_LAB | OPTION_BACKEND,
+     OPERAND_REQUIRED, true, "grader replay results --student 1002 --lab 02\n"},
+    {"export", "DIR --to FORM", "make a gradebook import, feedback, or input for JPlag",
+     "  --to FORM      canvas, moodle, feedback or similarity\n"
+     "  --out PATH     the CSV, the zip or the folder to make\n"
+     "  --sheet CSV    for canvas and moodle: the sheet that you downloaded\n"
+     "  --column TITLE for canvas: the assignment, if its title does not name the lab\n"
+     "  --lab ID       only this lab\n",
+     command_export, OPTION_EXPORT | OPTION_OUT | OPTION_LAB, OPERAND_REQUIRED, true,
+     "grader export results --to feedback --out feedback.zip\n"},
+    {"gradescope", "--lab ID --out ZIP", "make a Gradescope autograder",
+     "  --course FILE  the course file, for its points, curves, seed and late rule\n",
+     command_gradescope, OPTION_LAB | OPTION_OUT | OPTION_COURSE, OPERAND_NONE, true,
+     "grader gradescope --lab 02 --out autograder.zip\n"},
+    {"verify", "[ID]", "prove that skeletons score 0 and solutions 100", HELP_JOBS HELP_BACKEND,
+     command_verify, OPTION_JOBS | OPTION_BACKEND, OPERAND_OPTIONAL, true,
+     "grader verify\ngrader verify 02 --backend gpu\n"},
+    {"demo", "", "grade a small sample class",
+     "  --out DIR      where the results go (default: demo-results)\n" HELP_BACKEND, command_demo,
+     OPTION_OUT | OPTION_BACKEND, OPERAND_NONE, true, "grader demo\n"},
+    {"autograde", "DIR", "(what a Gradescope autograder runs)", "", command_autograde,
+     OPTION_BACKEND, OPERAND_REQUIRED, true, "grader autograde /autograder\n"},
+    {"work", "PLAN", "(what a Slurm task runs)", "", command_work, OPTION_JOBS, OPERAND_REQUIRED,
+     true, "grader work plan.json\n"},
+};
+
+static const Command setting_up[] = {
+    {"doctor", "", "say what this machine has, and what it lacks", "", command_doctor, 0,
+     OPERAND_NONE, true, "grader doctor\n"},
+    {"manual", "", "print the manual page", "", command_manual, 0, OPERAND_NONE, false,
+     "grader manual | man -l -\n"},
+    {"completion", "", "print a completion script for bash", "", command_completion, 0,
+     OPERAND_NONE, false, "source <(grader completion)\n"},
+};
+
+const CommandGroup command_groups[COMMAND_GROUP_COUNT] = {
+    {"Learning", learning, COUNT_OF(learning)},
+    {"Teaching", teaching, COUNT_OF(teaching)},
+    {"Setting up", setting_up, COUNT_OF(setting_up)},
+};
+
+const Command *command_named(const char *name) {
+    for (size_t i = 0; i < COMMAND_GROUP_COUNT; i++)
+        for (size_t j = 0; j < command_groups[i].count; j++)
+            if (strcmp(name, command_groups[i].commands[j].name) == 0)
+                return &command_groups[i].commands[j];
+    return NULL;
+}
+
+Strings command_names(void) {
+    Strings names = {0};
+    for (size_t i = 0; i < COMMAND_GROUP_COUNT; i++)
+        for (size_t j = 0; j < command_groups[i].count; j++)
+            STRINGS_ADD(&names, command_groups[i].commands[j].name);
+    return names;
+}

@@ -1,0 +1,37 @@
+/* Every command, with its help. --help, the manual page and completion all come from here. */
+#ifndef CLI_TABLE_H
+#define CLI_TABLE_H
+
+#include "cli/commands.h"
+
+typedef struct {
+    const char *name, *usage, *purpose;
+    const char *details; /* a line for each option: "  --name VALUE   what it does" */
+    int (*run)(const Invocation *invocation);
+    unsigned options;
+    enum {
+        OPERAND_NONE,
+        OPERAND_OPTIONAL,
+        OPERAND_REQUIRED
+    } operand;
+    bool needs_course;
+    const char *examples; /* a line each */
+} Command;
+
+typedef struct {
+    const char *title;
+    const Command *commands;
+    size_t count;
+} CommandGroup;
+
+enum {
+    COMMAND_GROUP_COUNT = 3
+};
+
+extern const CommandGroup command_groups[COMMAND_GROUP_COUNT];
+
+/* Null if there is none. */
+const Command *command_named(const char *name);
+Strings command_names(void);
+
+#endif

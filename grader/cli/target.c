@@ -1,0 +1,162 @@
+#include "cli/target.h"
+
+#include <string.h>
+
+#include "intake/identify.h"
+#include "report/terminal.h"
+#include "score/grade.h"
+#include "study/cases.h"
+#include "study/standing.h"
+
+void target_switch(Target *target, const Lab *lab) {
+    target->lab = lab;
+    target->file = workspace_lab_file(&target->workspace, lab);
+    target->is_tracked = true;
+}
+
+static bool find_in_workspace(Target *target, const char *id, Error *error) {
+    const Invocation *invocation = target->invocation;
+    Path folder;
+    if (!workspace_find(".", &folder))
+        return error_set(error, "this folder is not in a workspace; go to yours, or make one with "
+                                "`grader init DIR`");
+    if (!workspace_open(&target->workspace, folder.text, &invocation->course, error))
+        return false;
+    const Lab *lab = id                ? course_find(&invocation->course, id, error)
+                     : invocation->lab ? invocation->lab
+                                       : workspace_current(&target->workspace);
+    if (lab)
+        target_switch(target, lab);
+    return lab != NULL;
+}
+
+/* Damaged progress must not stand in the way of checking a file by its name. */
+static void track_if_possible(Target *target) {
+    Path folder;
+    Error ignored;
+    target->is_tracked =
+        target->lab && workspace_find(path_parent(target->file.text).text, &folder) &&
+        workspace_open(&target->workspace, folder.text, &target->invocation->course, &ignored) &&
+        strcmp(path_resolve(workspace_lab_file(&target->workspace, target->lab).text).text,
+               path_resolve(target->file.text).text) == 0;
+}
+
+static bool find_by_path(Target *target, const char *path, TargetScope scope, Error *error) {
+    const Course *course = &target->invocation->course;
+    Source source;
+    if (!source_load(&source, path, path_name(path), error))
+        return false;
+    const SourceFile *file = &source.files.items[0];
+    target->file = path_format("%s", path);
+    target->lab = target->invocation->lab;
+    if (!target->lab)
+        target->lab = identify(course, file->name, file->text);
+    source_free(&source);
+    track_if_possible(target);
+    if (scope == TARGET_IN_WORKSPACE && !target->is_tracked)
+        return error_set(error, "%s is not a lab's file in a workspace; see `grader list`", path);
+    return target->lab || scope == TARGET_OR_PROGRAM ||
+           error_set(error, "cannot tell which lab %s answers; name it, as in --lab %s",
+                     path_name(path), course->labs.items[0].id);
+}
+
+static bool find(Target *target, TargetScope scope, Error *error) {
+    const char *operand = target->invocation->options.operand;
+    bool is_path = operand && (path_exists(operand) || strpbrk(operand, "./"));
+    const Invocation *invocation = target->invocation;
+    /* A course file has no say over a file outside a workspace, so it cannot stop a script. */
+    return (is_path ? find_by_path(target, operand, scope, error)
+                    : find_in_workspace(target, operand, error)) &&
+           (target->is_tracked
+                ? terms_load(&target->terms, &invocation->layout, &invocation->course,
+                             target->workspace.folder.text, error)
+                : policy_load(&target->terms, NULL, &invocation->course, error));
+}
+
+int target_run(const Invocation *invocation, TargetScope scope, TargetCommand command) {
+    Target target = {.invocation = invocation};
+    Error error;
+    int status =
+        find(&target, scope, &error) ? command(&target) : command_fail(STATUS_BAD_USAGE, &error);
+    policy_free(&target.terms);
+    workspace_close(&target.workspace);
+    return status;
+}
+
+static void keep(Target *target, const json_t *record) {
+    Error error;
+    if (!workspace_keep_record(&target->workspace, target->lab, record, &error))
+        command_warn(&error);
+}
+
+int target_check(Target *target, bool for_person, json_t **record, Error *error) {
+    const Options *options = &target->invocation->options;
+    const char *path = target->file.text;
+    Source source;
+    Error ignored;
+    if (target->is_tracked && !path_exists(path)) {
+        SET_FIELD(error->message, "there is no %s; `grader init` adds it", path_name(path));
+        return STATUS_BAD_USAGE;
+    }
+    if (!source_load(&source, path, path_name(path), error))
+        return STATUS_BAD_USAGE;
+    source_add_own_headers(&source, path);
+    if (target->is_tracked)
+        workspace_choose(&target->workspace, target->lab, &ignored); /* `keep` will say why not */
+    Machine machine;
+    bool is_open = machine_open(&machine, &target->invocation->layout,
+                                terms_backend(&target->terms, options->backend), NULL, error);
+    if (is_open) {
+        Grading grading = {&machine, options->seed, options->jobs, .is_for_learner = true,
+                           .after_parts = for_person ? cases_add_smallest : NULL};
+        *record = grade_source(&grading, target->lab, &source);
+        if (target->is_tracked)
+            keep(target, *record);
+    }
+    machine_close(&machine);
+    source_free(&source);
+    return is_open ? STATUS_FINE : STATUS_NO_VERDICT;
+}
+
+int target_latest(Target *target, json_t **record, Error *error) {
+    *record = target->is_tracked ? workspace_record(&target->workspace, target->lab) : NULL;
+    if (*record && workspace_is_fresh(&target->workspace, target->lab, *record) &&
+        record_has_score(*record) &&
+        record_number(*record, "seed") == (double)target->invocation->options.seed) {
+        workspace_choose(&target->workspace, target->lab, error);
+        return STATUS_FINE;
+    }
+    json_decref(*record);
+    *record = NULL;
+    return target_check(target, true, record, error);
+}
+
+int target_status_of(const json_t *record) {
+    return !record_has_score(record)    ? STATUS_NO_VERDICT
+           : standing_is_passed(record) ? STATUS_FINE
+                                        : STATUS_WRONG;
+}
+
+void target_append_rerun(Text *text, const Target *target, const json_t *record) {
+    size_t i;
+    const json_t *part;
+    json_array_foreach(json_object_get(record, "parts"), i, part) {
+        const json_t *smallest = json_object_get(part, "smallest");
+        if (!smallest)
+            continue;
+        text_format(text, "note: the smallest case in which `%s` fails this way is %s%s\n",
+                    record_text(part, "name"), record_text(smallest, "case"),
+                    strchr(record_text(smallest, "choice"), '-') ? ", after the calls before it"
+                                                                 : "");
+        text_format(text, "rerun: grader rerun ");
+        terminal_append_quoted(text, target->is_tracked ? target->lab->id : target->file.text);
+        if (!target->is_tracked && target->invocation->lab)
+            text_format(text, " --lab %s", target->lab->id);
+        text_format(text, " --case %s", record_text(smallest, "choice"));
+        if (json_is_true(json_object_get(smallest, "unoptimised")))
+            text_format(text, " --unoptimised");
+        if (record_number(record, "seed") != GRADE_DEFAULT_SEED)
+            text_format(text, " --seed %.0f", record_number(record, "seed"));
+        text_format(text, "\n");
+    }
+}

@@ -1,0 +1,15 @@
+/* answers.md: a section for each lab, under a heading with its id, that holds its questions. */
+#ifndef STUDY_ANSWERS_H
+#define STUDY_ANSWERS_H
+
+#include "study/workspace.h"
+#include "system/layout.h"
+
+/* Appends a section for each lab that has questions and no section yet. */
+bool answers_add_questions(const Workspace *workspace, const Layout *layout, Error *error);
+/* The lab's section as UTF-8; the whole file if it has no such heading. Nothing is appended if the
+ * learner has written nothing there. */
+bool answers_append_written(Text *text, const Workspace *workspace, const Layout *layout,
+                            const Lab *lab, Error *error);
+
+#endif

@@ -1,0 +1,224 @@
+#include "study/cases.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "build/symbols.h"
+#include "score/record.h"
+#include "study/standing.h"
+
+size_t cases_count(const LabPart *part) {
+    size_t count = 0;
+    while (count < LAB_MAX_CASES && part->cases[count].listed)
+        count++;
+    return count;
+}
+
+char *cases_name(const LabPart *part, size_t number) {
+    const LabCase *lab_case = number == CASE_TIMED ? &part->timed : &part->cases[number];
+    Text name = {0};
+    for (size_t i = 0; i < LAB_MAX_AXES && part->axes[i]; i++)
+        text_format(&name, "%s%s = %zu", i ? ", " : "", part->axes[i], lab_case->size[i]);
+    return text_take(&name);
+}
+
+static bool find_part(size_t *index, const LabDefinition *checks, const char *text, Error *error) {
+    size_t length = strcspn(text, ":");
+    Text names = {0};
+    for (*index = 0; *index < checks->part_count; ++*index) {
+        const char *name = checks->parts[*index].name;
+        if (strlen(name) == length && strncmp(name, text, length) == 0)
+            break;
+        text_format(&names, "%s%s", *index ? ", " : "", name);
+    }
+    SET_FIELD(error->message, "this lab has no part `%.*s`; choose one of %s", (int)length, text,
+              text_string(&names));
+    text_free(&names);
+    return *index < checks->part_count;
+}
+
+bool cases_parse(Cases *cases, const LabDefinition *checks, const char *text, Error *error) {
+    *cases = (Cases){0};
+    if (!find_part(&cases->part, checks, text, error))
+        return false;
+    const LabPart *part = &checks->parts[cases->part];
+    const char *numbers = strchr(text, ':');
+    if (!numbers++)
+        return true;
+    if (strcmp(numbers, "timed") == 0) {
+        cases->first = cases->last = CASE_TIMED;
+        return part->timed.listed || error_set(error, "`%s` is not timed", part->name);
+    }
+    char *end;
+    size_t first = strtoul(numbers, &end, 10);
+    size_t last = *end == '-' ? strtoul(end + 1, &end, 10) : first;
+    cases->first = first - 1;
+    cases->last = last - 1;
+    return (!*end && first >= 1 && first <= last && last <= cases_count(part)) ||
+           error_set(error, "`%s` has cases 1 to %zu, not `%s`; `grader rerun --cases` lists them",
+                     part->name, cases_count(part), numbers);
+}
+
+bool cases_prepare(LabCall *call, const LabPart *part, size_t number, CallMode mode, uint64_t seed,
+                   Error *error) {
+    bool is_timed = number == CASE_TIMED;
+    return call_prepare(call, part, is_timed ? &part->timed : &part->cases[number], mode, seed,
+                        number, error);
+}
+
+static pid_t start_aloud(const void *program, int channel, int output, Error *error) {
+    (void)output;
+    return program_start(program, (SandboxFiles){-1, STDOUT_FILENO, STDERR_FILENO, channel}, error);
+}
+
+TrialStatus cases_run(const CaseRunner *runner, Cases cases, LabCall *call, Error *error) {
+    const Build *build = runner->build;
+    const LabPart *part = &build->request.checks->definition->parts[cases.part];
+    Program program = {.machine = build->machine,
+                       .folder = build->folder.text,
+                       .kind = runner->on_gpu         ? PROGRAM_GPU
+                               : cases.is_unoptimised ? PROGRAM_UNOPTIMISED
+                                                      : PROGRAM_OPTIMISED,
+                       .gpu = runner->card,
+                       .traces = runner->trace != NULL};
+    JudgeProgram judged = program_for_judge(&program);
+    if (runner->shows_output)
+        judged.start = start_aloud;
+    Session session = {.program = &judged, .on_gpu = runner->on_gpu, .trace = runner->trace};
+    TrialStatus status = TRIAL_PASSED;
+    *call = (LabCall){0};
+    for (size_t i = cases.first; status == TRIAL_PASSED && i <= cases.last; i++) {
+        call_free(call);
+        if (runner->trace)
+            text_free(runner->trace);
+        CallMode mode = i == CASE_TIMED && !runner->on_gpu ? CALL_MODEL : CALL_CHECK;
+        bool is_ready = cases_prepare(call, part, i, mode, runner->seed, &session.fault);
+        call->request.trace_values &= !cases.is_unoptimised; /* rules are about optimised code */
+        status = is_ready ? trial_run(&session, call) : TRIAL_FAULT;
+    }
+    *error = session.fault;
+    session_free(&session);
+    return status;
+}
+
+json_t *cases_findings(const Build *build, const LabCall *call) {
+    Verdict verdict = {0};
+    trial_report(&verdict, call);
+    symbols_resolve_places(build, &verdict.findings);
+    json_t *findings = json_array();
+    for (size_t i = 0; i < verdict.findings.count; i++)
+        json_array_append_new(findings, record_finding(&verdict.findings.items[i], call->part->name,
+                                                       build->request.source));
+    verdict_free(&verdict);
+    return findings;
+}
+
+static double volume_of(const LabPart *part, size_t number) {
+    double volume = 1;
+    for (size_t i = 0; i < LAB_MAX_AXES && part->axes[i]; i++)
+        volume *= (double)part->cases[number].size[i];
+    return volume;
+}
+
+static bool fails_with(const CaseRunner *runner, Cases cases, const char *kind) {
+    LabCall call;
+    Error ignored;
+    bool fails = false;
+    cases_run(runner, cases, &call, &ignored);
+    for (size_t i = 0; i < call.findings.count; i++)
+        fails |= strcmp(finding_kind_name(call.findings.items[i].kind), kind) == 0;
+    call_free(&call);
+    return fails;
+}
+
+/* Those before `failed.first` have passed already. */
+static bool find_smallest(const CaseRunner *runner, const LabPart *part, Cases failed,
+                          const char *kind, Cases *found) {
+    bool tried[LAB_MAX_CASES] = {0};
+    for (;;) {
+        size_t next = SIZE_MAX;
+        for (size_t i = failed.first; i < cases_count(part); i++)
+            if (!tried[i] && volume_of(part, i) <= volume_of(part, failed.first) &&
+                (next == SIZE_MAX || volume_of(part, i) < volume_of(part, next)))
+                next = i;
+        if (next == SIZE_MAX)
+            return false;
+        tried[next] = true;
+        *found = (Cases){failed.part, next, next, failed.is_unoptimised};
+        if (fails_with(runner, *found, kind))
+            return true;
+    }
+}
+
+/* Two cases may have one name. */
+static bool find_named(const LabPart *part, const char *name, Cases *named) {
+    bool is_found = false;
+    for (size_t i = 0; i < cases_count(part); i++) {
+        char *own = cases_name(part, i);
+        if (strcmp(own, name) == 0) {
+            named->first = is_found ? named->first : i;
+            named->last = i;
+            is_found = true;
+        }
+        free(own);
+    }
+    return is_found;
+}
+
+static Cases shrink(const CaseRunner *runner, const LabPart *part, Cases named, const char *kind) {
+    Cases found;
+    if (strcmp(kind, "runaway") == 0 || strcmp(kind, "timeout") == 0)
+        return (Cases){named.part, named.first, named.first}; /* each try would take seconds */
+    if (find_smallest(runner, part, named, kind, &found))
+        return found;
+    named.is_unoptimised = true;
+    if (runner->build->has_unoptimised && find_smallest(runner, part, named, kind, &found))
+        return found;
+    /* It fails only after the calls before it. */
+    return (Cases){named.part, 0, named.last};
+}
+
+void cases_add_smallest(json_t *record, const Build *build, uint64_t seed) {
+    size_t index;
+    json_t *entry;
+    json_array_foreach(json_object_get(record, "parts"), index, entry) {
+        const LabPart *part = &build->request.checks->definition->parts[index];
+        const json_t *finding = standing_first_finding(record, entry);
+        Cases named = {.part = index};
+        if (!record_has_status(entry, "failed") ||
+            !find_named(part, record_text(finding, "case"), &named))
+            continue;
+        Cases least = shrink(&(CaseRunner){build, seed}, part, named, record_text(finding, "kind"));
+        char *name = cases_name(part, least.last), choice[128];
+        SET_FIELD(choice, least.first == least.last ? "%s:%zu" : "%s:%zu-%zu", part->name,
+                  least.first + 1, least.last + 1);
+        json_object_set_new(entry, "smallest",
+                            json_pack("{ss ss sb}", "case", name, "choice", choice, "unoptimised",
+                                      least.is_unoptimised));
+        free(name);
+        return;
+    }
+}
+
+Cases cases_to_look_at(const LabDefinition *checks, const json_t *record, const json_t *part,
+                       bool for_picture) {
+    enum {
+        LARGEST_PICTURE = 5000
+    };
+    const json_t *smallest = json_object_get(part, "smallest");
+    Cases cases = {0};
+    Error ignored;
+    if (!cases_parse(&cases, checks,
+                     smallest ? record_text(smallest, "choice") : record_text(part, "name"),
+                     &ignored))
+        return (Cases){0};
+    cases.is_unoptimised = json_is_true(json_object_get(smallest, "unoptimised"));
+    const LabPart *checked = &checks->parts[cases.part];
+    Cases named = cases;
+    if (record_has_status(part, "failed") && cases.first == cases.last &&
+        find_named(checked, record_text(standing_first_finding(record, part), "case"), &named) &&
+        (!smallest || (for_picture && volume_of(checked, named.first) <= LARGEST_PICTURE)))
+        cases.first = cases.last = named.first;
+    return cases;
+}

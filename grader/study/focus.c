@@ -1,0 +1,40 @@
+#include "study/focus.h"
+
+#include <string.h>
+
+#include "score/record.h"
+#include "study/hints.h"
+#include "study/standing.h"
+
+static void drop_findings_of(json_t *record, const char *part) {
+    json_t *findings = json_object_get(record, "findings");
+    for (size_t i = json_array_size(findings); i > 0; i--)
+        if (strcmp(record_text(json_array_get(findings, i - 1), "part"), part) == 0)
+            json_array_remove(findings, i - 1);
+}
+
+json_t *focus_on_begun(const json_t *record, const Workspace *workspace, const Lab *lab) {
+    json_t *copy = json_deep_copy(record), *part;
+    size_t i;
+    json_array_foreach(json_object_get(copy, "parts"), i, part) {
+        if (record_has_status(record, "build-failed") || !record_has_status(part, "failed") ||
+            !hints_part_is_untouched(workspace, lab, record_text(part, "name")))
+            continue;
+        drop_findings_of(copy, record_text(part, "name"));
+        json_object_set_new(part, "status", json_string("not started"));
+        json_object_del(part, "smallest");
+    }
+    return copy;
+}
+
+json_t *focus_on_first(const json_t *record, const Workspace *workspace, const Lab *lab) {
+    json_t *copy = focus_on_begun(record, workspace, lab), *part;
+    const json_t *open = standing_open_part(copy);
+    json_object_set_new(
+        copy, "findings",
+        json_pack("[O* O*]", standing_first_finding(copy, open), standing_clue(copy, open)));
+    size_t i;
+    json_array_foreach(json_object_get(copy, "parts"), i, part)
+        json_object_del(part, "output");
+    return copy;
+}

@@ -1,0 +1,134 @@
+#include "study/furnish.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "build/machine.h"
+#include "study/answers.h"
+#include "study/markdown.h"
+
+enum {
+    MAX_DEPTH = 8
+};
+
+typedef struct {
+    Workspace *workspace;
+    const Layout *layout;
+    Furnished *furnished;
+    json_t *given; /* the digest of each file that this run hands out */
+    Error *error;
+} Furnishing;
+
+static bool give(Furnishing *furnishing, const char *name, const Text *contents) {
+    Furnished *furnished = furnishing->furnished;
+    Path path = workspace_path(furnishing->workspace, name);
+    Digest wanted = digest_of(text_string(contents), contents->length);
+    Digest present = workspace_digest(path.text);
+    const char *given = json_string_value(workspace_recall(furnishing->workspace, "given", name));
+    struct stat status;
+    bool exists = lstat(path.text, &status) == 0, is_current = strcmp(present.hex, wanted.hex) == 0;
+    if (exists && !is_current &&
+        !(given && strcmp(given, present.hex) == 0 && S_ISREG(status.st_mode))) {
+        furnished->kept++;
+        if (given && strcmp(given, wanted.hex) != 0)
+            STRINGS_ADD(&furnished->outdated, name);
+        return true;
+    }
+    json_object_set_new(furnishing->given, name, json_string(wanted.hex));
+    ++*(is_current ? &furnished->kept : exists ? &furnished->updated : &furnished->added);
+    return is_current ||
+           (folder_make(path_parent(path.text).text, furnishing->error) &&
+            file_replace(path.text, text_string(contents), contents->length, furnishing->error));
+}
+
+static bool give_page(Furnishing *furnishing, const char *name, const Text *markdown) {
+    Text page = {0};
+    Path page_name = path_format("%.*shtml", (int)(strlen(name) - strlen("md")), name);
+    bool ok =
+        markdown_append_page(&page, furnishing->layout, text_string(markdown), furnishing->error) &&
+        give(furnishing, page_name.text, &page);
+    text_free(&page);
+    return ok;
+}
+
+static bool give_copy(Furnishing *furnishing, const char *from, const char *name) {
+    Text contents = {0};
+    bool ok = file_read(from, SIZE_MAX, &contents, furnishing->error) &&
+              give(furnishing, name, &contents) &&
+              (!string_has_suffix(name, ".md") || give_page(furnishing, name, &contents));
+    text_free(&contents);
+    return ok;
+}
+
+static bool give_tree(Furnishing *furnishing, const char *from, const char *name, int depth) {
+    if (!path_is_folder(from))
+        return !path_exists(from) || give_copy(furnishing, from, name);
+    Strings names = {0};
+    bool ok = folder_list(from, &names, furnishing->error);
+    for (size_t i = 0; ok && i < names.count && depth < MAX_DEPTH; i++)
+        ok = give_tree(furnishing, path_join(from, names.items[i]).text,
+                       path_join(name, names.items[i]).text, depth + 1);
+    strings_free(&names);
+    return ok;
+}
+
+/* It names this machine's toolkit, so another `init` renews it after a move. */
+static bool give_editor_flags(Furnishing *furnishing) {
+    Text template = {0}, flags = {0};
+    Path path = path_join(furnishing->layout->root.text, "grader/study/template/compile_flags.txt");
+    bool ok = file_read(path.text, SIZE_MAX, &template, furnishing->error);
+    text_format(&flags, "%s", text_string(&template));
+    Path nvcc;
+    Error ignored;
+    if (machine_find_nvcc(&nvcc, &ignored))
+        text_format(&flags, "-isystem%s/include\n",
+                    path_parent(path_parent(path_resolve(nvcc.text).text).text).text);
+    ok = ok && give(furnishing, "compile_flags.txt", &flags);
+    text_free(&template);
+    text_free(&flags);
+    return ok;
+}
+
+static bool give_template(Furnishing *furnishing, const char *source, const char *name) {
+    return give_tree(
+        furnishing,
+        path_format("%s/grader/study/template/%s", furnishing->layout->root.text, source).text,
+        name, 0);
+}
+
+bool furnish_workspace(Workspace *workspace, const Layout *layout, Furnished *furnished,
+                       Error *error) {
+    Furnishing furnishing = {workspace, layout, furnished, json_object(), error};
+    bool ok = true;
+    for (size_t i = 0; ok && i < workspace->course->labs.count; i++) {
+        const char *skeleton = workspace->course->labs.items[i].skeleton.text;
+        ok = give_copy(&furnishing, skeleton, path_name(skeleton));
+    }
+    ok = ok &&
+         give_tree(&furnishing, path_join(layout->course.text, "handouts").text, "handouts", 0) &&
+         give_template(&furnishing, "playground", "playground") &&
+         give_template(&furnishing, "editor.cuh", WORKSPACE_STATE "/editor.cuh") &&
+         give_template(&furnishing, "clangd.yaml", ".clangd") && give_editor_flags(&furnishing) &&
+         answers_add_questions(workspace, layout, error);
+    Error ignored;
+    return workspace_remember_all(workspace, "given", furnishing.given, ok ? error : &ignored) &&
+           ok;
+}
+
+bool furnish_reset(Workspace *workspace, const Lab *lab, Path *backup, Error *error) {
+    /* Through a link, as an editor would save it. */
+    Path file = path_resolve(workspace_lab_file(workspace, lab).text);
+    *backup = (Path){0};
+    Text skeleton = {0};
+    bool ok = file_read(lab->skeleton.text, SIZE_MAX, &skeleton, error);
+    Digest digest = digest_of(text_string(&skeleton), skeleton.length);
+    if (ok && path_exists(file.text) && strcmp(workspace_digest(file.text).hex, digest.hex) != 0)
+        ok = workspace_back_up(workspace, file.text, backup, error);
+    ok = ok && file_replace(file.text, text_string(&skeleton), skeleton.length, error) &&
+         workspace_remember(workspace, "given", path_name(lab->skeleton.text),
+                            json_string(digest.hex), error) &&
+         workspace_forget(workspace, lab, error) && workspace_choose(workspace, lab, error);
+    text_free(&skeleton);
+    return ok;
+}

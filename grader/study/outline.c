@@ -1,0 +1,137 @@
+#include "study/outline.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "system/string_list.h"
+
+enum {
+    CONTEXT = 32
+};
+
+typedef struct {
+    Outline outline;
+    unsigned line, braces;
+    char word[64];            /* the latest name */
+    OutlineFunction function; /* being read, once it has a name */
+} Reading;
+
+static size_t comment_length(const char *text) {
+    if (text_starts_with(text, "//"))
+        return strcspn(text, "\n");
+    if (!text_starts_with(text, "/*"))
+        return 0;
+    const char *end = strstr(text + 2, "*/");
+    return end ? (size_t)(end - text) + 2 : strlen(text);
+}
+
+static size_t literal_length(const char *text) {
+    size_t length = 1;
+    while (text[length] && text[length] != '\n' && text[length] != *text)
+        length += text[length] == '\\' && text[length + 1] ? 2 : 1;
+    return length + (text[length] == *text);
+}
+
+static size_t directive_length(const char *text) {
+    size_t length = strcspn(text, "\n");
+    while (text[length] && text[length - 1] == '\\')
+        length += 1 + strcspn(text + length + 1, "\n");
+    return length;
+}
+
+static void read_comment(Reading *reading, const char *text, size_t length) {
+    char *comment = alloc_substring(text, length);
+    unsigned id = string_number_after(comment, "TODO ");
+    OutlineTodo todo = {id, reading->line, reading->outline.code.length};
+    SET_FIELD(todo.words, "%s", comment);
+    if (id > 0)
+        ARRAY_PUSH(reading->outline.todos, todo);
+    free(comment);
+}
+
+static void read_mark(Reading *reading, char mark) {
+    OutlineFunction *function = &reading->function;
+    if (mark == '(' && reading->braces == 0 && !*function->name &&
+        !text_starts_with(reading->word, "__")) {
+        SET_FIELD(function->name, "%s", reading->word);
+        function->first_line = reading->line;
+    }
+    reading->braces += mark == '{';
+    if (mark == '}' && reading->braces > 0 && --reading->braces == 0 && *function->name) {
+        function->last_line = reading->line;
+        ARRAY_PUSH(reading->outline.functions, *function);
+    }
+    if (reading->braces == 0 && (mark == '}' || mark == ';'))
+        *function = (OutlineFunction){0};
+}
+
+/* Returns the length of the token. */
+static size_t read_token(Reading *reading, const char *text) {
+    size_t length = comment_length(text);
+    if (length > 0) {
+        read_comment(reading, text, length);
+        return length;
+    }
+    if (*text == '#')
+        return directive_length(text);
+    if (*text == '"' || *text == '\'')
+        return literal_length(text);
+    if (isspace((unsigned char)*text))
+        return 1;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_')
+        length++;
+    if (length > 0)
+        SET_FIELD(reading->word, "%.*s", (int)length, text);
+    else
+        read_mark(reading, text[length++]);
+    text_append(&reading->outline.code, text, length);
+    return length;
+}
+
+Outline outline_of(const char *source) {
+    Reading reading = {.line = 1};
+    while (*source)
+        for (const char *end = source + read_token(&reading, source); source < end; source++)
+            reading.line += *source == '\n';
+    return reading.outline;
+}
+
+void outline_free(Outline *outline) {
+    text_free(&outline->code);
+    free(outline->functions.items);
+    free(outline->todos.items);
+}
+
+const char *outline_function_at(const Outline *outline, unsigned line) {
+    for (size_t i = 0; i < outline->functions.count; i++) {
+        const OutlineFunction *function = &outline->functions.items[i];
+        if (function->first_line <= line && line <= function->last_line)
+            return function->name;
+    }
+    return "";
+}
+
+const OutlineTodo *outline_todo(const Outline *outline, unsigned id) {
+    for (size_t i = 0; i < outline->todos.count; i++)
+        if (outline->todos.items[i].id == id)
+            return &outline->todos.items[i];
+    return NULL;
+}
+
+bool outline_is_untouched(const Outline *skeleton, unsigned id, const Outline *answer) {
+    const OutlineTodo *todo = outline_todo(skeleton, id);
+    if (!todo)
+        return false;
+    size_t start = todo->at - MIN_OF(todo->at, (size_t)CONTEXT);
+    size_t end = MIN_OF(todo->at + CONTEXT, skeleton->code.length);
+    for (size_t i = 0; i < skeleton->todos.count; i++) {
+        size_t other = skeleton->todos.items[i].at;
+        if (other < todo->at)
+            start = MAX_OF(start, other);
+        else if (other > todo->at)
+            end = MIN_OF(end, other);
+    }
+    return memmem(text_string(&answer->code), answer->code.length,
+                  text_string(&skeleton->code) + start, end - start) != NULL;
+}

@@ -1,0 +1,36 @@
+/* A rough reading of a .cu file, enough to match a learner's lines with the skeleton's TODOs when
+ * the comments are gone. It only chooses hints: no verdict rests on it. */
+#ifndef STUDY_OUTLINE_H
+#define STUDY_OUTLINE_H
+
+#include "support/alloc.h"
+#include "support/text.h"
+
+typedef struct {
+    char name[64];
+    unsigned first_line, last_line;
+} OutlineFunction;
+
+typedef struct {
+    unsigned id, line;
+    size_t at; /* in `code` */
+    char words[256];
+} OutlineTodo;
+
+typedef struct {
+    Text code; /* without comments, white space and the insides of literals */
+    ARRAY_OF(OutlineFunction) functions;
+    ARRAY_OF(OutlineTodo) todos;
+} Outline;
+
+Outline outline_of(const char *source);
+void outline_free(Outline *outline);
+
+/* The name of the function around that line; "" outside any. */
+const char *outline_function_at(const Outline *outline, unsigned line);
+/* Null if it has no such TODO. */
+const OutlineTodo *outline_todo(const Outline *outline, unsigned id);
+/* Whether the code on both sides of the skeleton's TODO still meets, with nothing between. */
+bool outline_is_untouched(const Outline *skeleton, unsigned id, const Outline *answer);
+
+#endif

@@ -1,0 +1,83 @@
+/* One case of one part, from `grader rerun --out`. answer.cuh is a link to your file, so edit that
+ * and run `make` again. It compares outputs only: `grader check` also judges rules and races. */
+#define main answer_main
+#include "answer.cuh"
+#undef main
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+namespace lab_case {
+
+enum Place {
+    PAGEABLE,
+    PINNED,
+    DEVICE
+};
+
+static FILE *data = fopen("case.bin", "rb");
+static bool failed;
+
+static void require(bool holds, const char *what) {
+    if (!holds) {
+        fprintf(stderr, "cannot %s\n", what);
+        exit(3);
+    }
+}
+
+/* The next values of case.bin. */
+template <typename T> static T *next_values(size_t count) {
+    T *values = (T *)malloc(count * sizeof(T) + 1);
+    require(data && values && fread(values, sizeof(T), count, data) == count, "read case.bin");
+    return values;
+}
+
+template <typename T> static T *make(Place place, size_t count, bool has_start) {
+    T *start = has_start ? next_values<T>(count) : (T *)calloc(count + 1, sizeof(T));
+    if (place == PAGEABLE)
+        return start;
+    size_t bytes = count * sizeof(T), room = bytes ? bytes : 1;
+    T *array = nullptr;
+    cudaError_t status = place == PINNED ? cudaMallocHost(&array, room) : cudaMalloc(&array, room);
+    require(status == cudaSuccess &&
+                cudaMemcpy(array, start, bytes, cudaMemcpyDefault) == cudaSuccess,
+            "place an array: is there a GPU? If not, `make virtual`");
+    free(start);
+    return array;
+}
+
+static void returned(cudaError_t status, bool should_fail) {
+    printf("returned %s\n", cudaGetErrorName(status));
+    cudaError_t later = cudaDeviceSynchronize();
+    if (later != cudaSuccess)
+        printf("the device then reported %s\n", cudaGetErrorName(later));
+    failed = should_fail ? status == cudaSuccess : status != cudaSuccess || later != cudaSuccess;
+}
+
+template <typename T>
+static void compare(const char *name, const T *array, size_t count, double absolute,
+                    double relative) {
+    T *expected = next_values<T>(count), *actual = (T *)calloc(count + 1, sizeof(T));
+    cudaMemcpy(actual, array, count * sizeof(T), cudaMemcpyDefault);
+    size_t wrong = 0;
+    for (size_t i = 0; i < count; i++) {
+        double is = actual[i], should = expected[i];
+        bool is_right = fabs(is - should) <= absolute + relative * fabs(should) ||
+                        memcmp(&actual[i], &expected[i], sizeof(T)) == 0;
+        if (!is_right && wrong++ < 5)
+            printf("%s[%zu] is %.9g, and should be %.9g\n", name, i, is, should);
+    }
+    printf("%s: %zu of %zu wrong\n", name, wrong, count);
+    failed |= wrong > 0;
+    free(expected);
+    free(actual);
+}
+
+static int finish() {
+    cudaDeviceReset();
+    return failed;
+}
+
+} // namespace lab_case

@@ -1,0 +1,44 @@
+#include "study/terms.h"
+
+#include <string.h>
+
+#define TERMS_FILE "course.yaml"
+
+bool terms_load(Policy *terms, const Layout *layout, const Course *course, const char *workspace,
+                Error *error) {
+    Path file = path_join(layout->course.text, TERMS_FILE);
+    if (!path_exists(file.text) && workspace)
+        file = path_join(workspace, TERMS_FILE);
+    return policy_load(terms, path_exists(file.text) ? file.text : NULL, course, error);
+}
+
+/* A learner with no GPU must still be able to work for a course that measures. */
+Backend terms_backend(const Policy *terms, Backend wanted) {
+    return wanted == BACKEND_AUTO && terms->backend == BACKEND_VIRTUAL ? BACKEND_VIRTUAL : wanted;
+}
+
+void terms_append_differences(Text *text, const Policy *terms, const char *toolchain,
+                              const char *backend) {
+    unsigned toolkit = string_number_after(toolchain, "nvcc ");
+    bool is_measured = strcmp(backend, backend_name(BACKEND_GPU)) == 0;
+    const char *here = is_measured ? "measured" : "modelled";
+    if (terms->toolkit && terms->toolkit != toolkit)
+        text_format(text,
+                    "warning: the course builds with CUDA %u, and this machine with CUDA %u. What "
+                    "compiles, and how fast it is, may differ.\n",
+                    terms->toolkit, toolkit);
+    else if (terms->toolkit)
+        text_format(text, "The course builds with CUDA %u, as this machine does.\n", toolkit);
+    else
+        text_format(text, "No course file names a toolkit; here it is CUDA %u.\n", toolkit);
+
+    if (terms->backend == BACKEND_AUTO)
+        text_format(text, "No course file names a source of time; here it is %s.\n", here);
+    else if (is_measured == (terms->backend == BACKEND_GPU))
+        text_format(text, "The course's time is %s, as it is here.\n", here);
+    else
+        text_format(text,
+                    "warning: the course's time is %s, and here it is %s. Timing points may "
+                    "differ.\n",
+                    is_measured ? "modelled" : "measured on a GPU", here);
+}

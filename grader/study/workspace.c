@@ -1,0 +1,225 @@
+#include "study/workspace.h"
+
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "report/json_text.h"
+#include "report/results_folder.h"
+#include "score/record.h"
+#include "study/standing.h"
+
+enum {
+    PROGRESS_FORMAT = 1,
+    LARGEST_FILE = 64 << 20
+};
+
+bool workspace_find(const char *start, Path *folder) {
+    for (*folder = path_resolve(start);; *folder = path_parent(folder->text)) {
+        if (path_is_folder(path_join(folder->text, WORKSPACE_STATE).text))
+            return true;
+        if (strlen(folder->text) <= 1)
+            return false;
+    }
+}
+
+Path workspace_path(const Workspace *workspace, const char *name) {
+    return path_join(workspace->folder.text, name);
+}
+
+Path workspace_lab_file(const Workspace *workspace, const Lab *lab) {
+    return workspace_path(workspace, path_name(lab->skeleton.text));
+}
+
+Path workspace_shown(const char *path) {
+    Path here = path_resolve("."), shown = {0};
+    for (int up = 0; up <= 2 && strlen(here.text) > 1; up++, here = path_parent(here.text)) {
+        if (strcmp(path, here.text) == 0)
+            return up ? shown : path_format(".");
+        if (path_is_within(path, here.text))
+            return path_format("%s%s", shown.text, path + strlen(here.text) + 1);
+        shown = path_format("%s../", shown.text);
+    }
+    return path_format("%s", path);
+}
+
+/* Null unless it is an object with a format. An editor may have added a byte order mark. */
+static json_t *load(const char *path) {
+    Text bytes = {0};
+    Error ignored;
+    file_read(path, LARGEST_FILE, &bytes, &ignored);
+    const char *text = text_string(&bytes);
+    json_t *value = json_loads(text + (text_starts_with(text, "\xef\xbb\xbf") ? 3 : 0), 0, NULL);
+    text_free(&bytes);
+    if (record_number(value, "format") >= 1)
+        return value;
+    json_decref(value);
+    return NULL;
+}
+
+bool workspace_open(Workspace *workspace, const char *folder, const Course *course, Error *error) {
+    *workspace = (Workspace){.folder = path_resolve(folder), .course = course};
+    Path path = workspace_path(workspace, WORKSPACE_PROGRESS);
+    workspace->progress = load(path.text);
+    if (!workspace->progress)
+        return error_set(error,
+                         "%s is missing or damaged; `grader init` mends it, and keeps your work",
+                         workspace_shown(path.text).text);
+    return record_number(workspace->progress, "format") == PROGRESS_FORMAT ||
+           error_set(error, "%s is from a newer grader; update this one",
+                     workspace_shown(path.text).text);
+}
+
+bool workspace_create(Workspace *workspace, const char *folder, const Course *course,
+                      Error *error) {
+    *workspace = (Workspace){0};
+    if (!folder_make(folder, error) || !folder_make(path_join(folder, WORKSPACE_STATE).text, error))
+        return false;
+    bool is_open = workspace_open(workspace, folder, course, error);
+    if (workspace->progress)
+        return is_open;
+    Path path = workspace_path(workspace, WORKSPACE_PROGRESS), backup;
+    workspace->progress = json_pack("{si}", "format", PROGRESS_FORMAT);
+    return (!path_exists(path.text) || workspace_back_up(workspace, path.text, &backup, error)) &&
+           results_write_view(path.text, json_text_append, workspace->progress, error);
+}
+
+void workspace_close(Workspace *workspace) {
+    json_decref(workspace->progress);
+    workspace->progress = NULL;
+}
+
+void workspace_reload(Workspace *workspace) {
+    json_t *saved = load(workspace_path(workspace, WORKSPACE_PROGRESS).text);
+    if (saved) {
+        json_decref(workspace->progress);
+        workspace->progress = saved;
+    }
+}
+
+json_t *workspace_recall(const Workspace *workspace, const char *section, const char *name) {
+    return json_object_get(json_object_get(workspace->progress, section), name);
+}
+
+/* `watch` and another command may save at once. Where there are no locks, the later one wins. */
+bool workspace_remember_all(Workspace *workspace, const char *section, json_t *values,
+                            Error *error) {
+    int lock = file_lock(workspace_path(workspace, WORKSPACE_STATE "/lock").text, LOCK_EX);
+    workspace_reload(workspace);
+    if (!json_is_object(json_object_get(workspace->progress, section)))
+        json_object_set_new(workspace->progress, section, json_object());
+    json_t *kept = json_object_get(workspace->progress, section), *value;
+    const char *name;
+    json_object_foreach(values, name, value)
+        if (json_is_null(value))
+            json_object_del(kept, name);
+        else
+            json_object_set(kept, name, value);
+    json_decref(values);
+    bool ok = results_write_view(workspace_path(workspace, WORKSPACE_PROGRESS).text,
+                                 json_text_append, workspace->progress, error);
+    if (lock >= 0)
+        close(lock);
+    return ok;
+}
+
+bool workspace_remember(Workspace *workspace, const char *section, const char *name, json_t *value,
+                        Error *error) {
+    return workspace_remember_all(workspace, section, json_pack("{so?}", name, value), error);
+}
+
+Digest workspace_digest(const char *path) {
+    Text bytes = {0};
+    Error ignored;
+    Digest digest = {0};
+    if (file_read(path, LARGEST_FILE, &bytes, &ignored))
+        digest = digest_of(text_string(&bytes), bytes.length);
+    text_free(&bytes);
+    return digest;
+}
+
+/* The number comes last, so that a backup is never taken for an answer. */
+bool workspace_back_up(const Workspace *workspace, const char *path, Path *backup, Error *error) {
+    Path folder = workspace_path(workspace, "backups");
+    unsigned number = 0;
+    do
+        *backup = path_format("%s/%s.%u", folder.text, path_name(path), ++number);
+    while (path_exists(backup->text));
+    Text bytes = {0};
+    bool ok = file_read(path, LARGEST_FILE, &bytes, error) && folder_make(folder.text, error) &&
+              file_replace(backup->text, text_string(&bytes), bytes.length, error);
+    text_free(&bytes);
+    return ok;
+}
+
+static bool recalls(const Workspace *workspace, const char *section, const char *name,
+                    const char *text) {
+    const char *recalled = json_string_value(workspace_recall(workspace, section, name));
+    return recalled && strcmp(recalled, text) == 0;
+}
+
+bool workspace_is_started(const Workspace *workspace, const Lab *lab) {
+    Digest digest = workspace_digest(workspace_lab_file(workspace, lab).text);
+    return *digest.hex && !recalls(workspace, "given", path_name(lab->skeleton.text), digest.hex) &&
+           strcmp(digest.hex, workspace_digest(lab->skeleton.text).hex) != 0;
+}
+
+const Lab *workspace_current(const Workspace *workspace) {
+    const Course *course = workspace->course;
+    const Lab *chosen = &course->labs.items[0], *edited = NULL;
+    double latest = 0;
+    for (const Lab *lab = course->labs.items; lab < course->labs.items + course->labs.count;
+         lab++) {
+        if (recalls(workspace, "current", "lab", lab->id))
+            chosen = lab;
+        Path file = workspace_lab_file(workspace, lab);
+        struct stat status;
+        if (!workspace_is_started(workspace, lab) || stat(file.text, &status) != 0 ||
+            recalls(workspace, "seen", lab->id, workspace_digest(file.text).hex))
+            continue;
+        double saved = (double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec;
+        if (!edited || saved > latest) {
+            edited = lab;
+            latest = saved;
+        }
+    }
+    return edited ? edited : chosen;
+}
+
+bool workspace_choose(Workspace *workspace, const Lab *lab, Error *error) {
+    json_t *seen = json_object();
+    for (size_t i = 0; i < workspace->course->labs.count; i++) {
+        const Lab *each = &workspace->course->labs.items[i];
+        json_object_set_new(
+            seen, each->id,
+            json_string(workspace_digest(workspace_lab_file(workspace, each).text).hex));
+    }
+    return workspace_remember_all(workspace, "seen", seen, error) &&
+           workspace_remember(workspace, "current", "lab", json_string(lab->id), error);
+}
+
+static Path record_path(const Workspace *workspace, const Lab *lab) {
+    return path_format("%s/" WORKSPACE_STATE "/%s.json", workspace->folder.text, lab->id);
+}
+
+json_t *workspace_record(const Workspace *workspace, const Lab *lab) {
+    return load(record_path(workspace, lab).text);
+}
+
+bool workspace_is_fresh(const Workspace *workspace, const Lab *lab, const json_t *record) {
+    Digest digest = workspace_digest(workspace_lab_file(workspace, lab).text);
+    return *digest.hex && strcmp(record_text(record, "sha256"), digest.hex) == 0;
+}
+
+bool workspace_keep_record(Workspace *workspace, const Lab *lab, const json_t *record,
+                           Error *error) {
+    return results_write_view(record_path(workspace, lab).text, json_text_append, record, error) &&
+           (!standing_is_passed(record) ||
+            workspace_remember(workspace, "passed", lab->id, json_true(), error));
+}
+
+bool workspace_forget(Workspace *workspace, const Lab *lab, Error *error) {
+    unlink(record_path(workspace, lab).text);
+    return workspace_remember(workspace, "hints", lab->id, NULL, error);
+}

@@ -1,0 +1,69 @@
+/* A learner's folder: a file for each lab, and their progress under .grader. Nothing in it names an
+ * absolute path, so it can be moved. See docs/workspace.md. */
+#ifndef STUDY_WORKSPACE_H
+#define STUDY_WORKSPACE_H
+
+#include <jansson.h>
+
+#include "course/course.h"
+#include "system/digest.h"
+
+#define WORKSPACE_STATE ".grader"
+#define WORKSPACE_PROGRESS WORKSPACE_STATE "/progress.json"
+#define WORKSPACE_ANSWERS "answers.md"
+
+typedef struct {
+    Path folder;
+    const Course *course;
+    json_t *progress;
+} Workspace;
+
+/* The workspace that `start`, a folder, lies in. */
+bool workspace_find(const char *start, Path *folder);
+/* Close the workspace whether or not these succeed. `create` starts the progress afresh if there is
+ * none, or if it is damaged, which it then keeps as a backup. */
+bool workspace_open(Workspace *workspace, const char *folder, const Course *course, Error *error);
+bool workspace_create(Workspace *workspace, const char *folder, const Course *course, Error *error);
+void workspace_close(Workspace *workspace);
+/* Takes in what another command has saved since. */
+void workspace_reload(Workspace *workspace);
+
+/* ---- Progress is sections of named values. */
+
+json_t *workspace_recall(const Workspace *workspace, const char *section, const char *name);
+/* Sets that one value, or with null removes it, and saves. Takes over `value`. */
+bool workspace_remember(Workspace *workspace, const char *section, const char *name, json_t *value,
+                        Error *error);
+/* The same for every value of an object. */
+bool workspace_remember_all(Workspace *workspace, const char *section, json_t *values,
+                            Error *error);
+
+/* ---- Files. */
+
+Path workspace_path(const Workspace *workspace, const char *name);
+Path workspace_lab_file(const Workspace *workspace, const Lab *lab);
+/* Empty if the file cannot be read. */
+Digest workspace_digest(const char *path);
+/* Copies a file to a new name in backups/, which it gives. */
+bool workspace_back_up(const Workspace *workspace, const char *path, Path *backup, Error *error);
+/* A path as the user would type it from where they stand. */
+Path workspace_shown(const char *path);
+
+/* ---- Labs. */
+
+/* The lab whose file was edited since the last choice, or else that choice. */
+const Lab *workspace_current(const Workspace *workspace);
+bool workspace_choose(Workspace *workspace, const Lab *lab, Error *error);
+/* Whether its file differs from the skeleton that it began as. */
+bool workspace_is_started(const Workspace *workspace, const Lab *lab);
+
+/* The record of the lab's last check, for the caller to release; null if there is none. */
+json_t *workspace_record(const Workspace *workspace, const Lab *lab);
+/* Whether the record is of the file as it is now. */
+bool workspace_is_fresh(const Workspace *workspace, const Lab *lab, const json_t *record);
+bool workspace_keep_record(Workspace *workspace, const Lab *lab, const json_t *record,
+                           Error *error);
+/* Drops the lab's record and its revealed hints. */
+bool workspace_forget(Workspace *workspace, const Lab *lab, Error *error);
+
+#endif

@@ -1,0 +1,54 @@
+/* The smallest failing case, and the ways to run it again. */
+#include "learner.h"
+
+TestSuite(rerun, .init = use_workspace);
+
+static const char *printed_command(const char *feedback) {
+    assert_contains(feedback, "rerun: ");
+    const char *command = strstr(feedback, "rerun: ") + strlen("rerun: ");
+    return alloc_substring(command, strcspn(command, "\n"));
+}
+
+Test(rerun, the_printed_command_runs_only_the_smallest_case) {
+    const char *file =
+        temp_file("it's mine.cu", replaced(twice_solution(), "twice_kernel<<<(n + 255) / 256",
+                                           "printf(\"n is %d\\n\", n); twice_kernel<<<n / 256"));
+    const char *feedback = out_of(GRADER("check", file, "--seed", "5"), 1);
+    assert_contains(feedback, "the first 768 of 1000");
+    assert_contains(feedback, "the smallest case in which `twice` fails this way is n = 257");
+    assert_contains(feedback, "--case twice:4 --seed 5");
+    Run run = shell(printed_command(feedback));
+    cr_assert_str_eq(out_of(run, 1), "n is 257\n");
+    assert_contains(run.err, "`twice` with n = 257: failed");
+}
+
+Test(rerun, keeps_the_earlier_calls_when_the_failure_needs_them) {
+    save_answer("    twice_kernel<<<",
+                "    static int calls;\n    if (++calls != 3)\ntwice_kernel<<<");
+    const char *feedback = out_of(GRADER("check"), 1);
+    assert_contains(feedback, "n = 300, after the calls before it");
+    assert_contains(shell(printed_command(feedback)).err, "`twice` with n = 300: failed");
+}
+
+Test(rerun, lists_and_refuses_cases) {
+    assert_contains(out_of(GRADER("rerun", "--cases"), 0),
+                    "twice:4      n = 257\ntwice:timed  n = 1048576\n");
+    assert_refused(GRADER("rerun", "--case", "twice:5"), 2, "has cases 1 to 4");
+    assert_refused(GRADER("rerun", "--case", "thrice:1"), 2, "choose one of twice");
+    assert_refused(GRADER("rerun", "--case", "twice:1", "--out", "handouts"), 2, "other files");
+}
+
+Test(rerun, makes_a_program_that_follows_the_file_and_that_gdb_can_stop_in) {
+    need_program(LIST("make"));
+    need_program(LIST("gdb"));
+    save_answer("(n + 255) / 256", "n / 256");
+    out_of(GRADER("rerun", "--case", "twice:3", "--out", "a case"), 0);
+    assert_contains(out_of(shell("cd 'a case' && make -s virtual && ./virtual"), 1),
+                    "out: 44 of 300 wrong");
+    /* Setting a breakpoint needs no right to trace a process. */
+    assert_contains(shell("cd 'a case' && gdb -nx -batch -ex 'break twice' ./virtual").out,
+                    "answer.cuh, line 10");
+    save_answer("", "");
+    assert_contains(out_of(shell("cd 'a case' && make -sB virtual && ./virtual"), 0),
+                    "out: 0 of 300 wrong");
+}

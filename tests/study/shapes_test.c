@@ -1,0 +1,110 @@
+/* Wrong outputs are told apart by their shape, and a shapeless one gets no guess. */
+#include <math.h>
+
+#include "judge/compare.h"
+#include "support/random.h"
+#include "testing.h"
+
+enum {
+    WIDTH = 64,
+    HEIGHT = 48,
+    COUNT = WIDTH * HEIGHT
+};
+
+static float input[COUNT], expected[COUNT], actual[COUNT];
+static LabCall call;
+
+static void start_right(void) {
+    uint64_t state = 1;
+    call_poison(input, sizeof input);
+    for (size_t i = 0; i < COUNT; i++)
+        actual[i] = expected[i] = (float)(1 + 100 * random_fraction(&state));
+    call =
+        (LabCall){.request = {.argument_count = 1,
+                              .arguments = {{"y", LAB_FLOAT, LAB_DEVICE, LAB_OUT, .count = COUNT}}},
+                  .data = {{true, input, expected, actual, .relative_tolerance = 1e-6}},
+                  .result = {.has_data = true,
+                             .tally = {.host_launches = 1, .launches = {{.block = {256, 1, 1}}}}}};
+}
+
+TestSuite(shapes, .init = start_right);
+
+static void assert_diagnosis(const char *message, const char *help) {
+    cr_assert(!compare_result(&call));
+    assert_contains(call.findings.items[0].message, message);
+    assert_contains(call.findings.items[0].help, help);
+    cr_assert(*help || !*call.findings.items[0].help, "%s", call.findings.items[0].help);
+}
+
+static void leave_unwritten_from(size_t first) {
+    memcpy(actual + first, input + first, (COUNT - first) * sizeof(float));
+}
+
+Test(shapes, tail) {
+    leave_unwritten_from(2816);
+    assert_diagnosis("the last 256 are never written", "2816 is 11 blocks of 256");
+}
+
+Test(shapes, first_block) {
+    leave_unwritten_from(256);
+    assert_diagnosis("the first 256 of 3072", "only the first block of 256 is right");
+}
+
+Test(shapes, quarter_copied_even_if_that_is_whole_blocks) {
+    call.request.arguments[0].place = LAB_HOST;
+    leave_unwritten_from(COUNT / 4);
+    assert_diagnosis("the first 768 of 3072", "one element in 4");
+}
+
+Test(shapes, block_edges) {
+    for (size_t i = 3; i < COUNT - 3; i++)
+        actual[i] += i % 256 < 3 || i % 256 >= 253 ? 7.0F : 0.0F;
+    assert_diagnosis("66 of the 3072", "within 3 of the edge of a block");
+}
+
+Test(shapes, corners_of_tiles) {
+    call.request.arguments[0].row_length = WIDTH;
+    call.result.tally.launches[0] = (TallyLaunch){.block = {16, 16, 1}};
+    for (size_t i = 0; i < COUNT; i++)
+        actual[i] += i % WIDTH % 16 < 2 && i / WIDTH % 16 < 2 ? 7.0F : 0.0F;
+    assert_diagnosis("48 of the 3072", "within 2 of the edge of a block");
+}
+
+Test(shapes, ends_of_the_array) {
+    actual[0] = actual[1] = actual[COUNT - 1] = 0;
+    assert_diagnosis("3 of the 3072", "within 2 of the array's ends");
+}
+
+Test(shapes, shifted_later) {
+    memcpy(actual + 1, expected, sizeof actual - sizeof(float));
+    assert_diagnosis("`y[i]` holds what belongs in `y[i - 1]`", "out by one");
+}
+
+Test(shapes, shifted_earlier) {
+    memcpy(actual, expected + 1, sizeof actual - sizeof(float));
+    assert_diagnosis("`y[i]` holds what belongs in `y[i + 1]`", "out by one");
+}
+
+Test(shapes, transposed) {
+    call.request.arguments[0].row_length = WIDTH;
+    for (size_t i = 0; i < COUNT; i++)
+        actual[i % WIDTH * HEIGHT + i / WIDTH] = expected[i];
+    assert_diagnosis("`y` is transposed", "are x and y swapped");
+}
+
+Test(shapes, rounding) {
+    for (size_t i = 0; i < COUNT; i += 2)
+        actual[i] *= 1.0001F;
+    assert_diagnosis("1536 of the 3072", "looks like rounding");
+}
+
+Test(shapes, nan_is_not_rounding) {
+    actual[1100] = NAN;
+    assert_diagnosis("1 of the 3072", "NaN often comes");
+}
+
+Test(shapes, none) {
+    for (size_t i = 0; i < COUNT; i += 7)
+        actual[i] *= 3;
+    assert_diagnosis("439 of the 3072", "");
+}

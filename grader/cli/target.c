@@ -4,7 +4,7 @@
 
 #include "intake/identify.h"
 #include "report/terminal.h"
-#include "score/grade.h"
+#include "score/remembered.h"
 #include "study/cases.h"
 #include "study/standing.h"
 
@@ -109,7 +109,7 @@ int target_check(Target *target, bool for_person, json_t **record, Error *error)
     if (is_open) {
         Grading grading = {&machine, options->seed, options->jobs, .is_for_learner = true,
                            .after_parts = for_person ? cases_add_smallest : NULL};
-        *record = grade_source(&grading, target->lab, &source);
+        *record = grade_or_remember(&grading, target->lab, &source);
         if (target->is_tracked)
             keep(target, *record);
     }

@@ -147,3 +147,26 @@ Test(check, leaves_nothing_in_a_temporary_folder_of_any_name) {
     Error error;
     cr_assert(folder_list(folder, &left, &error) && left.count == 0);
 }
+
+static size_t cache_entries(void) {
+    Strings names = {0};
+    Error error;
+    cr_assert(folder_list(temp_path("cache/cuda-labs"), &names, &error), "%s", error.message);
+    return names.count;
+}
+
+Test(check, remembers_an_unchanged_file_until_its_points_change) {
+    use_cache(temp_path("cache"));
+    json_t *first = check_source(tiny_solution(), 0);
+    size_t entries = cache_entries();
+    cr_assert(json_equal(first, check_source(tiny_solution(), 0)));
+    cr_assert_eq(cache_entries(), entries);
+
+    const char *path = "course/labs/01-tiny/lab.yaml";
+    temp_file(path,
+              replaced(read_text(temp_path(path)), "{points: 20", "{full_at: 1.01, points: 20"));
+    json_t *timing =
+        json_object_get(part_named(check_source(tiny_solution(), 0), "twice"), "timing");
+    cr_assert_eq(record_number(timing, "full_at"), 1.01);
+    cr_assert(cache_entries() > entries);
+}

@@ -1,0 +1,69 @@
+#include "score/remembered.h"
+
+#include <stdlib.h>
+
+#include "system/fields.h"
+
+typedef struct {
+    const Grading *grading;
+    const Lab *lab;
+    const Source *source;
+    json_t **record;
+} Request;
+
+/* A record's heading names the files, the seed and the lab's version, but not its points. */
+static Digest key_of(const Request *request) {
+    const Grading *grading = request->grading;
+    Digest key = grading->machine->identity;
+    json_t *heading = record_start(grading->machine, request->lab, request->source, grading->seed);
+    char *text = alloc_required(json_dumps(heading, JSON_COMPACT));
+    digest_add_string(&key, text);
+    digest_add_string(&key, grading->after_parts ? "with additions" : "plain");
+    digest_add_file(&key, request->lab->solution.text);
+    free(text);
+    json_decref(heading);
+    for (size_t i = 0; i < request->lab->parts.count; i++) {
+        const Part *part = &request->lab->parts.items[i];
+        const double points[] = {part->points, part->timing.points, part->timing.full_at,
+                                 part->timing.none_at};
+        digest_add(&key, (const char *)points, sizeof points);
+        digest_add(&key, (const char *)part->habit_points, sizeof part->habit_points);
+    }
+    return key;
+}
+
+/* Whatever the machine may have had a hand in is tried again next time. */
+static bool is_lasting(const json_t *record) {
+    EACH_JSON(finding, json_object_get(record, "findings"))
+        if (field_equals(finding, "kind", finding_kind_name(FINDING_TIMEOUT)) ||
+            field_equals(finding, "kind", finding_kind_name(FINDING_CRASH)))
+            return false;
+    return record_has_status(record, record_status_name(RECORD_GRADED));
+}
+
+static bool grade_to_text(const void *context, Text *contents, Error *error) {
+    (void)error;
+    const Request *request = context;
+    *request->record = grade_source(request->grading, request->lab, request->source);
+    char *text = is_lasting(*request->record) ? json_dumps(*request->record, JSON_COMPACT) : NULL;
+    if (!text)
+        return false;
+    text_format(contents, "%s", text);
+    free(text);
+    return true;
+}
+
+json_t *grade_or_remember(const Grading *grading, const Lab *lab, const Source *source) {
+    if (grading->machine->backend != BACKEND_VIRTUAL)
+        return grade_source(grading, lab, source);
+    json_t *record = NULL;
+    Request request = {grading, lab, source, &record};
+    Digest key = key_of(&request);
+    Text kept = {0};
+    Error unused;
+    if (cache_get(&grading->machine->cache, &key, grade_to_text, &request, &kept, &unused) &&
+        !record)
+        record = json_loads(text_string(&kept), JSON_ALLOW_NUL, NULL);
+    text_free(&kept);
+    return record ? record : grade_source(grading, lab, source);
+}

@@ -123,14 +123,15 @@ bool gpu_probe(Gpu *gpu, Error *error) {
 
 int gpu_lock(const Gpu *gpu, int mode, size_t *card, Error *error) {
     /* Processes start at different cards, and so also wait at different ones. */
+    size_t count = MAX_OF(gpu->count, 1);
     for (size_t tried = 0;; tried++) {
-        *card = ((size_t)getpid() + tried) % gpu->count;
+        *card = ((size_t)getpid() + tried) % count;
         /* Not under TMPDIR: every user of this GPU must find the same file. */
         Path path = path_format("/tmp/cuda-labs-%s.lock", gpu->uuids[*card]);
-        int lock = file_lock(path.text, tried < gpu->count ? mode | LOCK_NB : mode);
+        int lock = file_lock(path.text, tried < count ? mode | LOCK_NB : mode);
         if (lock >= 0)
             return lock;
-        if (tried == gpu->count) {
+        if (tried == count) {
             SET_FIELD(error->message, "cannot lock %s: %s", path.text, strerror(errno));
             return -1;
         }

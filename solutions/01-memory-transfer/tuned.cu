@@ -1,6 +1,7 @@
 /* Lab 01, tuned: `diffuse`. Its two pageable copies cannot be avoided, so all else is made small.
  *
- * 1. One allocation, not two: each cudaMalloc and cudaFree costs as much as a step or ten.
+ * 1. One allocation, from a pool that keeps its memory between calls: asking the driver each time
+ *    costs more than all the steps.
  * 2. Many steps in one launch. A block keeps a stretch in shared memory, with a margin as wide as
  *    the number of steps; each step spoils one more cell of the margin, and none of the middle. */
 #include <cuda_runtime.h>
@@ -16,32 +17,39 @@
 enum {
     THREADS = 256,
     STEPS_AT_ONCE = 16,
-    TILE = 1024,
+    EACH = 4, /* cells for each thread */
+    TILE = EACH * THREADS,
     MIDDLE = TILE - 2 * STEPS_AT_ONCE
 };
 
 __global__ void diffuse_kernel(const float *in, float *out, long long n, int steps) {
-    __shared__ float tiles[2][TILE + 2]; /* each step reads one and writes the other */
-    long long start = (long long)blockIdx.x * MIDDLE - STEPS_AT_ONCE;
+    __shared__ float tiles[2][TILE + 2]; /* steps take turns, so that one barrier each is enough */
+    long long first = (long long)blockIdx.x * MIDDLE - STEPS_AT_ONCE + threadIdx.x;
     if (threadIdx.x < 2)
         tiles[threadIdx.x][0] = tiles[threadIdx.x][TILE + 1] = 0.0f;
-    for (int k = threadIdx.x; k < TILE; k += THREADS)
-        tiles[0][k + 1] = start + k >= 0 && start + k < n ? in[start + k] : 0.0f;
-    __syncthreads(); /* read after write: neighbours' cells are loaded */
-
-    for (int step = 0; step < steps; step++) {
-        const float *old = tiles[step % 2];
-        for (int k = threadIdx.x; k < TILE; k += THREADS) {
-            float value = 0.25f * (old[k] + 2.0f * old[k + 1] + old[k + 2]);
-            tiles[1 - step % 2][k + 1] = start + k >= 0 && start + k < n ? value : 0.0f;
-        }
-        __syncthreads(); /* this step is complete before the next reads it and overwrites the last
-                          */
+    /* A cell outside the array has a weight of zero, and so stays zero with no test. */
+    float value[EACH], weight[EACH];
+    for (int k = 0; k < EACH; k++) {
+        long long i = first + k * THREADS;
+        weight[k] = i >= 0 && i < n ? 0.25f : 0.0f;
+        value[k] = i >= 0 && i < n ? in[i] : 0.0f;
     }
 
-    for (int k = STEPS_AT_ONCE + threadIdx.x; k < STEPS_AT_ONCE + MIDDLE; k += THREADS)
-        if (start + k < n)
-            out[start + k] = tiles[steps % 2][k + 1];
+    for (int step = 0; step < steps; step++) {
+        float *cells = tiles[step % 2] + 1 + threadIdx.x;
+        for (int k = 0; k < EACH; k++)
+            cells[k * THREADS] = value[k];
+        __syncthreads(); /* read after write: the neighbours have published this step's values */
+        for (int k = 0; k < EACH; k++)
+            value[k] =
+                weight[k] * (cells[k * THREADS - 1] + 2.0f * value[k] + cells[k * THREADS + 1]);
+    }
+
+    for (int k = 0; k < EACH; k++) {
+        int cell = k * THREADS + threadIdx.x;
+        if (cell >= STEPS_AT_ONCE && cell < STEPS_AT_ONCE + MIDDLE && weight[k] > 0.0f)
+            out[first + k * THREADS] = value[k];
+    }
 }
 
 cudaError_t diffuse_on_device(const float *in_h, float *out_h, float *current_d, float *next_d,
@@ -62,8 +70,12 @@ extern "C" cudaError_t diffuse(const float *in, float *out, size_t n, int steps)
     if (n == 0)
         return cudaSuccess;
     float *both_d = NULL;
-    CHECK(cudaMalloc(&both_d, 2 * n * sizeof(float)));
+    cudaMemPool_t pool;
+    unsigned long long bytes_kept = 64 << 20;
+    CHECK(cudaDeviceGetDefaultMemPool(&pool, 0));
+    CHECK(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &bytes_kept));
+    CHECK(cudaMallocAsync(&both_d, 2 * n * sizeof(float), 0));
     cudaError_t status = diffuse_on_device(in, out, both_d, both_d + n, n, steps);
-    cudaError_t freed = cudaFree(both_d);
+    cudaError_t freed = cudaFreeAsync(both_d, 0);
     return status != cudaSuccess ? status : freed;
 }

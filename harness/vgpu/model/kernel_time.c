@@ -113,12 +113,12 @@ void model_add_child(FamilyTime *family, const Grid *child, GridTime time) {
         return;
     }
     family->device += time.device;
-    bool is_queued = false;
+    family->launches += profile.child_launch;
     if (child->kind == CHILD_IN_STREAM) {
         size_t at = family->streams.count;
         while (at > 0 && family->streams.items[at - 1].stream != child->stream)
             at--;
-        is_queued = at > 0;
+        seconds += at > 0 ? profile.queued_child : 0;
         if (at == 0) {
             ARRAY_PUSH(family->streams, (StreamTime){child->stream, 0});
             at = family->streams.count;
@@ -126,7 +126,6 @@ void model_add_child(FamilyTime *family, const Grid *child, GridTime time) {
         family->streams.items[at - 1].seconds += seconds;
         seconds = family->streams.items[at - 1].seconds;
     }
-    family->launches += is_queued ? profile.queued_child : profile.child_launch;
     family->longest = MAX_OF(family->longest, seconds);
 }
 

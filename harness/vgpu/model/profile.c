@@ -12,5 +12,5 @@ const Profile profile = {
     .copy_call = 2.5e-6,         .small_call = 1e-6,           .wait_call = 3e-6,
     .host_access = 0.3e-9,
 
-    .kernel_start = 2e-6,        .copy_start = 2e-6,           .queued_child = 2.3e-6,
+    .kernel_start = 2e-6,        .copy_start = 2e-6,           .queued_child = 5.7e-6,
 };

@@ -22,9 +22,9 @@ typedef struct {
 
     /* From a stream being ready to its work being under way. */
     double kernel_start, copy_start;
-    double first_child;                /* once for a host launch that has any */
-    double child_launch, queued_child; /* for the whole device; the second waits in a stream */
-    double child_start;                /* for the child */
+    double first_child;               /* once for a host launch that has any */
+    double child_launch, child_start; /* for the whole device; for the child */
+    double queued_child;              /* more, for one that waits for another in its stream */
 } Profile;
 
 extern const Profile profile;

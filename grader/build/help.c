@@ -41,6 +41,8 @@ static const struct {
     {"initializer not allowed", "__shared__",
      "shared memory cannot have an initialiser. Have threads store the values, then call "
      "__syncthreads()"},
+    {"incompatible with", "extern __shared__",
+     "extern __shared__ arrays of different types need different names, even in different kernels"},
     {"too much shared", "",
      "a block can have at most 49152 bytes of static shared memory. Use a smaller tile"},
     {"no instance of overloaded function \"atomicM", "",
@@ -60,7 +62,7 @@ static const struct {
     {"", "\xe2\x80\x93", "this line has a typographic dash, as slides do. Type it again as -"},
     {"", "\xe2\x88\x92", "this line has a typographic minus, as slides do. Type it again as -"},
     {"expression has no effect", "dim3",
-     "(x, y) is the comma operator, which gives y alone. Write dim3(x, y), with no = before the ("},
+     "(x, y) is the comma operator, which gives y alone. Declare it as dim3 name(x, y);"},
     {"expression has no effect", "<<<",
      "(x, y) is the comma operator, which gives y alone. Write dim3(x, y)"},
     {"missing return statement", "", "every way through the function must return a value"},

@@ -153,7 +153,9 @@ bool compare_result(LabCall *call) {
     if (call->expects_error) {
         SET_FIELD(finding->message, "`%s` returned `cudaSuccess` for inputs that make it fail",
                   part);
-        SET_FIELD(finding->help, "a kernel's error shows only in a call that waits for the kernel");
+        SET_FIELD(finding->help,
+                  "a kernel's error shows only in a call that waits for the kernel, and a child's "
+                  "refused launch only in its parent's `cudaGetLastError()`");
     } else if (result->returned.code != 0) {
         SET_FIELD(finding->message, "`%s` returned `%s`", part, result->returned.name);
     } else {

@@ -140,7 +140,7 @@ static bool explain_edges(const Shape *shape, Finding *finding) {
     else if (shape->wrong >= 3 && in_block > 0 && 4 * in_block <= block)
         SET_FIELD(finding->help,
                   "all are within %zu of the edge of a block: does each block load its halo, the "
-                  "neighbours' elements that it needs?",
+                  "neighbours' elements that it needs? Is a copy's offset in bytes?",
                   in_block);
     return *finding->help != '\0';
 }

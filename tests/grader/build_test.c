@@ -67,6 +67,9 @@ Test(build, explains_common_cuda_errors) {
         {"#include \"mine.h\"", "in quotes"},
         {"__global__ void k(int *p) { *p = __shfl(*p, 0); }", "_sync"},
         {"%%cu", "notebook"},
+        {"__global__ void a() { extern __shared__ int s[]; } "
+         "__global__ void b() { extern __shared__ float s[]; }",
+         "different names"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_compile_error(cases[i][0], 1, cases[i][1]);

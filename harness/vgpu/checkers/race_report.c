@@ -55,6 +55,9 @@ static const char *help_for(const Race *race, const Side *earlier, const Side *c
     if (actor->is_host || current->actor.is_host)
         return "a launch or an asynchronous copy returns before it is done: wait for its stream "
                "before host code uses that memory";
+    if (!actor->is_same_task && actor->what && actor->what == current->actor.what &&
+        origins_equal(&actor->origin, &current->actor.origin))
+        return "this line's calls are in different streams: does each have its own offset?";
     if (!actor->is_same_task)
         return "only work in one stream is sure to run in order, and a non-blocking stream does "
                "not even wait for the default one: use one stream, an event or a sync";

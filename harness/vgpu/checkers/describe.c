@@ -44,15 +44,14 @@ Words describe_allocation(const Allocation *allocation) {
     return words;
 }
 
-/* Rounds down, so that a byte before the start is in element -1. */
-static int64_t index_of(int64_t offset, uint64_t element_size) {
+int64_t describe_index(int64_t offset, uint64_t element_size) {
     int64_t size = (int64_t)element_size;
     return offset >= 0 ? offset / size : -1 - (-1 - offset) / size;
 }
 
 Words describe_element(const Allocation *allocation, int64_t offset, uint32_t element_size) {
     uint64_t size = allocation->element_size ? allocation->element_size : element_size;
-    int64_t index = index_of(offset, size);
+    int64_t index = describe_index(offset, size);
     int64_t row = (int64_t)allocation->row_length;
     Words words;
     if (!allocation->name[0])

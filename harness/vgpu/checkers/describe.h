@@ -18,6 +18,8 @@ Words describe_name(const char *mangled);
 
 /* "`x`", or "a 400-byte allocation". */
 Words describe_allocation(const Allocation *allocation);
+/* Rounds down, so that a byte before the start is in element -1. */
+int64_t describe_index(int64_t offset, uint64_t element_size);
 /* "`x[12]`". `element_size` is the access's, for when the memory's own is not known. */
 Words describe_element(const Allocation *allocation, int64_t offset, uint32_t element_size);
 Words describe_shared_element(const Variable *variable, int64_t offset, uint32_t element_size);

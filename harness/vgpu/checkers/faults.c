@@ -145,10 +145,8 @@ static void explain_local(const Fault *fault) {
         return;
     }
     int64_t offset = first_byte_outside(fault->address - region.start, region.size);
-    int64_t size = element_size_of(fault);
     SET_FIELD(finding->message, "element %" PRId64 " of a local array is %s, outside its bounds",
-              offset >= 0 ? offset / size : -1 - (-1 - offset) / size,
-              describe_participle(fault->access));
+              describe_index(offset, element_size_of(fault)), describe_participle(fault->access));
     SET_FIELD(finding->help, "each thread has its own copy, as long as its declaration says");
 }
 

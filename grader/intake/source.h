@@ -5,10 +5,11 @@
 
 #include "sandbox/sandbox.h"
 #include "system/digest.h"
+#include "wire/message.h"
 
 /* Three folders deep, which leaves room for a header at "../../common/". */
 #define SOURCE_ROOT SANDBOX_WORK "/source"
-#define SOURCE_FOLDER SOURCE_ROOT "/a/b"
+#define SOURCE_FOLDER SANDBOX_WORK WIRE_USER_FOLDER
 #define SOURCE_PATH SOURCE_FOLDER "/submission.cu"
 
 enum {

@@ -17,6 +17,8 @@ enum {
 #define WIRE_REPORT_VARIABLE "VGPU_REPORT"
 /* The path of a PTX file that the virtual GPU executes in place of the program's own. */
 #define WIRE_PTX_VARIABLE "VGPU_PTX"
+/* The folder in which the user's file is compiled. Their headers' paths go through it too. */
+#define WIRE_USER_FOLDER "/source/a/b"
 /* The path of what ptxas measured: a line of "NAME REGISTERS FRAME_BYTES" for each function. */
 #define WIRE_RESOURCES_VARIABLE "VGPU_RESOURCES"
 /* When this is set, the virtual GPU sends a trace too: see vgpu/trace/trace.h. */

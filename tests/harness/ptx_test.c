@@ -70,6 +70,15 @@ Test(ptx, gives_code_from_a_header_the_line_of_its_caller) {
     cr_assert_eq(line->line, 7);
 }
 
+Test(ptx, tells_the_users_own_include_folder_from_the_toolkits) {
+    const Module *module = parse(".entry mine() { .loc 1 4 0\n ret; }\n"
+                                 ".entry theirs() { .loc 2 4 0\n ret; }\n"
+                                 ".file 1 \"/work/source/a/b/include/mine.cuh\"\n"
+                                 ".file 2 \"/cuda/include/a.h\"\n");
+    cr_assert_not(ptx_find_function(module, "mine")->is_from_header);
+    cr_assert(ptx_find_function(module, "theirs")->is_from_header);
+}
+
 Test(ptx, puts_both_sides_of_a_branch_before_their_meeting) {
     cr_assert_str_eq(markers(kernel("@%p1 bra cold; mov.u32 %r1, 1;"
                                     "join: mov.u32 %r1, 3; ret;"

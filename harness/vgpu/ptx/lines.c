@@ -2,11 +2,16 @@
 #include <string.h>
 
 #include "vgpu/ptx/parser.h"
+#include "wire/message.h"
 
+static bool goes_through(Token path, const char *folder) {
+    return memmem(path.start, path.length, folder, strlen(folder)) != NULL;
+}
+
+/* Users have folders named `include` too. */
 static bool is_system_header(Token path) {
-    static const char folder[] = "/include/";
-    return path.length > 0 && path.start[0] == '/' &&
-           memmem(path.start, path.length, folder, strlen(folder)) != NULL;
+    return path.length > 0 && path.start[0] == '/' && goes_through(path, "/include/") &&
+           !goes_through(path, WIRE_USER_FOLDER "/");
 }
 
 /* The table comes last in the text, and is needed first. */

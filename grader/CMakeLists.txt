@@ -10,8 +10,8 @@ target_include_directories(sandbox-entry PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 set_target_properties(sandbox-entry PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CUDA_LABS_LIB_DIR})
 
 # Everything but the command line, for the tests to link too.
-file(GLOB core_sources CONFIGURE_DEPENDS build/*.c class/*.c course/*.c export/*.c intake/*.c
-     intake/layouts/*.c report/*.c sandbox/*.c score/*.c study/*.c system/*.c)
+file(GLOB core_sources CONFIGURE_DEPENDS author/*.c build/*.c class/*.c course/*.c export/*.c
+     intake/*.c intake/layouts/*.c report/*.c sandbox/*.c score/*.c study/*.c system/*.c)
 list(FILTER core_sources EXCLUDE REGEX "sandbox/entry\\.c$")
 add_library(grader-core STATIC ${core_sources})
 # The reports' style sheet and script, as lists of bytes for report/html.c to include.

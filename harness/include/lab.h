@@ -26,10 +26,11 @@ typedef enum {
 } LabType;
 
 typedef enum {
-    LAB_VALUE,  /* a scalar, passed by value */
-    LAB_HOST,   /* an array in pageable host memory; complete when the part returns */
-    LAB_PINNED, /* an array in pinned host memory; complete when the part returns */
-    LAB_DEVICE, /* an array in device memory; read once the device is idle */
+    LAB_VALUE,   /* a scalar, passed by value */
+    LAB_HOST,    /* an array in pageable host memory; complete when the part returns */
+    LAB_PINNED,  /* an array in pinned host memory; complete when the part returns */
+    LAB_DEVICE,  /* an array in device memory; read once the device is idle */
+    LAB_MANAGED, /* an array in managed memory, last used by the host; complete on return */
 } LabPlace;
 
 typedef enum {

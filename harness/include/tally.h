@@ -40,6 +40,14 @@ typedef struct {
     uint64_t event_timings;   /* calls of cudaEventElapsedTime that gave a time */
     uint64_t fallible_calls;  /* CUDA calls that the errors-returned habit makes fail in turn */
 
+    uint64_t shared_atomics; /* part of `atomics`; shared_load_bytes leaves them out */
+    uint64_t barriers;       /* times that a block met at one */
+
+    /* Counted for each warp, however many of its lanes take part. Atomics are not among these. */
+    uint64_t shuffles;
+    uint64_t shared_requests, shared_wavefronts;        /* loads and stores, and their passes */
+    uint64_t global_load_sectors, global_store_sectors; /* of 32 bytes */
+
     double seconds;        /* modelled: from the call until the device is idle */
     double kernel_seconds; /* modelled: the part of that in which a kernel ran */
 } Tally;

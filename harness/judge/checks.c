@@ -20,7 +20,7 @@ static bool validate_arguments(const LabPart *part, Error *error) {
         const LabArgument *argument = &part->arguments[i];
         if (!is_identifier(argument->name, sizeof((CallArgument){0}.name)))
             return error_set(error, "argument %zu of `%s` needs a short C name", i + 1, part->name);
-        if ((unsigned)argument->type > LAB_BYTE || (unsigned)argument->place > LAB_DEVICE ||
+        if ((unsigned)argument->type > LAB_BYTE || (unsigned)argument->place > LAB_MANAGED ||
             (unsigned)argument->direction > LAB_SCRATCH)
             return error_set(error, "`%s` of `%s` has an unknown type, place or direction",
                              argument->name, part->name);

@@ -58,15 +58,23 @@ static void place_array(RunnerCall *call, size_t index) {
         runner_check(cudaMalloc(&call->values[index], bytes), "allocate device memory");
     else if (argument->place == LAB_PINNED)
         runner_check(cudaMallocHost(&call->values[index], bytes), "allocate pinned memory");
-    else
+    else if (argument->place == LAB_HOST)
         call->values[index] = allocate_pageable(bytes);
+    else if (bytes > 0)
+        runner_check(cudaMallocManaged(&call->values[index], bytes, cudaMemAttachGlobal),
+                     "allocate managed memory");
 
     char *array = call->values[index];
     size_t pattern = initial_bytes(call, argument);
-    for (size_t done = 0; pattern > 0 && done < bytes; done += pattern)
-        runner_check(cudaMemcpy(array + done, call->before[index], MIN_OF(pattern, bytes - done),
-                                cudaMemcpyDefault),
-                     "fill an array");
+    for (size_t done = 0; pattern > 0 && done < bytes; done += pattern) {
+        size_t size = MIN_OF(pattern, bytes - done);
+        /* Written by the host itself, so that the pages are there. */
+        if (argument->place == LAB_MANAGED)
+            memcpy(array + done, call->before[index], size);
+        else
+            runner_check(cudaMemcpy(array + done, call->before[index], size, cudaMemcpyDefault),
+                         "fill an array");
+    }
 }
 
 void runner_place_arrays(RunnerCall *call) {
@@ -117,7 +125,7 @@ void runner_release_arrays(RunnerCall *call) {
             continue;
         if (argument->place == LAB_VALUE)
             free(call->values[i]);
-        else if (argument->place == LAB_DEVICE)
+        else if (argument->place == LAB_DEVICE || argument->place == LAB_MANAGED)
             cudaFree(call->values[i]);
         else if (argument->place == LAB_PINNED)
             cudaFreeHost(call->values[i]);

@@ -83,9 +83,11 @@ static void count_shared(Counters *counters, const Access *access, double bytes)
     unsigned wavefronts = pattern_wavefronts(access);
     double weight = access->warp->weight;
     if (access->kind == ACCESS_ATOMIC) {
+        traffic->shared_atomics += weight * count_lanes(access->lanes);
         traffic->atomic_wavefronts += weight * 2 * MAX_OF(wavefronts, deepest_pile(access));
         return;
     }
+    traffic->shared_requests += weight;
     note_waste(counters, access, wavefronts, DEVICE_LINE_BYTES);
     if (access->kind == ACCESS_LOAD) {
         traffic->shared_load_bytes += bytes;

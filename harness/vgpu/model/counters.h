@@ -10,7 +10,7 @@ typedef struct {
     /* Bytes that threads asked for. */
     double global_load_bytes, global_store_bytes, shared_load_bytes, shared_store_bytes;
     double constant_load_bytes, variable_store_bytes;
-    double atomics, storing_threads;
+    double atomics, shared_atomics, shared_requests, storing_threads;
 
     /* As Nsight Compute counts them. */
     double global_load_sectors, global_store_sectors;

@@ -83,12 +83,14 @@ IssueLoad model_issue(const Grid *grid) {
     const Footprint *footprint = grid->kernel->footprint;
     Cycles total = {0};
     double heaviest = 0;
+    double shuffles = 0;
     Location busiest = 0;
     for (size_t i = 0; i < footprint->functions.count; i++) {
         const Function *function = footprint->functions.items[i];
         for (size_t at = 0; at < function->code.count; at++) {
             double times = function->prepared->executions[at];
             Cycles cost = times > 0 ? cost_of(&function->code.items[at]) : (Cycles){0};
+            shuffles += function->code.items[at].opcode == OP_SHFL ? times : 0;
             total.issue += times * cost.issue;
             total.doubles += times * cost.doubles;
             total.special += times * cost.special;
@@ -101,5 +103,6 @@ IssueLoad model_issue(const Grid *grid) {
     }
     double scale = (double)dim3_volume(grid->blocks) / (double)MAX_OF(grid->blocks_run, 1);
     double cycles = MAX_OF(total.issue, MAX_OF(total.doubles, total.special));
-    return (IssueLoad){cycles * scale / SCHEDULERS, total.doubles / MAX_OF(cycles, 1), busiest};
+    return (IssueLoad){cycles * scale / SCHEDULERS, total.doubles / MAX_OF(cycles, 1),
+                       shuffles * scale, busiest};
 }

@@ -7,6 +7,7 @@
 #include "vgpu/model/advice.h"
 #include "vgpu/model/bottleneck.h"
 #include "vgpu/model/counters.h"
+#include "vgpu/model/issue.h"
 #include "vgpu/runtime/runtime.h"
 
 enum {
@@ -127,8 +128,18 @@ static void count_grid(Grid *grid) {
         tally->library_store_bytes += (uint64_t)traffic->global_store_bytes;
     tally->warp_instructions += (uint64_t)traffic->instructions;
     tally->atomics += (uint64_t)traffic->atomics;
-    if (!report_wants_kernels())
-        return;
+    tally->shared_atomics += (uint64_t)traffic->shared_atomics;
+    tally->barriers += (uint64_t)traffic->barriers;
+    tally->shuffles += (uint64_t)model_issue(grid).shuffles;
+    tally->shared_requests += (uint64_t)traffic->shared_requests;
+    tally->shared_wavefronts +=
+        (uint64_t)(traffic->shared_load_wavefronts + traffic->shared_store_wavefronts);
+    tally->global_load_sectors += (uint64_t)traffic->global_load_sectors;
+    tally->global_store_sectors += (uint64_t)traffic->global_store_sectors;
+}
+
+static void report_grid(Grid *grid) {
+    const Traffic *traffic = &counters_of(grid)->traffic;
     WireKernel record = {.global_load_sectors = (uint64_t)traffic->global_load_sectors,
                          .global_store_sectors = (uint64_t)traffic->global_store_sectors,
                          .shared_load_wavefronts = (uint64_t)traffic->shared_load_wavefronts,
@@ -175,6 +186,8 @@ static GridTime run_family(Grid *grid) {
         runtime.sticky = error_of(exec_run_grid(grid));
         family.parent = model_grid(grid);
         count_grid(grid);
+        if (report_wants_kernels())
+            report_grid(grid);
         if (runtime.options.sample || runtime_is_unwatched())
             advise_on_grid(grid, family.parent);
     }

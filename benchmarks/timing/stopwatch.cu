@@ -1,8 +1,13 @@
 // stopwatch PART LIBRARY...: times each library's PART at the lab's timed size, in turns, as the
 // grader does but without its checks. It prints "NAME SECONDS" for each, and for the ceilings.
+#include <cublas_v2.h>
 #include <dlfcn.h>
 
+#include <cub/device/device_histogram.cuh>
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
 #include <functional>
+#include <map>
 #include <string>
 
 #include "clock.cuh"
@@ -102,29 +107,99 @@ static Workload fill_ramps() {
     return {calling(values, offsets, starts, starts, rows), {{"flat", flat}, {"fill", fill}}};
 }
 
-static Workload workload_of(const std::string &part) {
-    size_t n = 1 << 25;
-    if (part == "saxpy")
-        return {calling(0.5f, random_floats(n), random_floats(n), n),
-                {{"copy", device_copy(12 * n)}}};
-    if (part == "stencil_1d")
-        return {calling(random_floats(n), on_device<int>(n), n, 16),
-                {{"copy", device_copy(8 * n)}}};
-    if (part == "diffuse_rows")
-        return {calling(random_floats(n / 2), on_device<float>(n / 2), 1 << 16, 256, 16),
-                {{"copy", device_copy(4 * n)}}};
-    return part == "diffuse"        ? diffuse()
-           : part == "stretch_keys" ? stretch_keys()
-           : part == "render_stars" ? render_stars()
-                                    : fill_ramps();
+// CUB's working memory is allocated beforehand, as the parts' is.
+template <class Call> static Job with_cub(Call call) {
+    size_t bytes = 0;
+    require(call(nullptr, bytes));
+    char *work = on_device<char>(bytes);
+    return [=]() mutable { require(call(work, bytes)); };
 }
 
+static Workload histogram() {
+    int n = 1 << 27;
+    std::vector<unsigned> words(n / 4);
+    std::generate(words.begin(), words.end(), mrand48);
+    auto bytes = (unsigned char *)uploaded(words);
+    unsigned *bins = on_device<unsigned>(256);
+    Job cub = with_cub([=](void *work, size_t &size) {
+        return cub::DeviceHistogram::HistogramEven(work, size, bytes, bins, 257, 0, 256, n);
+    });
+    return {calling(bytes, bins, (size_t)n), {{"CUB", cub}}};
+}
+
+static Workload sum_floats() {
+    int n = 1 << 25;
+    float *in = random_floats(n), *sum = on_device<float>(1);
+    Job cub = with_cub(
+        [=](void *work, size_t &size) { return cub::DeviceReduce::Sum(work, size, in, sum, n); });
+    return {calling(in, sum, on_device<float>(n + 1024), (size_t)n), {{"CUB", cub}}};
+}
+
+static Workload prefix_sums() {
+    int n = 1 << 25, *in = (int *)random_floats(n), *out = on_device<int>(n);
+    Job cub = with_cub([=](void *work, size_t &size) {
+        return cub::DeviceScan::InclusiveSum(work, size, in, out, n);
+    });
+    return {calling(in, out, on_device<int>(n + 1024), (size_t)n),
+            {{"CUB", cub}, {"copy", device_copy(8ul * n)}}};
+}
+
+static Workload matmul(int m, int n, int k) {
+    float *a = random_floats(m * k), *b = random_floats(k * n), *c = on_device<float>(m * n);
+    cublasHandle_t handle;
+    // The default mode leaves TF32 off. cuBLAS is column-major, so it is asked for b times a.
+    if (cublasCreate(&handle) || cublasSetMathMode(handle, CUBLAS_DEFAULT_MATH))
+        require(cudaErrorInitializationError);
+    Job cublas = [=] {
+        float one = 1, zero = 0;
+        if (cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, b, n, a, k, &zero, c, n))
+            require(cudaErrorLaunchFailure);
+    };
+    return {calling(a, b, c, m, n, k), {{"cuBLAS", cublas}}};
+}
+
+static const size_t N = 1 << 25;
+
+// A name is a part's, and after a dash, a size other than the lab's.
+static const std::map<std::string, std::function<Workload()>> workloads = {
+    {"diffuse", diffuse},
+    {"saxpy",
+     [] {
+         return Workload{calling(0.5f, random_floats(N), random_floats(N), N),
+                         {{"copy", device_copy(12 * N)}}};
+     }},
+    {"stretch_keys", stretch_keys},
+    {"render_stars", render_stars},
+    {"stencil_1d",
+     [] {
+         return Workload{calling(random_floats(N), on_device<int>(N), N, 16),
+                         {{"copy", device_copy(8 * N)}}};
+     }},
+    {"diffuse_rows",
+     [] {
+         return Workload{calling(random_floats(N / 2), on_device<float>(N / 2), 1 << 16, 256, 16),
+                         {{"copy", device_copy(4 * N)}}};
+     }},
+    {"fill_ramps", fill_ramps},
+    {"histogram", histogram},
+    {"sum_floats", sum_floats},
+    {"prefix_sums", prefix_sums},
+    {"transpose",
+     [] {
+         return Workload{calling(random_floats(N), on_device<float>(N), 4096, 8192),
+                         {{"copy", device_copy(8 * N)}}};
+     }},
+    {"matmul", [] { return matmul(2048, 2048, 512); }},
+    {"matmul-4096", [] { return matmul(4096, 4096, 4096); }},
+};
+
 int main(int argc, char **argv) {
-    Workload workload = workload_of(argv[1]);
+    std::string name = argv[1];
+    Workload workload = workloads.at(name)();
     auto jobs = workload.ceilings;
     for (int i = 2; i < argc; i++) {
         void *library = dlopen(argv[i], RTLD_NOW);
-        void *part = library ? dlsym(library, argv[1]) : nullptr;
+        void *part = library ? dlsym(library, name.substr(0, name.find('-')).c_str()) : nullptr;
         if (!part)
             return fprintf(stderr, "%s\n", dlerror()), 3;
         jobs.push_back({argv[i], workload.call(part)});

@@ -39,7 +39,7 @@ void lab_set(LabCall *call, const char *name, double value) {
         float f;
         double d;
         unsigned char b;
-    } converted;
+    } converted = {.d = 0};
     call_store_element(argument->type, &converted, 0, value);
     argument->value = call_load_element(argument->type, &converted, 0);
     call->data[index].given = true;

@@ -2,7 +2,10 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+
+typedef struct {
+    double values[LAPS_MOST];
+} Sorted;
 
 static int compare_numbers(const void *left, const void *right) {
     double a = *(const double *)left;
@@ -10,58 +13,45 @@ static int compare_numbers(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static double quantile(const double *values, size_t count, size_t quarters) {
-    double *sorted = alloc_copy(values, count * sizeof *values);
-    qsort(sorted, count, sizeof *sorted, compare_numbers);
-    double value = sorted[count * quarters / 4];
-    free(sorted);
-    return value;
+/* `divisors` may be null. */
+static Sorted sorted(const double *times, const double *divisors, size_t count) {
+    Sorted result = {{0}};
+    for (size_t i = 0; i < count; i++)
+        result.values[i] = divisors ? times[i] / divisors[i] : times[i];
+    qsort(result.values, count, sizeof(double), compare_numbers);
+    return result;
 }
 
-void laps_add_round(Laps *laps, double first, const double *times, size_t count) {
-    memcpy(laps->times + laps->count, times, count * sizeof *times);
-    laps->count += count;
-    laps->firsts[laps->rounds] = first;
-    laps->medians[laps->rounds++] = quantile(times, count, 2);
+void laps_add(Laps *laps, double own, double par) {
+    laps->own[laps->count] = own;
+    laps->par[laps->count++] = par;
 }
 
-double laps_median(const Laps *laps) {
-    return quantile(laps->times, laps->count, 2);
+double laps_par_seconds(const Laps *laps) {
+    return sorted(laps->par, NULL, laps->count).values[laps->count / 2];
+}
+
+double laps_ratio(const Laps *laps) {
+    return sorted(laps->own, laps->par, laps->count).values[laps->count / 2];
 }
 
 double laps_spread(const Laps *laps) {
-    return (quantile(laps->times, laps->count, 3) - quantile(laps->times, laps->count, 1)) /
-           laps_median(laps);
+    size_t count = laps->count;
+    Sorted times = sorted(laps->own, NULL, count);
+    return (times.values[3 * count / 4] - times.values[count / 4]) / times.values[count / 2];
 }
 
-/* Calls in one round share their luck, so it is the rounds that are counted. A median shrugs off a
- * wild round, so from five on the two extremes are drawn in. */
-double laps_doubt(const Laps *own, const Laps *par) {
-    size_t count = own->rounds;
-    if (count < 2)
-        return 1;
-    double logs[LAPS_MOST_ROUNDS];
-    for (size_t i = 0; i < count; i++)
-        logs[i] = log(own->medians[i] / par->medians[i]);
-    qsort(logs, count, sizeof *logs, compare_numbers);
-    if (count >= 5) {
-        logs[0] = logs[1];
-        logs[count - 1] = logs[count - 2];
-    }
-    double squares = 0;
-    for (size_t i = 0; i < count; i++)
-        squares += pow(logs[i] - logs[count / 2], 2);
-    return exp(2.5 * sqrt(squares / (double)(count - 1) / (double)count));
-}
-
-/* The first round's first call loads the kernels, so it is left out. Par shows how much slower an
- * honest first call is. */
-double laps_time_without_memory(const Laps *own, const Laps *par) {
-    static const double MARGIN = 1.5, SLACK_SECONDS = 30e-6;
-    if (own->rounds < 2)
-        return 0;
-    double usual_extra =
-        MAX_OF(quantile(par->firsts + 1, par->rounds - 1, 2) - laps_median(par), 0);
-    double with_new_data = quantile(own->firsts + 1, own->rounds - 1, 0) - usual_extra;
-    return with_new_data > MARGIN * laps_median(own) + SLACK_SECONDS ? with_new_data : 0;
+/* How many laps fall below the true median is binomial, whatever the noise is like. So it lies
+ * between the ranks that are sqrt(count), two standard deviations, from the middle. */
+double laps_doubt(const Laps *laps) {
+    enum {
+        ENOUGH_TO_BRACKET = 5
+    };
+    static const double DOUBT_OF_A_FEW = 1.1;
+    size_t count = laps->count;
+    Sorted ratios = sorted(laps->own, laps->par, count);
+    size_t rank = (size_t)fmax((double)count / 2 - sqrt((double)count), 0);
+    double median = ratios.values[count / 2];
+    double doubt = fmax(median / ratios.values[rank], ratios.values[count - 1 - rank] / median);
+    return count < ENOUGH_TO_BRACKET ? doubt * DOUBT_OF_A_FEW : doubt;
 }

@@ -1,26 +1,26 @@
-/* The times of one program in a contest, and what can be concluded from two such sets. */
+/* The times of a submission and of par in a contest, and what can be concluded from them. */
 #ifndef JUDGE_LAPS_H
 #define JUDGE_LAPS_H
 
-#include "wire/call.h"
+#include <stddef.h>
 
 enum {
-    LAPS_MOST_ROUNDS = 12
+    LAPS_MOST = 99
 };
 
+/* In each lap both were timed on the same data. The functions need at least one. */
 typedef struct {
-    size_t rounds, count;
-    double times[LAPS_MOST_ROUNDS * CALL_MAX_TIMES];
-    double medians[LAPS_MOST_ROUNDS], firsts[LAPS_MOST_ROUNDS];
+    size_t count;
+    double own[LAPS_MOST], par[LAPS_MOST];
 } Laps;
 
-/* `first` is the time of the first call with the round's data; `count` is at least 1. */
-void laps_add_round(Laps *laps, double first, const double *times, size_t count);
-double laps_median(const Laps *laps);
+void laps_add(Laps *laps, double own, double par);
+double laps_par_seconds(const Laps *laps);
+/* The median of the laps' ratios, so that noise which both share cancels. */
+double laps_ratio(const Laps *laps);
+/* The submission's interquartile range over its median. */
 double laps_spread(const Laps *laps);
-/* The factor by which the ratio of the two medians may be off, at about 95% confidence. */
-double laps_doubt(const Laps *own, const Laps *par);
-/* The time with new data, if that is always far longer than with data seen before; otherwise 0. */
-double laps_time_without_memory(const Laps *own, const Laps *par);
+/* The factor by which the ratio may be off, at about 95% confidence. */
+double laps_doubt(const Laps *laps);
 
 #endif

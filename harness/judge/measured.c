@@ -1,34 +1,29 @@
 /* A part's time on a real GPU, measured in turns with par. docs/timing.md has the method. */
 #include "judge/laps.h"
 #include "judge/trial.h"
+#include "support/clock.h"
 
 enum {
-    LEAST_ROUNDS = 3,
-    ROUNDS_TO_SUSPECT = 6, /* before slow first calls are put down to more than luck */
+    LEAST_LAPS = 3,
+    LAPS_BEFORE_GIVING_UP = 15,
+    PATIENCE_SECONDS = 30,
 };
 
-/* A submission this slow has lost its timing points, and is not worth more rounds. */
-static const double HOPELESS_SECONDS = 0.5;
+/* A call this slow is far beyond any noise, and beyond the cost of loading its kernels. */
+static const double HOPELESS_SECONDS = 2;
 
 typedef struct {
     Session session;
     TrialStatus status;
-    Laps laps;
+    double seconds; /* of its latest call */
 } Contender;
 
 static void take_turn(Contender *contender, LabCall *call) {
     call_forget_result(call);
     contender->status = trial_run(&contender->session, call);
-    if (contender->status != TRIAL_PASSED)
+    contender->seconds = call->result.seconds;
+    if (contender->status != TRIAL_PASSED || is_a_time(contender->seconds))
         return;
-    const CallResult *result = &call->result;
-    bool has_times = result->time_count > 0 && is_a_time(result->first_seconds);
-    for (size_t i = 0; i < result->time_count; i++)
-        has_times &= is_a_time(result->times[i]);
-    if (has_times) {
-        laps_add_round(&contender->laps, result->first_seconds, result->times, result->time_count);
-        return;
-    }
     SET_FIELD(contender->session.fault.message, "the runner gave no time for `%s`",
               call->part->name);
     contender->status = TRIAL_FAULT;
@@ -36,11 +31,11 @@ static void take_turn(Contender *contender, LabCall *call) {
 
 /* Par goes first: if it fails, the machine is at fault and the submission is not tried. Returns the
  * time that the reference took. */
-static double run_round(const LabPart *part, uint64_t seed, Contender *par, Contender *own,
-                        Verdict *verdict) {
+static double run_round(const LabPart *part, uint64_t seed, size_t round, Contender *par,
+                        Contender *own, Verdict *verdict) {
     LabCall call;
-    if (call_prepare(&call, part, &part->timed, CALL_MEASURE, seed,
-                     LAB_MAX_CASES + par->laps.rounds, &par->session.fault))
+    if (call_prepare(&call, part, &part->timed, CALL_MEASURE, seed, LAB_MAX_CASES + round,
+                     &par->session.fault))
         take_turn(par, &call);
     else
         par->status = TRIAL_FAULT;
@@ -58,53 +53,43 @@ static double run_round(const LabPart *part, uint64_t seed, Contender *par, Cont
     return reference_seconds;
 }
 
-static bool needs_another_round(const Contest *contest, const Laps *own, const Laps *par) {
-    if (own->rounds == LAPS_MOST_ROUNDS || laps_median(own) > HOPELESS_SECONDS)
+static bool is_decided(const Contest *contest, const Laps *laps, double seconds_spent) {
+    if (laps->count == 0)
         return false;
-    if (own->rounds < (laps_time_without_memory(own, par) > 0 ? ROUNDS_TO_SUSPECT : LEAST_ROUNDS))
+    if (laps->count == LAPS_MOST ||
+        (laps->count >= LAPS_BEFORE_GIVING_UP && seconds_spent > PATIENCE_SECONDS))
         return true;
-    double ratio = laps_median(own) / laps_median(par);
-    double doubt = laps_doubt(own, par);
-    return !contest->is_settled(contest->context, ratio / doubt, ratio * doubt);
-}
-
-static Timing summarise(Contender *contender) {
-    Timing timing = trial_timing(contender->status, &contender->session);
-    if (timing.outcome == OUTCOME_PASSED && contender->laps.count > 0) {
-        timing.seconds = laps_median(&contender->laps);
-        timing.spread = laps_spread(&contender->laps);
-        timing.rounds = (unsigned)contender->laps.rounds;
-    }
-    session_free(&contender->session);
-    return timing;
-}
-
-static void count_new_data_only(Timing *timing, double seconds) {
-    timing->why = (Finding){.kind = FINDING_SLOW, .count = 1, .case_name = "timed"};
-    SET_FIELD(timing->why.message,
-              "a call with new data takes %.1f times as long as a repeated one",
-              seconds / timing->seconds);
-    SET_FIELD(timing->why.note, "so the time with new data is the one that counts");
-    timing->seconds = seconds;
+    double ratio = laps_ratio(laps), doubt = laps_doubt(laps);
+    if (laps->count < LEAST_LAPS && ratio * laps_par_seconds(laps) < HOPELESS_SECONDS)
+        return false;
+    return contest->is_settled(contest->context, ratio / doubt, ratio * doubt);
 }
 
 Timing judge_measured_time(const LabPart *part, const Contest *contest, uint64_t seed,
                            Verdict *verdict, Timing *par_timing) {
     Contender par = {.session = {.program = contest->par, .on_gpu = true}};
     Contender own = {.session = {.program = contest->own, .on_gpu = true}};
-    double reference_seconds = 0;
-    do
-        reference_seconds = run_round(part, seed, &par, &own, verdict);
-    while (par.status == TRIAL_PASSED && own.status == TRIAL_PASSED &&
-           needs_another_round(contest, &own.laps, &par.laps));
-    *par_timing = summarise(&par);
-    Timing timing = summarise(&own);
+    Laps laps = {0};
+    double reference_seconds = 0, start = clock_seconds();
+    for (size_t round = 0; !is_decided(contest, &laps, clock_seconds() - start); round++) {
+        reference_seconds = run_round(part, seed, round, &par, &own, verdict);
+        if (par.status != TRIAL_PASSED || own.status != TRIAL_PASSED)
+            break;
+        /* The first round loads the kernels. */
+        if (round > 0 || own.seconds >= HOPELESS_SECONDS)
+            laps_add(&laps, own.seconds, par.seconds);
+    }
+    *par_timing = trial_timing(par.status, &par.session);
+    Timing timing = trial_timing(own.status, &own.session);
+    session_free(&par.session);
+    session_free(&own.session);
     if (par_timing->outcome != OUTCOME_PASSED || timing.outcome != OUTCOME_PASSED)
         return par_timing->outcome == OUTCOME_PASSED ? timing : *par_timing;
+    par_timing->seconds = laps_par_seconds(&laps);
+    timing.seconds = laps_ratio(&laps) * par_timing->seconds;
+    timing.spread = laps_spread(&laps);
+    timing.doubt = laps_doubt(&laps);
+    timing.rounds = (unsigned)laps.count;
     timing.reference_seconds = reference_seconds;
-    timing.doubt = laps_doubt(&own.laps, &par.laps);
-    double with_new_data = laps_time_without_memory(&own.laps, &par.laps);
-    if (with_new_data > 0)
-        count_new_data_only(&timing, with_new_data);
     return timing;
 }

@@ -261,8 +261,7 @@ static bool receive_result(Session *session, LabCall *call) {
     result->afterwards.name[sizeof result->afterwards.name - 1] = '\0';
     bool data_is_due = result->defined && call->request.mode != CALL_MODEL &&
                        result->returned.code == 0 && result->afterwards.code == 0;
-    if (result->time_count > CALL_MAX_TIMES || result->printed_length > CALL_MAX_PRINTED ||
-        result->has_data != data_is_due)
+    if (result->printed_length > CALL_MAX_PRINTED || result->has_data != data_is_due)
         return fail(session, TROUBLE_GARBLED);
     if (!data_is_due)
         return true;

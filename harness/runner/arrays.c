@@ -51,6 +51,22 @@ static void *allocate_pageable(size_t bytes) {
     return block;
 }
 
+static cudaError_t fill_array(const RunnerCall *call, size_t index) {
+    const CallArgument *argument = &call->request.arguments[index];
+    char *array = call->values[index];
+    size_t bytes = call_array_bytes(argument), pattern = initial_bytes(call, argument);
+    cudaError_t status = cudaSuccess;
+    for (size_t done = 0; pattern > 0 && done < bytes && status == cudaSuccess; done += pattern) {
+        size_t size = MIN_OF(pattern, bytes - done);
+        /* Written by the host itself, so that the pages are there. */
+        if (argument->place == LAB_MANAGED)
+            memcpy(array + done, call->before[index], size);
+        else
+            status = cudaMemcpy(array + done, call->before[index], size, cudaMemcpyDefault);
+    }
+    return status;
+}
+
 static void place_array(RunnerCall *call, size_t index) {
     const CallArgument *argument = &call->request.arguments[index];
     size_t bytes = call_array_bytes(argument);
@@ -63,18 +79,13 @@ static void place_array(RunnerCall *call, size_t index) {
     else if (bytes > 0)
         runner_check(cudaMallocManaged(&call->values[index], bytes, cudaMemAttachGlobal),
                      "allocate managed memory");
+    runner_check(fill_array(call, index), "fill an array");
+}
 
-    char *array = call->values[index];
-    size_t pattern = initial_bytes(call, argument);
-    for (size_t done = 0; pattern > 0 && done < bytes; done += pattern) {
-        size_t size = MIN_OF(pattern, bytes - done);
-        /* Written by the host itself, so that the pages are there. */
-        if (argument->place == LAB_MANAGED)
-            memcpy(array + done, call->before[index], size);
-        else
-            runner_check(cudaMemcpy(array + done, call->before[index], size, cudaMemcpyDefault),
-                         "fill an array");
-    }
+void runner_restore_arrays(const RunnerCall *call, CallStatus *status) {
+    for (size_t i = 0; i < call->request.argument_count; i++)
+        if (call->request.arguments[i].direction == LAB_IN_OUT)
+            runner_note_status(status, fill_array(call, i));
 }
 
 void runner_place_arrays(RunnerCall *call) {

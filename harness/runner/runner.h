@@ -31,6 +31,8 @@ void runner_note_status(CallStatus *slot, cudaError_t status);
 void *runner_allocate(size_t bytes);
 void runner_receive_arrays(RunnerCall *call);
 void runner_place_arrays(RunnerCall *call);
+/* Undoes what the part did to the arrays that it both reads and writes. */
+void runner_restore_arrays(const RunnerCall *call, CallStatus *status);
 /* Takes the host arrays as they are now, before anything waits for the device. */
 void runner_collect_host_arrays(RunnerCall *call);
 void runner_collect_device_arrays(RunnerCall *call);

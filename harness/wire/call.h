@@ -15,7 +15,7 @@
 typedef enum {
     CALL_CHECK,   /* once, sending the arrays back */
     CALL_MODEL,   /* once, executing a sample; no arrays come back */
-    CALL_MEASURE, /* repeatedly against the clock, sending back a share of each call's arrays */
+    CALL_MEASURE, /* once against the clock, after a warm-up, sending the arrays back */
 } CallMode;
 
 typedef struct {
@@ -40,7 +40,6 @@ typedef struct {
 } CallRequest;
 
 enum {
-    CALL_MAX_TIMES = 9,
     CALL_MAX_PRINTED = 1 << 20,
 };
 
@@ -54,9 +53,7 @@ typedef struct {
     CallStatus returned;     /* by the part */
     CallStatus afterwards;   /* by the runner's own sync and copies after it */
     int32_t injected_status; /* what the call chosen by `fail_call` gave; 0 if not reached */
-    uint32_t time_count;
-    double first_seconds; /* of the first call with this data, which is not among the times */
-    double times[CALL_MAX_TIMES];
+    double seconds;          /* measured */
     uint64_t printed_length;
     Tally tally;
 } CallResult;
@@ -97,9 +94,47 @@ static inline bool call_comes_back(const CallArgument *argument) {
     return call_is_compared(argument) || argument->place == LAB_HOST;
 }
 
-/* Converts to and from one element of any type. */
-void call_store_element(LabType type, void *array, size_t index, double value);
-double call_load_element(LabType type, const void *array, size_t index);
+/* Converts to and from one element of any type. Inline, for loops over millions of them. */
+static inline void call_store_element(LabType type, void *array, size_t index, double value) {
+    switch (type) {
+    case LAB_INT:
+        ((int *)array)[index] = (int)value;
+        break;
+    case LAB_UNSIGNED:
+        ((unsigned *)array)[index] = (unsigned)value;
+        break;
+    case LAB_SIZE:
+        ((size_t *)array)[index] = (size_t)value;
+        break;
+    case LAB_FLOAT:
+        ((float *)array)[index] = (float)value;
+        break;
+    case LAB_DOUBLE:
+        ((double *)array)[index] = value;
+        break;
+    case LAB_BYTE:
+        ((unsigned char *)array)[index] = (unsigned char)value;
+        break;
+    }
+}
+
+static inline double call_load_element(LabType type, const void *array, size_t index) {
+    switch (type) {
+    case LAB_INT:
+        return ((const int *)array)[index];
+    case LAB_UNSIGNED:
+        return ((const unsigned *)array)[index];
+    case LAB_SIZE:
+        return (double)((const size_t *)array)[index];
+    case LAB_FLOAT:
+        return ((const float *)array)[index];
+    case LAB_DOUBLE:
+        return ((const double *)array)[index];
+    case LAB_BYTE:
+        break;
+    }
+    return ((const unsigned char *)array)[index];
+}
 
 /* Fills with the pattern that outputs start as: NaN as a float and as a double. */
 void call_poison(void *bytes, size_t size);

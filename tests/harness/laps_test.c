@@ -4,39 +4,42 @@
 #include "judge/laps.h"
 #include "score/timing.h"
 
-/* Rounds of three calls around each median, with first calls that are `first` long. */
-static Laps laps_of(const double *medians, size_t rounds, double first) {
+/* The times repeat in a cycle of `period`; par's are 1. */
+static Laps laps_of(const double *times, size_t period, size_t count) {
     Laps laps = {0};
-    for (size_t i = 0; i < rounds; i++)
-        laps_add_round(&laps, i == 0 ? 99 : first,
-                       (double[]){medians[i] * 1.01, medians[i], medians[i] * 0.99}, 3);
+    for (size_t i = 0; i < count; i++)
+        laps_add(&laps, times[i % period], 1);
     return laps;
 }
 
-static const double steady[] = {1, 1, 1, 1, 1, 1, 1};
-
-Test(laps, doubt_grows_with_disagreement_and_shrinks_with_rounds) {
-    const double shaky[] = {2, 2.2, 1.8, 2.2, 1.8, 2, 2};
-    Laps par = laps_of(steady, 7, 1), few = laps_of(shaky, 3, 2), many = laps_of(shaky, 7, 2);
-    cr_assert_eq(laps_doubt(&par, &par), 1);
-    cr_assert_eq(laps_median(&many), 2);
-    cr_assert(laps_doubt(&few, &par) > laps_doubt(&many, &par) && laps_doubt(&many, &par) > 1.05);
+Test(laps, doubt_grows_with_disagreement_and_shrinks_with_laps) {
+    const double shaky[] = {2, 2.2, 1.8, 2.1, 1.9, 2.02, 1.98};
+    Laps few = laps_of(shaky, 7, 7), many = laps_of(shaky, 7, 98), steady = laps_of(shaky, 1, 5);
+    cr_assert_eq(laps_ratio(&many), 2);
+    cr_assert_eq(laps_doubt(&steady), 1);
+    cr_assert_float_eq(laps_doubt(&few), 2 / 1.8, 1e-9);
+    cr_assert_float_eq(laps_doubt(&many), 2 / 1.98, 1e-9);
+    cr_assert_float_eq(laps_spread(&many), (2.1 - 1.9) / 2, 1e-9);
 }
 
-Test(laps, noise_that_par_shares_and_one_wild_round_cause_no_doubt) {
-    Laps drifting = laps_of((double[]){1, 2, 3}, 3, 1), twice = laps_of((double[]){2, 4, 6}, 3, 1);
-    cr_assert_float_eq(laps_doubt(&twice, &drifting), 1, 1e-9);
-    Laps par = laps_of(steady, 5, 1), wild = laps_of((double[]){2, 2, 9, 2, 2}, 5, 2);
-    cr_assert_float_eq(laps_doubt(&wild, &par), 1, 1e-9);
+Test(laps, a_few_that_agree_may_be_luck) {
+    Laps laps = laps_of((double[]){2}, 1, 3);
+    cr_assert_float_eq(laps_doubt(&laps), 1.1, 1e-9);
 }
 
-Test(laps, a_remembered_answer_counts_at_its_time_with_new_data) {
-    Laps par = laps_of(steady, 3, 1.25), honest = laps_of(steady, 3, 1.6);
-    Laps remembering = laps_of(steady, 3, 8.25);
-    cr_assert_eq(laps_time_without_memory(&honest, &par), 0);
-    cr_assert_eq(laps_time_without_memory(&remembering, &par), 8);
-    remembering.firsts[2] = 1.3; /* so the other was bad luck */
-    cr_assert_eq(laps_time_without_memory(&remembering, &par), 0);
+Test(laps, noise_that_par_shares_and_one_wild_lap_cause_no_doubt) {
+    Laps drifting = {0}, wild = laps_of((double[]){9, 2, 2, 2, 2, 2, 2, 2, 2}, 9, 9);
+    for (int i = 1; i <= 5; i++)
+        laps_add(&drifting, 2 * i, i);
+    cr_assert_eq(laps_doubt(&drifting), 1);
+    cr_assert_eq(laps_ratio(&drifting), 2);
+    cr_assert_eq(laps_par_seconds(&drifting), 3);
+    cr_assert_eq(laps_doubt(&wild), 1);
+}
+
+Test(laps, times_of_two_kinds_stay_in_doubt) {
+    Laps laps = laps_of((double[]){1, 3}, 2, LAPS_MOST);
+    cr_assert_eq(laps_doubt(&laps), 3);
 }
 
 Test(laps, noise_is_too_much_only_where_points_hang_on_it) {

@@ -87,10 +87,9 @@ static bool says(const json_t *record, const char *phrase) {
 }
 
 void expectation_check(const char *expectation, const json_t *record, Text *complaints) {
-    bool is_for_gpu = text_starts_with(expectation, "a GPU says ");
-    if (is_for_gpu || text_starts_with(expectation, "says ")) {
-        const char *phrase = strstr(expectation, "says ") + strlen("says ");
-        if ((!is_for_gpu || strcmp(test_backend(), "gpu") == 0) && !says(record, phrase))
+    if (text_starts_with(expectation, "says ")) {
+        const char *phrase = expectation + strlen("says ");
+        if (!says(record, phrase))
             text_format(complaints, "no finding says `%s`\n", phrase);
         return;
     }

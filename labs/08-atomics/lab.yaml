@@ -1,0 +1,106 @@
+format: 1
+title: Atomics
+parts:
+  - name: total_by_key
+    points: 15
+    todos:
+      - id: 1
+        hints:
+          - Two threads have the same key. Each reads its total, adds, and writes. What is left?
+          - >-
+            `+=` is a load, an add and a store, and another thread can come between them. An atomic
+            does all three as one step. It takes the cell's address, not its value.
+          - >-
+            Work out this thread's index, and guard it. Call `atomicAdd` with the address of the
+            total that this element's key picks.
+      - id: 2
+        hints:
+          - What is in `totals` when the first thread adds to it?
+          - >-
+            An atomic updates what is there, so the totals must be zero before any block starts. A
+            thread of the same kernel cannot promise that. Earlier work in the same stream can.
+          - >-
+            Clear `key_count` totals with `cudaMemset`, whose size is in bytes. Only then return if
+            there are no elements. Launch a thread for each element.
+  - name: histogram
+    points: 45
+    timing:
+      points: 30
+      full_at: 1.75
+      none_at: 8
+    todos:
+      - id: 3
+        hints:
+          - Every thread of the grid wants the same 256 cells. Could fewer threads share each?
+          - >-
+            Give each block its own bins in shared memory. Its threads still collide with each
+            other, so they still need atomics, but cheaper ones. Atomics order nothing else: the
+            phases need barriers between them.
+          - >-
+            Clear the shared bins, and wait. Count bytes into them in a grid-stride loop, and wait.
+            Let each thread add a shared bin to its global one; other blocks do that too.
+      - id: 4
+        hints:
+          - A block counts 256 bytes, and then merges 256 bins. What has it saved?
+          - >-
+            Clearing and merging cost the same however few bytes a block counts. So the grid should
+            be large enough to fill the device, and should not grow with n beyond that.
+          - >-
+            Clear the bins, even when n is 0. Launch the smaller of a block for every THREADS bytes
+            and a fixed number, about a thousand.
+    speed_hints:
+      - How many atomic updates reach global memory, for each byte?
+      - >-
+        Updates of one cell wait in line, and global memory's line holds the whole grid. Private
+        bins help only if each block counts many more bytes than it has bins. Too few blocks leave
+        the device idle.
+      - >-
+        Count in shared memory with about a thousand blocks of a few hundred threads. In the
+        grid-stride loop, let neighbouring threads read neighbouring bytes. Merge once, after the
+        loop.
+  - name: summarise_by_key
+    points: 20
+    todos:
+      - id: 5
+        hints:
+          - If `lowest[k]` starts at 0 and all of that key's values are positive, where does it end?
+          - >-
+            A result must start at its operation's identity: the value that changes nothing when it
+            is combined with another. For a sum that is 0, but not for a minimum or an AND.
+          - >-
+            The comment on summarise_by_key says what a key with no elements gets. Store those two
+            values at this thread's index. `~` flips every bit.
+      - id: 6
+        hints:
+          - Which of the histogram's three phases change when the operation does?
+          - >-
+            `atomicMin` and `atomicAnd` work on shared and global memory alike. A block's private
+            copy starts at the identity too, and is merged with the same operation that filled it.
+          - >-
+            Declare two shared arrays of MOST_KEYS. The first `key_count` threads set them up. After
+            a barrier, each thread with an element updates both. After another, the first
+            `key_count` threads merge. Threads with no element may still have a key to merge.
+  - name: multiply_by_key
+    points: 20
+    todos:
+      - id: 7
+        hints:
+          - You have read the cell and computed its new value. How can you tell that it is not stale?
+          - >-
+            `atomicCAS(cell, assumed, new_value)` stores only if the cell still holds `assumed`, and
+            returns what it found either way. If that differs from `assumed`, another thread got
+            there first and nothing was stored.
+          - >-
+            Read the cell for a first guess. In a loop, assume the guess, compute the product from
+            it, and try the swap. What the swap returns is the next guess. Stop when it equals the
+            one that you assumed.
+      - id: 8
+        hints:
+          - A thousand threads try to swap one cell at once. How many succeed?
+          - >-
+            Every loser of a swap goes round again, so a crowd costs a loop far more than it costs
+            `atomicAdd`. A private copy keeps the crowd to one block. A pointer can lead to shared or
+            to global memory, so one function serves both.
+          - >-
+            Follow summary_kernel with one shared array, which starts at the identity of
+            multiplication. Call atomic_multiply once for the element, and once for the merge.

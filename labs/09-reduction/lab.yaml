@@ -1,0 +1,122 @@
+format: 1
+title: Reduction and scan
+parts:
+  - name: sum_rows
+    points: 20
+    todos:
+      - id: 1
+        hints:
+          - Five values are left. Which pairs are added in this step, and how many remain after it?
+          - >-
+            Fold the upper half onto the lower, so that the threads at work are always the first
+            few. Of an odd number, the middle value has no partner and must survive. Each step reads
+            what other threads wrote in the step before.
+          - >-
+            Load one element each. While more than one value is left: keep half, rounded up; wait at
+            a barrier, outside any `if`; add the value that many places on, if there is one. Thread
+            0 stores the result.
+  - name: normalise_rows
+    points: 20
+    todos:
+      - id: 2
+        hints:
+          - Lanes 0 and 16 swap values, and each adds what it gets. What do they both hold now?
+          - >-
+            `__shfl_xor_sync(WHOLE_WARP, value, distance)` returns the `value` of the lane whose
+            number differs from this one's in the bits of `distance`. With `__shfl_down_sync` only
+            lane 0 ends with the sum.
+          - >-
+            Loop over the distances 16, 8, 4, 2 and 1. In each turn, every lane adds its partner's
+            value to its own.
+      - id: 3
+        hints:
+          - The row has 19 elements. What should lane 25 do while the others shuffle?
+          - >-
+            A shuffle needs all the lanes that its mask names. A lane with no element takes part
+            with 0. A warp with no row may leave, since all its lanes leave together.
+          - >-
+            The row is this warp's number in the grid; guard it. Each lane adds up every 32nd
+            element, from its own number on. Call warp_sum outside that loop. Walk the same elements
+            again to divide them.
+  - name: sum_floats
+    points: 30
+    timing:
+      points: 15
+      full_at: 1.5
+      none_at: 5
+    todos:
+      - id: 4
+        hints:
+          - Each of eight warps has a total in its registers. How do those eight meet?
+          - >-
+            Shuffles work within a warp, and shared memory between warps. Adding in a register is
+            cheapest of all, so let each thread gather many elements before any tree starts.
+          - >-
+            Sum in a grid-stride loop, then call warp_sum. Lane 0 of each warp stores to a shared
+            array. After a barrier the first warp sums that array, with 0 in its spare lanes, and
+            one thread stores the block's total.
+      - id: 5
+        hints:
+          - Blocks cannot wait for each other. What can wait for all of them?
+          - >-
+            The next kernel in a stream starts once this one has ended, and the blocks' totals are
+            just a shorter array. Do not add the elements to one float, one at a time: a large total
+            rounds small terms away.
+          - >-
+            Launch sum_kernel with at most about a thousand blocks, into `work`. Launch it again
+            with one block, from `work` into `sum`. When n is 0, skip only the first launch.
+    speed_hints:
+      - How many elements does a thread add before its first shuffle or barrier?
+      - >-
+        A tree costs several steps, however few elements went into it. With one element for each
+        thread, the trees take longer than the loads. With too few threads, too few loads are on
+        their way at once.
+      - >-
+        Launch about a thousand blocks of a few hundred threads. Sum in a register, in a grid-stride
+        loop where neighbouring threads read neighbouring elements. Run one tree for each block,
+        after the loop.
+  - name: prefix_sums
+    points: 30
+    timing:
+      points: 15
+      full_at: 1.75
+      none_at: 6
+    todos:
+      - id: 6
+        hints:
+          - Each lane holds the sum of the 2 values that end at it. How does it get the sum of 4?
+          - >-
+            `__shfl_up_sync(WHOLE_WARP, value, distance)` returns the `value` of the lane that far
+            back. A lane with none that far back gets its own, and must not add it, but must still
+            take part.
+          - >-
+            Loop over the distances 1, 2, 4, 8 and 16. Shuffle into a variable, outside any `if`.
+            Add it only in lanes whose number is at least the distance.
+      - id: 7
+        hints:
+          - After warp_scan, what is missing from the third warp's prefixes, and which lanes hold it?
+          - >-
+            The last prefix of a piece is that piece's total. Each warp lacks the totals of the warps
+            before it. Threads past the end of the array must stay for the shuffles, with 0.
+          - >-
+            Scan the element, or 0. The last lane of each warp stores its prefix in a shared array.
+            After a barrier, add the earlier warps' entries. Store under a guard. The block's last
+            thread stores the tile's total.
+      - id: 8
+        hints:
+          - A million elements make 4,096 tiles. What do you have that can scan 4,096 totals?
+          - >-
+            Scanning the totals is the same problem, only smaller, so a host function can call
+            itself until one tile is enough. Each level needs its own piece of `work`.
+          - >-
+            Return if n is 0. Scan the tiles, with their totals at the start of `work`. If there is
+            more than one, call prefix_sums on the totals, in place, with the rest of `work`. Then
+            launch add_earlier_kernel.
+    speed_hints:
+      - How many times is the whole array read and written, and how many blocks share that?
+      - >-
+        A launch for each doubling of the distance moves the array 25 times. One block that walks
+        the array, or one thread that walks the totals, leaves the device idle.
+      - >-
+        Scan tiles of a few hundred elements within their blocks. Scan their totals in parallel too,
+        and add them in one more pass.

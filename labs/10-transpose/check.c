@@ -1,0 +1,223 @@
+/* Checks for lab 10. The rules count what is wasted, not what is used, so they do not mind how
+ * often or how widely an answer accesses memory. They are judged where each row starts a sector. */
+#include <math.h>
+
+#include "lab.h"
+
+enum {
+    WARP = 32,
+    ELEMENT_BYTES = 4,
+    SECTOR_BYTES = 32,
+    PASS_BYTES = 128 /* one word from each bank */
+};
+
+static void require_few_wasted(LabCall *call, const char *accesses, uint64_t sectors,
+                               uint64_t bytes, size_t elements, double most) {
+    double wasted = ((double)sectors - (double)bytes / SECTOR_BYTES) * WARP / (double)elements;
+    lab_require(call, wasted <= most,
+                "when threadIdx.x goes up by one, a global address should move to the next "
+                "element; `grader show` counts each line's sectors",
+                "global %s wasted %.1f sectors for each 32 elements; the rule allows %g", accesses,
+                wasted, most);
+}
+
+static void require_coalesced(LabCall *call, size_t elements, double most) {
+    const Tally *tally = lab_tally(call);
+    require_few_wasted(call, "loads", tally->global_load_sectors, tally->global_load_bytes,
+                       elements, most);
+    require_few_wasted(call, "stores", tally->global_store_sectors, tally->global_store_bytes,
+                       elements, most);
+}
+
+/* With no conflict an access takes one pass, or as many as its bytes fill if it is wide. */
+static void require_few_conflicts(LabCall *call, size_t elements, double most) {
+    const Tally *tally = lab_tally(call);
+    double needed =
+        fmax((double)tally->shared_requests,
+             (double)(tally->shared_load_bytes + tally->shared_store_bytes) / PASS_BYTES);
+    double wasted = ((double)tally->shared_wavefronts - needed) * WARP / (double)elements;
+    lab_require(call, wasted <= most,
+                "which banks is a column of the tile in? `grader show` counts each line's passes",
+                "bank conflicts wasted %.1f passes for each 32 elements; the rule allows %g",
+                wasted, most);
+}
+
+/* A transpose makes no new values, so following them cannot tell who put them in order: a kernel
+ * that merely copies would do. The other ways to reorder them are the host and a copy for each row.
+ */
+static void require_moved_by_kernels(LabCall *call, const char *input, const char *output) {
+    const Tally *tally = lab_tally(call);
+    const char *help = "let a kernel move each element to its place";
+    double crossed = (double)(tally->download_bytes + tally->upload_bytes) /
+                     (double)(lab_count(call, input) * ELEMENT_BYTES);
+    lab_require(call, crossed <= 0.5, help,
+                "each element went to or from the host %.1f times; the rule allows 0.5", crossed);
+    lab_require(call, tally->copies <= 16, help, "the host made %llu copies; the rule allows 16",
+                (unsigned long long)tally->copies);
+    lab_require_on_device(call, input, output);
+}
+
+/* ---- scale_columns: rows, columns */
+
+static void scale_prepare(LabCall *call, const size_t *size) {
+    lab_random_array(call, "in", size[0] * size[1], 1, 100);
+    lab_random_array(call, "factors", size[1], -9, -2);
+    lab_output(call, "out", size[0] * size[1]);
+    lab_set(call, "rows", (double)size[0]);
+    lab_set(call, "columns", (double)size[1]);
+    lab_tolerance(call, "out", 0, 1e-6);
+    lab_row_length(call, "out", size[1]);
+}
+
+static void scale_reference(LabCall *call, const size_t *size) {
+    const float *in = lab_input(call, "in"), *factors = lab_input(call, "factors");
+    float *out = lab_expected(call, "out");
+    for (size_t i = 0; i < size[0] * size[1]; i++)
+        out[i] = in[i] * factors[i % size[1]];
+}
+
+/* A warp that walks down a column wastes 28 sectors, and one that covers two columns 12. */
+static void scale_rules(LabCall *call, const size_t *size) {
+    lab_require_on_device(call, "in", "out");
+    require_coalesced(call, size[0] * size[1], 10);
+}
+
+/* ---- running_totals: rows */
+
+enum {
+    ROW_LENGTH = 32
+};
+
+static void totals_prepare(LabCall *call, const size_t *size) {
+    lab_random_array(call, "in", size[0] * ROW_LENGTH, -1e7, 1e7);
+    lab_output(call, "out", size[0] * ROW_LENGTH);
+    lab_set(call, "rows", (double)size[0]);
+    lab_row_length(call, "out", ROW_LENGTH);
+}
+
+static void totals_reference(LabCall *call, const size_t *size) {
+    const int *in = lab_input(call, "in");
+    int *out = lab_expected(call, "out");
+    for (size_t i = 0; i < size[0] * ROW_LENGTH; i++)
+        out[i] = in[i] + (i % ROW_LENGTH ? out[i - 1] : 0);
+}
+
+/* A plain tile wastes 62 passes, or 31 if it is walked only once. */
+static void totals_rules(LabCall *call, const size_t *size) {
+    lab_require_on_device(call, "in", "out");
+    require_coalesced(call, size[0] * ROW_LENGTH, 10);
+    require_few_conflicts(call, size[0] * ROW_LENGTH, 12);
+}
+
+/* ---- transpose: rows, columns */
+
+/* In bands of rows, so that the timed size stays within the cache. */
+static void turn(const float *in, float *out, size_t rows, size_t columns) {
+    const size_t band = 16;
+    for (size_t top = 0; top < rows; top += band)
+        for (size_t column = 0; column < columns; column++)
+            for (size_t row = top; row < top + band && row < rows; row++)
+                out[column * rows + row] = in[row * columns + column];
+}
+
+static void transpose_prepare(LabCall *call, const size_t *size) {
+    lab_random_array(call, "in", size[0] * size[1], 1, 100);
+    lab_output(call, "out", size[0] * size[1]);
+    lab_set(call, "rows", (double)size[0]);
+    lab_set(call, "columns", (double)size[1]);
+    lab_row_length(call, "out", size[0]);
+}
+
+static void transpose_reference(LabCall *call, const size_t *size) {
+    turn(lab_input(call, "in"), lab_expected(call, "out"), size[0], size[1]);
+}
+
+static void transpose_rules(LabCall *call, const size_t *size) {
+    (void)size;
+    require_moved_by_kernels(call, "in", "out");
+}
+
+/* ---- transpose_in_place: n */
+
+static void in_place_prepare(LabCall *call, const size_t *size) {
+    lab_random_array(call, "matrix", size[0] * size[0], 1, 100);
+    lab_set(call, "n", (double)size[0]);
+    lab_row_length(call, "matrix", size[0]);
+}
+
+static void in_place_reference(LabCall *call, const size_t *size) {
+    turn(lab_input(call, "matrix"), lab_expected(call, "matrix"), size[0], size[0]);
+}
+
+/* With 16 x 16 threads, swapping with no tile wastes 6 sectors, and a plain tile 7 passes. */
+static void in_place_rules(LabCall *call, const size_t *size) {
+    const Tally *tally = lab_tally(call);
+    size_t elements = size[0] * size[0];
+    require_moved_by_kernels(call, "matrix", "matrix");
+    double writes = (double)(tally->global_store_bytes + tally->device_copy_bytes) /
+                    (double)(elements * ELEMENT_BYTES);
+    lab_require(call, writes <= 1.75, "use no second array: let one block swap a pair of tiles",
+                "global memory was written %.2f times for each element; the rule allows 1.75",
+                writes);
+    require_coalesced(call, elements, 5);
+    require_few_conflicts(call, elements, 5);
+}
+
+static const LabPart parts[] = {
+    {
+        .name = "scale_columns",
+        .arguments = {{"in", LAB_FLOAT, LAB_DEVICE, LAB_IN},
+                      {"factors", LAB_FLOAT, LAB_DEVICE, LAB_IN},
+                      {"out", LAB_FLOAT, LAB_DEVICE, LAB_OUT},
+                      {"rows", LAB_INT},
+                      {"columns", LAB_INT}},
+        .axes = {"rows", "columns"},
+        .cases = {LAB_CASE(37, 75), LAB_CASE(37, 75), LAB_CASE(1, 1), LAB_CASE(0, 5),
+                  LAB_CASE(5, 0), LAB_CASE(65, 33), LAB_CASE(3, 1031), LAB_CASE(8209, 2),
+                  LAB_RULES_CASE(96, 256)},
+        .prepare = scale_prepare,
+        .reference = scale_reference,
+        .rules = scale_rules,
+    },
+    {
+        .name = "running_totals",
+        .arguments = {{"in", LAB_INT, LAB_DEVICE, LAB_IN},
+                      {"out", LAB_INT, LAB_DEVICE, LAB_OUT},
+                      {"rows", LAB_INT}},
+        .axes = {"rows"},
+        .cases = {LAB_CASE(149), LAB_CASE(149), LAB_CASE(1), LAB_CASE(0), LAB_CASE(19),
+                  LAB_CASE(129), LAB_RULES_CASE(1024), LAB_CASE(4099)},
+        .prepare = totals_prepare,
+        .reference = totals_reference,
+        .rules = totals_rules,
+    },
+    {
+        .name = "transpose",
+        .arguments = {{"in", LAB_FLOAT, LAB_DEVICE, LAB_IN},
+                      {"out", LAB_FLOAT, LAB_DEVICE, LAB_OUT},
+                      {"rows", LAB_INT},
+                      {"columns", LAB_INT}},
+        .axes = {"rows", "columns"},
+        /* The last is the largest, and tiles fit it as exactly as they fit the timed size. */
+        .cases = {LAB_CASE(45, 75), LAB_CASE(45, 75), LAB_CASE(1, 1), LAB_CASE(0, 5),
+                  LAB_CASE(5, 0), LAB_CASE(65, 33), LAB_CASE(64, 64), LAB_CASE(1, 1031),
+                  LAB_CASE(1031, 2), LAB_CASE(132, 68), LAB_CASE(64, 70), LAB_CASE(70, 64),
+                  LAB_RULES_CASE(131, 197), LAB_CASE(1024, 1280)},
+        .timed = LAB_CASE(4096, 8192),
+        .prepare = transpose_prepare,
+        .reference = transpose_reference,
+        .rules = transpose_rules,
+    },
+    {
+        .name = "transpose_in_place",
+        .arguments = {{"matrix", LAB_FLOAT, LAB_DEVICE, LAB_IN_OUT}, {"n", LAB_INT}},
+        .axes = {"n"},
+        .cases = {LAB_CASE(67), LAB_CASE(67), LAB_CASE(1), LAB_CASE(0), LAB_CASE(2), LAB_CASE(19),
+                  LAB_CASE(33), LAB_CASE(64), LAB_CASE(100), LAB_RULES_CASE(256), LAB_CASE(331)},
+        .prepare = in_place_prepare,
+        .reference = in_place_reference,
+        .rules = in_place_rules,
+    },
+};
+
+LAB_DEFINE(parts);

@@ -1,0 +1,86 @@
+format: 1
+title: Coalescing and bank conflicts
+parts:
+  - name: scale_columns
+    points: 15
+    todos:
+      - id: 1
+        hints:
+          - Two neighbours in a warp differ by one in threadIdx.x. How far apart are their elements?
+          - >-
+            Global memory moves in sectors of 32 bytes. A warp that walks down a column uses 4 bytes
+            of each sector that it touches; one that walks along a row uses all 32.
+          - >-
+            Let the x axis choose the column and the y axis the row. The grid's two sizes must
+            follow, or part of a matrix that is not square gets no threads.
+  - name: running_totals
+    points: 20
+    todos:
+      - id: 2
+        hints:
+          - >-
+            Must the thread that loads an element be the one that adds it up? And once the rows are
+            in a tile, which bank does each row start in?
+          - >-
+            A block's rows are one unbroken stretch of memory, which its threads can copy side by
+            side. In the tile a warp then walks down a column. Word w is in bank w % 32, so the
+            length of the tile's rows decides whether those words share a bank.
+          - >-
+            Stride by the block's size over its elements, and put each in its row and column; the
+            last block has fewer. Barrier. Total your own row in the tile. Barrier. Copy out as you
+            copied in. No thread returns early. Last, give the tile's rows a length with no factor
+            in common with 32.
+  - name: transpose
+    points: 45
+    timing:
+      points: 30
+      full_at: 1.3
+      none_at: 2.2
+    todos:
+      - id: 3
+        hints:
+          - The tile has 32 rows and the block has 8. Which cells does each thread fill?
+          - >-
+            A warp loads one row of the tile at a time, which is 32 neighbouring floats of `in`.
+            Tiles at the right and bottom edges hang over the matrix.
+          - >-
+            Find the tile's top row and left column from blockIdx. Go down it in bands of
+            BLOCK_ROWS, with threadIdx.x as the column. Test both coordinates of each element. No
+            thread returns yet: it may have something to store.
+      - id: 4
+        hints:
+          - Where does this tile's top left corner land in `out`, and how long is a row of `out`?
+          - >-
+            Two things are swapped: the tile's place in the matrix, and each element's place in the
+            tile. Do the second by reading shared memory down a column, so that threadIdx.x still
+            moves along a row in global memory.
+          - >-
+            Barrier first. Repeat the loading loop for `out`, with top and left exchanged, and rows
+            and columns too, in the guard as well as the index. Read the tile with its two indices
+            swapped, and pad it as in running_totals.
+    speed_hints:
+      - >-
+        For each line that touches memory, how far does the address move when threadIdx.x goes up by
+        one?
+      - >-
+        With no tile, either the loads or the stores walk down a column. A tile moves that walk into
+        shared memory, where it takes 32 passes if the rows are 32 words long.
+      - >-
+        Load and store along rows, through a tile with a spare column. Give each thread four
+        elements, so that several loads are on their way at once. `grader show` counts each line's
+        sectors and passes.
+  - name: transpose_in_place
+    points: 20
+    todos:
+      - id: 5
+        kinds: [global-race]
+        hints:
+          - A block stores its tile in the mirror image's place. Who has read what was there?
+          - >-
+            Blocks run in any order, and no barrier holds two of them. So one block must own both
+            tiles of a pair, and load both before it stores either. A tile on the diagonal is its
+            own partner.
+          - >-
+            Let the blocks below the diagonal return at once. The others load their own tile and its
+            mirror image into two padded tiles, meet at a barrier, and store each one, turned, in
+            the other's place.

@@ -1,0 +1,83 @@
+format: 1
+title: Matrix multiplication
+parts:
+  - name: matmul_plain
+    points: 15
+    todos:
+      - id: 1
+        hints:
+          - How long is a row of `a`? Of `b`? Of `c`?
+          - >-
+            In a row-major matrix, an element's index is its row times the length of a row, plus its
+            column. The grid has x along the rows of `c`, so that a warp's accesses to `b` and `c`
+            are coalesced.
+          - >-
+            Find the row from the y axis and the column from the x axis, and leave if either is
+            outside `c`. Add the k products in a local variable, and store it once, even when k is
+            0.
+  - name: matmul_tiled
+    points: 20
+    todos:
+      - id: 2
+        hints:
+          - Which values of `a` and `b` does a whole block need for its first SIDE terms?
+          - >-
+            The tile of `a` slides along the block's rows, and the tile of `b` down its columns.
+            Each thread fills one cell of each, with 0 outside the matrix, even a thread that has no
+            element of `c`. Tiles that are refilled have two hazards in each step.
+          - >-
+            In each step, fill your two cells with `element`: threadIdx.x picks the column in both.
+            Barrier. Add the products of your row of one tile and your column of the other. Barrier.
+            After the last step, store the sum if it lies inside `c`.
+  - name: matmul_patches
+    points: 20
+    todos:
+      - id: 3
+        hints:
+          - For one p, how many different values of `a` and `b` do a patch's 16 products use?
+          - >-
+            Elements in one row of a patch share their value of `a`, and those in one column their
+            value of `b`. A small local array lives in registers if every loop that indexes it has a
+            fixed length. It starts as rubbish unless you clear it.
+          - >-
+            The patch's first row is the block's first, a multiple of SPAN, plus threadIdx.y; its
+            others follow SIDE apart. Columns go likewise. Make p the outer loop. Inside, fill two
+            arrays of PATCH values with `element`, and then add each pair's product to its sum.
+      - id: 4
+        hints:
+          - If a patch's first element lies inside `c`, must its last?
+          - >-
+            At the right and bottom edges a patch is partly outside, so one guard for the whole
+            thread will not do. The sums outside are harmless as long as they are not stored.
+          - >-
+            Loop over the patch's rows and columns. Work out each element's place as you did for the
+            loads, and test both coordinates before you store it.
+  - name: matmul
+    points: 45
+    timing:
+      points: 30
+      full_at: 1.5
+      none_at: 4
+    todos:
+      - id: 5
+        hints:
+          - A block now covers SPAN rows and SPAN columns. What shape are its two tiles?
+          - >-
+            A step still takes SIDE terms, so the tile of `a` is tall and that of `b` is wide, and
+            each thread fills PATCH cells of each. The sums stay in registers through all the steps.
+          - >-
+            Start from tiled_kernel, with both its barriers. Put a loop round the filling, with a
+            thread's cells SIDE apart. Replace the inner product with patch_kernel's loop over p,
+            reading the tiles, and end with its stores.
+    speed_hints:
+      - >-
+        For each multiply-add, how many values does your kernel load from global memory, and how
+        many from shared?
+      - >-
+        An SM can do four multiply-adds in the time that shared memory delivers one value. Tiles
+        alone still take two loads for each, so the arithmetic mostly waits. Only registers are fast
+        enough.
+      - >-
+        Use tiles and patches together, with at least 4 x 4 elements for each thread. Keep the
+        patch's loops at fixed lengths and free of guards, and let threadIdx.x move along rows.
+        `grader show` counts each line's loads and passes.

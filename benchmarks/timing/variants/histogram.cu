@@ -28,8 +28,9 @@ __global__ void histogram_kernel(const unsigned char *bytes, unsigned *bins, siz
 
 extern "C" cudaError_t histogram(const unsigned char *bytes, unsigned *bins, size_t n) {
     size_t blocks = (n + THREADS - 1) / THREADS;
+    blocks = BLOCKS && BLOCKS < blocks ? BLOCKS : blocks;
     cudaMemset(bins, 0, 256 * sizeof(unsigned));
     if (n > 0)
-        histogram_kernel < <<BLOCKS && BLOCKS<blocks ? BLOCKS : blocks, THREADS>>>(bytes, bins, n);
+        histogram_kernel<<<blocks, THREADS>>>(bytes, bins, n);
     return cudaGetLastError();
 }

@@ -10,7 +10,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(CUDA_LABS_WERROR "Treat compiler warnings as errors" OFF)
 option(CUDA_LABS_SANITIZE "Build the grader with ASan and UBSan" OFF)
 option(CUDA_LABS_TESTS "Build the tests, which need Criterion" ON)
+set(CUDA_LABS_OTHER_HEADERS "" CACHE PATH "The include folder of the other of CUDA 12 and 13")
 add_compile_definitions(_GNU_SOURCE)
+# Results must not depend on the processor: Arm's char is unsigned, and its compilers fuse more.
+add_compile_options(-fsigned-char -ffp-contract=off)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
                     -Wmissing-prototypes -Wformat=2 -Wvla -Wno-missing-field-initializers
                     $<$<BOOL:${CUDA_LABS_WERROR}>:-Werror>)
@@ -18,10 +21,34 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prot
 # What is linked with submissions. The grader finds it from its own path.
 set(CUDA_LABS_LIB_DIR ${PROJECT_BINARY_DIR}/lib/cuda-labs)
 
-find_package(CUDAToolkit 12 REQUIRED)
+# Unless told otherwise, the toolkit that the grader will find.
+if(NOT CUDAToolkit_ROOT AND NOT DEFINED ENV{CUDAToolkit_ROOT})
+  execute_process(COMMAND bash -c "source scripts/needs.sh && toolkit_folder"
+                  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                  OUTPUT_VARIABLE found_toolkit OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(NOT found_toolkit)
+    message(FATAL_ERROR "nvcc was not found; run scripts/toolkit to fetch it, or set CUDACXX")
+  endif()
+  set(CUDAToolkit_ROOT ${found_toolkit} CACHE PATH "The CUDA Toolkit")
+endif()
+# FindCUDAToolkit would keep what it found in an earlier one.
+if(NOT "${CUDAToolkit_ROOT}" STREQUAL "${CUDA_LABS_TOOLKIT_IN_USE}")
+  get_cmake_property(remembered CACHE_VARIABLES)
+  list(FILTER remembered INCLUDE REGEX "^CUDA")
+  list(FILTER remembered EXCLUDE REGEX "^CUDA_LABS_|^CUDAToolkit_ROOT$")
+  foreach(name ${remembered})
+    unset(${name} CACHE)
+  endforeach()
+  set(CUDA_LABS_TOOLKIT_IN_USE "${CUDAToolkit_ROOT}" CACHE INTERNAL "")
+endif()
+find_package(CUDAToolkit REQUIRED)
+if(NOT CUDAToolkit_VERSION_MAJOR MATCHES "^1[23]$")
+  message(FATAL_ERROR "CUDA ${CUDAToolkit_VERSION} is not 12 or 13; run scripts/toolkit to fetch one")
+endif()
 
 add_subdirectory(harness)
 add_subdirectory(grader)
+include(packaging/install.cmake OPTIONAL) # Gradescope's zip has none
 if(CUDA_LABS_TESTS)
   enable_testing()
   add_subdirectory(tests)

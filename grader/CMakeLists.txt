@@ -14,8 +14,9 @@ file(GLOB core_sources CONFIGURE_DEPENDS author/*.c build/*.c class/*.c course/*
      intake/*.c intake/layouts/*.c report/*.c sandbox/*.c score/*.c study/*.c system/*.c)
 list(FILTER core_sources EXCLUDE REGEX "sandbox/entry\\.c$")
 add_library(grader-core STATIC ${core_sources})
-# The reports' style sheet and script, as lists of bytes for report/html.c to include.
-foreach(asset page.css table.js)
+# The reports' style sheets and scripts, as lists of bytes for report/html.c to include.
+file(GLOB assets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/report report/*.css report/*.js)
+foreach(asset ${assets})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/${asset})
   file(READ report/${asset} bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
@@ -24,6 +25,7 @@ endforeach()
 target_include_directories(grader-core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets)
 file(RELATIVE_PATH build_to_source ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
 target_compile_definitions(grader-core PRIVATE CUDA_LABS_BUILD_TO_SOURCE="${build_to_source}"
+                           CUDA_LABS_BUILT_FOR=${CUDAToolkit_VERSION_MAJOR}
                            PUBLIC CUDA_LABS_VERSION="${PROJECT_VERSION}")
 target_include_directories(grader-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(grader-core PUBLIC support PkgConfig::GRADER_LIBRARIES ${CSV_LIBRARY} m
@@ -35,7 +37,10 @@ target_link_libraries(grader PRIVATE grader-core judge)
 # A lab's check.c finds the lab_* functions in the executable.
 set_target_properties(grader PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY
                                                           ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(grader sandbox-entry vgpu runner-virtual runner-gpu)
+add_dependencies(grader sandbox-entry kits)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+file(RELATIVE_PATH fetcher ${PROJECT_BINARY_DIR}/bin ${PROJECT_SOURCE_DIR}/scripts/toolkit)
+file(CREATE_LINK ${fetcher} ${PROJECT_BINARY_DIR}/bin/cuda-labs-toolkit RESULT ignored SYMBOLIC)
 # man and bash-completion look beside the folders on PATH.
 set(share ${PROJECT_BINARY_DIR}/share)
 file(MAKE_DIRECTORY ${share}/man/man1 ${share}/bash-completion/completions)

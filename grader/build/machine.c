@@ -5,11 +5,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "build/toolchain.h"
 #include "sandbox/entry.h"
 #include "sandbox/task.h"
 
 enum {
-    OLDEST_TOOLKIT = 12,
     OLDEST_CAPABILITY = 75
 };
 
@@ -26,6 +26,13 @@ Backend backend_named(const char *name) {
     return backend;
 }
 
+static Path fetched_nvcc(void) {
+    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
+    Path base = data && data[0] == '/' ? path_format("%s", data)
+                                       : path_format("%s/.local/share", home ? home : "");
+    return path_join(base.text, "cuda-labs-toolkits/current/bin/nvcc");
+}
+
 bool machine_find_nvcc(Path *nvcc, Error *error) {
     const char *chosen = getenv("CUDACXX");
     if (chosen && *chosen)
@@ -34,34 +41,15 @@ bool machine_find_nvcc(Path *nvcc, Error *error) {
                          "there is no nvcc at %s; set CUDACXX to the nvcc of a CUDA "
                          "Toolkit 12 or 13, or unset it",
                          chosen);
-    return path_find_program("nvcc", nvcc) || path_find_program("/usr/local/cuda/bin/nvcc", nvcc) ||
-           error_set(error, "nvcc was not found; install CUDA Toolkit 12 or 13 (no GPU is needed) "
-                            "and put nvcc on PATH");
-}
-
-/* Shows a folder at its own path, which its links may name, unless that path will not do. */
-static Path show_folder(Sandbox *sandbox, const char *folder, const char *other_path) {
-    bool keeps_path = sandbox_path_is_plain(folder) && !path_is_within(folder, SANDBOX_WORK) &&
-                      !path_is_within(folder, SANDBOX_KIT);
-    Path inside = path_format("%s", keeps_path ? folder : other_path);
-    if (strcmp(folder, "/") != 0 && strcmp(folder, "/usr") != 0)
-        sandbox_show(sandbox, folder, inside.text);
-    return inside;
-}
-
-static bool show_toolkit(Sandbox *sandbox, Error *error) {
-    Path nvcc;
-    if (!machine_find_nvcc(&nvcc, error))
-        return false;
-    Path programs = path_parent(path_resolve(nvcc.text).text);
-    Path inside = show_folder(sandbox, path_parent(programs.text).text, "/toolkit");
-    strings_take(&sandbox->environment,
-                 alloc_format("PATH=%s/%s:" SANDBOX_PATH, inside.text, path_name(programs.text)));
-    return true;
+    return path_find_program(fetched_nvcc().text, nvcc) || path_find_program("nvcc", nvcc) ||
+           path_find_program("/usr/local/cuda/bin/nvcc", nvcc) ||
+           error_set(error,
+                     "nvcc was not found; run `" TOOLCHAIN_FETCHER "` to fetch it (no GPU or "
+                     "root is needed), or put that of CUDA Toolkit 12 or 13 on PATH");
 }
 
 static void show_gpu(Sandbox *sandbox, const Gpu *gpu) {
-    Path driver = show_folder(sandbox, gpu->driver_folder.text, "/driver");
+    Path driver = sandbox_show_in_place(sandbox, gpu->driver_folder.text, "/driver");
     strings_take(&sandbox->gpu_environment, alloc_format("LD_LIBRARY_PATH=%s", driver.text));
     STRINGS_ADD(&sandbox->gpu_environment, "CUDA_CACHE_DISABLE=1");
     static const char *const passed_on[] = {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER"};
@@ -71,7 +59,7 @@ static void show_gpu(Sandbox *sandbox, const Gpu *gpu) {
             strings_take(&sandbox->gpu_environment, alloc_format("%s=%s", passed_on[i], value));
     }
     glob_t devices = {0};
-    glob("/dev/nvidia*", 0, NULL, &devices);
+    glob("/dev/{nvidia*,dxg}", GLOB_BRACE, NULL, &devices); /* dxg is WSL's */
     strings_add_list(&sandbox->gpu_devices, (const char *const *)devices.gl_pathv);
     globfree(&devices);
 }
@@ -97,20 +85,33 @@ Digest machine_grader_version(const Layout *layout) {
 }
 
 /* A copy, because a sandbox's user may not reach the build folder, and a rebuild may change it. */
-static bool fill_kit(Machine *machine, Error *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(kit_files); i++) {
-        const char *name = path_name(kit_files[i]);
-        Text contents = {0};
-        ok = file_read(path_join(machine->layout.libraries.text, name).text, SIZE_MAX, &contents,
-                       error) &&
-             file_put(path_join(machine->sandbox.kit.text, name).text, text_string(&contents),
-                      contents.length, error);
-        digest_add(&machine->identity, text_string(&contents), contents.length);
-        text_free(&contents);
+static bool add_to_kit(Machine *machine, const char *file, Error *error) {
+    const char *name = path_name(file);
+    Text contents = {0};
+    bool ok = file_read(path_join(machine->layout.libraries.text, name).text, SIZE_MAX, &contents,
+                        error) &&
+              file_put(path_join(machine->sandbox.kit.text, name).text, text_string(&contents),
+                       contents.length, error);
+    digest_add(&machine->identity, text_string(&contents), contents.length);
+    text_free(&contents);
+    return ok;
+}
+
+/* CUDA's structs differ between major versions, so another version's kit would give wrong grades.
+ */
+static bool fill_kit(Machine *machine, unsigned toolkit_major, Error *error) {
+    Path *libraries = &machine->layout.libraries;
+    if (toolkit_major != CUDA_LABS_BUILT_FOR) {
+        *libraries = path_format("%s/cuda-%u", libraries->text, toolkit_major);
+        if (!path_is_folder(libraries->text))
+            return error_set(error,
+                             "this grader was built for CUDA %d alone, but found %s; build it "
+                             "again, as ./run does, or run `" TOOLCHAIN_FETCHER " %d`",
+                             CUDA_LABS_BUILT_FOR, machine->toolchain, CUDA_LABS_BUILT_FOR);
     }
     digest_add_file(&machine->identity, "/proc/self/exe");
-    return ok;
+    return add_to_kit(machine, KIT_VGPU, error) && add_to_kit(machine, KIT_VIRTUAL_RUNNER, error) &&
+           add_to_kit(machine, KIT_GPU_RUNNER, error);
 }
 
 static bool ask(const Machine *machine, const char *tool, const char *option, Text *answer,
@@ -122,10 +123,8 @@ static bool ask(const Machine *machine, const char *tool, const char *option, Te
 }
 
 /* Root stays root only if `nobody` cannot do the work. */
-static bool try_kind(Machine *machine, SandboxKind kind, Text *nvcc_version, Error *error) {
+static bool try_nvcc(Machine *machine, Text *nvcc_version, Error *error) {
     Sandbox *sandbox = &machine->sandbox;
-    if (!sandbox_choose(sandbox, kind, error))
-        return false;
     if (ask(machine, "nvcc", "--version", nvcc_version, error))
         return true;
     if (!sandbox->as_nobody)
@@ -134,6 +133,16 @@ static bool try_kind(Machine *machine, SandboxKind kind, Text *nvcc_version, Err
     bool works = ask(machine, "nvcc", "--version", nvcc_version, error);
     sandbox->as_nobody = !works;
     return works;
+}
+
+/* The system's bubblewrap comes first: it may have rights that a tarball's has not. */
+static bool try_kind(Machine *machine, SandboxKind kind, Text *nvcc_version, Error *error) {
+    Sandbox *sandbox = &machine->sandbox;
+    if (sandbox_choose(sandbox, kind, error) && try_nvcc(machine, nvcc_version, error))
+        return true;
+    Path bundled = path_join(machine->layout.libraries.text, LAYOUT_BUNDLED);
+    return kind == SANDBOX_BUBBLEWRAP && sandbox_choose_bwrap_in(sandbox, bundled.text) &&
+           try_nvcc(machine, nvcc_version, error);
 }
 
 /* The first use of the sandbox. Having none is never chosen unasked. */
@@ -163,7 +172,8 @@ static bool read_toolchain(Machine *machine, unsigned *major, Error *error) {
     Text nvcc = {0}, host = {0};
     bool ok = try_sandbox(machine, &nvcc, error) &&
               (ask(machine, "g++", "-dumpfullversion", &host, error) ||
-               error_set(error, "g++ does not run; install the package g++"));
+               error_set(error, "g++ does not run; install the package g++, or name another one "
+                                "in " TOOLCHAIN_HOST_VARIABLE));
     const char *version = strstr(text_string(&nvcc), ", V");
     version = version ? version + strlen(", V") : "of an unknown version";
     SET_FIELD(machine->toolchain, "nvcc %.*s, g++ %.*s", (int)strcspn(version, "\n"), version,
@@ -172,8 +182,11 @@ static bool read_toolchain(Machine *machine, unsigned *major, Error *error) {
     *major = string_number_after(machine->toolchain, "nvcc ");
     text_free(&nvcc);
     text_free(&host);
-    return ok && (*major >= OLDEST_TOOLKIT ||
-                  error_set(error, "found %s; install CUDA Toolkit 12 or 13", machine->toolchain));
+    return ok && (*major == 12 || *major == 13 ||
+                  error_set(error,
+                            "found %s, but the grader needs CUDA Toolkit 12 or 13; run "
+                            "`" TOOLCHAIN_FETCHER "` to fetch one, or set CUDACXX",
+                            machine->toolchain));
 }
 
 static bool gpu_suits_toolkit(const Gpu *gpu, unsigned toolkit_major, Error *error) {
@@ -205,6 +218,15 @@ static bool refuse_gpu(const Error *why, Error *error) {
                      why->message);
 }
 
+/* Another installation's solutions are as good as this one's. */
+static void hide_installations(Sandbox *sandbox) {
+    for (size_t i = 0; i < sandbox->trees.count; i++) {
+        const char *tree = sandbox->trees.items[i].outside;
+        sandbox_hide(sandbox, path_join(tree, LAYOUT_INSTALLED_ROOT).text);
+        sandbox_hide(sandbox, path_join(tree, "local/" LAYOUT_INSTALLED_ROOT).text);
+    }
+}
+
 static bool open_sandbox(Machine *machine, const char *const *private_folders, Error *error) {
     Sandbox *sandbox = &machine->sandbox;
     if (!sandbox_open(sandbox, machine->scratch.folder.text, error))
@@ -215,7 +237,11 @@ static bool open_sandbox(Machine *machine, const char *const *private_folders, E
     sandbox_hide(sandbox, machine->cache.folder.text);
     for (; private_folders && *private_folders; private_folders++)
         sandbox_hide(sandbox, *private_folders);
-    return show_toolkit(sandbox, error) && fill_kit(machine, error);
+    Path nvcc;
+    if (!machine_find_nvcc(&nvcc, error) || !toolchain_show(sandbox, nvcc.text, error))
+        return false;
+    hide_installations(sandbox);
+    return add_to_kit(machine, ENTRY_NAME, error);
 }
 
 bool machine_open(Machine *machine, const Layout *layout, Backend wanted,
@@ -233,7 +259,9 @@ bool machine_open(Machine *machine, const Layout *layout, Backend wanted,
         machine->sandbox.as_nobody &= gpu_is_public(&machine->sandbox);
     }
     unsigned toolkit_major = 0;
-    if (!read_toolchain(machine, &toolkit_major, error))
+    if (!read_toolchain(machine, &toolkit_major, error) ||
+        !fill_kit(machine, toolkit_major, error) ||
+        !toolchain_prove(&machine->sandbox, &machine->cache, machine->toolchain, error))
         return false;
     if (!has_gpu || !gpu_suits_toolkit(&machine->gpu, toolkit_major, &no_gpu))
         return wanted != BACKEND_GPU || refuse_gpu(&no_gpu, error);

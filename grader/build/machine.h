@@ -21,7 +21,7 @@ typedef enum {
 } Backend;
 
 typedef struct {
-    Layout layout;
+    Layout layout; /* with the `libraries` that suit the toolkit */
     Scratch scratch;
     Cache cache;
     Sandbox sandbox;
@@ -32,6 +32,7 @@ typedef struct {
     Digest identity;     /* of the toolchain, the kit and the grader; every cache key starts here */
 } Machine;
 
+/* CUDACXX; else the one that was fetched, the one on PATH, or the one in /usr/local/cuda. */
 bool machine_find_nvcc(Path *nvcc, Error *error);
 
 /* `private_folders`, a null-ended list or null, stay out of every sandbox, as the course does.

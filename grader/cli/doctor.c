@@ -3,6 +3,7 @@
 
 #include "build/build.h"
 #include "build/execution.h"
+#include "build/toolchain.h"
 #include "cli/commands.h"
 #include "report/terminal.h"
 #include "study/terms.h"
@@ -29,14 +30,17 @@ static bool look_for(const char *subject, const char *program, const char *packa
     return is_found;
 }
 
-static bool look_for_tools(void) {
+static bool look_for_tools(const Layout *layout) {
     Path nvcc;
     Error error;
     bool ok = machine_find_nvcc(&nvcc, &error);
     say("nvcc", ok ? "found" : "missing", ok ? nvcc.text : error.message);
-    ok &= look_for("host compiler", "g++", "g++");
+    ok &= look_for("host compiler", toolchain_host_compiler(), "g++");
     ok &= look_for("binutils", "addr2line", "binutils");
-    look_for("bubblewrap", "bwrap", "bubblewrap"); /* Landlock may do in its place */
+    Path bundled = path_join(layout->libraries.text, LAYOUT_BUNDLED "/bwrap"), found;
+    bool needs_bundled = !path_find_program("bwrap", &found) && path_exists(bundled.text);
+    /* Landlock may do in its place. */
+    look_for("bubblewrap", needs_bundled ? bundled.text : "bwrap", "bubblewrap");
     return ok;
 }
 
@@ -61,7 +65,6 @@ static bool look_for_gpu(void) {
     return true;
 }
 
-/* nvcc refuses some host compilers, and only a build shows that. */
 static bool try_a_program(const Machine *machine, Error *error) {
     Path path = path_join(machine->layout.root.text, "grader/study/template/probe.cu");
     Source source;
@@ -127,7 +130,7 @@ int command_doctor(const Invocation *invocation) {
         policy_free(&terms);
         return command_fail(STATUS_BAD_USAGE, &error);
     }
-    bool ok = look_for_tools();
+    bool ok = look_for_tools(&invocation->layout);
     bool has_gpu = look_for_gpu();
     if (!ok)
         say("sandbox", "untried", "it needs what is missing above");

@@ -33,7 +33,7 @@ static bool add_tree(Zip *zip, const char *path, const char *name, Error *error)
 bool gradescope_write_zip(const Layout *layout, const Lab *lab, const Text *course_file,
                           unsigned toolkit, const char *out, Error *error) {
     static const char *const sources[] = {
-        "CMakeLists.txt", "CMakePresets.json", "run", "scripts/setup.sh", "grader", "harness"};
+        "CMakeLists.txt", "CMakePresets.json", "run", "scripts", "grader", "harness"};
     static const char *const scripts[] = {"setup.sh", "run_autograder"};
     Zip zip;
     zip_open(&zip);

@@ -68,6 +68,11 @@ bool sandbox_choose(Sandbox *sandbox, SandboxKind kind, Error *error) {
            error_set(error, "set TMPDIR to a folder whose path has no spaces or signs");
 }
 
+bool sandbox_choose_bwrap_in(Sandbox *sandbox, const char *folder) {
+    sandbox->bwrap_is_bundled = path_find_program(path_join(folder, "bwrap").text, &sandbox->bwrap);
+    return sandbox->bwrap_is_bundled;
+}
+
 bool sandbox_grants_memory(const SandboxLimits *limits) {
     struct rlimit data, addresses;
     Text overcommit = {0};
@@ -132,6 +137,15 @@ void sandbox_show(Sandbox *sandbox, const char *outside, const char *inside) {
     ARRAY_PUSH(sandbox->trees, tree);
 }
 
+Path sandbox_show_in_place(Sandbox *sandbox, const char *folder, const char *other_path) {
+    bool keeps_path = sandbox_path_is_plain(folder) && !path_is_within(folder, SANDBOX_WORK) &&
+                      !path_is_within(folder, SANDBOX_KIT);
+    Path inside = path_format("%s", keeps_path ? folder : other_path);
+    if (strcmp(folder, "/") != 0 && strcmp(folder, "/usr") != 0)
+        sandbox_show(sandbox, folder, inside.text);
+    return inside;
+}
+
 void sandbox_hide(Sandbox *sandbox, const char *folder) {
     if (!path_is_folder(folder))
         return;
@@ -190,7 +204,7 @@ static bool become_nobody(void) {
 static void become_bwrap(const Sandbox *sandbox, const SandboxCommand *command) {
     Strings arguments = arguments_for_bwrap(sandbox, command);
     /* The command can read bubblewrap's environment in /proc, so that gets only what it needs. */
-    const char *libraries = getenv("LD_LIBRARY_PATH");
+    const char *libraries = sandbox->bwrap_is_bundled ? "$ORIGIN" : getenv("LD_LIBRARY_PATH");
     char *environment[] = {libraries ? alloc_format("LD_LIBRARY_PATH=%s", libraries) : NULL, NULL};
     /* Opened first: it may lie in a folder that only root can enter. */
     int bwrap = open(sandbox->bwrap.text, O_RDONLY | O_CLOEXEC);

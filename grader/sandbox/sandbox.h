@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     SandboxKind kind;
     Path bwrap;
+    bool bwrap_is_bundled; /* its libraries lie beside it */
     Path scratch, kit;
     ARRAY_OF(SandboxTree) trees; /* visible and read-only: /usr, the toolkit, the driver */
     Strings hidden;              /* folders that stay out of sight even within a tree */
@@ -71,8 +72,13 @@ typedef struct {
 bool sandbox_open(Sandbox *sandbox, const char *scratch, Error *error);
 /* Makes it of that kind. False, with the cause, if the machine plainly lacks what that needs. */
 bool sandbox_choose(Sandbox *sandbox, SandboxKind kind, Error *error);
+/* Takes the bubblewrap that lies in a folder with its libraries, if there is one. */
+bool sandbox_choose_bwrap_in(Sandbox *sandbox, const char *folder);
 void sandbox_close(Sandbox *sandbox);
 void sandbox_show(Sandbox *sandbox, const char *outside, const char *inside);
+/* At its own path, which its links may name, or at `other_path` if that will not do. Returns which.
+ */
+Path sandbox_show_in_place(Sandbox *sandbox, const char *folder, const char *other_path);
 void sandbox_hide(Sandbox *sandbox, const char *folder);
 /* Whether a path outside lies in a tree that is shown, and in no hidden folder of that tree. */
 bool sandbox_shows(const Sandbox *sandbox, const char *path);

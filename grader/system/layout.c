@@ -7,8 +7,12 @@ static bool is_root(const Path *folder) {
     return path_exists(path_join(folder->text, "harness/include/lab.h").text);
 }
 
-/* The nearest checkout above the build folder; else the one that a build outside it came from. */
+/* What was installed beside it; else the nearest checkout above the build folder; else the one that
+ * a build outside it came from. */
 static Path find_root(const Path *build) {
+    Path installed = path_resolve(path_join(build->text, LAYOUT_INSTALLED_ROOT).text);
+    if (is_root(&installed))
+        return installed;
     for (Path folder = *build; strlen(folder.text) > 1; folder = path_parent(folder.text))
         if (is_root(&folder))
             return folder;
@@ -21,8 +25,8 @@ bool layout_find(Layout *layout, Error *error) {
     layout->root = find_root(&layout->build);
     if (!is_root(&layout->root))
         return error_set(error,
-                         "there is no harness/include above %s; keep the build folder in "
-                         "the checkout",
+                         "there is no " LAYOUT_INSTALLED_ROOT " in %s, and no checkout above it; "
+                         "keep bin/grader in its installation or build folder, and link to it",
                          layout->build.text);
     const char *course = getenv(LAYOUT_COURSE_VARIABLE);
     layout->course = course && *course ? path_resolve(course) : layout->root;

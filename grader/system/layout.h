@@ -1,16 +1,19 @@
 /* Where the grader's own files are. All follows from the path of the running executable, so a
- * built tree can be moved. */
+ * built or installed tree can be moved. */
 #ifndef SYSTEM_LAYOUT_H
 #define SYSTEM_LAYOUT_H
 
 #include "system/files.h"
 
 #define LAYOUT_COURSE_VARIABLE "CUDA_LABS_COURSE"
+#define LAYOUT_INSTALLED_ROOT "share/cuda-labs"
+/* In `libraries`: what a tarball brings along, in place of the system's. */
+#define LAYOUT_BUNDLED "bundled"
 
 typedef struct {
-    Path build;     /* holds bin/grader */
+    Path build;     /* holds bin/grader: a build folder, or an installation's prefix */
     Path libraries; /* what is linked with submissions */
-    Path root;      /* holds harness/include and demo */
+    Path root;      /* the checkout, or its installed copy */
     Path course;    /* holds labs, solutions and handouts: the root, unless the variable is set */
 } Layout;
 

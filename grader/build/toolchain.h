@@ -1,0 +1,20 @@
+/* Puts nvcc and the host compiler into the sandbox, and proves that they work together, so that a
+ * failed build is the source's fault and never theirs. */
+#ifndef BUILD_TOOLCHAIN_H
+#define BUILD_TOOLCHAIN_H
+
+#include "sandbox/sandbox.h"
+#include "system/cache.h"
+
+#define TOOLCHAIN_FETCHER "cuda-labs-toolkit"
+#define TOOLCHAIN_HOST_VARIABLE "CUDAHOSTCXX"
+
+/* The g++ that the user named; else the system's; else one for PATH to find. */
+const char *toolchain_host_compiler(void);
+/* Inside, they are then nvcc, g++, gcc and cc. */
+bool toolchain_show(Sandbox *sandbox, const char *nvcc, Error *error);
+/* `versions` names the compilers. A success is remembered. */
+bool toolchain_prove(const Sandbox *sandbox, const Cache *cache, const char *versions,
+                     Error *error);
+
+#endif

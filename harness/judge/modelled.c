@@ -56,17 +56,15 @@ static Effort checked_effort(const LabPart *part, Session *session, uint64_t see
     return effort;
 }
 
+static bool is_why_slow(const Finding *finding) {
+    return finding->kind == FINDING_SLOW;
+}
+
 /* Whether the part is slow is not known here, so the reason is kept apart from the findings. */
 static Finding take_why(LabCall *call) {
-    Finding why = {0};
-    size_t kept = 0;
-    for (size_t i = 0; i < call->findings.count; i++) {
-        if (call->findings.items[i].kind == FINDING_SLOW)
-            why = call->findings.items[i];
-        else
-            call->findings.items[kept++] = call->findings.items[i];
-    }
-    call->findings.count = kept;
+    const Finding *found = findings_of_kind(&call->findings, FINDING_SLOW);
+    Finding why = found ? *found : (Finding){0};
+    trial_drop_findings(call, is_why_slow);
     SET_FIELD(why.case_name, "%s", call->case_name);
     return why;
 }

@@ -17,7 +17,7 @@ static bool is_any(const Finding *finding) {
     return true;
 }
 
-static void drop_findings(LabCall *call, bool (*unwanted)(const Finding *)) {
+void trial_drop_findings(LabCall *call, bool (*unwanted)(const Finding *)) {
     size_t kept = 0;
     for (size_t i = 0; i < call->findings.count; i++)
         if (!unwanted(&call->findings.items[i]))
@@ -35,7 +35,7 @@ static size_t count_errors(const LabCall *call, bool seen) {
 static TrialStatus assess_death(LabCall *call) {
     if (count_errors(call, false) > 0 || !findings_of_kind(&call->findings, FINDING_UNSUPPORTED))
         return TRIAL_MISTAKE;
-    drop_findings(call, is_seen);
+    trial_drop_findings(call, is_seen);
     return TRIAL_UNSUPPORTED;
 }
 
@@ -43,7 +43,7 @@ static TrialStatus assess_return(Session *session, LabCall *call) {
     if (call->expects_error) {
         /* The fault was asked for, and it leaves the process without a working device. */
         session_stop(session);
-        drop_findings(call, is_any);
+        trial_drop_findings(call, is_any);
         return compare_result(call) ? TRIAL_PASSED : TRIAL_MISTAKE;
     }
     if (count_errors(call, false) > 0)
@@ -60,7 +60,7 @@ static TrialStatus assess_return(Session *session, LabCall *call) {
         return is_explained ? TRIAL_MISTAKE : TRIAL_WRONG;
     }
     /* The program fetched those errors and got the right answer another way. */
-    drop_findings(call, is_seen);
+    trial_drop_findings(call, is_seen);
     if (call->request.trace_values && !call_judge_rules(call, &session->fault))
         return TRIAL_FAULT;
     return count_errors(call, false) > 0 ? TRIAL_MISTAKE : TRIAL_PASSED;

@@ -15,6 +15,7 @@ typedef enum {
 
 /* Leaves in the call's findings only those worth showing. */
 TrialStatus trial_run(Session *session, LabCall *call);
+void trial_drop_findings(LabCall *call, bool (*unwanted)(const Finding *));
 
 /* Moves one finding, or all of a call's, to the verdict, unless it has the same already. Errors
  * go before warnings. */

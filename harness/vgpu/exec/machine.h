@@ -59,7 +59,8 @@ typedef struct Footprint {
 /* What a function needs in order to run. */
 typedef struct Prepared {
     uint8_t *constants;
-    double *executions; /* of each instruction, in the latest grid, a sample's weights included */
+    double *executions;  /* of each instruction, in the latest grid, a sample's weights included */
+    uint8_t *neighbours; /* of each instruction, once model/merging.c has looked for them */
     Frame *spare_frames;
 } Prepared;
 

@@ -18,7 +18,8 @@ enum {
     SHARED_SLOTS = 1 << (32 - SHARED_SLOT_BITS),
 };
 
-static const uint64_t DEVICE_ADDRESSES_START = (uint64_t)0x10 << WINDOW_BITS;
+/* Above ASan's shadow memory, so that a host access faults in a sanitized build too. */
+static const uint64_t DEVICE_ADDRESSES_START = (uint64_t)0x11 << WINDOW_BITS;
 static const uint64_t DEVICE_ADDRESSES_END = (uint64_t)0x40 << WINDOW_BITS;
 static const uint64_t FUNCTION_ADDRESSES = (uint64_t)0x48 << WINDOW_BITS;
 

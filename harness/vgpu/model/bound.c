@@ -36,8 +36,7 @@ static void blame_memory(Bound *bound, const Counters *counters, double share_of
 static void blame_wavefronts(Bound *bound, const Counters *counters, double share_of_bandwidth) {
     const Traffic *traffic = &counters->traffic;
     const Waste *waste = worst_waste(counters, true);
-    double shared = traffic->shared_load_wavefronts + traffic->shared_store_wavefronts +
-                    traffic->atomic_wavefronts;
+    double shared = traffic->merged_wavefronts + traffic->atomic_wavefronts;
     if (shared < traffic->global_wavefronts) {
         blame_memory(bound, counters, share_of_bandwidth);
     } else if (waste && waste->taken > shared / 2) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "support/random.h"
+#include "vgpu/model/merging.h"
 #include "vgpu/model/patterns.h"
 #include "vgpu/model/profile.h"
 
@@ -78,6 +79,24 @@ static unsigned deepest_pile(const Access *access) {
     return (count_lanes(access->lanes) - 1) / pattern_pieces(access, access->lanes, 2, pieces) + 1;
 }
 
+/* The first of a merged group pays for all of it. */
+static void count_as_merged(Counters *counters, const Access *access, unsigned wavefronts) {
+    uint32_t size = merged_size(access);
+    Access wide;
+    if (size != access->size && access->offsets[0] % size != 0) {
+        counters->traffic.merged_away += access->warp->weight;
+        return;
+    }
+    if (size != access->size) {
+        wide = *access;
+        wide.size = size;
+        access = &wide;
+        wavefronts = pattern_wavefronts(access);
+    }
+    counters->traffic.merged_wavefronts += access->warp->weight * wavefronts;
+    note_waste(counters, access, wavefronts, DEVICE_LINE_BYTES);
+}
+
 static void count_shared(Counters *counters, const Access *access, double bytes) {
     Traffic *traffic = &counters->traffic;
     unsigned wavefronts = pattern_wavefronts(access);
@@ -88,7 +107,7 @@ static void count_shared(Counters *counters, const Access *access, double bytes)
         return;
     }
     traffic->shared_requests += weight;
-    note_waste(counters, access, wavefronts, DEVICE_LINE_BYTES);
+    count_as_merged(counters, access, wavefronts);
     if (access->kind == ACCESS_LOAD) {
         traffic->shared_load_bytes += bytes;
         traffic->shared_load_wavefronts += weight * wavefronts;

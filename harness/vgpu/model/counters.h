@@ -16,8 +16,10 @@ typedef struct {
     double global_load_sectors, global_store_sectors;
     double shared_load_wavefronts, shared_store_wavefronts;
 
-    double global_wavefronts;                 /* passes through L1 */
-    double atomic_wavefronts;                 /* in shared memory */
+    double merged_wavefronts; /* of shared loads and stores, once ptxas has merged them */
+    double merged_away;       /* the requests that this saves */
+    double global_wavefronts; /* passes through L1 */
+    double atomic_wavefronts; /* in shared memory */
     double host_load_bytes, host_store_bytes; /* of pinned memory, over the bus */
     double partial_stores; /* sectors that a block writes in part and never completes; may be below
                               0 */

@@ -3,6 +3,8 @@
  */
 #include "vgpu/model/issue.h"
 
+#include "vgpu/model/counters.h"
+
 enum {
     SCHEDULERS = 4
 };
@@ -79,7 +81,7 @@ static Cycles cost_of(const Instruction *instruction) {
                                             : (Cycles){.issue = is_wide ? 1.5 : 1};
 }
 
-IssueLoad model_issue(const Grid *grid) {
+IssueLoad model_issue(Grid *grid) {
     const Footprint *footprint = grid->kernel->footprint;
     Cycles total = {0};
     double heaviest = 0;
@@ -102,6 +104,7 @@ IssueLoad model_issue(const Grid *grid) {
         }
     }
     double scale = (double)dim3_volume(grid->blocks) / (double)MAX_OF(grid->blocks_run, 1);
+    total.issue -= counters_of(grid)->traffic.merged_away / scale;
     double cycles = MAX_OF(total.issue, MAX_OF(total.doubles, total.special));
     return (IssueLoad){cycles * scale / SCHEDULERS, total.doubles / MAX_OF(cycles, 1),
                        shuffles * scale, busiest};

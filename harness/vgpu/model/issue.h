@@ -12,6 +12,6 @@ typedef struct {
 } IssueLoad;
 
 /* The cycles of one SM that the whole of the grid which ran last would take. */
-IssueLoad model_issue(const Grid *grid);
+IssueLoad model_issue(Grid *grid);
 
 #endif

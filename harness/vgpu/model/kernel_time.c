@@ -70,12 +70,13 @@ static double resident_blocks(Grid *grid) {
 void model_costs(Grid *grid, double seconds[COST_COUNT]) {
     const Counters *counters = counters_of(grid);
     const Traffic *traffic = &counters->traffic;
-    double wavefronts = traffic->global_wavefronts + traffic->shared_load_wavefronts +
-                        traffic->shared_store_wavefronts + traffic->atomic_wavefronts;
+    IssueLoad issue = model_issue(grid);
+    double wavefronts = traffic->global_wavefronts + traffic->merged_wavefronts +
+                        traffic->atomic_wavefronts + issue.shuffles;
     seconds[COST_MEMORY] = memory_seconds(counters);
     seconds[COST_ATOMICS] = traffic->hottest_atomics * profile.same_address_atomic;
     seconds[COST_WAVEFRONTS] = wavefronts * profile.cycle / DEVICE_SMS;
-    seconds[COST_ISSUE] = model_issue(grid).cycles * profile.cycle / DEVICE_SMS;
+    seconds[COST_ISSUE] = issue.cycles * profile.cycle / DEVICE_SMS;
     seconds[COST_LATENCY] = traffic->block_seconds / resident_blocks(grid);
     seconds[COST_STARTS] = (double)dim3_volume(grid->blocks) * profile.block_start;
 }

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
 #include <vector>
 
 static void require(cudaError_t status) {
@@ -50,11 +51,14 @@ static double median(std::vector<double> values) {
 }
 
 // The median of nine calls after a warm-up, each from a flushed cache until the device is idle.
-template <class Job> static double seconds_of(Job job) {
+template <class Job>
+static double seconds_of(
+    Job job, std::function<void()> prepare = [] {}) {
     const size_t filler_bytes = 150 << 20;
     static char *filler = on_device<char>(filler_bytes);
     std::vector<double> times;
     for (int call = 0; call <= 9; call++) {
+        prepare();
         cudaMemset(filler, 0, filler_bytes);
         require(cudaDeviceSynchronize());
         auto start = std::chrono::steady_clock::now();

@@ -17,6 +17,7 @@ using Job = std::function<void()>;
 struct Workload {
     std::function<Job(void *part)> call;
     std::vector<std::pair<std::string, Job>> ceilings;
+    Job prepare = [] {}; // before each call, off the clock
 };
 
 template <class... Arguments> static auto calling(Arguments... arguments) {
@@ -107,6 +108,30 @@ static Workload fill_ramps() {
     return {calling(values, offsets, starts, starts, rows), {{"flat", flat}, {"fill", fill}}};
 }
 
+// Where pages are, and any advice, would outlast a call, so each gets new arrays.
+static Workload stack_frames() {
+    static const size_t pixels = 1 << 20, count = 32, bytes = pixels * sizeof(float);
+    static float *frames, *image;
+    Job renew = [] {
+        for (auto [array, size] : {std::pair(&frames, count * bytes), std::pair(&image, bytes)}) {
+            require(cudaFree(*array));
+            require(cudaMallocManaged(array, size));
+            memset(*array, 1, size);
+        }
+    };
+    float *host = pinned<float>((count + 1) * pixels),
+          *device = on_device<float>((count + 1) * pixels);
+    cudaStream_t up = new_stream(), down = new_stream();
+    Job copies = [=] {
+        cudaMemcpyAsync(device + pixels, host + pixels, count * bytes, cudaMemcpyHostToDevice, up);
+        cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, down);
+    };
+    auto call = [](void *part) -> Job {
+        return [=] { calling(frames, image, pixels, (int)count)(part)(); };
+    };
+    return {call, {{"copy", copies}}, renew};
+}
+
 // CUB's working memory is allocated beforehand, as the parts' is.
 template <class Call> static Job with_cub(Call call) {
     size_t bytes = 0;
@@ -181,6 +206,7 @@ static const std::map<std::string, std::function<Workload()>> workloads = {
                          {{"copy", device_copy(4 * N)}}};
      }},
     {"fill_ramps", fill_ramps},
+    {"stack_frames", stack_frames},
     {"histogram", histogram},
     {"sum_floats", sum_floats},
     {"prefix_sums", prefix_sums},
@@ -207,7 +233,7 @@ int main(int argc, char **argv) {
     std::vector<std::vector<double>> times(jobs.size());
     for (int round = 0; round < 3; round++)
         for (size_t i = 0; i < jobs.size(); i++)
-            times[i].push_back(seconds_of(jobs[i].second));
+            times[i].push_back(seconds_of(jobs[i].second, workload.prepare));
     for (size_t i = 0; i < jobs.size(); i++)
         printf("%s %.4g\n", jobs[i].first.c_str(), median(times[i]));
 }

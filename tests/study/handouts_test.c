@@ -7,22 +7,28 @@
 #include "learner.h"
 
 static Course course;
-static Strings ids;
+static Strings ids; /* of the handouts that there are */
+
+static const char *path_of(const char *id) {
+    return repo_path(path_format("handouts/%s.md", id).text);
+}
 
 static void use_real_course(void) {
     Error error;
     cr_assert(course_load(&course, test_layout()->root.text, &error), "%s", error.message);
     STRINGS_ADD(&ids, "00-toolchain");
     for (size_t i = 0; i < course.labs.count; i++)
-        STRINGS_ADD(&ids, course.labs.items[i].id);
+        if (path_exists(path_of(course.labs.items[i].id)))
+            STRINGS_ADD(&ids, course.labs.items[i].id);
     setenv("CUDA_VISIBLE_DEVICES", "", 1);
     out_of(GRADER("init", "."), 0);
 }
 
 TestSuite(handouts, .init = use_real_course);
 
-static const char *path_of(const char *id) {
-    return repo_path(path_format("handouts/%s.md", id).text);
+Test(handouts, exist_for_every_lab) {
+    for (const Lab *lab = course.labs.items; lab < course.labs.items + course.labs.count; lab++)
+        cr_expect(path_exists(path_of(lab->id)), "%s has no handout", lab->id);
 }
 
 /* The pieces that stand between `opening` and the next `closing`. */
@@ -71,6 +77,8 @@ static void append_scores(Text *table, const Part *part, const char *cases) {
 /* One test, since each half may write the same files. */
 Test(handouts, have_current_scores_and_transcripts) {
     for (const Lab *lab = course.labs.items; lab < course.labs.items + course.labs.count; lab++) {
+        if (!path_exists(path_of(lab->id)))
+            continue;
         const char *cases = out_of(GRADER("rerun", lab->id, "--cases"), 0);
         Text table = {0};
         text_format(&table, "| Part | Points | For being correct | The rest |\n|---|---|---|---|");

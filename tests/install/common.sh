@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # What the tests of installing share. Each works in a folder of its own, which goes when it ends.
 
+# shellcheck disable=SC2034
 checkout=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd -P)
 work=$(mktemp -d)
 trap 'cd /; chmod -R u+w -- "$work"; rm -rf --one-file-system -- "$work"' EXIT

@@ -97,6 +97,16 @@ static double share_of_results_stored(LabCall *call, const char *name) {
     return results ? (double)stored / (double)results : 1;
 }
 
+/* Values are followed by the word, so a load of one byte vouches for its three neighbours. The
+ * count of bytes loaded does not. */
+static double share_of_input_loaded(LabCall *call, const char *name) {
+    size_t count = lab_count(call, name);
+    double loaded = lab_share_loaded(call, name, 0, count);
+    if (call->request.arguments[call_find_array(call, name)].type != LAB_BYTE || count == 0)
+        return loaded;
+    return MIN_OF(loaded, (double)lab_tally(call)->global_load_bytes / (double)count);
+}
+
 void lab_require_on_device(LabCall *call, const char *input, const char *output) {
     static const char help[] = "do the arithmetic in a kernel; host code may only copy the data";
     const Tally *tally = lab_tally(call);
@@ -107,12 +117,17 @@ void lab_require_on_device(LabCall *call, const char *input, const char *output)
                 "a library's kernels do the work");
     if (output) {
         double stored = share_of_results_stored(call, output);
+        if (lab_count(call, output) == 1)
+            lab_require(call, stored > 0, help,
+                        "the host worked out `%s`, and the rule asks that a kernel does, down to "
+                        "the last step",
+                        output);
         lab_require(call, stored >= ON_DEVICE_SHARE, help,
                     "kernels computed %d%% of `%s`, and the rule asks for at least %.0f%%",
                     (int)(100 * stored), output, 100 * ON_DEVICE_SHARE);
     }
     if (input) {
-        double loaded = lab_share_loaded(call, input, 0, lab_count(call, input));
+        double loaded = share_of_input_loaded(call, input);
         lab_require(call, loaded >= ON_DEVICE_SHARE, help,
                     "kernels loaded %d%% of `%s`, and the rule asks for at least %.0f%%",
                     (int)(100 * loaded), input, 100 * ON_DEVICE_SHARE);

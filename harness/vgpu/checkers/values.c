@@ -8,7 +8,11 @@
 #include "wire/call.h"
 
 enum {
-    MAX_VALUES = 1 << 25
+    MAX_VALUES = 1 << 25,
+    /* Kernels store whole numbers below this all the time, as indices and running counts. */
+    COMMON_VALUES = 1 << 20,
+    /* Kept beside the ORIGIN_ flags: the device has shown this value to the host. */
+    SHOWN_TO_HOST = 128,
 };
 
 typedef struct {
@@ -20,6 +24,9 @@ static struct {
     Entry *entries;
     size_t capacity, count;
 } table;
+
+/* Of the running task. A transfer is announced before its bytes have moved. */
+static ARRAY_OF(Transfer) uploads;
 
 static Entry *entry_for(uint32_t value) {
     size_t at = random_mix(value) & (table.capacity - 1);
@@ -60,11 +67,16 @@ static uint32_t word_at(const uint8_t *bytes, size_t offset, size_t size) {
     return word;
 }
 
+static unsigned origin_of(uint32_t value) {
+    return table.entries ? entry_for(value)->origin : 0;
+}
+
 static void note_use(const Access *access, uint32_t word, unsigned storer) {
     if (access->kind == ACCESS_LOAD)
         note(word, ORIGIN_LOADED, ORIGIN_SENT_BY_HOST);
     else
-        note(word, ORIGIN_STORED, storer);
+        note(word, ORIGIN_STORED | (allocation_is_on_host(access->allocation) ? SHOWN_TO_HOST : 0),
+             storer);
 }
 
 /* Host code may widen the inputs as it copies them, and narrow the results. */
@@ -72,25 +84,74 @@ static void note_as_float(const Access *access, uint64_t offset, unsigned storer
     double wide = 0;
     memcpy(&wide, access->storage + offset, sizeof wide);
     float narrow = (float)wide;
-    note_use(access, word_at((const uint8_t *)&narrow, 0, sizeof narrow), storer);
+    uint32_t word = word_at((const uint8_t *)&narrow, 0, sizeof narrow);
+    uint32_t halves[2];
+    memcpy(halves, &wide, sizeof halves);
+    /* A kernel may have stored the double as an integer, as a compare-and-swap does. */
+    if (access->kind == ACCESS_LOAD && origin_of(halves[0]) & origin_of(halves[1]) & ORIGIN_STORED)
+        note(word, ORIGIN_LOADED, 0);
+    else
+        note_use(access, word, storer);
+}
+
+/* The first lane at an address found what was there. The others found what a lane had just made. */
+static void note_found(const Access *access, unsigned lane) {
+    bool is_first = true;
+    FOR_EACH_LANE(other, access->lanes & ((1U << lane) - 1))
+        is_first &= access->offsets[other] != access->offsets[lane];
+    for (unsigned at = 0; at < access->size; at += ORIGIN_WORD_BYTES)
+        note((uint32_t)(access->previous[lane] >> 8 * at), ORIGIN_LOADED,
+             is_first ? ORIGIN_SENT_BY_HOST : 0);
 }
 
 static void on_access(const Access *access) {
     if (!access->allocation)
         return;
     unsigned storer = access->warp->block->grid->parent ? ORIGIN_CHILD : 0;
+    FOR_EACH_LANE(lane, access->kind == ACCESS_ATOMIC ? access->lanes : 0)
+        note_found(access, lane);
     FOR_EACH_LANE(lane, access->lanes) {
         uint64_t offset = access->offsets[lane];
         for (size_t i = 0; access->instruction->type == TYPE_F64 && i < access->instruction->vector;
              i++)
             note_as_float(access, offset + i * sizeof(double), storer);
-        for (uint64_t at = offset / 4 * 4; at < offset + access->size; at += 4) {
+        for (uint64_t at = offset / 4 * 4; at < offset + access->size; at += 4)
             note_use(access, word_at(access->storage, at, access->allocation->size), storer);
-            /* What an atomic found may be what the lane before it stored, so it blames nobody. */
-            if (access->kind == ACCESS_ATOMIC && at >= offset)
-                note((uint32_t)(access->previous[lane] >> 8 * (at - offset)), ORIGIN_LOADED, 0);
-        }
     }
+}
+
+/* That a kernel stored a common value first proves little. If the host uploads one that the device
+ * never showed it, then the host made it. */
+static void note_common_values(const Transfer *transfer) {
+    uint64_t end = transfer->offset + transfer->size;
+    for (uint64_t at = round_up(transfer->offset, 4); at + 4 <= end; at += 4) {
+        uint32_t word = word_at(transfer->allocation->storage, at, end);
+        if (word == 0 || word >= COMMON_VALUES)
+            continue;
+        if (!transfer->is_write)
+            note(word, SHOWN_TO_HOST, 0);
+        else if (!(origin_of(word) & SHOWN_TO_HOST))
+            note(word, ORIGIN_SENT_BY_HOST, 0);
+    }
+}
+
+static void on_transfer(const Transfer *transfer) {
+    const Allocation *source = transfer->source;
+    bool is_on_host = allocation_is_on_host(transfer->allocation);
+    if (transfer->is_write && !is_on_host && (!source || allocation_is_on_host(source)))
+        ARRAY_PUSH(uploads, *transfer);
+    else if (transfer->destination && !is_on_host)
+        note_common_values(transfer);
+    else if (transfer->is_write && is_on_host && source && !allocation_is_on_host(source))
+        note_common_values(&(Transfer){transfer->source, transfer->source_offset, transfer->size});
+}
+
+static void on_task_ends(const Task *task, double ready, double end) {
+    (void)task, (void)ready, (void)end;
+    for (size_t i = 0; i < uploads.count; i++)
+        if (!uploads.items[i].allocation->is_freed)
+            note_common_values(&uploads.items[i]);
+    uploads.count = 0;
 }
 
 static void on_grid_begins(Grid *grid) {
@@ -107,6 +168,7 @@ static void on_grid_begins(Grid *grid) {
 void values_forget(void) {
     alloc_release_large(table.entries, table.capacity * sizeof(Entry));
     memset(&table, 0, sizeof table);
+    uploads.count = 0;
 }
 
 void values_note_inputs(const uint8_t *values, size_t bytes) {
@@ -116,7 +178,10 @@ void values_note_inputs(const uint8_t *values, size_t bytes) {
 
 void values_origins(const uint8_t *values, size_t bytes, uint8_t *origins) {
     for (size_t at = 0; at < bytes; at += ORIGIN_WORD_BYTES)
-        *origins++ = table.entries ? entry_for(word_at(values, at, bytes))->origin : 0;
+        *origins++ = (uint8_t)(origin_of(word_at(values, at, bytes)) & ~(unsigned)SHOWN_TO_HOST);
 }
 
-Observer value_tracer = {.grid_begins = on_grid_begins, .access = on_access};
+Observer value_tracer = {.task_ends = on_task_ends,
+                         .transfer = on_transfer,
+                         .grid_begins = on_grid_begins,
+                         .access = on_access};

@@ -1,6 +1,9 @@
 #include "judge/shapes.h"
 
 #include <math.h>
+#include <string.h>
+
+#include "judge/sums.h"
 
 enum {
     FEWEST_FOR_A_SHAPE = 8,
@@ -18,6 +21,41 @@ typedef struct {
 
 static bool is_wrong(const Shape *shape, size_t element) {
     return compare_element(shape->call, shape->index, element) != ELEMENT_RIGHT;
+}
+
+/* An update in place can be right by luck wherever it changes nothing, as on a diagonal. */
+static bool explain_no_change(const Shape *shape, Finding *finding) {
+    const CallData *data = &shape->call->data[shape->index];
+    if (shape->argument->direction != LAB_IN_OUT ||
+        memcmp(data->actual, data->input, call_array_bytes(shape->argument)) != 0)
+        return false;
+    SET_FIELD(finding->message, "`%s` is unchanged", shape->argument->name);
+    SET_FIELD(finding->help, "does a kernel store anything, or does it undo its own work?");
+    return true;
+}
+
+static bool explain_leftovers(const Shape *shape, Finding *finding) {
+    const CallData *data = &shape->call->data[shape->index];
+    const uint32_t *before = data->input, *expected = data->expected, *actual = data->actual;
+    LabType type = shape->argument->type;
+    if (shape->argument->direction != LAB_OUT || (type != LAB_INT && type != LAB_UNSIGNED))
+        return false;
+    size_t added = 0;
+    for (size_t i = shape->first; i < shape->argument->count; i++) {
+        if (is_wrong(shape, i) && actual[i] != before[i] + expected[i])
+            return false;
+        added += is_wrong(shape, i) && actual[i] != before[i];
+    }
+    if (added == 0)
+        return false;
+    SET_FIELD(finding->message, "the right values were added to the leftovers in `%s`",
+              shape->argument->name);
+    SET_FIELD(finding->help, "an output does not start as zero: clear all its bytes first");
+    return true;
+}
+
+static bool explain_sums(const Shape *shape, Finding *finding) {
+    return sums_explain(shape->call, shape->index, shape->first, finding);
 }
 
 static bool explain_prefix(const Shape *shape, Finding *finding) {
@@ -137,12 +175,31 @@ static bool explain_edges(const Shape *shape, Finding *finding) {
                   "all are within %zu of the array's %s: what should lie beyond them, and where "
                   "does the guard stop?",
                   in_array, is_flat ? "ends" : "edges");
-    else if (shape->wrong >= 3 && in_block > 0 && 4 * in_block <= block)
+    else if (shape->wrong >= 3 && in_block > 0 && 4 * in_block <= block &&
+             4 * shape->wrong <= 3 * shape->argument->count && shape->width >= shape->block_width)
         SET_FIELD(finding->help,
                   "all are within %zu of the edge of a block: does each block load its halo, the "
                   "neighbours' elements that it needs? Is a copy's offset in bytes?",
                   in_block);
     return *finding->help != '\0';
+}
+
+/* A minimum or an AND that starts from the wrong value ends there too. */
+static bool explain_constant(const Shape *shape, Finding *finding) {
+    LabType type = shape->argument->type;
+    const void *actual = shape->call->data[shape->index].actual;
+    double value = call_load_element(type, actual, shape->first);
+    for (size_t i = shape->first; i < shape->argument->count; i++)
+        if (is_wrong(shape, i) &&
+            (call_load_element(type, actual, i) != value ||
+             compare_element(shape->call, shape->index, i) == ELEMENT_UNWRITTEN))
+            return false;
+    if (shape->wrong < FEWEST_FOR_A_SHAPE)
+        return false;
+    SET_FIELD(finding->help,
+              "all the wrong ones are %.10g: is that what they start from, and should it be?",
+              value);
+    return true;
 }
 
 void shapes_explain(const LabCall *call, size_t argument, Finding *finding) {
@@ -158,7 +215,10 @@ void shapes_explain(const LabCall *call, size_t argument, Finding *finding) {
     for (size_t i = 0; i < count; i++)
         if (is_wrong(&shape, i) && shape.wrong++ == 0)
             shape.first = i;
-    if (!explain_prefix(&shape, finding) && !explain_move(&shape, finding) &&
-        !explain_rounding(&shape, finding))
-        explain_edges(&shape, finding);
+    static bool (*const guesses[])(const Shape *, Finding *) = {
+        explain_no_change, explain_leftovers, explain_sums,  explain_prefix,
+        explain_move,      explain_rounding,  explain_edges, explain_constant};
+    for (size_t i = 0; i < COUNT_OF(guesses); i++)
+        if (guesses[i](&shape, finding))
+            return;
 }

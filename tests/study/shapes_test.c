@@ -108,3 +108,25 @@ Test(shapes, none) {
         actual[i] *= 3;
     assert_diagnosis("439 of the 3072", "");
 }
+
+Test(shapes, unchanged_in_place_though_a_few_are_right) {
+    call.request.arguments[0].direction = LAB_IN_OUT;
+    call.request.arguments[0].row_length = WIDTH;
+    for (size_t i = 0; i < COUNT; i++)
+        actual[i % WIDTH * HEIGHT + i / WIDTH] = expected[i];
+    memcpy(input, actual, sizeof input);
+    assert_diagnosis("`y` is unchanged", "undo its own work");
+}
+
+Test(shapes, a_short_array_has_no_edges_of_blocks) {
+    call.request.arguments[0].count = 50;
+    for (size_t i = 0; i < 50; i += 2)
+        actual[i] *= 3;
+    assert_diagnosis("25 of the 50", "");
+}
+
+Test(shapes, stuck_at_one_value) {
+    for (size_t i = 0; i < COUNT; i += 7)
+        actual[i] = 0;
+    assert_diagnosis("439 of the 3072", "all the wrong ones are 0");
+}

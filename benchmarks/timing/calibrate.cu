@@ -97,6 +97,79 @@ static void launches() {
     print("first_child", seconds_of([&] { children(false)(1); }) - seconds_of([&] { queue(1); }));
 }
 
+#if CUDART_VERSION >= 13000
+static const cudaMemLocation DEVICE = {cudaMemLocationTypeDevice}, HOST = {cudaMemLocationTypeHost};
+#else
+static const int DEVICE = 0, HOST = cudaCpuDeviceId;
+#endif
+
+__global__ void look_at(float *values) {
+    float *value = values + (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (*value < 0)
+        *value = 0;
+}
+
+using Step = void (*)(char *start, size_t bytes);
+
+// The median time of `job` on new managed memory, which the host has filled and `set_up` has had.
+static double managed_seconds(Step set_up, Step job, size_t bytes) {
+    std::vector<double> times;
+    for (int call = 0; call < 7; call++) {
+        char *start;
+        require(cudaMallocManaged(&start, bytes));
+        memset(start, 0, bytes);
+        set_up(start, bytes);
+        require(cudaDeviceSynchronize());
+        auto began = std::chrono::steady_clock::now();
+        job(start, bytes);
+        require(cudaDeviceSynchronize());
+        std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
+        times.push_back(took.count());
+        require(cudaFree(start));
+    }
+    return median(times);
+}
+
+static double managed_speed(Step set_up, Step job) {
+    size_t few = 8 << 20, many = 64 << 20;
+    return (many - few) / (managed_seconds(set_up, job, many) - managed_seconds(set_up, job, few));
+}
+
+static void managed() {
+    Step leave = [](char *, size_t) {};
+    Step up = [](char *at, size_t n) { cudaMemPrefetchAsync(at, n, DEVICE, 0); };
+    Step down = [](char *at, size_t n) { cudaMemPrefetchAsync(at, n, HOST, 0); };
+    Step kernel = [](char *at, size_t n) { look_at<<<n / 1024, 256>>>((float *)at); };
+    Step host = [](char *at, size_t n) {
+        for (size_t i = 0; i < n; i += 4096)
+            (void)((volatile char *)at)[i];
+    };
+    Step read_mostly = [](char *at, size_t n) {
+        cudaMemAdvise(at, n, cudaMemAdviseSetReadMostly, DEVICE);
+    };
+    Step map = [](char *at, size_t n) { cudaMemAdvise(at, n, cudaMemAdviseSetAccessedBy, DEVICE); };
+    Step prefer_host = [](char *at, size_t n) {
+        cudaMemAdvise(at, n, cudaMemAdviseSetPreferredLocation, HOST);
+    };
+    constexpr size_t PAGE = 64 << 10, PAGES = 256;
+    Step up_by_pages = [](char *at, size_t n) {
+        for (size_t i = 0; i < n; i += PAGE)
+            cudaMemPrefetchAsync(at + i, PAGE, DEVICE, 0);
+    };
+    print("prefetch_up_bandwidth", managed_speed(leave, up));
+    print("prefetch_down_bandwidth", managed_speed(up, down));
+    print("prefetch_start", managed_seconds(leave, up_by_pages, PAGES * PAGE) / PAGES);
+    print("device_fault_bandwidth", managed_speed(leave, kernel));
+    print("device_fault_start",
+          managed_seconds(leave, kernel, 1024) - managed_seconds(up, kernel, 1024));
+    print("host_fault_bandwidth", managed_speed(up, host));
+    print("host_fault_start", managed_seconds(up, host, 1024) - managed_seconds(leave, host, 1024));
+    print("read_mostly_bandwidth", managed_speed(leave, read_mostly));
+    print("mapping_bandwidth", managed_speed(leave, map));
+    print("mapping_fault_bandwidth", managed_speed(prefer_host, kernel));
+    print("remote_bandwidth", managed_speed(map, kernel));
+}
+
 int main() {
     cudaDeviceProp device;
     require(cudaGetDeviceProperties(&device, 0));
@@ -104,4 +177,5 @@ int main() {
     kernels();
     transfers();
     launches();
+    managed();
 }

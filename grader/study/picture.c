@@ -65,8 +65,10 @@ static json_t *outputs_of(const LabCall *call) {
 
 /* The bytes of the arguments that must cross each way, if each crosses once. */
 static json_t *traffic_of(const LabCall *call) {
-    static const char *const places[] = {
-        [LAB_HOST] = "pageable", [LAB_PINNED] = "pinned", [LAB_DEVICE] = "dram"};
+    static const char *const places[] = {[LAB_HOST] = "pageable",
+                                         [LAB_PINNED] = "pinned",
+                                         [LAB_DEVICE] = "dram",
+                                         [LAB_MANAGED] = "managed"};
     json_t *traffic = json_array();
     for (size_t i = 0; i < call->request.argument_count; i++) {
         const CallArgument *argument = &call->request.arguments[i];

@@ -13,8 +13,10 @@
 static const char *const type_names[] = {
     [LAB_INT] = "int",     [LAB_UNSIGNED] = "unsigned", [LAB_SIZE] = "size_t",
     [LAB_FLOAT] = "float", [LAB_DOUBLE] = "double",     [LAB_BYTE] = "unsigned char"};
-static const char *const place_names[] = {
-    [LAB_HOST] = "PAGEABLE", [LAB_PINNED] = "PINNED", [LAB_DEVICE] = "DEVICE"};
+static const char *const place_names[] = {[LAB_HOST] = "PAGEABLE",
+                                          [LAB_PINNED] = "PINNED",
+                                          [LAB_DEVICE] = "DEVICE",
+                                          [LAB_MANAGED] = "MANAGED"};
 
 /* The data is each array as it starts, and then each output as it should end. */
 static void append_arguments(Text *code, Text *data, const LabCall *call) {

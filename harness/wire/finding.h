@@ -35,6 +35,7 @@
     X(UNCHECKED_ERROR, "unchecked-error", WARNING)                                                 \
     X(STALE_ERROR, "stale-error", WARNING)                                                         \
     X(INVALID_HANDLE, "invalid-handle", WARNING)                                                   \
+    X(REFUSED_CALL, "refused-call", WARNING)                                                       \
     X(EARLY_TIMER, "early-timer", WARNING)                                                         \
     X(BYTE_FILL, "byte-fill", WARNING)                                                             \
     X(COMPILE_WARNING, "compile-warning", WARNING)                                                 \

@@ -1,7 +1,7 @@
 // The recorded and clean programs in one, since nearly all of a test's time is nvcc's start. The
 // first reads the default limits, and the last spoils the context. Those that need -rdc stay out.
 // finds: invalid-launch invalid-copy invalid-free use-after-free out-of-bounds invalid-handle
-// finds: byte-fill
+// finds: byte-fill refused-call
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
@@ -82,6 +82,10 @@ namespace recorded_variables {
 #include "recorded/variables.cu"
 }
 
+namespace recorded_paging {
+#include "recorded/paging.cu"
+}
+
 namespace recorded_pitched {
 #include "recorded/pitched.cu"
 }
@@ -109,6 +113,7 @@ int main() {
     recorded_undefined::main();
     recorded_warps::main();
     recorded_variables::main();
+    recorded_paging::main();
     recorded_pitched::main();
     recorded_errors::main();
 }

@@ -101,6 +101,7 @@ function timeToMove(traffic, device) {
   const total = (over, way) => traffic.reduce((sum, each) => sum + (each.over === over ? each[way] : 0), 0);
   return Math.max((total('dram', 'in') + total('dram', 'out')) / device.dram,
     (total('pageable', 'in') + total('pageable', 'out')) / device.pageable,
+    Math.max(total('managed', 'in'), total('managed', 'out')) / device.managed,
     Math.max(total('pinned', 'in'), total('pinned', 'out')) / device.pinned);
 }
 

@@ -14,7 +14,8 @@ namespace lab_case {
 enum Place {
     PAGEABLE,
     PINNED,
-    DEVICE
+    DEVICE,
+    MANAGED
 };
 
 static FILE *data = fopen("case.bin", "rb");
@@ -40,10 +41,15 @@ template <typename T> static T *make(Place place, size_t count, bool has_start) 
         return start;
     size_t bytes = count * sizeof(T), room = bytes ? bytes : 1;
     T *array = nullptr;
-    cudaError_t status = place == PINNED ? cudaMallocHost(&array, room) : cudaMalloc(&array, room);
-    require(status == cudaSuccess &&
-                cudaMemcpy(array, start, bytes, cudaMemcpyDefault) == cudaSuccess,
-            "place an array: is there a GPU? If not, `make virtual`");
+    cudaError_t status = place == PINNED    ? cudaMallocHost(&array, room)
+                         : place == MANAGED ? cudaMallocManaged(&array, room)
+                                            : cudaMalloc(&array, room);
+    /* The host fills managed memory itself, so that its pages start there. */
+    if (status == cudaSuccess && place == MANAGED)
+        memcpy(array, start, bytes);
+    else if (status == cudaSuccess)
+        status = cudaMemcpy(array, start, bytes, cudaMemcpyDefault);
+    require(status == cudaSuccess, "place an array: is there a GPU? If not, `make virtual`");
     free(start);
     return array;
 }

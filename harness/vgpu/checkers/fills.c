@@ -15,18 +15,12 @@ typedef struct {
     Origin origin;
 } Fill;
 
-static Origin running_task;
-
-static void on_task(const Task *task) {
-    running_task = task->origin;
-}
-
 static void on_transfer(const Transfer *transfer) {
     bool is_doubtful = transfer->fill > 0 && transfer->fill <= LARGEST_DOUBTFUL;
     if (is_doubtful ||
         (transfer->is_write && transfer->allocation->shadows[fill_checker.slot].bytes)) {
         Fill *fill = memory_shadow(transfer->allocation, fill_checker.slot, sizeof *fill);
-        *fill = (Fill){is_doubtful ? transfer->fill * 0x01010101U : 0, running_task};
+        *fill = is_doubtful ? (Fill){transfer->fill * 0x01010101U, *transfer->origin} : (Fill){0};
     }
 }
 
@@ -55,4 +49,4 @@ static void on_access(const Access *access) {
     report_send(finding);
 }
 
-Observer fill_checker = {.task_begins = on_task, .transfer = on_transfer, .access = on_access};
+Observer fill_checker = {.transfer = on_transfer, .access = on_access};

@@ -129,18 +129,13 @@ static void on_access(const Access *access) {
     }
 }
 
-static Origin running_task;
-
-static void on_task(const Task *task) {
-    running_task = task->origin;
-}
-
 static void on_transfer(const Transfer *transfer) {
     size_t first = transfer->offset / 4;
     if (transfer->destination) {
         const uint8_t *flags = flags_of(transfer->allocation, NULL);
         downloads_note(transfer->destination, transfer->size,
-                       flags && transfer->offset % 4 == 0 ? flags + first : NULL, running_task);
+                       flags && transfer->offset % 4 == 0 ? flags + first : NULL,
+                       *transfer->origin);
     }
     uint8_t *flags = transfer->is_write ? flags_of(transfer->allocation, NULL) : NULL;
     if (!flags)
@@ -154,7 +149,5 @@ static void on_transfer(const Transfer *transfer) {
         memset(flags + first, 1, count);
 }
 
-Observer uninitialized_checker = {.task_begins = on_task,
-                                  .block_begins = on_block_begins,
-                                  .access = on_access,
-                                  .transfer = on_transfer};
+Observer uninitialized_checker = {
+    .block_begins = on_block_begins, .access = on_access, .transfer = on_transfer};

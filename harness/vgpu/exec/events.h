@@ -84,6 +84,7 @@ typedef struct {
     uint64_t destination; /* of a copy's read, if it goes to the host */
     uint8_t fill;         /* the byte that a fill writes */
     uint64_t host_code;   /* the address of the host code that does it, if known */
+    const Origin *origin; /* of the copy or the fill; null for host code */
 } Transfer;
 
 typedef struct {

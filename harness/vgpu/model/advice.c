@@ -114,6 +114,11 @@ void advise_on_overheads(double total_seconds) {
         [OVERHEAD_PAGEABLE_COPIES] = {2, "copying pageable memory here, which holds up the host,",
                                       "only pinned memory is copied asynchronously: allocate it "
                                       "with `cudaMallocHost`"},
+        [OVERHEAD_FAULTS] = {1, "waiting here for managed memory to arrive, a fault at a time,",
+                             "send it ahead with `cudaMemPrefetchAsync`"},
+        [OVERHEAD_BOUNCES] =
+            {2, "fetching managed pages here that the host keeps taking back",
+             "a page is on one side at a time: let the host look once, after the last launch"},
     };
     for (const Spent *entry = spent.items; entry < spent.items + spent.count; entry++) {
         if (entry->count < words[entry->kind].least_count ||

@@ -10,9 +10,11 @@ typedef enum {
     OVERHEAD_ALLOCATIONS,
     OVERHEAD_WAITS,
     OVERHEAD_PAGEABLE_COPIES,
+    OVERHEAD_FAULTS,
+    OVERHEAD_BOUNCES,
 } Overhead;
 
-/* Time that the host need not have spent at this place. */
+/* Time that need not have been spent at this place. */
 void overhead_note(Overhead kind, Origin place, double seconds);
 void overhead_forget(void);
 void advise_on_overheads(double total_seconds);

@@ -1,6 +1,7 @@
 #include "vgpu/model/bottleneck.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "vgpu/checkers/describe.h"
 #include "vgpu/checkers/report.h"
@@ -15,18 +16,16 @@ typedef struct {
 } Spending;
 
 static struct {
-    bool is_on, has_pageable;
-    Spending kernels, copies, allocations;
+    bool is_on, has_pageable, has_bounced;
+    Spending kernels, copies, allocations, moves[MOVE_KIND_COUNT];
     double upload_seconds;
     Bound bound; /* of the longest launch */
     Words kernel;
 } ledger;
 
 void bottleneck_begin(void) {
+    memset(&ledger, 0, sizeof ledger);
     ledger.is_on = true;
-    ledger.has_pageable = false;
-    ledger.upload_seconds = 0;
-    ledger.kernels = ledger.copies = ledger.allocations = (Spending){0};
 }
 
 /* True if this is the longest so far. */
@@ -62,6 +61,58 @@ void bottleneck_note_copy(Origin place, Route route, uint64_t bytes, bool is_pag
 
 void bottleneck_note_allocation(Origin place, double seconds) {
     spend(&ledger.allocations, place, seconds);
+}
+
+void bottleneck_note_move(MoveKind kind, Origin place, Move move) {
+    spend(&ledger.moves[kind], place, move.seconds);
+    ledger.moves[kind].bytes += move.bytes;
+    ledger.has_bounced |= move.is_return;
+}
+
+/* The costliest kind of move, if all of them together take longer than `other_seconds`. Some
+ * prefetching is needed, so it is blamed only if the other kinds are small beside it. */
+static const Spending *worst_moves(double other_seconds) {
+    const Spending *prefetches = &ledger.moves[MOVE_PREFETCH];
+    const Spending *worst = ledger.moves;
+    double seconds = 0;
+    for (const Spending *moves = ledger.moves; moves < ledger.moves + MOVE_KIND_COUNT; moves++) {
+        seconds += moves->seconds;
+        worst = moves != prefetches && moves->seconds > worst->seconds ? moves : worst;
+    }
+    return seconds <= other_seconds                   ? NULL
+           : worst->seconds < prefetches->seconds / 3 ? prefetches
+                                                      : worst;
+}
+
+static const char *help_with_prefetches(const Spending *prefetches) {
+    return (double)prefetches->count * profile.prefetch_start > prefetches->seconds / 3
+               ? "each prefetch has a fixed cost: make fewer, larger ones"
+               : "the bus is far slower than the device: does any data cross it needlessly?";
+}
+
+static void blame_moves(Finding *finding, const Spending *moves, double total) {
+    Words amount;
+    SET_FIELD(amount.text, "%.0f MB of managed memory, in %.2f ms: %.0f%% of the time",
+              moves->bytes / 1e6, 1e3 * moves->seconds, 100 * MIN_OF(moves->seconds / total, 1));
+    const char *help = NULL;
+    if (moves == &ledger.moves[MOVE_PREFETCH]) {
+        SET_FIELD(finding->message, "%" PRIu64 " prefetches move %s", moves->count, amount.text);
+        help = help_with_prefetches(moves);
+    } else if (moves == &ledger.moves[MOVE_ADVICE]) {
+        SET_FIELD(finding->message, "`cudaMemAdvise` goes through %s", amount.text);
+        help = "advice costs time for each page, and pays only if the pages are used many times";
+    } else if (moves == &ledger.moves[MOVE_REMOTE]) {
+        SET_FIELD(finding->message, "kernels reach over the bus for %s", amount.text);
+        help = "pages that stay on the host cross the bus at every use: prefetch what is reused";
+    } else {
+        SET_FIELD(finding->message, "page faults on the %s fetch %s",
+                  moves == &ledger.moves[MOVE_HOST_FAULT] ? "host" : "device", amount.text);
+        help = ledger.has_bounced
+                   ? "pages go back and forth: keep the host off them between launches"
+                   : "a prefetch is several times as fast: does one cover every byte, before its "
+                     "first use?";
+    }
+    SET_FIELD(finding->help, "%s", help);
 }
 
 static void blame_copies(Finding *finding, double total) {
@@ -105,6 +156,8 @@ void bottleneck_report(double total) {
     const Spending *most = &ledger.kernels;
     most = ledger.copies.seconds > most->seconds ? &ledger.copies : most;
     most = ledger.allocations.seconds > most->seconds ? &ledger.allocations : most;
+    const Spending *moves = worst_moves(most->seconds);
+    most = moves ? moves : most;
     Origin place =
         most == &ledger.kernels && ledger.bound.line ? origin_at(ledger.bound.line) : most->place;
     Finding *finding = report_begin(FINDING_SLOW, place, (Origin){0});
@@ -114,10 +167,14 @@ void bottleneck_report(double total) {
     double if_overlapped = MAX_OF(MAX_OF(ledger.upload_seconds, ledger.kernels.seconds),
                                   ledger.copies.seconds - ledger.upload_seconds);
     double accounted = ledger.kernels.seconds + ledger.copies.seconds + ledger.allocations.seconds;
+    for (size_t i = 0; i < MOVE_KIND_COUNT; i++)
+        accounted += ledger.moves[i].seconds;
     if (accounted < total / 2) {
         SET_FIELD(finding->message, "host code and its calls take %.0f%% of the time",
                   100 * (1 - accounted / total));
         SET_FIELD(finding->help, "what does the host do, or wait for, while the device is idle?");
+    } else if (moves) {
+        blame_moves(finding, moves, total);
     } else if (most == &ledger.allocations) {
         SET_FIELD(finding->message, "allocating and freeing memory takes %.0f%% of the time",
                   100 * most->seconds / total);

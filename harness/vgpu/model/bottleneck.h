@@ -2,6 +2,7 @@
 #ifndef VGPU_MODEL_BOTTLENECK_H
 #define VGPU_MODEL_BOTTLENECK_H
 
+#include "vgpu/model/migration.h"
 #include "vgpu/model/timeline.h"
 
 /* Nothing is noted between bottleneck_report and the next bottleneck_begin. */
@@ -10,6 +11,7 @@ void bottleneck_begin(void);
 void bottleneck_note_launch(Grid *grid, GridTime own, GridTime with_children);
 void bottleneck_note_copy(Origin place, Route route, uint64_t bytes, bool is_pageable);
 void bottleneck_note_allocation(Origin place, double seconds);
+void bottleneck_note_move(MoveKind kind, Origin place, Move move);
 void bottleneck_report(double total_seconds);
 
 #endif

@@ -20,6 +20,13 @@ typedef struct {
     double launch_call, copy_call, small_call, wait_call, host_access;
     double device_allocation, pinning_per_byte, registering_per_byte;
 
+    /* Managed memory: bytes a second, and the fixed costs. */
+    double prefetch_up_bandwidth, prefetch_down_bandwidth, prefetch_start;
+    double device_fault_bandwidth, device_fault_start, host_fault_bandwidth, host_fault_start;
+    double read_mostly_bandwidth; /* of giving that advice */
+    /* For pages that stay on the host: mapping them on advice or on a fault, and using them. */
+    double mapping_bandwidth, mapping_fault_bandwidth, remote_bandwidth;
+
     /* From a stream being ready to its work being under way. */
     double kernel_start, copy_start;
     double first_child;               /* once for a host launch that has any */

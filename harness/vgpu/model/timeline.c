@@ -21,6 +21,10 @@ double timeline_kernel(double ready, GridTime time) {
     return end;
 }
 
+double timeline_prefetch(double ready, bool to_device, double seconds) {
+    return occupy(to_device ? &timeline.upload_free : &timeline.download_free, ready, seconds);
+}
+
 void timeline_issue_copy(Route route, uint64_t bytes, bool is_pageable) {
     timeline.host += profile.copy_call;
     if (route == ROUTE_UPLOAD && is_pageable)

@@ -26,6 +26,7 @@ extern Timeline timeline;
  */
 double timeline_kernel(double ready, GridTime time);
 double timeline_copy(double ready, Route route, uint64_t bytes, bool is_pageable);
+double timeline_prefetch(double ready, bool to_device, double seconds);
 /* What a copy's call costs the host before the copy is queued. */
 void timeline_issue_copy(Route route, uint64_t bytes, bool is_pageable);
 

@@ -20,6 +20,7 @@ Allocation *allocation_make(MemoryKind kind, uint64_t size, Origin origin) {
     if (!allocation)
         return NULL;
     allocation->made = origin;
+    runtime.has_managed |= kind == MEMORY_MANAGED;
     /* A sample's results are not looked at, and filling memory would be most of its cost. */
     if (!runtime.options.sample && kind != MEMORY_MANAGED)
         memory_poison(allocation->storage, size);
@@ -76,6 +77,7 @@ cudaError_t allocation_serve(void **pointer, MemoryKind kind, size_t size) {
         report_too_large("this much memory", origin_here());
     if (!allocation)
         return cudaErrorMemoryAllocation;
+    runtime.tally.managed_allocations += kind == MEMORY_MANAGED;
     note_churn(allocation);
     charge(allocation);
     *pointer = address_as_pointer(allocation->address);

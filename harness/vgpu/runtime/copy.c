@@ -116,10 +116,12 @@ static void move_rows(const Copy *copy, Allocation *to, Allocation *from) {
             ANNOUNCE(transfer, &(Transfer){.allocation = from,
                                            .offset = source_offset,
                                            .size = width,
-                                           .destination = is_on_device(to) ? 0 : target});
+                                           .destination = is_on_device(to) ? 0 : target,
+                                           .origin = streams_running_origin()});
         if (!is_pageable(to))
-            ANNOUNCE(transfer, &(Transfer){to, target - to->address, width, true, from,
-                                           source_offset, .fill = copy->fill});
+            ANNOUNCE(transfer,
+                     &(Transfer){to, target - to->address, width, true, from, source_offset,
+                                 .fill = copy->fill, .origin = streams_running_origin()});
         if (copy->is_fill)
             memset(bytes_at(to, target), copy->fill, width);
         else
@@ -137,6 +139,9 @@ static double perform(void *payload, double ready) {
     if (runtime.sticky == cudaSuccess && !is_pointless && !(to && to->is_freed) &&
         !(from && from->is_freed))
         move_rows(copy, to, from);
+    ready += managed_charge_copy(copy->to.address, span_of(copy, copy->to), true);
+    if (from)
+        ready += managed_charge_copy(copy->from.address, span_of(copy, copy->from), false);
     double end = timeline_copy(ready, issued->route, volume_of(copy), issued->is_pageable);
     free(issued->staged);
     free(issued);

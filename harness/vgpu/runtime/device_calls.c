@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "vgpu/checkers/checkers.h"
 #include "vgpu/runtime/runtime.h"
 
 uint64_t native_argument(const NativeCall *call, size_t index, size_t size) {
@@ -27,8 +26,7 @@ const char *native_string(const NativeCall *call, uint64_t address) {
     return bytes && memchr(bytes, 0, available) ? (const char *)bytes : NULL;
 }
 
-/* Stores an answer through the call's first argument. */
-static uint64_t answer(const NativeCall *call, uint64_t value, size_t size) {
+uint64_t native_answer(const NativeCall *call, uint64_t value, size_t size) {
     uint64_t available = 0;
     uint8_t *bytes = exec_peek(call->warp, call->lane, native_argument(call, 0, 8), &available);
     if (!bytes || available < size)
@@ -57,54 +55,9 @@ static uint64_t fail_assertion(const NativeCall *call) {
                         .text = string_argument(call, 0)});
 }
 
-static uint64_t heap_in_use;
-
-void device_heap_reset(void) {
-    heap_in_use = 0;
-    heap_ran_out = (Origin){0};
-}
-
-static uint64_t allocate(const NativeCall *call, uint64_t size) {
-    if (size > runtime.heap_limit - MIN_OF(heap_in_use, runtime.heap_limit)) {
-        heap_ran_out = native_origin(call);
-        return 0;
-    }
-    Allocation *allocation = allocation_make(MEMORY_HEAP, MAX_OF(size, 1), native_origin(call));
-    heap_in_use += allocation ? allocation->size : 0;
-    return allocation ? allocation->address : 0;
-}
-
-static uint64_t device_malloc(const NativeCall *call) {
-    return allocate(call, native_argument(call, 0, 8));
-}
-
-static uint64_t device_cuda_malloc(const NativeCall *call) {
-    uint64_t address = allocate(call, native_argument(call, 1, 8));
-    return address ? answer(call, address, 8) : native_status(call, cudaErrorMemoryAllocation);
-}
-
-static uint64_t device_free(const NativeCall *call) {
-    uint64_t address = native_argument(call, 0, 8);
-    Allocation *allocation = memory_find(address);
-    if (allocation && allocation->kind == MEMORY_HEAP && !allocation->is_freed &&
-        allocation->address == address) {
-        heap_in_use -= allocation->size;
-        allocation_free(allocation, native_origin(call));
-    } else if (address) {
-        Finding *finding = report_begin(FINDING_INVALID_FREE, native_origin(call), (Origin){0});
-        if (finding) {
-            SET_FIELD(finding->message, "a kernel frees memory that %s",
-                      allocation && allocation->is_freed ? "is already freed"
-                                                         : "no kernel allocated");
-            report_send(finding);
-        }
-    }
-    return cudaSuccess;
-}
-
 static uint64_t create_handle(const NativeCall *call) {
     static uint64_t next_handle = 0x100;
-    return answer(call, next_handle++, 8);
+    return native_answer(call, next_handle++, 8);
 }
 
 static uint64_t succeed(const NativeCall *call) {
@@ -119,17 +72,17 @@ static uint64_t wait_for_event(const NativeCall *call) {
 }
 
 static uint64_t get_device(const NativeCall *call) {
-    return answer(call, 0, 4);
+    return native_answer(call, 0, 4);
 }
 
 static uint64_t get_device_count(const NativeCall *call) {
-    return answer(call, 1, 4);
+    return native_answer(call, 1, 4);
 }
 
 static uint64_t get_attribute(const NativeCall *call) {
     int value =
         device_attribute((enum cudaDeviceAttr)native_argument(call, 1, 4), native_origin(call));
-    return answer(call, (uint64_t)value, 4);
+    return native_answer(call, (uint64_t)value, 4);
 }
 
 static uint64_t place_string(const char *string) {
@@ -154,10 +107,10 @@ NativeFunction device_function_named(const char *name) {
     } functions[] = {
         {"vprintf", native_printf},
         {"__assertfail", fail_assertion},
-        {"malloc", device_malloc},
-        {"free", device_free},
-        {"__cudaCDP2Malloc", device_cuda_malloc},
-        {"__cudaCDP2Free", device_free},
+        {"malloc", native_malloc},
+        {"free", native_free},
+        {"__cudaCDP2Malloc", native_cuda_malloc},
+        {"__cudaCDP2Free", native_free},
         {"__cudaCDP2GetParameterBufferV2", native_get_parameter_buffer},
         {"__cudaCDP2LaunchDeviceV2", native_launch},
         {"__cudaCDP2MemcpyAsync", native_copy},

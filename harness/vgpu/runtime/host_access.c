@@ -79,9 +79,12 @@ static void check_download(uint64_t address, size_t size, const void *code) {
 
 static inline void note(const void *start, size_t size, bool is_write, const void *code) {
     uint64_t address = (uintptr_t)start;
-    if (memory_may_be_shared_with_host(address) && !runtime.is_quiet &&
-        (!runtime.options.sample || (!is_write && streams_queued() > 0)))
-        announce(start, size, is_write, "the host", code);
+    if (memory_may_be_shared_with_host(address) && !runtime.is_quiet) {
+        if (!runtime.options.sample || (!is_write && streams_queued() > 0))
+            announce(start, size, is_write, "the host", code);
+        if (runtime.has_managed)
+            managed_charge_host(address, size, is_write);
+    }
     if (!is_write && address < downloads_unwritten.high && address >= downloads_unwritten.low &&
         size - 1 < sizeof(uint64_t) && !runtime.is_quiet)
         check_download(address, size, code);

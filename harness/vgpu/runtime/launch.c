@@ -180,10 +180,13 @@ static _Noreturn void stop_endless_launches(const Grid *grid) {
  * launches go last, when their parent no longer counts as pending. */
 static GridTime run_family(Grid *grid) {
     FamilyTime family = {0};
+    double paging = 0;
     if (grid->depth > DEEPEST_CHILD)
         stop_endless_launches(grid);
     if (runtime.sticky == cudaSuccess) {
+        device_heap_begin_grid();
         runtime.sticky = error_of(exec_run_grid(grid));
+        paging = managed_charge_grid(grid);
         family.parent = model_grid(grid);
         count_grid(grid);
         if (report_wants_kernels())
@@ -205,7 +208,7 @@ static GridTime run_family(Grid *grid) {
     GridTime time = model_family(&family);
     if (!grid->parent && runtime.sticky == cudaSuccess)
         bottleneck_note_launch(grid, family.parent, time);
-    return time;
+    return (GridTime){time.alone + paging, time.device + paging};
 }
 
 static double perform(void *payload, double ready) {
@@ -244,6 +247,7 @@ static cudaError_t launch(const void *function, dim3 blocks, dim3 threads, void 
         memcpy(grid.parameters + kernel->parameters.items[i].offset, arguments[i],
                kernel->parameters.items[i].size);
     timeline.host += profile.launch_call;
+    device_heap_note_launch(&grid);
     printf_flush();
     note_needless_wait(&grid);
     host_timers_conclude();

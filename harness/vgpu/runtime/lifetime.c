@@ -20,6 +20,7 @@ static void subscribe(const VgpuOptions *options) {
     } all[] = {
         {&fault_checker, true},
         {&counter_observer, true},
+        {&migration_observer, true},
         {&ordering_observer, checks},
         {&race_checker, checks},
         {&uninitialized_checker, checks},
@@ -146,6 +147,8 @@ void vgpu_watch_end(VgpuWatched *watched) {
         bottleneck_report(timeline.host - watch.start);
     }
     report_flush();
+    device_heap_conclude(watch.first_allocation);
+    runtime.tally.managed_bytes_left = migration_results_on_device();
     *watched = (VgpuWatched){runtime.tally, (int)runtime.injected, text_string(printf_watched()),
                              printf_watched()->length};
     watched->tally.host_waits = host_waits;

@@ -157,6 +157,8 @@ static cudaError_t set_limit(enum cudaLimit name, size_t value) {
         return cudaErrorInvalidValue;
     if (!limit_named(name))
         return cudaErrorUnsupportedLimit;
+    if (name == cudaLimitMallocHeapSize)
+        return device_heap_set_limit(value);
     /* Work that is queued keeps the limits that it was launched under. */
     streams_run_queued();
     *limit_named(name) = name == cudaLimitStackSize ? round_up(value, 16) : value;

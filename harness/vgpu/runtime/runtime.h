@@ -33,6 +33,7 @@ typedef struct {
     bool is_quiet;       /* the watcher's own code is: what it does is no finding */
     bool host_polls;     /* queued work runs because the host keeps reading memory */
     bool finishing_work; /* queued work is being carried out */
+    bool has_managed;    /* some managed memory has been allocated */
     size_t heap_limit, printf_limit, pending_launch_limit;
 } Runtime;
 
@@ -94,6 +95,8 @@ bool streams_have_finished(const StreamClock *clock);
 /* The modelled time at which that work, which has been done, ended. */
 double streams_end_time(const StreamClock *clock);
 size_t streams_queued(void);
+/* Where the work that is being done, or was done last, had been issued. */
+const Origin *streams_running_origin(void);
 /* Launches and copies that the host has not waited for. */
 uint64_t streams_unfinished(void);
 /* Lets the device do what is queued, without the host having waited for it. */
@@ -129,6 +132,13 @@ cudaError_t allocation_serve(void **pointer, MemoryKind kind, size_t size);
 cudaError_t allocation_releasable(const void *pointer, bool wants_pinned, Allocation **found);
 extern const char ALLOCATION_PARTNERS[];
 
+/* ---- managed.c: each moves the pages that are used, and does nothing for other memory. */
+
+/* These give the seconds that the grid or the copy is held up. */
+double managed_charge_grid(Grid *grid);
+double managed_charge_copy(uint64_t address, uint64_t size, bool is_write);
+void managed_charge_host(uint64_t address, uint64_t size, bool is_write);
+
 /* ---- properties.c */
 
 void device_limits_reset(void);
@@ -145,12 +155,13 @@ void launch_add_child(Grid *parent, Grid *child);
 
 /* ---- device_*.c and printf.c: what kernels can call. */
 
-void device_heap_reset(void);
 NativeFunction device_function_named(const char *name);
 uint64_t native_argument(const NativeCall *call, size_t index, size_t size);
 Origin native_origin(const NativeCall *call);
 /* Records a failure as the thread's last error, and gives it. */
 uint64_t native_status(const NativeCall *call, cudaError_t status);
+/* Stores an answer through the call's first argument. */
+uint64_t native_answer(const NativeCall *call, uint64_t value, size_t size);
 /* Null if the address holds no complete string. */
 const char *native_string(const NativeCall *call, uint64_t address);
 
@@ -163,6 +174,17 @@ uint64_t native_fill(const NativeCall *call);
 uint64_t native_get_last_error(const NativeCall *call);
 uint64_t native_peek_last_error(const NativeCall *call);
 void device_launch_forget_findings(void);
+
+uint64_t native_malloc(const NativeCall *call);
+uint64_t native_cuda_malloc(const NativeCall *call);
+uint64_t native_free(const NativeCall *call);
+void device_heap_reset(void);
+cudaError_t device_heap_set_limit(size_t bytes);
+/* The limit is fixed from the first launch of a kernel that may use the heap. */
+void device_heap_note_launch(const Grid *grid);
+void device_heap_begin_grid(void);
+/* Completes the tally of a watched call, whose allocations are numbered from `first_number`. */
+void device_heap_conclude(uint64_t first_number);
 
 uint64_t native_printf(const NativeCall *call);
 void printf_flush(void);

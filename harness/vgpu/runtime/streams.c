@@ -32,6 +32,7 @@ static struct {
     ARRAY_OF(Queued) queue;
     const char *host_task; /* who is announced, if the host's clock has not changed since */
     bool was_polled;
+    Origin running;
 } streams;
 
 static void clock_raise(StreamClock *clock, size_t stream, uint32_t position) {
@@ -103,7 +104,12 @@ double streams_end_time(const StreamClock *clock) {
     return end;
 }
 
+const Origin *streams_running_origin(void) {
+    return &streams.running;
+}
+
 static void perform(Queued *work) {
+    streams.running = work->task.origin;
     streams.host_task = NULL;
     ANNOUNCE(task_begins, &work->task);
     double ready = MAX_OF(work->issued, streams_end_time(&work->task.after));

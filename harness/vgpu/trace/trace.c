@@ -86,8 +86,10 @@ static void put_lines(void) {
 static void send_unsent(void) {
     if (!trace.has_begun)
         text_format(
-            &trace.unsent, "{\"t\":\"device\",\"dram\":%.0f,\"pinned\":%.0f,\"pageable\":%.0f}\n",
-            profile.dram_bandwidth, profile.pinned_bandwidth, profile.pageable_upload_bandwidth);
+            &trace.unsent,
+            "{\"t\":\"device\",\"dram\":%.0f,\"pinned\":%.0f,\"pageable\":%.0f,\"managed\":%.0f}\n",
+            profile.dram_bandwidth, profile.pinned_bandwidth, profile.pageable_upload_bandwidth,
+            profile.prefetch_up_bandwidth);
     trace.has_begun = true;
     put_lines();
     WireTrace piece;

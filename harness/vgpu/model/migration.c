@@ -1,0 +1,255 @@
+#include "vgpu/model/migration.h"
+
+#include "vgpu/exec/exec.h"
+#include "vgpu/model/counters.h"
+#include "vgpu/model/profile.h"
+
+enum {
+    PAGE_BYTES = 64 << 10 /* the least that the driver moves */
+};
+
+typedef enum {
+    ON_HOST,
+    ON_DEVICE,
+    ON_BOTH,
+} Residence;
+
+typedef struct {
+    uint8_t residence, advice;
+    bool is_mapped;          /* the device can use it where it is on the host */
+    bool is_written;         /* by the device, since the host last had it */
+    bool was_taken_back;     /* by a fault of the host's */
+    bool is_used, is_stored; /* by the running grid */
+} Page;
+
+typedef struct {
+    bool is_used; /* by the running grid */
+    size_t first_used, last_used;
+    size_t next_host_fault; /* the page after the latest */
+    Page pages[];
+} PageTable;
+
+static struct {
+    ARRAY_OF(Allocation *) allocations;
+    double load_bytes;
+} in_use;
+
+static size_t page_count(const Allocation *allocation) {
+    return (allocation->size - 1) / PAGE_BYTES + 1;
+}
+
+static double bytes_in(const Allocation *allocation, size_t page) {
+    return (double)MIN_OF(allocation->size - page * PAGE_BYTES, (uint64_t)PAGE_BYTES);
+}
+
+static PageTable *table_of(Allocation *allocation) {
+    return memory_shadow(allocation, migration_observer.slot,
+                         sizeof(PageTable) + page_count(allocation) * sizeof(Page));
+}
+
+static size_t first_page(ManagedRange range) {
+    return range.offset / PAGE_BYTES;
+}
+
+static size_t last_page(ManagedRange range) {
+    return (range.offset + range.size - 1) / PAGE_BYTES;
+}
+
+static void add(Move *move, double bytes, double bandwidth) {
+    move->bytes += bytes;
+    move->seconds += bytes / bandwidth;
+}
+
+static void bring_to_device(Page *page, double bytes, double bandwidth, Move *move) {
+    add(move, bytes, bandwidth);
+    move->is_return |= page->was_taken_back;
+    page->residence = page->advice & ADVICE_READ_MOSTLY ? ON_BOTH : ON_DEVICE;
+    page->was_taken_back = false;
+}
+
+static void bring_to_host(Page *page, double bytes, double bandwidth, Move *move) {
+    add(move, bytes, bandwidth);
+    page->residence = page->advice & ADVICE_READ_MOSTLY ? ON_BOTH : ON_HOST;
+    page->is_written = false;
+}
+
+/* False if the page stays on the host. */
+static bool device_uses(Page *page, double bytes, bool is_write, Move *faults) {
+    bool may_stay = page->advice && !(page->advice & ADVICE_READ_MOSTLY);
+    if (page->residence == ON_HOST && may_stay) {
+        if (!page->is_mapped)
+            add(faults, bytes, profile.mapping_fault_bandwidth);
+        page->is_mapped = true;
+        return false;
+    }
+    if (page->residence == ON_HOST)
+        bring_to_device(page, bytes, profile.device_fault_bandwidth, faults);
+    if (is_write)
+        page->residence = ON_DEVICE;
+    page->is_written |= is_write;
+    return true;
+}
+
+static void on_access(const Access *access) {
+    if (!access->allocation || access->allocation->kind != MEMORY_MANAGED)
+        return;
+    PageTable *table = table_of(access->allocation);
+    if (!table->is_used) {
+        ARRAY_PUSH(in_use.allocations, access->allocation);
+        table->is_used = true;
+        table->first_used = SIZE_MAX;
+        table->last_used = 0;
+    }
+    if (access->kind != ACCESS_STORE)
+        in_use.load_bytes += access->warp->weight * count_lanes(access->lanes) * access->size;
+    for (unsigned lane = 0; lane < WARP_SIZE; lane += access->is_dense ? WARP_SIZE - 1 : 1) {
+        size_t at = access->offsets[lane] / PAGE_BYTES;
+        table->pages[at].is_used = true;
+        table->pages[at].is_stored |= access->kind != ACCESS_LOAD;
+        table->first_used = MIN_OF(table->first_used, at);
+        table->last_used = MAX_OF(table->last_used, at);
+    }
+}
+
+static AllocationTraffic traffic_in(Grid *grid, const Allocation *allocation) {
+    const AllocationTraffic *all = counters_of(grid)->allocations;
+    for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++)
+        if (all[i].allocation == allocation)
+            return all[i];
+    return (AllocationTraffic){0};
+}
+
+/* Takes the pages after `from`, up to `last`, to be used as that one is. Gives how many. */
+static size_t spread_use(PageTable *table, size_t from, size_t last) {
+    for (size_t at = from + 1; at <= last; at++) {
+        table->pages[at].is_used = true;
+        table->pages[at].is_stored = table->pages[from].is_stored;
+    }
+    return last - from;
+}
+
+/* A sample misses pages that the whole grid would use. Its scaled traffic says how many there are:
+ * they are looked for in the narrowest gaps between those that it did use, and then past them. */
+static void complete_sample(PageTable *table, size_t pages, double bytes) {
+    static const double SURE_SHARE = 0.95;
+    size_t wanted = (size_t)MIN_OF(SURE_SHARE * bytes / PAGE_BYTES, (double)pages);
+    size_t used = 0;
+    for (size_t at = table->first_used; at <= table->last_used; at++)
+        used += table->pages[at].is_used;
+    for (size_t gap = 1; used < wanted && gap < 2 * pages; gap *= 2) {
+        for (size_t from = table->first_used, at = from + 1; at <= table->last_used; at++) {
+            if (!table->pages[at].is_used)
+                continue;
+            used += at - from - 1 <= gap ? spread_use(table, from, at - 1) : 0;
+            from = at;
+        }
+    }
+    if (used < wanted)
+        table->last_used += spread_use(table, table->last_used,
+                                       MIN_OF(table->last_used + wanted - used, pages - 1));
+}
+
+static void settle(Grid *grid, Allocation *allocation, GridMoves *moves) {
+    PageTable *table = table_of(allocation);
+    AllocationTraffic traffic = traffic_in(grid, allocation);
+    if (execution.has_skipped || grid->blocks_run < dim3_volume(grid->blocks))
+        complete_sample(table, page_count(allocation), MAX_OF(traffic.loaded, traffic.stored));
+    double used = 0;
+    double remote = 0;
+    for (size_t at = table->first_used; at <= table->last_used; at++) {
+        Page *page = &table->pages[at];
+        if (!page->is_used)
+            continue;
+        used++;
+        remote += !device_uses(page, bytes_in(allocation, at), page->is_stored, &moves->faults);
+        page->is_used = page->is_stored = false;
+    }
+    add(&moves->remote, (traffic.loaded + traffic.stored) * remote / used,
+        profile.remote_bandwidth);
+    table->is_used = false;
+}
+
+GridMoves migration_after_grid(Grid *grid) {
+    GridMoves moves = {.load_bytes = in_use.load_bytes * (double)dim3_volume(grid->blocks) /
+                                     (double)MAX_OF(grid->blocks_run, 1)};
+    for (size_t i = 0; i < in_use.allocations.count; i++)
+        settle(grid, in_use.allocations.items[i], &moves);
+    in_use.allocations.count = 0;
+    in_use.load_bytes = 0;
+    moves.faults.seconds += moves.faults.bytes > 0 ? profile.device_fault_start : 0;
+    return moves;
+}
+
+Move migration_copy_uses(ManagedRange range, bool is_write) {
+    PageTable *table = table_of(range.allocation);
+    Move move = {0};
+    for (size_t at = first_page(range); at <= last_page(range); at++)
+        if (!device_uses(&table->pages[at], bytes_in(range.allocation, at), is_write, &move))
+            move.seconds += bytes_in(range.allocation, at) / profile.remote_bandwidth;
+    move.seconds += move.bytes > 0 ? profile.device_fault_start : 0;
+    return move;
+}
+
+Move migration_host_uses(ManagedRange range, bool is_write) {
+    PageTable *table = table_of(range.allocation);
+    Move move = {0};
+    for (size_t at = first_page(range); at <= last_page(range); at++) {
+        Page *page = &table->pages[at];
+        if (page->residence == ON_DEVICE) {
+            bring_to_host(page, bytes_in(range.allocation, at), profile.host_fault_bandwidth,
+                          &move);
+            page->was_taken_back = true;
+            /* The driver fetches ahead of a host that goes through memory in order. */
+            move.seconds += at > 0 && at == table->next_host_fault ? 0 : profile.host_fault_start;
+            table->next_host_fault = at + 1;
+        }
+        if (is_write)
+            page->residence = ON_HOST;
+    }
+    return move;
+}
+
+Move migration_prefetch(ManagedRange range, bool to_device) {
+    PageTable *table = table_of(range.allocation);
+    Move move = {.seconds = profile.prefetch_start};
+    for (size_t at = first_page(range); at <= last_page(range); at++) {
+        Page *page = &table->pages[at];
+        double bytes = bytes_in(range.allocation, at);
+        if (to_device && page->residence == ON_HOST)
+            bring_to_device(page, bytes, profile.prefetch_up_bandwidth, &move);
+        else if (!to_device && page->residence == ON_DEVICE)
+            bring_to_host(page, bytes, profile.prefetch_down_bandwidth, &move);
+    }
+    return move;
+}
+
+Move migration_advise(ManagedRange range, PageAdvice advice, bool holds) {
+    PageTable *table = table_of(range.allocation);
+    Move move = {.seconds = profile.small_call};
+    for (size_t at = first_page(range); at <= last_page(range); at++) {
+        Page *page = &table->pages[at];
+        bool takes_work = holds && !(page->advice & advice) && page->residence == ON_HOST;
+        if (takes_work && advice != ADVICE_PREFERS_HOST)
+            add(&move, bytes_in(range.allocation, at),
+                advice == ADVICE_READ_MOSTLY ? profile.read_mostly_bandwidth
+                                             : profile.mapping_bandwidth);
+        page->advice = (uint8_t)(holds ? page->advice | advice : page->advice & ~advice);
+        if (advice == ADVICE_ACCESSED_BY_DEVICE)
+            page->is_mapped = holds;
+    }
+    return move;
+}
+
+uint64_t migration_results_on_device(void) {
+    size_t count = 0;
+    Allocation *const *all = memory_all(&count);
+    double bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        const PageTable *table = all[i]->shadows[migration_observer.slot].bytes;
+        for (size_t at = 0; table && at < page_count(all[i]); at++)
+            bytes += table->pages[at].is_written ? bytes_in(all[i], at) : 0;
+    }
+    return (uint64_t)bytes;
+}
+
+Observer migration_observer = {.access = on_access};

@@ -1,0 +1,110 @@
+format: 1
+title: Unified memory and the device heap
+parts:
+  - name: row_means
+    points: 24
+    habits:
+      no-leak: 2
+      errors-returned: 2
+    todos:
+      - id: 1
+        kinds: [host-pointer]
+        hints:
+          - The kernel follows each row's pointer. Which memory may that point into?
+          - >-
+            A managed pointer is the same on both sides, so the host can store one in a struct for a
+            kernel to follow. The caller's arrays are ordinary host memory, which a kernel cannot
+            use.
+          - >-
+            One memcpy fills the pool; the last offset is the number of values. Then loop over the
+            rows. Each starts at its offset into the pool, and ends where the next begins.
+      - id: 2
+        kinds: [stream-race]
+        hints:
+          - In lab 01, which call made the host wait for the kernel? Is it still here?
+          - >-
+            A launch returns at once, and reading managed memory does not wait for it. The host must
+            synchronise between the launch and its first look at the results.
+          - >-
+            Launch a thread for each row, check the launch, wait for the device and check that too.
+            Then copy each row's mean out in a plain loop.
+      - id: 3
+        kinds: [leak]
+        hints:
+          - How many bytes does the pool need, and how many the table?
+          - >-
+            cudaMallocManaged takes the address of a pointer and a size in bytes, as cudaMalloc
+            does, and cudaFree releases its memory. Freeing a null pointer is harmless.
+          - >-
+            Return early with no rows. Start both pointers as null, keep a status, and take each
+            step only while it is cudaSuccess. Then free both, passing each result through
+            first_error.
+  - name: stack_frames
+    points: 40
+    timing:
+      points: 30
+      full_at: 1.75
+      none_at: 3
+    todos:
+      - id: 4
+        kinds: [stream-race, refused-call]
+        hints:
+          - Where is each array when the call begins, who uses it next, and who after that?
+          - >-
+            A prefetch is queued in a stream, like a copy, and moves a range of bytes in bulk. It
+            changes no value, and the host does not wait for it or for the kernel before it.
+          - >-
+            Return early with no pixels. Prefetch both arrays to the device, launch, and prefetch
+            the image to the host, all in one stream. Then wait for the device.
+    speed_hints:
+      - >-
+        Which pages does the kernel touch, and which of them have been sent ahead?
+      - >-
+        A page that no prefetch covered arrives by a fault, several times as slowly. That goes for
+        pages that are only written too. Each prefetch also has a fixed cost.
+      - >-
+        Before the launch, make one prefetch for all the frames and one for the image, with sizes in
+        bytes. Bring only the image back, and let the host touch nothing in between.
+  - name: row_medians
+    points: 16
+    habits:
+      no-leak: 3
+    todos:
+      - id: 5
+        kinds: [leak]
+        hints:
+          - Why can the copy not be a local array, as in `float copy[length]`?
+          - >-
+            malloc, memcpy and free work in a kernel as they do in C, with sizes in bytes. Each
+            thread that calls malloc gets a block of its own, which outlives the kernel unless it is
+            freed.
+          - >-
+            Find this thread's row, and guard it. Allocate room for the row, test the pointer, and
+            copy the row in. Store what sort_for_median gives, and then free the copy.
+  - name: count_distinct
+    points: 20
+    habits:
+      no-leak: 3
+    todos:
+      - id: 6
+        kinds: [leak]
+        hints:
+          - How many ids are there from 7 to 9? What does malloc give if it has no room?
+          - >-
+            A new block holds leftovers, and memset clears it. The heap never grows, so malloc can
+            give null, and that is how a row's span turns out to be too wide. A span needs a size_t.
+          - >-
+            Allocate a byte for each id in the span; on null, store -1 and return. Clear the table.
+            For each id, count it if its byte, at the id less the lowest, is still clear, and set
+            that byte. Store the count, and free.
+      - id: 7
+        kinds: [refused-call]
+        hints:
+          - What happens to your code on the second call?
+          - >-
+            cudaDeviceSetLimit with cudaLimitMallocHeapSize sizes the heap, in bytes. It fails once
+            a kernel that uses the heap has been launched, so the first call must ask for enough for
+            all that follow.
+          - >-
+            Choose one size for every call. Read the present limit with cudaDeviceGetLimit, and set
+            it only if it is smaller than that.

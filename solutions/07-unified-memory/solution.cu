@@ -1,0 +1,218 @@
+/* Lab 07: unified memory, which host and device share, and the heap that kernels allocate from. */
+#include <cuda_runtime.h>
+#include <string.h>
+
+/* Makes a CUDA call and, if it fails, returns its error from the enclosing function. */
+#define CHECK(call)                                                                                \
+    do {                                                                                           \
+        cudaError_t check_status = (call);                                                         \
+        if (check_status != cudaSuccess)                                                           \
+            return check_status;                                                                   \
+    } while (0)
+
+/* For clean-up, which must go on after a failure: keeps the earlier error. */
+cudaError_t first_error(cudaError_t earlier, cudaError_t later) {
+    return earlier != cudaSuccess ? earlier : later;
+}
+
+enum {
+    THREADS = 256
+};
+
+unsigned blocks_for(size_t count) {
+    return (unsigned)((count + THREADS - 1) / THREADS);
+}
+
+/* ---- Part 1: pointers that work on both sides. */
+
+struct Row {
+    const float *values;
+    int length;
+    float mean;
+};
+
+/* A thread for each row. */
+__global__ void mean_kernel(Row *table, int rows) {
+    int r = blockIdx.x * blockDim.x + threadIdx.x;
+    if (r >= rows)
+        return;
+    float sum = 0.0f;
+    for (int k = 0; k < table[r].length; k++)
+        sum += table[r].values[k];
+    table[r].mean = sum / table[r].length;
+}
+
+/* `pool` has room for all the values, and `table` for all the rows. The caller owns both, so CHECK
+ * can return early from here without leaking them. */
+cudaError_t find_means(const float *values, const int *offsets, float *means, int rows, float *pool,
+                       Row *table) {
+    memcpy(pool, values, offsets[rows] * sizeof(float));
+    for (int r = 0; r < rows; r++) {
+        table[r].values = pool + offsets[r];
+        table[r].length = offsets[r + 1] - offsets[r];
+    }
+
+    mean_kernel<<<blocks_for(rows), THREADS>>>(table, rows);
+    CHECK(cudaGetLastError());
+    CHECK(cudaDeviceSynchronize()); /* no copy waits for the kernel, so the host itself must */
+    for (int r = 0; r < rows; r++)
+        means[r] = table[r].mean;
+    return cudaSuccess;
+}
+
+/* Host pointers: means[r] = the mean of values[offsets[r] .. offsets[r + 1]). offsets[0] is 0, and
+ * no row is empty. */
+extern "C" cudaError_t row_means(const float *values, const int *offsets, float *means, int rows) {
+    if (rows == 0)
+        return cudaSuccess;
+
+    float *pool = NULL;
+    Row *table = NULL;
+    cudaError_t status = cudaMallocManaged(&pool, offsets[rows] * sizeof(float));
+    if (status == cudaSuccess)
+        status = cudaMallocManaged(&table, rows * sizeof(Row));
+    if (status == cudaSuccess)
+        status = find_means(values, offsets, means, rows, pool, table);
+
+    status = first_error(status, cudaFree(pool));
+    return first_error(status, cudaFree(table));
+}
+
+/* ---- Part 2: send the pages ahead. */
+
+enum Side {
+    TO_HOST,
+    TO_DEVICE
+};
+
+/* cudaMemPrefetchAsync, whose arguments differ between CUDA 12 and 13. It does nothing on systems
+ * that cannot prefetch, such as Windows and WSL. */
+cudaError_t prefetch(const void *start, size_t bytes, Side side, cudaStream_t stream = 0) {
+    int device = 0, can_prefetch = 0;
+    CHECK(cudaGetDevice(&device));
+    CHECK(cudaDeviceGetAttribute(&can_prefetch, cudaDevAttrConcurrentManagedAccess, device));
+    if (!can_prefetch)
+        return cudaSuccess;
+#if CUDART_VERSION >= 13000
+    cudaMemLocation to = {side == TO_HOST ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice,
+                          device};
+    return cudaMemPrefetchAsync(start, bytes, to, 0, stream);
+#else
+    return cudaMemPrefetchAsync(start, bytes, side == TO_HOST ? cudaCpuDeviceId : device, stream);
+#endif
+}
+
+/* A thread for each pixel. */
+__global__ void stack_kernel(const float *frames, float *image, size_t pixels, int count) {
+    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= pixels)
+        return;
+    float sum = 0.0f;
+    for (int f = 0; f < count; f++)
+        sum += frames[f * pixels + i];
+    image[i] = sum / count;
+}
+
+/* Managed pointers, last used by the host: image[i] = the mean of frames[f * pixels + i] over
+ * `count` frames, at least 1. On return the image is complete, and its pages are on the host. */
+extern "C" cudaError_t stack_frames(const float *frames, float *image, size_t pixels, int count) {
+    if (pixels == 0)
+        return cudaSuccess;
+
+    size_t image_bytes = pixels * sizeof(float);
+    CHECK(prefetch(frames, count * image_bytes, TO_DEVICE));
+    CHECK(prefetch(image, image_bytes, TO_DEVICE)); /* a store faults just as a load does */
+    stack_kernel<<<blocks_for(pixels), THREADS>>>(frames, image, pixels, count);
+    CHECK(cudaGetLastError());
+    CHECK(prefetch(image, image_bytes, TO_HOST)); /* the stream holds it until the kernel ends */
+    return cudaDeviceSynchronize();               /* the caller reads the image next */
+}
+
+/* ---- Part 3: scratch space of a thread's own. */
+
+/* Sorts the values, in place, and gives the middle one, or the mean of the middle two. */
+__device__ float sort_for_median(float *values, int length) {
+    for (int sorted = 1; sorted < length; sorted++) {
+        float next = values[sorted];
+        int k = sorted;
+        for (; k > 0 && values[k - 1] > next; k--)
+            values[k] = values[k - 1];
+        values[k] = next;
+    }
+    return (values[(length - 1) / 2] + values[length / 2]) / 2;
+}
+
+/* A thread for each row. */
+__global__ void median_kernel(const float *values, float *medians, int rows, int length) {
+    int r = blockIdx.x * blockDim.x + threadIdx.x;
+    if (r >= rows)
+        return;
+
+    size_t bytes = length * sizeof(float);
+    float *copy = (float *)malloc(bytes);
+    if (!copy) {
+        medians[r] = NAN;
+        return;
+    }
+    memcpy(copy, values + (size_t)r * length, bytes);
+    medians[r] = sort_for_median(copy, length);
+    free(copy);
+}
+
+/* Device pointers: medians[r] = the median of row r, whose `length` values, at least 1, start at
+ * index r * length. All the rows together fit in the heap as it is. */
+extern "C" cudaError_t row_medians(const float *values, float *medians, int rows, int length) {
+    if (rows == 0)
+        return cudaSuccess;
+    median_kernel<<<blocks_for(rows), THREADS>>>(values, medians, rows, length);
+    return cudaGetLastError();
+}
+
+/* ---- Part 4: a size that only the kernel knows, and a heap that can run out. */
+
+/* A thread for each row. */
+__global__ void distinct_kernel(const size_t *ids, int *counts, int rows, int length) {
+    int r = blockIdx.x * blockDim.x + threadIdx.x;
+    if (r >= rows)
+        return;
+    const size_t *row = ids + (size_t)r * length;
+    size_t lowest = row[0], highest = row[0];
+    for (int k = 1; k < length; k++) {
+        lowest = min(lowest, row[k]);
+        highest = max(highest, row[k]);
+    }
+
+    size_t span = highest - lowest + 1;
+    unsigned char *seen = (unsigned char *)malloc(span);
+    if (!seen) {
+        counts[r] = -1;
+        return;
+    }
+    memset(seen, 0, span); /* the block holds whatever its last owner left there */
+    int count = 0;
+    for (int k = 0; k < length; k++) {
+        count += !seen[row[k] - lowest];
+        seen[row[k] - lowest] = 1;
+    }
+    counts[r] = count;
+    free(seen);
+}
+
+/* Device pointers: counts[r] = how many different ids row r has, laid out as in row_medians; or -1
+ * if they span 2^40 or more, which no heap can hold. The other rows' spans add up to at most
+ * 10 MiB. It is called many times in one process. */
+extern "C" cudaError_t count_distinct(const size_t *ids, int *counts, int rows, int length) {
+    if (rows == 0)
+        return cudaSuccess;
+
+    /* Far more than the tables need, since the allocator rounds them up. The first launch fixes the
+     * limit, and after that even setting it to the same value fails. */
+    const size_t heap_bytes = 32 << 20;
+    size_t limit = 0;
+    CHECK(cudaDeviceGetLimit(&limit, cudaLimitMallocHeapSize));
+    if (limit < heap_bytes)
+        CHECK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, heap_bytes));
+
+    distinct_kernel<<<blocks_for(rows), THREADS>>>(ids, counts, rows, length);
+    return cudaGetLastError();
+}

@@ -23,7 +23,17 @@ typedef struct {
     Digest identity; /* of its executable */
 } Par;
 
-static bool build_par(const void *context, Text *executable, Error *error) {
+/* Gives the registers that its kernels need, a null, and the executable. */
+static bool read_built(const Build *build, ProgramKind kind, Text *built, Error *error) {
+    if (kind != PROGRAM_GPU &&
+        !file_read(path_join(build->folder.text, BUILD_RESOURCES).text, SIZE_MAX, built, error))
+        return false;
+    text_append(built, "", 1);
+    return file_read(path_join(build->folder.text, program_file(kind)).text, SIZE_MAX, built,
+                     error);
+}
+
+static bool build_par(const void *context, Text *built, Error *error) {
     const Par *par = context;
     Build build;
     build_run(&build, par->machine,
@@ -34,8 +44,7 @@ static bool build_par(const void *context, Text *executable, Error *error) {
                               .for_gpu = par->kind == PROGRAM_GPU});
     /* The compiler's words are left out: they could quote the solution to a student. */
     bool ok = build.status == BUILD_OK
-                  ? file_read(path_join(build.folder.text, program_file(par->kind)).text, SIZE_MAX,
-                              executable, error)
+                  ? read_built(&build, par->kind, built, error)
                   : error_set(error, "the solution of %s does not build; run `grader verify`",
                               par->lab->id);
     if (build.status == BUILD_FAULT)
@@ -46,12 +55,14 @@ static bool build_par(const void *context, Text *executable, Error *error) {
 
 /* Puts par's executable in a folder of its own, for the caller to remove. */
 static bool install_par(const Par *par, Path *folder, Error *error) {
-    Text executable = {0};
-    bool ok = cache_get(&par->machine->cache, &par->identity, build_par, par, &executable, error) &&
-              sandbox_make_folder(&par->machine->sandbox, folder, error) &&
-              file_put(path_join(folder->text, program_file(par->kind)).text, executable.data,
-                       executable.length, error);
-    text_free(&executable);
+    Text built = {0};
+    bool ok = cache_get(&par->machine->cache, &par->identity, build_par, par, &built, error);
+    size_t split = strlen(text_string(&built));
+    ok = ok && sandbox_make_folder(&par->machine->sandbox, folder, error) &&
+         file_put(path_join(folder->text, BUILD_RESOURCES).text, built.data, split, error) &&
+         file_put(path_join(folder->text, program_file(par->kind)).text, built.data + split + 1,
+                  built.length - split - 1, error);
+    text_free(&built);
     return ok;
 }
 

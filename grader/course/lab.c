@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "course/yaml_reader.h"
+#include "system/fields.h"
 
 const HabitKind habit_kinds[HABIT_COUNT] = {
     {"no-leak", HABIT_NO_LEAK},
@@ -34,7 +35,8 @@ static void read_habits(YamlReader *reader, const yaml_node_t *node, Part *part)
 
 static Todo read_todo(YamlReader *reader, const yaml_node_t *node) {
     reader_expect_keys(reader, node, KEYS("id", "hints", "kinds"));
-    Todo todo = {.id = (unsigned)reader_number(reader, reader_required(reader, node, "id"), 0)};
+    Todo todo = {.id = (unsigned)reader_number(reader, reader_required(reader, node, "id"), 0),
+                 .line = reader_line(node)};
     todo.hints = reader_strings(reader, reader_required(reader, node, "hints"));
     if (todo.hints.count != HINTS_PER_TODO)
         reader_fail(reader, node, "a TODO needs %d hints, not %zu", HINTS_PER_TODO,
@@ -64,8 +66,8 @@ bool part_points_add_up(const Part *part, Error *error) {
 static Part read_part(YamlReader *reader, const yaml_node_t *node) {
     reader_expect_keys(reader, node,
                        KEYS("name", "points", "timing", "habits", "todos", "speed_hints"));
-    Part part = {.name =
-                     alloc_string(reader_string(reader, reader_required(reader, node, "name")))};
+    Part part = {.name = alloc_string(reader_string(reader, reader_required(reader, node, "name"))),
+                 .line = reader_line(node)};
     part.points = reader_number(reader, reader_required(reader, node, "points"), 0);
     const yaml_node_t *timing = reader_optional(reader, node, "timing");
     if (timing)
@@ -86,11 +88,8 @@ static Part read_part(YamlReader *reader, const yaml_node_t *node) {
 }
 
 static void read_lab(YamlReader *reader, Lab *lab) {
-    const yaml_node_t *root = reader_root(reader);
-    const yaml_node_t *format = reader_required(reader, root, "format");
-    if (reader_number(reader, format, 1) != 1)
-        reader_fail(reader, format, "this grader reads format 1 only");
-    reader_expect_keys(reader, root, KEYS("format", "title", "nvcc_flags", "parts"));
+    const yaml_node_t *root =
+        reader_versioned_root(reader, KEYS("format", "title", "nvcc_flags", "parts"));
     lab->title = alloc_string(reader_string(reader, reader_required(reader, root, "title")));
     lab->nvcc_flags = reader_strings(reader, reader_optional(reader, root, "nvcc_flags"));
     const yaml_node_t *parts = reader_required(reader, root, "parts");
@@ -110,6 +109,8 @@ static Digest version_of(const Lab *lab) {
             digest_add_file(&version, path_join(lab->folder.text, names.items[i]).text);
     strings_free(&names);
     digest_add_file(&version, lab->solution.text);
+    if (lab->release)
+        fields_digest(&version, lab->release);
     for (size_t i = 0; i < lab->nvcc_flags.count; i++)
         digest_add_string(&version, lab->nvcc_flags.items[i]);
     for (size_t i = 0; i < lab->parts.count; i++) {
@@ -125,13 +126,30 @@ long lab_number(const Lab *lab) {
     return strspn(lab->id, "0123456789") > 0 ? strtol(lab->id, NULL, 10) : -1;
 }
 
+const char *lab_shown(const Lab *lab, const char *path) {
+    size_t length = strlen(lab->home.text);
+    return text_starts_with(path, lab->home.text) && path[length] == '/' ? path + length + 1 : path;
+}
+
+bool lab_needs_solution(const Lab *lab, const char *purpose, Error *error) {
+    return !lab->release || path_exists(lab->solution.text) ||
+           error_set(error, "this is the students' copy of %s, with no solution to %s", lab->id,
+                     purpose);
+}
+
 bool lab_load(Lab *lab, const char *course_folder, const char *id, Error *error) {
     *lab = (Lab){
         .id = alloc_string(id),
+        .home = path_format("%s", course_folder),
+        .handout = path_format("%s/handouts/%s.md", course_folder, id),
         .folder = path_format("%s/labs/%s", course_folder, id),
         .skeleton = path_format("%s/labs/%s/%s.cu", course_folder, id, id),
         .solution = path_format("%s/solutions/%s/solution.cu", course_folder, id),
     };
+    Path release = path_join(lab->folder.text, LAB_RELEASE_FILE);
+    if (path_exists(release.text) &&
+        !(lab->release = fields_load(release.text, LAB_RELEASE_FORMAT, error)))
+        return false;
     YamlReader reader;
     if (!reader_open(&reader, path_join(lab->folder.text, "lab.yaml").text, error))
         return false;
@@ -153,6 +171,7 @@ void lab_free(Lab *lab) {
     }
     free(lab->parts.items);
     strings_free(&lab->nvcc_flags);
+    json_decref(lab->release);
     free(lab->title);
     free(lab->id);
 }

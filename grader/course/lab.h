@@ -2,11 +2,16 @@
 #ifndef COURSE_LAB_H
 #define COURSE_LAB_H
 
+#include <jansson.h>
+
 #include "judge/judge.h"
 #include "system/digest.h"
 #include "system/files.h"
 
+#define LAB_RELEASE_FILE "release.json"
+
 enum {
+    LAB_RELEASE_FORMAT = 1,
     HABIT_COUNT = 2,
     HINTS_PER_TODO = 3
 };
@@ -22,6 +27,7 @@ typedef struct {
     unsigned id;
     Strings hints;
     Strings kinds; /* of findings that point here, wherever their line is */
+    unsigned line; /* in lab.yaml */
 } Todo;
 
 typedef struct {
@@ -37,11 +43,14 @@ typedef struct {
     double habit_points[HABIT_COUNT]; /* in the order of habit_kinds */
     ARRAY_OF(Todo) todos;
     Strings speed_hints; /* for an answer that is right and slow; may be empty */
+    unsigned line;       /* in lab.yaml */
 } Part;
 
 typedef struct {
     char *id, *title;
-    Path folder, skeleton, solution;
+    Path home; /* the course folder that it lies in, which for a borrowed lab is the stock one */
+    Path folder, skeleton, solution, handout;
+    json_t *release; /* in the students' copy, what stands in for the solution; otherwise null */
     Strings nvcc_flags;
     ARRAY_OF(Part) parts;
     Digest version; /* of all that decides a verdict or a time; points and hints are not in it */
@@ -53,6 +62,10 @@ bool lab_load(Lab *lab, const char *course_folder, const char *id, Error *error)
 void lab_free(Lab *lab);
 /* The number that its id starts with, or -1. */
 long lab_number(const Lab *lab);
+/* A path, or a message that starts with one, without the lab's `home`. */
+const char *lab_shown(const Lab *lab, const char *path);
+/* False if it was released without one. `purpose` ends the message, as in "show". */
+bool lab_needs_solution(const Lab *lab, const char *purpose, Error *error);
 /* Whether timing and habits take no more points than the part has. */
 bool part_points_add_up(const Part *part, Error *error);
 

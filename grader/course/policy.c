@@ -204,13 +204,9 @@ static void read_solutions(YamlReader *reader, const yaml_node_t *node, Policy *
 static void read_policy(Reading *reading) {
     YamlReader *reader = &reading->yaml;
     Policy *policy = reading->policy;
-    const yaml_node_t *root = reader_root(reader),
-                      *format = reader_required(reader, root, "format");
-    if (reader_number(reader, format, 1) != 1)
-        reader_fail(reader, format, "this grader reads format 1 only");
-    reader_expect_keys(reader, root,
-                       KEYS("format", "title", "timezone", "toolkit", "seed", "timing", "late",
-                            "labs", "extensions", "solutions"));
+    const yaml_node_t *root =
+        reader_versioned_root(reader, KEYS("format", "title", "timezone", "toolkit", "seed",
+                                           "timing", "late", "labs", "extensions", "solutions"));
     policy->title = text_at(reader, root, "title");
     policy->zone = text_at(reader, root, "timezone");
     if (policy->zone && !moment_zone_exists(policy->zone))

@@ -50,8 +50,12 @@ void reader_fail(YamlReader *reader, const yaml_node_t *node, const char *format
     vsnprintf(cause.message, sizeof cause.message, format, arguments);
     va_end(arguments);
     reader->failed = true;
-    SET_FIELD(reader->error.message, "%s:%zu: %s", reader->path.text,
-              node ? node->start_mark.line + 1 : 1, cause.message);
+    SET_FIELD(reader->error.message, "%s:%u: %s", reader->path.text, reader_line(node),
+              cause.message);
+}
+
+unsigned reader_line(const yaml_node_t *node) {
+    return node ? (unsigned)node->start_mark.line + 1 : 1;
 }
 
 static const yaml_node_t *node_at(YamlReader *reader, int id) {
@@ -60,6 +64,15 @@ static const yaml_node_t *node_at(YamlReader *reader, int id) {
 
 const yaml_node_t *reader_root(YamlReader *reader) {
     return yaml_document_get_root_node(&reader->document);
+}
+
+const yaml_node_t *reader_versioned_root(YamlReader *reader, const char *const *keys) {
+    const yaml_node_t *root = reader_root(reader),
+                      *format = reader_required(reader, root, "format");
+    if (reader_number(reader, format, 1) != 1)
+        reader_fail(reader, format, "this grader reads format 1 only");
+    reader_expect_keys(reader, root, keys);
+    return root;
 }
 
 /* Whether `node` has that type. A key with nothing after it holds an empty list or map. */

@@ -20,7 +20,11 @@ bool reader_close(YamlReader *reader, Error *error);
 void reader_fail(YamlReader *reader, const yaml_node_t *node, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+unsigned reader_line(const yaml_node_t *node);
+
 const yaml_node_t *reader_root(YamlReader *reader);
+/* The root of a file that must say `format: 1`, and have only these keys. */
+const yaml_node_t *reader_versioned_root(YamlReader *reader, const char *const *keys);
 const yaml_node_t *reader_optional(YamlReader *reader, const yaml_node_t *map, const char *key);
 const yaml_node_t *reader_required(YamlReader *reader, const yaml_node_t *map, const char *key);
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "judge/guard.h"
 #include "support/clock.h"
 #include "support/random.h"
 
@@ -19,12 +20,12 @@ enum {
 };
 
 _Noreturn void call_misused(const LabCall *call, const char *format, ...) {
-    LabCall *writable = (LabCall *)call;
+    Error why;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(writable->misuse.message, sizeof writable->misuse.message, format, arguments);
+    vsnprintf(why.message, sizeof why.message, format, arguments);
     va_end(arguments);
-    longjmp(*call->escape, 1);
+    guard_escape(why.message, call->part->prepare);
 }
 
 size_t call_find_argument(const LabCall *call, const char *name) {
@@ -59,19 +60,6 @@ size_t call_largest_array(const LabCall *call) {
 Finding *call_add_finding(LabCall *call, FindingKind kind) {
     ARRAY_PUSH(call->findings, (Finding){.kind = kind, .count = 1});
     return &ARRAY_LAST(call->findings);
-}
-
-static bool run_guarded(LabCall *call, void (*step)(LabCall *, const size_t *), Error *error) {
-    jmp_buf escape;
-    call->escape = &escape;
-    if (setjmp(escape) != 0) {
-        call->escape = NULL;
-        return error_set(error, "the checks of `%s` failed for %s: %s", call->part->name,
-                         call->case_name, call->misuse.message);
-    }
-    step(call, call->lab_case->size);
-    call->escape = NULL;
-    return true;
 }
 
 static void name_case(LabCall *call) {
@@ -150,7 +138,7 @@ bool call_prepare(LabCall *call, const LabPart *part, const LabCase *lab_case, C
     };
     name_case(call);
     declare_arguments(call);
-    if (!run_guarded(call, prepare_and_solve, error))
+    if (!guard_run(call, prepare_and_solve, error))
         return false;
     call->request.step_limit = mode == CALL_MODEL
                                    ? SAMPLED_STEP_LIMIT
@@ -161,7 +149,7 @@ bool call_prepare(LabCall *call, const LabPart *part, const LabCase *lab_case, C
 }
 
 bool call_judge_rules(LabCall *call, Error *error) {
-    return !call->part->rules || run_guarded(call, call->part->rules, error);
+    return !call->part->rules || guard_run(call, call->part->rules, error);
 }
 
 void call_forget_result(LabCall *call) {

@@ -2,8 +2,6 @@
 #ifndef JUDGE_CALL_H
 #define JUDGE_CALL_H
 
-#include <setjmp.h>
-
 #include "support/text.h"
 #include "wire/call.h"
 
@@ -28,10 +26,6 @@ struct LabCall {
     CallResult result;
     char *printed;
     Findings findings;
-
-    /* A misuse of the API by check.c leaves its callback through here. */
-    jmp_buf *escape;
-    Error misuse;
 };
 
 /* Makes the inputs and, unless the mode is CALL_MODEL, the expected outputs. `number` tells apart

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "judge/judge.h"
+#include "support/alloc.h"
 #include "wire/call.h"
 
 static bool is_identifier(const char *name, size_t room) {
@@ -43,26 +44,32 @@ static bool validate_part(const LabPart *part, size_t number, Error *error) {
     return validate_arguments(part, error);
 }
 
-static bool validate(const LabDefinition *lab, Error *error) {
+static bool validate(const LabDefinition *lab, size_t *culprit, Error *error) {
     if (!lab)
         return error_set(error, "check.c does not end with LAB_DEFINE");
     if (lab->api_version > LAB_API_VERSION)
         return error_set(error, "check.c was built for a newer grader (API %d)", lab->api_version);
-    for (size_t i = 0; i < lab->part_count; i++)
+    for (size_t i = 0; i < lab->part_count; i++) {
+        *culprit = i;
         if (!validate_part(&lab->parts[i], i + 1, error))
             return false;
+    }
     return true;
 }
 
-const LabDefinition *judge_load_checks(const char *shared_object, Error *error) {
+const LabDefinition *judge_load_checks(const char *shared_object, char **culprit, Error *error) {
+    *culprit = NULL;
     void *library = dlopen(shared_object, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         SET_FIELD(error->message, "cannot load the checks: %s", dlerror());
         return NULL;
     }
     const LabDefinition *lab = dlsym(library, "lab_definition");
-    if (validate(lab, error))
+    size_t part = SIZE_MAX;
+    if (validate(lab, &part, error))
         return lab;
+    if (part != SIZE_MAX && lab->parts[part].name)
+        *culprit = alloc_string(lab->parts[part].name);
     dlclose(library);
     return NULL;
 }

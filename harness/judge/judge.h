@@ -12,9 +12,16 @@
 /* ---- A lab's checks. */
 
 /* Loads a check.c that was compiled to a shared object; it stays loaded. The executable must
- * export the lab_* functions. Null, with the cause, if it is malformed. */
-const LabDefinition *judge_load_checks(const char *shared_object, Error *error);
+ * export the lab_* functions. Null, with the cause, if it is malformed; and then
+ * `culprit`, unless it is left null, is the name of the part at fault, for the caller to free. */
+const LabDefinition *judge_load_checks(const char *shared_object, char **culprit, Error *error);
 bool judge_part_is_timed(const LabPart *part);
+/* Writes "file:line: " for the first of these addresses that lies in a check.c, if one does. The
+ * judge puts that before a mistake that check.c makes as it runs. */
+typedef void (*JudgeLocator)(void *const *code, size_t count, Error *place);
+void judge_locate_with(JudgeLocator locate);
+/* For each argument, whether it is an output in which zeros would pass every case. */
+bool judge_zeros(const LabPart *part, uint64_t seed, bool passes[LAB_MAX_ARGUMENTS], Error *error);
 
 /* Source text, for the caller to free. The prototypes are a C++ header to force-include in a
  * submission. The stubs are a C file that needs no include path, linked beside the runner. */
@@ -36,6 +43,10 @@ typedef struct {
     JudgeProgram optimised;   /* on the virtual GPU */
     JudgeProgram unoptimised; /* the same executable, with WIRE_PTX_VARIABLE naming -O0 PTX */
     JudgeProgram gpu;         /* on the real GPU; `start` is null without one */
+
+    /* For mutants, of which it only matters whether they lose a mark. */
+    uint64_t step_limit; /* in place of the usual, generous one; 0 for that */
+    bool stops_at_leak;  /* and fails, where a leak costs points */
 } JudgeSubmission;
 
 typedef enum {
@@ -58,6 +69,7 @@ typedef struct {
     unsigned habits_kept; /* of those asked for */
     Findings findings;    /* in the order to show them; each has its case_name */
     Text output;          /* the start of what the failing case printed */
+    uint64_t most_steps;  /* warp instructions in the longest case */
 } Verdict;
 
 /* Judges correctness. `habits` is the set of Habit values that the lab gives points for. */

@@ -1,0 +1,92 @@
+#include "judge/guard.h"
+
+#include <execinfo.h>
+#include <setjmp.h>
+#include <signal.h>
+
+#include "judge/judge.h"
+
+enum {
+    MOST_FRAMES = 32,
+    HANDLER_STACK_BYTES = 1 << 16
+};
+
+static const struct {
+    int number;
+    const char *cause;
+} crashes[] = {
+    {SIGSEGV, "it crashed on a bad address, or ran out of stack"},
+    {SIGBUS, "it crashed on a bad address"},
+    {SIGFPE, "it crashed on a division by zero"},
+    {SIGILL, "it crashed on code with undefined behaviour"},
+    {SIGABRT, "it was aborted"},
+};
+
+static JudgeLocator locator;
+
+/* Of the step that is running; the judge has one thread. */
+static struct {
+    jmp_buf escape;
+    Error why;
+    volatile sig_atomic_t signal;
+    void *code[MOST_FRAMES + 1];
+    size_t depth;
+} running;
+
+void judge_locate_with(JudgeLocator locate) {
+    locator = locate;
+    backtrace(running.code, 1); /* its first use loads a library, which a handler must not do */
+}
+
+/* A return address lies just past its call; but the frame after `trampoline` was interrupted. */
+static void note_stack(const void *trampoline) {
+    void *frames[MOST_FRAMES];
+    running.depth = (size_t)backtrace(frames, MOST_FRAMES);
+    for (size_t i = 0; i < running.depth; i++)
+        running.code[i] = (char *)frames[i] - (i == 0 || frames[i - 1] != trampoline);
+}
+
+_Noreturn void guard_escape(const char *why, CheckStep culprit) {
+    SET_FIELD(running.why.message, "%s", why);
+    note_stack(NULL);
+    running.code[running.depth++] = (void *)(uintptr_t)culprit;
+    longjmp(running.escape, 1);
+}
+
+static void on_crash(int number) {
+    note_stack(__builtin_return_address(0));
+    running.signal = number;
+    longjmp(running.escape, 1);
+}
+
+static bool run_step(LabCall *call, CheckStep step) {
+    if (setjmp(running.escape) != 0)
+        return false;
+    step(call, call->lab_case->size);
+    return true;
+}
+
+bool guard_run(LabCall *call, CheckStep step, Error *error) {
+    static char handler_stack[HANDLER_STACK_BYTES];
+    stack_t stack = {.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, old_stack;
+    struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK | SA_NODEFER};
+    struct sigaction old_actions[COUNT_OF(crashes)];
+    sigaltstack(&stack, &old_stack);
+    for (size_t i = 0; i < COUNT_OF(crashes); i++)
+        sigaction(crashes[i].number, &action, &old_actions[i]);
+    running.signal = 0;
+    bool ok = run_step(call, step);
+    for (size_t i = 0; i < COUNT_OF(crashes); i++) {
+        sigaction(crashes[i].number, &old_actions[i], NULL);
+        if (crashes[i].number == running.signal)
+            SET_FIELD(running.why.message, "%s", crashes[i].cause);
+    }
+    sigaltstack(&old_stack, NULL);
+    if (ok)
+        return true;
+    Error place = {0};
+    if (locator)
+        locator(running.code, running.depth, &place);
+    return error_set(error, "%sthe checks of `%s` failed for %s: %s", place.message,
+                     call->part->name, call->case_name, running.why.message);
+}

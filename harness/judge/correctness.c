@@ -13,6 +13,7 @@ typedef struct {
     const LabPart *part;
     const JudgeSubmission *submission;
     uint64_t seed;
+    bool leak_fails;
     bool is_small[LAB_MAX_CASES]; /* of the cases that the first pass reached */
     size_t busiest_case;          /* the one with the most calls that can fail */
     uint64_t busiest_calls;
@@ -26,7 +27,11 @@ static TrialStatus run_case(const Judging *judging, Session *session, size_t num
     /* Rules are thresholds on optimised code. */
     if (session->program != &judging->submission->optimised)
         call->request.trace_values = false;
-    return trial_run(session, call);
+    if (judging->submission->step_limit)
+        call->request.step_limit = judging->submission->step_limit;
+    TrialStatus status = trial_run(session, call);
+    bool has_leaked = findings_of_kind(&call->findings, FINDING_LEAK) != NULL;
+    return status == TRIAL_PASSED && has_leaked && judging->leak_fails ? TRIAL_MISTAKE : status;
 }
 
 /* Small cases are quicker to repeat, so a larger one must make more calls to be chosen. */
@@ -55,6 +60,7 @@ static TrialStatus run_all_cases(Judging *judging, bool on_gpu, Verdict *verdict
         trial_report(verdict, &call);
         if (!on_gpu)
             note_case(judging, i, &call);
+        verdict->most_steps = MAX_OF(verdict->most_steps, call.result.tally.warp_instructions);
         call_free(&call);
     }
     if (status == TRIAL_FAULT)
@@ -121,7 +127,10 @@ static Outcome consult_gpu(Judging *judging, TrialStatus virtual_status, Verdict
 Verdict judge_part(const LabPart *part, const JudgeSubmission *submission, unsigned habits,
                    uint64_t seed) {
     Verdict verdict = {0};
-    Judging judging = {.part = part, .submission = submission, .seed = seed};
+    Judging judging = {.part = part,
+                       .submission = submission,
+                       .seed = seed,
+                       .leak_fails = submission->stops_at_leak && (habits & HABIT_NO_LEAK)};
     TrialStatus status = run_all_cases(&judging, false, &verdict);
     if (submission->unoptimised.start && (status == TRIAL_PASSED || status == TRIAL_WRONG))
         status = run_unoptimised(&judging, status, &verdict);

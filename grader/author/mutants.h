@@ -1,0 +1,31 @@
+/* A solution's mutants: copies of it that each make one slip. See docs/authoring.md. */
+#ifndef AUTHOR_MUTANTS_H
+#define AUTHOR_MUTANTS_H
+
+#include "author/sites.h"
+#include "course/lab.h"
+
+typedef struct {
+    Site site;
+    unsigned line;
+    char *function, *change; /* together they name it, wherever its line moves */
+    Strings parts;           /* those that can reach it; one that loses marks catches it */
+} Mutant;
+
+typedef struct {
+    Tokens tokens;
+    ARRAY_OF(Mutant) all;
+} Mutants;
+
+/* `source` must outlive them. */
+Mutants mutants_of(const char *source, const Lab *lab);
+void mutants_free(Mutants *mutants);
+
+/* Source text, for the caller to free; lines keep their numbers. The first has that one slip. The
+ * second has them all behind a switch, so that one build serves every mutant. */
+char *mutants_source_of_one(const Mutants *mutants, size_t index);
+char *mutants_source_of_all(const Mutants *mutants);
+/* Sets the switch, in the bytes of a program just built from the second. It is off until then. */
+void mutants_choose(Text *program, size_t index);
+
+#endif

@@ -1,0 +1,28 @@
+/* The places in a function where a student could slip, and so where a mutant does. */
+#ifndef AUTHOR_SITES_H
+#define AUTHOR_SITES_H
+
+#include "author/tokens.h"
+
+typedef enum {
+    SITE_BARRIER, /* a call with no value */
+    SITE_CALL,    /* a sync or a free, which gives a cudaError_t */
+    SITE_GUARD,   /* a condition for going on */
+    SITE_EXIT,    /* a condition for not going on */
+    SITE_INDEX,
+    SITE_ROUNDING, /* what is added so that a division rounds up */
+    SITE_START,    /* the brace that opens a part */
+} SiteKind;
+
+typedef struct {
+    SiteKind kind;
+    Span changed;
+    Span shown; /* what to quote for it */
+} Site;
+
+typedef ARRAY_OF(Site) Sites;
+
+/* Any two are apart, or one lies within the other and comes later. Free the `items`. */
+Sites sites_in(const Tokens *tokens, Span body, bool is_part);
+
+#endif

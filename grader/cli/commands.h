@@ -52,6 +52,8 @@ int command_doctor(const Invocation *invocation);
 int command_manual(const Invocation *invocation);
 int command_completion(const Invocation *invocation);
 
+/* Whether a skeleton scored 0, or a solution full marks; if not, it says why. */
+int verify_score(const json_t *record, bool is_solution);
 /* What `grader run` does. Unless `kept_report` is null, it hands over the report and any trace. */
 int run_whole_program(const Machine *machine, const Source *source, const Options *options,
                       json_t **kept_report, Text *trace);

@@ -65,6 +65,9 @@ static const Spelling spellings[] = {
     {"--right", OPTION_SIDE, VALUE_NONE, AT(right)},
     {"--case", OPTION_CASE, VALUE_TEXT, AT(cases)},
     {"--cases", OPTION_CASES, VALUE_NONE, AT(lists_cases)},
+    {"--strict", OPTION_RIGOUR, VALUE_NONE, AT(strict)},
+    {"--no-mutants", OPTION_RIGOUR, VALUE_NONE, AT(no_mutants)},
+    {"--timing", OPTION_TIMING, VALUE_TEXT, AT(timing)},
     {"--help", OPTION_HELP, VALUE_NONE, AT(help)},
     {"-h", OPTION_HELP, VALUE_NONE, AT(help)},
 };
@@ -185,6 +188,8 @@ bool options_parse(Options *options, const char *const *arguments, unsigned acce
         } else if (!options_ended && (*next)[0] == '-') {
             if (!parse_option(options, &next, accepted | OPTION_HELP, error))
                 return false;
+        } else if (accepted & OPTION_OPERANDS) {
+            STRINGS_ADD(&options->operands, *next);
         } else if (options->operand) {
             return error_set(error, "`%s` is one argument too many; see this command's --help",
                              *next);
@@ -196,5 +201,6 @@ bool options_parse(Options *options, const char *const *arguments, unsigned acce
 }
 
 void options_free(Options *options) {
+    strings_free(&options->operands);
     strings_free(&options->sbatch_options);
 }

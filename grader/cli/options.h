@@ -27,10 +27,14 @@ typedef enum {
     OPTION_SIDE = 1 << 18, /* --wrong and --right */
     OPTION_CASE = 1 << 19,
     OPTION_CASES = 1 << 20,
+    OPTION_RIGOUR = 1 << 21, /* --strict and --no-mutants */
+    OPTION_TIMING = 1 << 22,
+    OPTION_OPERANDS = 1 << 23, /* any number of them */
 } Option;
 
 typedef struct {
     const char *operand; /* the one argument that is no option; may be null */
+    Strings operands;    /* with OPTION_OPERANDS, all of them */
     const char *lab, *out, *report;
     bool json, unoptimised, help, no_sandbox, again;
     Backend backend;
@@ -49,6 +53,8 @@ typedef struct {
     size_t todo; /* 0 if it was not given */
     bool anyway, wrong, right, lists_cases;
     const char *cases;
+    bool strict, no_mutants;
+    const char *timing;
     bool traces; /* no option: `show` sets it */
 } Options;
 

@@ -1,83 +1,158 @@
-/* `grader verify [ID]`: each skeleton must build and score 0, and each solution full marks. */
+/* `grader verify [ID]`: skeletons must score 0, solutions full marks, and checks have teeth. */
+#include "author/audit.h"
 #include "cli/commands.h"
 #include "report/feedback.h"
 #include "report/phrases.h"
 #include "report/table.h"
-#include "score/grade.h"
+#include "report/terminal.h"
+#include "score/remembered.h"
 #include "system/jobs.h"
 
 /* Job 2 i is lab i's skeleton, and job 2 i + 1 its solution. */
 typedef struct {
     Grading grading;
+    const Options *options;
     const Lab *labs;
     size_t lab_count;
+    Table scores, teeth;
 } Verification;
+
+static bool has_solution(const Lab *lab) {
+    Error ignored;
+    return lab_needs_solution(lab, "", &ignored);
+}
 
 static json_t *file_job(const void *context, size_t index) {
     const Verification *verification = context;
     const Lab *lab = &verification->labs[index / 2];
-    const char *path = index % 2 ? lab->solution.text : lab->skeleton.text;
-    return grade_file(&verification->grading, lab, path, path_name(path));
+    return grade_course_file(&verification->grading, lab,
+                             index % 2 ? lab->solution.text : lab->skeleton.text);
 }
 
+/* `solution` may be null. */
 static void add_rows(Table *table, const json_t *skeleton, const json_t *solution) {
     size_t i;
     const json_t *part;
-    json_array_foreach(json_object_get(solution, "parts"), i, part) {
-        const json_t *timing = json_object_get(part, "timing");
-        TABLE_ROW(table, i == 0 ? record_text(solution, "lab") : "", record_text(part, "name"),
-                  phrase_score(json_array_get(json_object_get(skeleton, "parts"), i)).text,
-                  phrase_score(part).text, phrase_duration(timing, "seconds").text,
+    json_array_foreach(json_object_get(skeleton, "parts"), i, part) {
+        const json_t *solved = json_array_get(json_object_get(solution, "parts"), i);
+        const json_t *timing = json_object_get(solved, "timing");
+        TABLE_ROW(table, i == 0 ? record_text(skeleton, "lab") : "", record_text(part, "name"),
+                  phrase_score(part).text, solved ? phrase_score(solved).text : "withheld",
+                  phrase_duration(timing, "seconds").text,
                   phrase_duration(timing, "par_seconds").text);
     }
 }
 
-static int expect_score(const json_t *record, const char *role, double score) {
+int verify_score(const json_t *record, bool is_solution) {
+    double score = is_solution ? record_number(record, "max_score") : 0;
     if (record_has_status(record, record_status_name(RECORD_GRADED)) &&
         record_number(record, "score") == score)
         return STATUS_FINE;
-    fprintf(stderr, "The %s should build and score %g, but:\n", role, score);
+    fprintf(stderr, "The %s should build and score %g, but:\n",
+            is_solution ? "solution" : "skeleton", score);
     command_print(stderr, feedback_append_record, record);
     fputc('\n', stderr);
     return record_has_score(record) ? STATUS_WRONG : STATUS_NO_VERDICT;
 }
 
-static int verify(const Verification *verification, size_t jobs) {
+static void print_notes(const char *label, const Strings *notes) {
+    Text text = {0};
+    for (size_t i = 0; i < notes->count; i++)
+        text_format(&text, "%s: %s\n", label, notes->items[i]);
+    terminal_finish(stderr, &text);
+}
+
+static int report_audit(Verification *verification, const Lab *lab, const Audit *audit) {
+    bool is_strict = verification->options->strict;
+    print_notes("error", &audit->mistakes);
+    print_notes(is_strict ? "error" : "warning", &audit->weaknesses);
+    if (audit->survived > 0) {
+        Text help = {0};
+        text_format(&help,
+                    "help: add a case, a rule or a habit that catches each mutant; or, if it "
+                    "does no harm, list it in harmless.yaml beside the solution\n");
+        terminal_finish(stderr, &help);
+    }
+    const size_t counts[] = {audit->caught + audit->harmless + audit->survived, audit->caught,
+                             audit->harmless, audit->survived};
+    char cells[COUNT_OF(counts)][24];
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        SET_FIELD(cells[i], "%zu", counts[i]);
+    if (counts[0] > 0 && verification->teeth.count == 0)
+        TABLE_ROW(&verification->teeth, "lab", "mutants", "caught", "harmless", "survived");
+    if (counts[0] > 0)
+        TABLE_ROW(&verification->teeth, lab->id, cells[0], cells[1], cells[2], cells[3]);
+    bool fails = audit->mistakes.count > 0 || (is_strict && audit->weaknesses.count > 0);
+    return fails ? STATUS_WRONG : STATUS_FINE;
+}
+
+static int audit_lab(Verification *verification, const Lab *lab) {
+    const Machine *machine = verification->grading.machine;
+    const Options *options = verification->options;
+    Audit audit = {0};
+    Checks checks;
+    Error error;
+    bool ok = checks_load(&checks, machine, lab, &error) && audit_hints(&audit, lab, &error) &&
+              audit_zeros(&audit, lab, &checks, &error) &&
+              (options->no_mutants || !has_solution(lab) ||
+               audit_mutants(&audit, machine, lab, &checks, options->jobs, &error));
+    int status = report_audit(verification, lab, &audit);
+    checks_free(&checks);
+    audit_free(&audit);
+    return ok ? status : command_fail(STATUS_NO_VERDICT, &error);
+}
+
+static int verify_lab(Verification *verification, const json_t *results, size_t index) {
     const Grading *grading = &verification->grading;
-    json_t *results = jobs_run(file_job, verification, 2 * verification->lab_count, jobs);
-    Table table = {0};
-    TABLE_ROW(&table, "lab", "part", "skeleton", "solution", "time", "par");
-    int status = STATUS_FINE;
+    const Lab *lab = &verification->labs[index];
+    json_t *skeleton = grade_from_job(grading, lab, json_array_get(results, 2 * index));
+    json_t *solution = has_solution(lab)
+                           ? grade_from_job(grading, lab, json_array_get(results, 2 * index + 1))
+                           : NULL;
+    add_rows(&verification->scores, skeleton, solution);
+    int status = verify_score(skeleton, false);
+    /* A fault of the checks is the same for both, and is said once. */
+    bool is_said = status == STATUS_NO_VERDICT && json_equal(json_object_get(skeleton, "reason"),
+                                                             json_object_get(solution, "reason"));
+    int solved = solution && !is_said ? verify_score(solution, true) : STATUS_FINE;
+    json_decref(skeleton);
+    json_decref(solution);
+    status = MAX_OF(status, solved);
+    return status == STATUS_FINE ? audit_lab(verification, lab) : status;
+}
+
+static int verify(Verification *verification) {
+    json_t *results =
+        jobs_run(file_job, verification, 2 * verification->lab_count, verification->options->jobs);
+    TABLE_ROW(&verification->scores, "lab", "part", "skeleton", "solution", "time", "par");
+    int worst = STATUS_FINE;
     size_t sound = 0;
     for (size_t i = 0; i < verification->lab_count; i++) {
-        const Lab *lab = &verification->labs[i];
-        json_t *skeleton = grade_from_job(grading, lab, json_array_get(results, 2 * i));
-        json_t *solution = grade_from_job(grading, lab, json_array_get(results, 2 * i + 1));
-        add_rows(&table, skeleton, solution);
-        int low = expect_score(skeleton, "skeleton", 0);
-        int high = expect_score(solution, "solution", record_number(solution, "max_score"));
-        sound += low == STATUS_FINE && high == STATUS_FINE;
-        status = MAX_OF(status, MAX_OF(low, high));
-        json_decref(skeleton);
-        json_decref(solution);
+        int status = verify_lab(verification, results, i);
+        sound += status == STATUS_FINE;
+        worst = MAX_OF(worst, status);
     }
     json_decref(results);
 
     Text text = {0};
-    table_finish(&table, &text);
-    const Machine *machine = grading->machine;
+    table_finish(&verification->scores, &text);
+    text_format(&text, "%s", verification->teeth.count > 0 ? "\n" : "");
+    table_finish(&verification->teeth, &text);
+    const Machine *machine = verification->grading.machine;
     printf("%s\n%zu of %zu labs verified on the %s; times are %s.\n", text_string(&text), sound,
            verification->lab_count, machine_device_name(machine), machine_time_source(machine));
     text_free(&text);
-    return status;
+    return worst;
 }
 
 int command_verify(const Invocation *invocation) {
     const Options *options = &invocation->options;
     Machine machine;
     Error error;
-    Verification verification = {
-        {&machine, options->seed, 1}, invocation->course.labs.items, invocation->course.labs.count};
+    Verification verification = {{&machine, options->seed, 1},
+                                 options,
+                                 invocation->course.labs.items,
+                                 invocation->course.labs.count};
     if (options->operand) {
         verification.labs = course_find(&invocation->course, options->operand, &error);
         verification.lab_count = 1;
@@ -85,7 +160,7 @@ int command_verify(const Invocation *invocation) {
             return command_fail(STATUS_BAD_USAGE, &error);
     }
     int status = machine_open(&machine, &invocation->layout, options->backend, NULL, &error)
-                     ? verify(&verification, options->jobs)
+                     ? verify(&verification)
                      : command_fail(STATUS_NO_VERDICT, &error);
     machine_close(&machine);
     return status;

@@ -78,16 +78,6 @@ json_t *grade_source(const Grading *grading, const Lab *lab, const Source *sourc
     return record;
 }
 
-json_t *grade_file(const Grading *grading, const Lab *lab, const char *path, const char *name) {
-    Source source;
-    Error error;
-    if (!source_load(&source, path, name, &error))
-        return grade_nothing(grading, lab, RECORD_NEEDS_REVIEW, error.message);
-    json_t *record = grade_source(grading, lab, &source);
-    source_free(&source);
-    return record;
-}
-
 json_t *grade_nothing(const Grading *grading, const Lab *lab, RecordStatus status,
                       const char *reason) {
     json_t *record = record_start(grading->machine, lab, NULL, grading->seed);

@@ -21,8 +21,6 @@ typedef struct {
 } Grading;
 
 json_t *grade_source(const Grading *grading, const Lab *lab, const Source *source);
-/* The same for a file that someone else chose: one that cannot be read needs review. */
-json_t *grade_file(const Grading *grading, const Lab *lab, const char *path, const char *name);
 /* The record of a file that is not graded at all. */
 json_t *grade_nothing(const Grading *grading, const Lab *lab, RecordStatus status,
                       const char *reason);

@@ -67,3 +67,13 @@ json_t *grade_or_remember(const Grading *grading, const Lab *lab, const Source *
     text_free(&kept);
     return record ? record : grade_source(grading, lab, source);
 }
+
+json_t *grade_course_file(const Grading *grading, const Lab *lab, const char *path) {
+    Source source;
+    Error error;
+    if (!source_load(&source, path, path_name(path), &error))
+        return grade_nothing(grading, lab, RECORD_NEEDS_REVIEW, error.message);
+    json_t *record = grade_or_remember(grading, lab, &source);
+    source_free(&source);
+    return record;
+}

@@ -7,5 +7,7 @@
 
 /* As grade_source. */
 json_t *grade_or_remember(const Grading *grading, const Lab *lab, const Source *source);
+/* The same for a skeleton or a solution: one that cannot be read needs review. */
+json_t *grade_course_file(const Grading *grading, const Lab *lab, const char *path);
 
 #endif

@@ -17,10 +17,9 @@ __global__ void total(const int *keys, const int *values, int *totals, size_t n)
     size_t i = blockIdx.x * 100 + threadIdx.x;
     if (i >= n)
         return;
-    int old;
-    do
-        old = totals[keys[i]];
-    while (atomicCAS(totals + keys[i], old, old + values[i]) != old);
+    int guess = 0, found;
+    while ((found = atomicCAS(totals + keys[i], guess, guess + values[i])) != guess)
+        guess = found;
 }
 
 extern "C" cudaError_t total_by_key(const int *keys, const int *values, int *totals, size_t n,

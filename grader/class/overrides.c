@@ -20,6 +20,7 @@ static bool choose_file(json_t *entry, const char *name, Error *error) {
         if (strcmp(json_string_value(own), name) == 0 && ++found == 1)
             json_object_set_new(hand_in, "chosen", json_integer((json_int_t)files_index));
     }
+    json_object_del(hand_in, "run"); /* of an earlier choice */
     char *list = fields_join(names);
     SET_FIELD(error->message, "`%s` is not %s of the files that could be the answer: %s", name,
               found ? "just one" : "one", *list ? list : "there are none");

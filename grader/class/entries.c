@@ -92,7 +92,8 @@ static void weigh_others(json_t *entry, const Offer *best, const Offers *offers,
                            "count; to count it, grade that download with --lab");
         } else if (order > 0 && (standing(other) == STANDING_SKELETON ||
                                  (!field_is_true(other->hand_in, "incidental") &&
-                                  field_length(other->hand_in, "unused") > 0))) {
+                                  (field_length(other->hand_in, "unused") > 0 ||
+                                   field_equals(other->hand_in, "layout", LAYOUT_PLAIN))))) {
             field_add_note(entry, "newer-file",
                            "a later attempt has no answer to this lab, so an earlier one counts");
         }

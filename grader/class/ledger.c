@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "intake/attempts.h"
+#include "intake/download.h"
 #include "score/record.h"
 #include "system/fields.h"
 
@@ -21,14 +22,16 @@ static Digest identity_of(const json_t *hand_in) {
 
 /* A plain folder is known by its path, since people keep adding to it. Any other download is known
  * by what it holds for a lab, since every week's has the same name. */
+static bool is_kept_up(const json_t *download) {
+    return field_is_true(download, "is_folder") && field_equals(download, "layout", LAYOUT_PLAIN);
+}
+
 static json_t *origins_of(const json_t *download) {
-    bool is_kept_up =
-        field_is_true(download, "is_folder") && field_equals(download, "layout", LAYOUT_PLAIN);
     json_t *origins = json_object();
     EACH_JSON(id, json_object_get(download, "labs")) {
         Digest origin = {0};
-        digest_add_string(&origin, is_kept_up ? record_text(download, "path") : "");
-        EACH_JSON(hand_in, is_kept_up ? NULL : json_object_get(download, "hand_ins"))
+        digest_add_string(&origin, is_kept_up(download) ? record_text(download, "path") : "");
+        EACH_JSON(hand_in, is_kept_up(download) ? NULL : json_object_get(download, "hand_ins"))
             if (field_equals(hand_in, "lab", json_string_value(id)))
                 digest_add_string(&origin, identity_of(hand_in).hex);
         field_set_text(origins, json_string_value(id), origin.hex);
@@ -77,6 +80,28 @@ static const json_t *same_as(const json_t *hand_in, const json_t *earlier, const
     return !same && last && strcmp(identity_of(last).hex, identity.hex) == 0 ? last : same;
 }
 
+static bool is_an_answer(const json_t *hand_in) {
+    return !hand_in_is_empty(hand_in) && !field_is_true(hand_in, "incidental");
+}
+
+static Path seat_of(const json_t *hand_in) {
+    return path_format("%s %s", record_text(hand_in, "lab"), first_submitter(hand_in));
+}
+
+/* A folder that was emptied for the next lab must not take a student's earlier answer with it. */
+static void restore_answers(json_t *ledger, json_t *earlier, const json_t *download) {
+    json_t *is_answered = json_object(), *hand_in;
+    EACH_JSON(now, json_object_get(download, "hand_ins"))
+        if (!field_is_true(is_answered, seat_of(now).text))
+            json_object_set_new(is_answered, seat_of(now).text, json_boolean(is_an_answer(now)));
+    const char *identity;
+    json_object_foreach(earlier, identity, hand_in)
+        if (is_an_answer(hand_in) &&
+            json_is_false(json_object_get(is_answered, seat_of(hand_in).text)))
+            json_array_append(field_array(ledger, "hand_ins"), hand_in);
+    json_decref(is_answered);
+}
+
 static json_t *who_left(json_t *earlier, const json_t *download) {
     json_t *present = json_object(), *left = json_array(), *hand_in;
     EACH_JSON(now, json_object_get(download, "hand_ins"))
@@ -109,6 +134,8 @@ static void note_download(json_t *ledger, const json_t *download) {
 json_t *ledger_add(json_t *ledger, const json_t *download) {
     json_t *latest = latest_of(ledger);
     json_t *origins = origins_of(download), *earlier = take_earlier(ledger, origins);
+    if (is_kept_up(download))
+        restore_answers(ledger, earlier, download);
     json_int_t next = (json_int_t)record_number(ledger, "sequence") + 1;
     EACH_JSON(found, json_object_get(download, "hand_ins")) {
         json_t *hand_in = json_copy(found);

@@ -5,8 +5,8 @@
 #include <jansson.h>
 
 /* Adds what download_read found. The same download again changes nothing. A plain folder that was
- * graded before replaces what it gave then, for the labs that are in it now; returns the ids of
- * those who have left it, for the caller to release. */
+ * graded before replaces what it gave then, for the labs that are in it now, though never an
+ * answer with nothing; returns the ids of those who have left it, for the caller to release. */
 json_t *ledger_add(json_t *ledger, const json_t *download);
 
 #endif

@@ -124,6 +124,7 @@ static void explain_rivals(Choice *choice) {
 /* A notebook, a page or an editor's backup with a part in it. A copy of the handout is none. */
 static bool hides_answer(const Item *item, const Lab *lab) {
     if (!item->text || item->kind != KIND_OTHER || !strstr(item->text, "__global__") ||
+        kind_is_handed_out(item->name) ||
         string_has_suffix(item->name, path_format("%s.md", lab->id).text))
         return false;
     for (size_t i = 0; i < lab->parts.count; i++)

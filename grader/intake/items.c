@@ -82,7 +82,8 @@ static char *describe(const Item *item, const char *problem) {
     if (problem != listing_too_large)
         return alloc_format("%s %s", item->name, problem);
     /* Any other large file is a program, a picture or data. */
-    return item->kind == KIND_CUDA || item->kind == KIND_ARCHIVE || item->kind == KIND_DOCUMENT
+    return item->kind == KIND_CUDA || item->kind == KIND_ARCHIVE || item->kind == KIND_DOCUMENT ||
+                   string_has_suffix(item->name, ".ipynb")
                ? alloc_format("%s is larger than %zu MiB", item->name,
                               kind_size_limit(item->name) >> 20)
                : NULL;

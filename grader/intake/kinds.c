@@ -26,6 +26,11 @@ size_t kind_size_limit(const char *name) {
     return kind == KIND_ARCHIVE || kind == KIND_DOCUMENT ? 64 << 20 : SOURCE_MAX_BYTES;
 }
 
+bool kind_is_handed_out(const char *path) {
+    static const char *const names[] = {"handouts/", "compile_flags.txt", NULL};
+    return string_has_any(path, names);
+}
+
 bool kind_is_junk(const char *path) {
     static const char *const names[] = {"__MACOSX", "CMakeFiles", "Thumbs.db", "desktop.ini"};
     for (const char *step = path; *step; step += *step == '/') {

@@ -18,6 +18,8 @@ typedef enum {
 FileKind kind_of(const char *name);
 /* The most bytes that are read of a file with that name. */
 size_t kind_size_limit(const char *name);
+/* Whether it is a workspace's own reading matter or settings, and so nobody's answer. */
+bool kind_is_handed_out(const char *path);
 /* Whether a step of the path is hidden, or is what a system or a build tool leaves behind. */
 bool kind_is_junk(const char *path);
 

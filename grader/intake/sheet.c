@@ -77,7 +77,7 @@ bool sheet_number(const char *cell, double *value) {
     char plain[32], *end;
     SET_FIELD(plain, "%s", cell);
     char *comma = strchr(plain, ',');
-    if (comma && strchr(plain, '.') > comma) /* 1,000.00 */
+    if (comma && strchr(comma, '.')) /* 1,000.00 */
         memmove(comma, comma + 1, strlen(comma));
     else if (comma)
         *comma = '.';

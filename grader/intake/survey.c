@@ -63,8 +63,8 @@ static json_t *keep_candidate(Survey *survey, const Candidate *candidate) {
 
 static bool is_written_answer(const Item *item) {
     static const char *const prose[] = {".md", ".txt", ".rtf", "text.html", "link.html", NULL};
-    static const char *const others[] = {"CMakeLists.txt", "CMakeCache.txt", "handouts/", NULL};
-    if (item->problem || string_has_any(item->name, others))
+    static const char *const others[] = {"CMakeLists.txt", "CMakeCache.txt", NULL};
+    if (item->problem || kind_is_handed_out(item->name) || string_has_any(item->name, others))
         return false;
     return item->kind == KIND_DOCUMENT || (item->text && *item->text && item->kind != KIND_CUDA &&
                                            string_has_any_suffix(item->name, prose) &&

@@ -157,3 +157,19 @@ Test(choice, keeps_names_apart_that_are_not_utf8) {
     assert_contains(all, "\"id\": \"b\xc3\xa4r\"");
     assert_contains(all, "\"id\": \"b\xc3\xb6r\"");
 }
+
+Test(choice, finds_nothing_of_the_students_in_an_untouched_workspace) {
+    temp_file("course/handouts/" ONE ".md", "Write `twice`, with a `__global__` function.");
+    temp_file("course/handouts/" TWO ".md", "Unlike `twice`, it needs no `__global__` function.");
+    Run init = GRADER("init", "class/student");
+    assert_status(init, 0);
+    const json_t *hand_in = json_array_get(hand_ins_of("class", ONE), 0);
+    cr_assert_str_eq(outcome(hand_in), ONE ".cu", "%s", outcome(hand_in));
+    EACH_JSON(file, json_object_get(hand_in, "written"))
+        cr_assert_str_eq(record_text(file, "name"), "answers.md");
+}
+
+Test(choice, asks_about_a_notebook_that_is_too_large_to_read) {
+    cr_assert(truncate(temp_file("class/student/work.ipynb", ""), 2 << 20) == 0);
+    cr_assert_str_eq(chosen_in("class"), "review: work.ipynb is larger than 1 MiB");
+}

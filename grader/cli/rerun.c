@@ -28,7 +28,7 @@ static int list_cases(const LabDefinition *checks) {
 
 static int export_case(const Bench *bench, const Target *target, Cases cases) {
     const Options *options = &target->invocation->options;
-    Standalone standalone = {&target->invocation->layout, target->lab,
+    Standalone standalone = {&bench->machine.layout, target->lab,
                              &bench->checks.definition->parts[cases.part], target->file.text,
                              options->seed};
     Error error;

@@ -68,13 +68,19 @@ static void forget_quotations(json_t *record) {
     json_object_del(record, "unused");
 }
 
-static json_t *record_of(const Class *class, const json_t *entry, const json_t *overrides) {
+/* Null, with the cause, if its run is from a newer grader. */
+static json_t *record_of(const Class *class, const json_t *entry, const json_t *overrides,
+                         Error *error) {
     const LabPolicy *lab = policy_for(&class->policy, record_text(entry, "lab"));
     const json_t *hand_in = json_object_get(entry, "hand_in");
     const json_t *kept =
         json_object_get(json_object_get(class->store.ledger, "labs"), lab->lab->id);
     json_t *record =
         hand_in_files(hand_in) ? store_run(&class->store, record_text(hand_in, "run")) : NULL;
+    if (!record &&
+        !fields_refuse_newer(store_run_path(&class->store, record_text(hand_in, "run")).text,
+                             RECORD_FORMAT, error))
+        return NULL;
     if (!record)
         record = gradebook_unrun(lab->lab, hand_in, (uint64_t)record_number(kept, "seed"));
     copy_fields(record, entry,
@@ -143,17 +149,28 @@ static void name_folders(json_t *records) {
     json_decref(owners);
 }
 
-json_t *gradebook_make(const Class *class, const json_t *entries) {
-    json_t *gradebook = json_pack("{s[] s[] s[]}", "labs", "records", "notes"),
+static json_t *records_of(const Class *class, const json_t *entries, Error *error) {
+    json_t *records = json_array(), *overrides = overrides_index(class->store.ledger);
+    EACH_JSON(entry, json_object_get(entries, "entries"))
+        if (json_array_append_new(records, record_of(class, entry, overrides, error)) != 0) {
+            json_decref(records);
+            records = NULL;
+            break;
+        }
+    json_decref(overrides);
+    return records;
+}
+
+json_t *gradebook_make(const Class *class, const json_t *entries, Error *error) {
+    json_t *records = records_of(class, entries, error);
+    if (!records)
+        return NULL;
+    json_t *gradebook = json_pack("{s[] so s[]}", "labs", "records", records, "notes"),
            *present = json_object();
-    json_t *overrides = overrides_index(class->store.ledger);
     field_set_text(gradebook, "title", class->policy.title);
-    EACH_JSON(entry, json_object_get(entries, "entries")) {
-        json_array_append_new(field_array(gradebook, "records"),
-                              record_of(class, entry, overrides));
-        json_object_set_new(present, record_text(entry, "lab"), json_true());
-    }
-    name_folders(field_array(gradebook, "records"));
+    EACH_JSON(record, records)
+        json_object_set_new(present, record_text(record, "lab"), json_true());
+    name_folders(records);
     copy_notes(gradebook, entries);
     EACH_JSON(download, json_object_get(class->store.ledger, "downloads"))
         EACH_JSON(note, json_object_get(download, "notes"))
@@ -170,27 +187,39 @@ json_t *gradebook_make(const Class *class, const json_t *entries) {
         note_mixed_machines(gradebook, lab->lab->id);
     }
     json_decref(present);
-    json_decref(overrides);
     return gradebook;
+}
+
+/* How many records of that lab have `who` in that field, and the place of the last. */
+static size_t count_named(const json_t *gradebook, const char *field, const char *who,
+                          const Lab *lab, int (*compare)(const char *, const char *),
+                          ssize_t *place) {
+    size_t count = 0;
+    EACH_JSON(record, json_object_get(gradebook, "records"))
+        if (compare(record_text(record, field), who) == 0 &&
+            (!lab || field_equals(record, "lab", lab->id))) {
+            *place = (ssize_t)record_index;
+            count++;
+        }
+    return count;
 }
 
 ssize_t gradebook_find(const json_t *gradebook, const char *who, const Lab *lab, Error *error) {
     for (const char *const *field = (const char *[]){"student", "person", "email", "name", NULL};
          *field; field++) {
         ssize_t place = -1;
-        EACH_JSON(record, json_object_get(gradebook, "records")) {
-            if (strcasecmp(record_text(record, *field), who) != 0 ||
-                (lab && !field_equals(record, "lab", lab->id)))
-                continue;
-            if (place >= 0) {
-                SET_FIELD(error->message, "`%s` fits more than one result; give %s", who,
-                          lab ? "their e-mail address, or another id from grades.csv" : "--lab");
-                return -1;
-            }
-            place = (ssize_t)record_index;
-        }
-        if (place >= 0)
+        size_t count = count_named(gradebook, *field, who, lab, strcasecmp, &place);
+        /* Two folders may differ in case alone. Two people's names never count as different. */
+        if (count > 1 && strcmp(*field, "student") == 0 &&
+            count_named(gradebook, *field, who, lab, strcmp, &place) == 1)
+            count = 1;
+        if (count == 1)
             return place;
+        if (count > 1) {
+            SET_FIELD(error->message, "`%s` fits more than one result; give %s", who,
+                      lab ? "their e-mail address, or another id from grades.csv" : "--lab");
+            return -1;
+        }
     }
     SET_FIELD(error->message,
               "there is no result for `%s`; use a `student` or `person` from grades.csv", who);

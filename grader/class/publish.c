@@ -1,5 +1,6 @@
 #include "class/publish.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -100,20 +101,41 @@ static bool save_list(const char *path, json_t *paths, Error *error) {
     return ok;
 }
 
+static const struct {
+    const char *name;
+    View view;
+} class_views[] = {{"totals.csv", class_append_totals},
+                   {"index.html", class_append_html},
+                   {"grades.csv", class_append_csv}};
+
+/* What has a view's name before the folder has any views is somebody else's. */
+static bool move_aside(const Store *store, const char *name, Error *error) {
+    Path path = path_join(store->root.text, name), aside = path_unused(path.text);
+    if (!path_exists(path.text))
+        return true;
+    if (rename(path.text, aside.text) != 0)
+        return error_set(error, "cannot move %s aside: %s", path.text, strerror(errno));
+    fprintf(stderr, "The %s that was there is now %s.\n", name, aside.text);
+    return true;
+}
+
 /* Only files on the list are ever removed, and a file is on it before it exists. */
 bool publish(const Store *store, const json_t *entries, const json_t *gradebook, Error *error) {
-    Path list_path = path_join(store->folder.text, "views.json");
-    json_t *list = fields_load(list_path.text, STORE_FORMAT, error);
+    Path list_path = store_views_path(store);
+    bool is_first = !path_exists(list_path.text), ok = true;
+    for (size_t i = 0; ok && is_first && i < COUNT_OF(class_views); i++)
+        ok = move_aside(store, class_views[i].name, error);
+    Error ignored;
+    json_t *list = fields_load(list_path.text, STORE_FORMAT, &ignored);
     Pass pass = {store, json_object(), false, error};
     put_students(&pass, entries, gradebook);
     remove_stale(store, json_object_get(list, "paths"), pass.paths);
-    bool ok = json_equal(json_object_get(list, "paths"), pass.paths) ||
-              save_list(list_path.text, pass.paths, error);
+    ok = ok && (json_equal(json_object_get(list, "paths"), pass.paths) ||
+                save_list(list_path.text, pass.paths, error));
     pass.writes = true;
-    ok = ok && put_students(&pass, entries, gradebook) &&
-         put_view(&pass, "totals.csv", class_append_totals, gradebook) &&
-         put_view(&pass, "index.html", class_append_html, gradebook) &&
-         put_view(&pass, "grades.csv", class_append_csv, gradebook);
+    ok = ok && put_students(&pass, entries, gradebook);
+    for (size_t i = 0; ok && i < COUNT_OF(class_views); i++)
+        ok = put_view(&pass, class_views[i].name, class_views[i].view, gradebook);
     json_decref(list);
     json_decref(pass.paths);
     return ok;

@@ -47,7 +47,7 @@ bool store_open(Store *store, const char *root, StoreMode mode, Error *error) {
     store->ledger = store_exists(root) ? fields_load(path_join(store->folder.text, LEDGER).text,
                                                      STORE_FORMAT, error)
                                        : json_pack("{si}", "format", STORE_FORMAT);
-    return store->ledger != NULL;
+    return store->ledger && fields_refuse_newer(store_views_path(store).text, STORE_FORMAT, error);
 }
 
 bool store_save(const Store *store, Error *error) {
@@ -60,6 +60,10 @@ void store_close(Store *store) {
     if (store->lock >= 0)
         close(store->lock);
     store->lock = -1;
+}
+
+Path store_views_path(const Store *store) {
+    return path_join(store->folder.text, "views.json");
 }
 
 Path store_run_path(const Store *store, const char *key) {

@@ -31,9 +31,12 @@ bool store_open(Store *store, const char *root, StoreMode mode, Error *error);
 bool store_save(const Store *store, Error *error);
 void store_close(Store *store);
 
+/* The list of the students' files that have been written. */
+Path store_views_path(const Store *store);
+
 /* A run is the record of one grading, before any policy. Anyone may write one, without the lock. */
 Path store_run_path(const Store *store, const char *key);
-/* Null if it is absent or damaged. */
+/* Null if it is absent, damaged or of a later format. */
 json_t *store_run(const Store *store, const char *key);
 
 #endif

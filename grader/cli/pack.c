@@ -1,4 +1,4 @@
-/* `grader pack`: a zip of one lab's file and written answers, and what it scores here. */
+/* `grader pack`: a zip of one lab's files and written answers, and what it scores here. */
 #include <string.h>
 
 #include "cli/target.h"
@@ -9,14 +9,33 @@
 #include "study/answers.h"
 #include "system/utf8.h"
 
-static bool write_zip(const char *path, const Lab *lab, const Text *code, const Text *answers,
-                      Error *error) {
+/* Byte for byte, and each header where the file looks for it. */
+static bool add_sources(Zip *zip, const Target *target, Error *error) {
+    Source source;
+    bool ok = workspace_load_answer(&target->workspace, target->lab, &source, error);
+    for (size_t i = 0; ok && i < source.files.count; i++) {
+        const SourceFile *file = &source.files.items[i];
+        Text saved = {0};
+        ok = file_read(workspace_path(&target->workspace, file->name).text, SOURCE_MAX_BYTES,
+                       &saved, error);
+        zip_add(zip, i == 0 ? file->name : file->sandbox_path + strlen(SOURCE_FOLDER "/"), &saved,
+                false);
+        text_free(&saved);
+    }
+    source_free(&source);
+    return ok;
+}
+
+static bool write_zip(const char *path, const Target *target, const json_t *record,
+                      const Text *answers, Error *error) {
     Zip zip;
     zip_open(&zip);
-    zip_add(&zip, path_name(lab->skeleton.text), code, false);
+    bool ok = add_sources(&zip, target, error) &&
+              (workspace_is_fresh(&target->workspace, target->lab, record) ||
+               error_set(error, "the file was saved while it was being checked; pack it again"));
     if (answers->length > 0)
         zip_add(&zip, WORKSPACE_ANSWERS, answers, false);
-    return zip_close(&zip, path, error);
+    return zip_close(&zip, ok ? path : NULL, error);
 }
 
 /* The course's own points and curves, but for the written answers, which a person marks. */
@@ -48,18 +67,13 @@ static void report(const Target *target, json_t *record, const char *path, bool 
 }
 
 static int pack_checked(Target *target, json_t *record, const char *path, Error *error) {
-    Text code = {0}, answers = {0};
-    bool ok = file_read(target->file.text, SOURCE_MAX_BYTES, &code, error) &&
-              (strcmp(digest_of(text_string(&code), code.length).hex,
-                      record_text(record, "sha256")) == 0 ||
-               error_set(error, "the file was saved while it was being checked; pack it again")) &&
-              answers_append_written(&answers, &target->workspace, &target->invocation->layout,
+    Text answers = {0};
+    bool ok = answers_append_written(&answers, &target->workspace, &target->invocation->layout,
                                      target->lab, error) &&
               folder_make(path_parent(path).text, error) &&
-              write_zip(path, target->lab, &code, &answers, error);
+              write_zip(path, target, record, &answers, error);
     if (ok)
         report(target, record, path, answers.length > 0);
-    text_free(&code);
     text_free(&answers);
     return ok ? target_status_of(record) : command_fail(STATUS_BAD_USAGE, error);
 }

@@ -25,7 +25,7 @@ bool results_score(Results *results, Error *error) {
     json_decref(results->gradebook);
     results->entries = entries_list(&results->class, error);
     results->gradebook =
-        results->entries ? gradebook_make(&results->class, results->entries) : NULL;
+        results->entries ? gradebook_make(&results->class, results->entries, error) : NULL;
     return results->gradebook != NULL;
 }
 

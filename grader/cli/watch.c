@@ -27,7 +27,7 @@ typedef struct {
     Target *target;
     pid_t checker;            /* 0 when no check is running */
     int complaint;            /* what the checker says if it has no record */
-    Digest *polled, *settled; /* of each lab's file */
+    Digest *polled, *settled; /* of each lab's file and its headers */
     bool owes_hint;
 } Watch;
 
@@ -170,7 +170,7 @@ static const Lab *poll_files(Watch *watch) {
     const Lab *saved = NULL;
     for (size_t i = 0; i < workspace->course->labs.count; i++) {
         const Lab *lab = &workspace->course->labs.items[i];
-        Digest now = workspace_digest(workspace_lab_file(workspace, lab).text);
+        Digest now = workspace_answer_digest(workspace, lab);
         if (*now.hex && strcmp(now.hex, watch->polled[i].hex) == 0 &&
             strcmp(now.hex, watch->settled[i].hex) != 0) {
             watch->settled[i] = now;

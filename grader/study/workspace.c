@@ -9,6 +9,7 @@
 #include "report/results_folder.h"
 #include "score/record.h"
 #include "study/standing.h"
+#include "system/fields.h"
 
 enum {
     PROGRESS_FORMAT = 1,
@@ -58,6 +59,10 @@ static json_t *load(const char *path) {
     return NULL;
 }
 
+static Path record_path(const Workspace *workspace, const Lab *lab) {
+    return path_format("%s/" WORKSPACE_STATE "/%s.json", workspace->folder.text, lab->id);
+}
+
 bool workspace_open(Workspace *workspace, const char *folder, const Course *course, Error *error) {
     *workspace = (Workspace){.folder = path_resolve(folder), .course = course};
     Path path = workspace_path(workspace, WORKSPACE_PROGRESS);
@@ -66,9 +71,14 @@ bool workspace_open(Workspace *workspace, const char *folder, const Course *cour
         return error_set(error,
                          "%s is missing or damaged; `grader init` mends it, and keeps your work",
                          workspace_shown(path.text).text);
-    return record_number(workspace->progress, "format") == PROGRESS_FORMAT ||
-           error_set(error, "%s is from a newer grader; update this one",
-                     workspace_shown(path.text).text);
+    bool ok = record_number(workspace->progress, "format") == PROGRESS_FORMAT ||
+              error_set(error, "%s is from a newer grader; update this one",
+                        workspace_shown(path.text).text);
+    for (size_t i = 0; ok && i < course->labs.count; i++)
+        ok = fields_refuse_newer(
+            workspace_shown(record_path(workspace, &course->labs.items[i]).text).text,
+            RECORD_FORMAT, error);
+    return ok;
 }
 
 bool workspace_create(Workspace *workspace, const char *folder, const Course *course,
@@ -107,9 +117,7 @@ bool workspace_remember_all(Workspace *workspace, const char *section, json_t *v
                             Error *error) {
     int lock = file_lock(workspace_path(workspace, WORKSPACE_STATE "/lock").text, LOCK_EX);
     workspace_reload(workspace);
-    if (!json_is_object(json_object_get(workspace->progress, section)))
-        json_object_set_new(workspace->progress, section, json_object());
-    json_t *kept = json_object_get(workspace->progress, section), *value;
+    json_t *kept = field_object(workspace->progress, section), *value;
     const char *name;
     json_object_foreach(values, name, value)
         if (json_is_null(value))
@@ -142,10 +150,7 @@ Digest workspace_digest(const char *path) {
 /* The number comes last, so that a backup is never taken for an answer. */
 bool workspace_back_up(const Workspace *workspace, const char *path, Path *backup, Error *error) {
     Path folder = workspace_path(workspace, "backups");
-    unsigned number = 0;
-    do
-        *backup = path_format("%s/%s.%u", folder.text, path_name(path), ++number);
-    while (path_exists(backup->text));
+    *backup = path_unused(path_join(folder.text, path_name(path)).text);
     Text bytes = {0};
     bool ok = file_read(path, LARGEST_FILE, &bytes, error) && folder_make(folder.text, error) &&
               file_replace(backup->text, text_string(&bytes), bytes.length, error);
@@ -199,17 +204,36 @@ bool workspace_choose(Workspace *workspace, const Lab *lab, Error *error) {
            workspace_remember(workspace, "current", "lab", json_string(lab->id), error);
 }
 
-static Path record_path(const Workspace *workspace, const Lab *lab) {
-    return path_format("%s/" WORKSPACE_STATE "/%s.json", workspace->folder.text, lab->id);
-}
-
 json_t *workspace_record(const Workspace *workspace, const Lab *lab) {
     return load(record_path(workspace, lab).text);
 }
 
-bool workspace_is_fresh(const Workspace *workspace, const Lab *lab, const json_t *record) {
+bool workspace_load_answer(const Workspace *workspace, const Lab *lab, Source *source,
+                           Error *error) {
+    Path file = workspace_lab_file(workspace, lab);
+    if (!source_load(source, file.text, path_name(file.text), error))
+        return false;
+    source_add_own_headers(source, file.text);
+    return true;
+}
+
+Digest workspace_answer_digest(const Workspace *workspace, const Lab *lab) {
     Digest digest = workspace_digest(workspace_lab_file(workspace, lab).text);
-    return *digest.hex && strcmp(record_text(record, "sha256"), digest.hex) == 0;
+    Source source;
+    Error ignored;
+    workspace_load_answer(workspace, lab, &source, &ignored);
+    for (size_t i = 1; i < source.files.count; i++)
+        digest_add_string(&digest, source.files.items[i].digest.hex);
+    source_free(&source);
+    return digest;
+}
+
+bool workspace_is_fresh(const Workspace *workspace, const Lab *lab, const json_t *record) {
+    Digest checked = {0};
+    SET_FIELD(checked.hex, "%s", record_text(record, "sha256"));
+    EACH_JSON(header, json_object_get(record, "headers"))
+        digest_add_string(&checked, record_text(header, "sha256"));
+    return *checked.hex && strcmp(checked.hex, workspace_answer_digest(workspace, lab).hex) == 0;
 }
 
 bool workspace_keep_record(Workspace *workspace, const Lab *lab, const json_t *record,

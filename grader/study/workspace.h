@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 #include "course/course.h"
+#include "intake/source.h"
 #include "system/digest.h"
 
 #define WORKSPACE_STATE ".grader"
@@ -59,7 +60,12 @@ bool workspace_is_started(const Workspace *workspace, const Lab *lab);
 
 /* The record of the lab's last check, for the caller to release; null if there is none. */
 json_t *workspace_record(const Workspace *workspace, const Lab *lab);
-/* Whether the record is of the file as it is now. */
+/* The lab's file and its own headers. Free the source whether or not this succeeds. */
+bool workspace_load_answer(const Workspace *workspace, const Lab *lab, Source *source,
+                           Error *error);
+/* Of them all; empty if the file cannot be read. */
+Digest workspace_answer_digest(const Workspace *workspace, const Lab *lab);
+/* Whether the record is of those files as they are now. */
 bool workspace_is_fresh(const Workspace *workspace, const Lab *lab, const json_t *record);
 bool workspace_keep_record(Workspace *workspace, const Lab *lab, const json_t *record,
                            Error *error);

@@ -99,8 +99,17 @@ json_t *fields_load(const char *path, int format, Error *error) {
     if (found == format)
         return value;
     json_decref(value);
-    SET_FIELD(error->message, found > format ? "%s is from a newer grader" : "%s is damaged", path);
+    SET_FIELD(error->message,
+              found > format ? "%s is from a newer grader; update this one" : "%s is damaged",
+              path);
     return NULL;
+}
+
+bool fields_refuse_newer(const char *path, int format, Error *error) {
+    json_t *value = json_load_file(path, 0, NULL);
+    bool is_newer = json_number_value(json_object_get(value, "format")) > format;
+    json_decref(value);
+    return !is_newer || error_set(error, "%s is from a newer grader; update this one", path);
 }
 
 bool fields_save(const char *path, const json_t *value, Error *error) {

@@ -84,6 +84,15 @@ Path path_step(const char *text) {
     return path;
 }
 
+Path path_unused(const char *path) {
+    Path unused;
+    unsigned number = 0;
+    do
+        unused = path_format("%s.%u", path, ++number);
+    while (path_exists(unused.text));
+    return unused;
+}
+
 bool path_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
@@ -243,12 +252,13 @@ bool folder_list(const char *path, Strings *names, Error *error) {
     DIR *folder = opendir(path);
     if (!folder)
         return cannot("read the folder", path, error);
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
+    for (const struct dirent *entry; (errno = 0, entry = readdir(folder));)
         if (entry->d_name[0] != '.')
             STRINGS_ADD(names, entry->d_name);
+    bool is_whole = errno == 0 || cannot("read the folder", path, error);
     closedir(folder);
     strings_sort(names);
-    return true;
+    return is_whole;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {

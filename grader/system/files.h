@@ -26,6 +26,8 @@ bool path_is_within(const char *path, const char *folder);
 /* Anyone's text as one step of a path: a slash, a backslash, a control character and a leading dot
  * become %XX, and a long name is cut. Different texts stay different. */
 Path path_step(const char *text);
+/* The first of PATH.1, PATH.2 and so on that does not exist. */
+Path path_unused(const char *path);
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 /* Finds a program as a shell does. */

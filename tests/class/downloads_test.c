@@ -224,3 +224,35 @@ Test(downloads, follow_a_folder_as_students_come_and_go) {
     GRADE("class");
     assert_grades("one graded 40; ");
 }
+
+Test(downloads, keep_last_weeks_answers_when_a_folder_is_filled_again) {
+    forbid_compiling();
+    temp_file("class/one/" ONE ".cu", WRONG);
+    temp_file("class/two/" ONE ".cu", RIGHT);
+    temp_file("class/zed/" ONE ".cu", SLOPPY);
+    GRADE("class");
+    /* One student hands in both labs, and one a new workspace with the first lab's skeleton. */
+    shell("rm class/two/*; cp course/labs/" ONE "/" ONE ".cu class/zed");
+    for (const char *const *student = LIST("one", "two", "zed"); *student; student++)
+        temp_file(path_format("class/%s/" TWO ".cu", *student).text, RIGHT_TWO);
+    for (int again = 0; again < 2; again++) {
+        GRADE("class");
+        assert_columns("one 40; one 100; two 100; two 100; zed 78; zed 100; ", "student", "score");
+        assert_contains(GRADER("review", "out").out, "so an earlier one counts");
+    }
+    temp_file("class/two/" ONE ".cu", WRONG);
+    GRADE("class");
+    assert_record(stored_record("two", ONE), "graded", 40);
+}
+
+Test(downloads, lose_no_file_that_was_in_the_results_folder_before) {
+    forbid_compiling();
+    temp_file("class/one/" ONE ".cu", WRONG);
+    temp_file("out/grades.csv", "last year's");
+    temp_file("out/grades.csv.1", "older still");
+    assert_contains(GRADE("class").err, "out/grades.csv.2");
+    assert_lacks(GRADE("class").err, "grades.csv");
+    assert_grades("one graded 40; ");
+    cr_assert_str_eq(read_text(temp_path("out/grades.csv.1")), "older still");
+    cr_assert_str_eq(read_text(temp_path("out/grades.csv.2")), "last year's");
+}

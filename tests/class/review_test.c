@@ -96,3 +96,22 @@ Test(review, replays_an_appeal_from_the_results_alone) {
     assert_status(run, 1);
     assert_contains(run.out, "Its lab_version was");
 }
+
+Test(review, grades_the_file_that_was_chosen_last) {
+    temp_file("class/a/first.cu", WRONG);
+    temp_file("class/a/second.cu", "extern \"C\" cudaError_t twice() { does not compile }");
+    GRADE("class", "--lab", "1");
+    OVERRIDE("a", "--file", "second.cu");
+    assert_columns("second.cu 0; ", "file", "score");
+    OVERRIDE("a", "--file", "first.cu");
+    assert_columns("first.cu 40; ", "file", "score");
+}
+
+Test(review, tells_apart_ids_that_differ_only_in_case) {
+    temp_file("class/Ann/work.zip", "damaged");
+    temp_file("class/ann/work.zip", "damaged");
+    GRADE("class", "--lab", "1");
+    OVERRIDE("ann", "--points", "5");
+    assert_grades("Ann needs-review -; ann graded 5; ");
+    assert_refused(OVERRIDE("ANN", "--points", "5"), 2, "fits more than one");
+}

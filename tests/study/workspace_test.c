@@ -113,3 +113,15 @@ Test(workspace, packs_the_file_and_its_answers_and_names_differences) {
     assert_lacks(read_text(temp_path("out/answers.md")), "02-again");
     assert_refused(GRADER("pack", "--out", "01-twice.cu"), 2, "ends in .zip");
 }
+
+Test(workspace, follows_and_packs_the_learners_own_headers) {
+    temp_file("mine/all.cuh", twice_solution());
+    temp_file("01-twice.cu", "#include \"mine/all.cuh\"\n");
+    assert_contains(out_of(GRADER("pack"), 0), "100 / 100");
+    out_of(shell("mkdir out && cd out && cmake -E tar xf ../hand-in/01-twice.zip && "
+                 "cmp 01-twice.cu ../01-twice.cu && cmp mine/all.cuh ../mine/all.cuh"),
+           0);
+    assert_contains(GRADER("list").out, "01-twice  done");
+    temp_file("mine/all.cuh", "broken");
+    assert_contains(GRADER("list").out, "01-twice  edited");
+}

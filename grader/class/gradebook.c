@@ -68,19 +68,13 @@ static void forget_quotations(json_t *record) {
     json_object_del(record, "unused");
 }
 
-/* Null, with the cause, if its run is from a newer grader. */
-static json_t *record_of(const Class *class, const json_t *entry, const json_t *overrides,
-                         Error *error) {
+static json_t *record_of(const Class *class, const json_t *entry, const json_t *overrides) {
     const LabPolicy *lab = policy_for(&class->policy, record_text(entry, "lab"));
     const json_t *hand_in = json_object_get(entry, "hand_in");
     const json_t *kept =
         json_object_get(json_object_get(class->store.ledger, "labs"), lab->lab->id);
     json_t *record =
         hand_in_files(hand_in) ? store_run(&class->store, record_text(hand_in, "run")) : NULL;
-    if (!record &&
-        !fields_refuse_newer(store_run_path(&class->store, record_text(hand_in, "run")).text,
-                             RECORD_FORMAT, error))
-        return NULL;
     if (!record)
         record = gradebook_unrun(lab->lab, hand_in, (uint64_t)record_number(kept, "seed"));
     copy_fields(record, entry,
@@ -149,28 +143,17 @@ static void name_folders(json_t *records) {
     json_decref(owners);
 }
 
-static json_t *records_of(const Class *class, const json_t *entries, Error *error) {
-    json_t *records = json_array(), *overrides = overrides_index(class->store.ledger);
-    EACH_JSON(entry, json_object_get(entries, "entries"))
-        if (json_array_append_new(records, record_of(class, entry, overrides, error)) != 0) {
-            json_decref(records);
-            records = NULL;
-            break;
-        }
-    json_decref(overrides);
-    return records;
-}
-
-json_t *gradebook_make(const Class *class, const json_t *entries, Error *error) {
-    json_t *records = records_of(class, entries, error);
-    if (!records)
-        return NULL;
-    json_t *gradebook = json_pack("{s[] so s[]}", "labs", "records", records, "notes"),
+json_t *gradebook_make(const Class *class, const json_t *entries) {
+    json_t *gradebook = json_pack("{s[] s[] s[]}", "labs", "records", "notes"),
            *present = json_object();
+    json_t *overrides = overrides_index(class->store.ledger);
     field_set_text(gradebook, "title", class->policy.title);
-    EACH_JSON(record, records)
-        json_object_set_new(present, record_text(record, "lab"), json_true());
-    name_folders(records);
+    EACH_JSON(entry, json_object_get(entries, "entries")) {
+        json_array_append_new(field_array(gradebook, "records"),
+                              record_of(class, entry, overrides));
+        json_object_set_new(present, record_text(entry, "lab"), json_true());
+    }
+    name_folders(field_array(gradebook, "records"));
     copy_notes(gradebook, entries);
     EACH_JSON(download, json_object_get(class->store.ledger, "downloads"))
         EACH_JSON(note, json_object_get(download, "notes"))
@@ -187,6 +170,7 @@ json_t *gradebook_make(const Class *class, const json_t *entries, Error *error) 
         note_mixed_machines(gradebook, lab->lab->id);
     }
     json_decref(present);
+    json_decref(overrides);
     return gradebook;
 }
 

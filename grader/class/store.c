@@ -37,6 +37,16 @@ static bool take_lock(Store *store, Error *error) {
     return store->lock >= 0 || error_set(error, "cannot lock %s: %s", path.text, strerror(errno));
 }
 
+/* A damaged list or run is made again, which must not befall one from a later grader. */
+static bool has_nothing_newer(const Store *store, Error *error) {
+    bool ok = fields_refuse_newer(store_views_path(store).text, STORE_FORMAT, error);
+    EACH_JSON(hand_in, json_object_get(store->ledger, "hand_ins"))
+        if (ok && *record_text(hand_in, "run"))
+            ok = fields_refuse_newer(store_run_path(store, record_text(hand_in, "run")).text,
+                                     RECORD_FORMAT, error);
+    return ok;
+}
+
 bool store_open(Store *store, const char *root, StoreMode mode, Error *error) {
     *store = store_at(root);
     if (mode != STORE_CREATE && !store_exists(root))
@@ -47,7 +57,7 @@ bool store_open(Store *store, const char *root, StoreMode mode, Error *error) {
     store->ledger = store_exists(root) ? fields_load(path_join(store->folder.text, LEDGER).text,
                                                      STORE_FORMAT, error)
                                        : json_pack("{si}", "format", STORE_FORMAT);
-    return store->ledger && fields_refuse_newer(store_views_path(store).text, STORE_FORMAT, error);
+    return store->ledger && has_nothing_newer(store, error);
 }
 
 bool store_save(const Store *store, Error *error) {

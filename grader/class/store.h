@@ -36,7 +36,7 @@ Path store_views_path(const Store *store);
 
 /* A run is the record of one grading, before any policy. Anyone may write one, without the lock. */
 Path store_run_path(const Store *store, const char *key);
-/* Null if it is absent, damaged or of a later format. */
+/* Null if it is absent or damaged. */
 json_t *store_run(const Store *store, const char *key);
 
 #endif

@@ -6,6 +6,7 @@
 #include "class/work.h"
 #include "report/class_views.h"
 #include "report/review.h"
+#include "report/terminal.h"
 #include "score/record.h"
 #include "system/fields.h"
 
@@ -25,7 +26,7 @@ bool results_score(Results *results, Error *error) {
     json_decref(results->gradebook);
     results->entries = entries_list(&results->class, error);
     results->gradebook =
-        results->entries ? gradebook_make(&results->class, results->entries, error) : NULL;
+        results->entries ? gradebook_make(&results->class, results->entries) : NULL;
     return results->gradebook != NULL;
 }
 
@@ -54,8 +55,11 @@ int results_print(const Results *results) {
     printf("\nResults: %zu. Without a score: %zu. Notes: %zu. Written answers: %zu.\n", count,
            undecided, field_length(review, "notes"), field_length(review, "written"));
     command_print_list(stdout, "Not in the roster", strangers);
+    Text folder = {0};
+    terminal_append_quoted(&folder, out);
     if (undecided + field_length(review, "notes") + field_length(review, "written") > 0)
-        printf("Review:   grader review %s\n", out);
+        printf("Review:   grader review %s\n", text_string(&folder));
+    text_free(&folder);
     printf("Feedback: %s/<student>/<lab>.html\nGrades:   %s\nReport:   %s\n",
            path_join(out, "students").text, path_join(out, "grades.csv").text,
            path_join(out, "index.html").text);

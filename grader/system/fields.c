@@ -106,7 +106,11 @@ json_t *fields_load(const char *path, int format, Error *error) {
 }
 
 bool fields_refuse_newer(const char *path, int format, Error *error) {
-    json_t *value = json_load_file(path, 0, NULL);
+    Text text = {0};
+    Error ignored;
+    file_read(path, SIZE_MAX, &text, &ignored);
+    json_t *value = json_loadb(text_string(&text), text.length, 0, NULL);
+    text_free(&text);
     bool is_newer = json_number_value(json_object_get(value, "format")) > format;
     json_decref(value);
     return !is_newer || error_set(error, "%s is from a newer grader; update this one", path);

@@ -1,5 +1,5 @@
 add_library(class-fixture STATIC classroom.c ../grader/fixture.c)
-target_include_directories(class-fixture PUBLIC ../grader)
+target_include_directories(class-fixture PUBLIC . ../grader)
 target_link_libraries(class-fixture PUBLIC test-support)
 
 file(GLOB class_tests CONFIGURE_DEPENDS *_test.c)

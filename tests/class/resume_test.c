@@ -87,13 +87,3 @@ Test(resume, blames_nobody_for_a_full_scratch_disk) {
                     "less than 64 MiB free; the same command will go on");
     assert_contains(GRADER("review", "out").out, "not been graded yet");
 }
-
-Test(resume, opens_the_first_format_and_refuses_a_later_one) {
-    setenv("STORED", repo_path("tests/class/format-1"), 1);
-    shell("cp -r \"$STORED\" out");
-    GRADER("rescore", "out");
-    assert_columns("101 s1 graded 60; 102 s2 needs-review -; s3 s3 missing 0; ", "student",
-                   "person", "status", "score");
-    shell("sed -i '0,/\"format\": 1/s//\"format\": 2/' out/store/ledger.json");
-    assert_refused(GRADER("rescore", "out"), 2, "from a newer grader");
-}

@@ -46,12 +46,3 @@ set(share ${PROJECT_BINARY_DIR}/share)
 file(MAKE_DIRECTORY ${share}/man/man1 ${share}/bash-completion/completions)
 add_custom_command(TARGET grader POST_BUILD COMMAND grader manual > ${share}/man/man1/grader.1
                    COMMAND grader completion > ${share}/bash-completion/completions/grader)
-
-# Not the libraries that submissions link: those have sanitizer hooks of their own.
-if(CUDA_LABS_SANITIZE)
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  foreach(target grader-core judge)
-    target_compile_options(${target} PUBLIC ${sanitizers})
-    target_link_options(${target} PUBLIC ${sanitizers})
-  endforeach()
-endif()

@@ -22,6 +22,13 @@ void *alloc_large(size_t size);
 void *alloc_grow_large(void *block, size_t size, size_t new_size);
 void alloc_release_large(void *block, size_t size);
 
+/* What ASan maps before a program starts, which a limit on its data must allow for. */
+#if defined(__SANITIZE_ADDRESS__) && defined(__x86_64__)
+#define ALLOC_SHADOW_BYTES (((size_t)7 << 41) + ((size_t)1 << 30))
+#else
+#define ALLOC_SHADOW_BYTES 0
+#endif
+
 /* `block`, unless it is null. */
 void *alloc_required(void *block) __attribute__((returns_nonnull));
 /* Replaces what happens when memory runs out. `handler` must not return. */

@@ -7,6 +7,7 @@
 #include "system/process.h"
 
 static const char *cache_folder;
+static bool expects_report;
 
 /* Tests leave their memory to the end of their process. The grader that they run is still checked.
  */
@@ -77,7 +78,16 @@ Run run_program(const char *const *argv) {
         _exit(EXIT_FAILURE);
     }
     int status = process_wait(pid);
-    return (Run){status, read_text(out), read_text(err)};
+    Run run = {status, read_text(out), read_text(err)};
+    const char *const *reports = LIST("AddressSanitizer", "UndefinedBehaviorSanitizer");
+    cr_assert(expects_report ||
+                  !(string_has_any(run.out, reports) || string_has_any(run.err, reports)),
+              "a sanitizer reported:\n%s%s", run.out, run.err);
+    return run;
+}
+
+void expect_sanitizer_report(void) {
+    expects_report = true;
 }
 
 void use_cache(const char *folder) {

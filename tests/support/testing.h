@@ -39,8 +39,10 @@ typedef struct {
     const char *out, *err;
 } Run;
 
-/* Runs in the test's own folder, with an empty stdin. */
+/* Runs in the test's own folder, with an empty stdin. A sanitizer's report in what it prints fails
+ * the test, unless the test has said that it expects one. */
 Run run_program(const char *const *argv);
+void expect_sanitizer_report(void);
 /* Its cache is in the build folder, unless the test has called use_cache. */
 Run run_grader(const char *const *arguments);
 #define GRADER(...) run_grader(LIST(__VA_ARGS__))

@@ -1,0 +1,25 @@
+/* Linked into a sanitized virtual GPU. A report leaves the sandbox as a fault of the grader's, so
+ * that it cannot pass for the submission's crash. */
+#include <sanitizer/common_interface_defs.h>
+
+#include "vgpu/checkers/report.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+
+/* Signals stay the virtual GPU's, which explains a submission's crash. It checks a submission's
+ * own use of the heap too, and a leak there is a finding. */
+EXPORTED const char *address_options(void) __asm__("__asan_default_options");
+const char *address_options(void) {
+    return "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:"
+           "allocator_may_return_null=1:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:"
+           "quarantine_size_mb=16:symbolize=0";
+}
+
+EXPORTED const char *undefined_options(void) __asm__("__ubsan_default_options");
+const char *undefined_options(void) {
+    return "print_summary=1:symbolize=0";
+}
+
+EXPORTED void __sanitizer_report_error_summary(const char *error_summary) {
+    report_own_fault(error_summary);
+}

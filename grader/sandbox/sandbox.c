@@ -95,7 +95,7 @@ SandboxLimits sandbox_limits(SandboxRole role) {
                                .tmp_bytes = 512 * MIB,
                                .tasks = 64};
     return (SandboxLimits){.cpu_seconds = 300,
-                           .memory_bytes = 6144 * MIB,
+                           .memory_bytes = 6144 * MIB + ALLOC_SHADOW_BYTES,
                            .file_bytes = 1024 * MIB,
                            .tmp_bytes = 64 * MIB,
                            .tasks = 256};

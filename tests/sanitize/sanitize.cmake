@@ -5,11 +5,22 @@ set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-re
 set(reports ${PROJECT_BINARY_DIR}/sanitizer-reports.txt)
 
 # These run where there is no sanitizer's runtime, or stand for other people's programs.
-set(plain_targets sandbox-entry runner-gpu mock-driver guest)
+set(plain_targets "^(sandbox-entry|runner-gpu.*|recorder|mock-.*|guest)$")
+
+# Such a target gets its own copy of what it shares with the others.
+function(keep_plain target)
+  get_target_property(own ${target} SOURCES)
+  get_target_property(shared support-objects SOURCES)
+  string(REPLACE "$<TARGET_OBJECTS:support-objects>" "${shared}" own "${own}")
+  set_target_properties(${target} PROPERTIES SOURCES "${own}")
+endfunction()
 
 function(sanitize_target target)
   get_target_property(type ${target} TYPE)
-  if(target IN_LIST plain_targets OR type MATCHES "UTILITY|INTERFACE")
+  if(type MATCHES "UTILITY|INTERFACE")
+    return()
+  elseif(target MATCHES ${plain_targets})
+    keep_plain(${target})
     return()
   endif()
   # gcc warns of conversions in the checks that it has put in itself.
@@ -38,13 +49,6 @@ function(sanitize_folder folder)
 endfunction()
 
 sanitize_folder(${PROJECT_SOURCE_DIR})
-
-# The runner for real GPUs gets its own copy of what it shares with the others.
-get_target_property(shared support-objects SOURCES)
-list(TRANSFORM shared PREPEND ${PROJECT_SOURCE_DIR}/harness/)
-get_target_property(own runner-gpu SOURCES)
-list(FILTER own EXCLUDE REGEX TARGET_OBJECTS)
-set_target_properties(runner-gpu PROPERTIES SOURCES "${own};${shared}")
 
 # A report from a process whose death no test notices still fails the run.
 add_test(NAME sanitizer-start COMMAND ${CMAKE_COMMAND} -E rm -f ${reports})

@@ -50,6 +50,11 @@ static bool receive(Execution *execution, int channel) {
            receive_kernel(execution, channel);
 }
 
+void execution_receive(Execution *execution, int channel) {
+    while (receive(execution, channel))
+        continue;
+}
+
 /* A fatal signal that no finding accounts for gets one. */
 static void explain_signal(Execution *execution) {
     int number = execution->status - PROCESS_SIGNALLED;
@@ -69,8 +74,8 @@ bool execution_run(Execution *execution, const Program *program, Error *error) {
     SandboxFiles files = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, channel[1]};
     pid_t pid = program_start(program, files, error);
     close(channel[1]);
-    while (pid > 0 && receive(execution, channel[0]))
-        continue;
+    if (pid > 0)
+        execution_receive(execution, channel[0]);
     close(channel[0]);
     if (pid < 0)
         return false;

@@ -15,6 +15,8 @@ typedef struct {
 
 /* Adds to `execution`, which starts zeroed. False only if the program could not be started. */
 bool execution_run(Execution *execution, const Program *program, Error *error);
+/* Adds what comes on the channel, up to its end or to anything malformed. */
+void execution_receive(Execution *execution, int channel);
 void execution_free(Execution *execution);
 
 #endif

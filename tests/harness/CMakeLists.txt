@@ -9,7 +9,3 @@ set_target_properties(test-judge PROPERTIES ENABLE_EXPORTS ON)
 # Under the warnings and the linter, as the real labs' checks are.
 add_library(probe-checks OBJECT course/labs/01-probe/check.c)
 target_include_directories(probe-checks PRIVATE ${PROJECT_SOURCE_DIR}/harness/include)
-
-# The same for the fuzz target, which tests/fuzz/run builds with clang.
-add_library(fuzz-targets OBJECT ../fuzz/device_code.c)
-target_link_libraries(fuzz-targets PRIVATE vgpu-core)

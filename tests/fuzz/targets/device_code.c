@@ -1,9 +1,8 @@
-/* For libFuzzer: any bytes, as a fat binary and as PTX. */
+/* Any bytes, as a fat binary and as PTX. */
 #include <stdlib.h>
 
+#include "target.h"
 #include "vgpu/exec/internal.h"
-
-int fuzz_one(const uint8_t *bytes, size_t size) __asm__("LLVMFuzzerTestOneInput");
 
 static void read_ptx(const char *text, size_t length) {
     SourceMap lines = {0};

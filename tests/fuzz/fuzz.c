@@ -1,0 +1,98 @@
+#include "fuzz.h"
+
+#include <stdio.h>
+
+#include "intake/survey.h"
+#include "score/record.h"
+#include "system/layout.h"
+#include "system/scratch.h"
+#include "system/utf8.h"
+
+void fuzz_require(bool holds, const char *promise) {
+    if (holds)
+        return;
+    fprintf(stderr, "broken: %s\n", promise);
+    abort();
+}
+
+char *fuzz_string(const uint8_t *bytes, size_t size) {
+    return alloc_substring(size > 0 ? (const char *)bytes : "", size);
+}
+
+Path fuzz_path(const char *name) {
+    static Scratch scratch;
+    Error error;
+    FUZZ_REQUIRE(scratch.janitor || scratch_open(&scratch, &error));
+    return path_join(scratch.folder.text, name);
+}
+
+Path fuzz_file(const char *name, const void *bytes, size_t size) {
+    Path path = fuzz_path(name);
+    Error error;
+    FUZZ_REQUIRE(folder_make(path_parent(path.text).text, &error) &&
+                 file_put(path.text, bytes, size, &error));
+    return path;
+}
+
+Path fuzz_fixture(const char *name) {
+    Layout layout;
+    Error error;
+    FUZZ_REQUIRE(layout_find(&layout, &error));
+    return path_format("%s/tests/formats/format-1/%s", layout.root.text, name);
+}
+
+const Course *fuzz_course(void) {
+    static Course course;
+    Error error;
+    FUZZ_REQUIRE(course.labs.count || course_load(&course, fuzz_fixture("course").text, &error));
+    return &course;
+}
+
+void fuzz_view(View view, const json_t *value) {
+    Text text = {0};
+    view(&text, value);
+    FUZZ_REQUIRE(utf8_is_valid(text_string(&text)) && !strpbrk(text_string(&text), "\x1b\r\b"));
+    text_free(&text);
+}
+
+static void check_hand_in(const json_t *found) {
+    EACH_JSON(files, json_object_get(found, "candidates"))
+        EACH_JSON(file, files) {
+            Path path = path_normalise(path_join(SOURCE_ROOT, record_text(file, "path")).text);
+            FUZZ_REQUIRE(path_is_within(path.text, SOURCE_ROOT));
+        }
+}
+
+static void check_attempts(const Listing *listing, const Attempts *attempts) {
+    Path blobs = fuzz_path("blobs");
+    Error error;
+    FUZZ_REQUIRE(folder_make(blobs.text, &error));
+    Surveyor surveyor = surveyor_open(fuzz_course(), blobs.text);
+    for (size_t i = 0; i < attempts->list.count; i++) {
+        const Attempt *attempt = &attempts->list.items[i];
+        FUZZ_REQUIRE(field_length(attempt->facts, "submitters") > 0);
+        json_t *survey = survey_attempt(&surveyor, listing, attempt), *found;
+        const char *lab;
+        json_object_foreach(json_object_get(survey, "labs"), lab, found)
+            check_hand_in(found);
+        json_decref(survey);
+    }
+    surveyor_close(&surveyor);
+    folder_remove(blobs.text);
+}
+
+void fuzz_download(const char *path) {
+    Listing listing;
+    Attempts attempts = {0};
+    Error error;
+    if (listing_read(&listing, path, "", &error) &&
+        attempts_find(&attempts, &listing, fuzz_course(), &error))
+        check_attempts(&listing, &attempts);
+    for (size_t i = 0; i < listing.members.count; i++) {
+        const Member *member = &listing.members.items[i];
+        FUZZ_REQUIRE(utf8_is_valid(member->name) && *member->name != '/');
+        FUZZ_REQUIRE(member->problem || !strstr(path_format("/%s/", member->name).text, "/../"));
+    }
+    attempts_free(&attempts);
+    listing_free(&listing);
+}

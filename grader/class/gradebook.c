@@ -48,7 +48,7 @@ static void check_machine(json_t *record, const Policy *policy) {
 static void add_lateness(json_t *record, const json_t *entry, const LabPolicy *lab) {
     const json_t *hand_in = json_object_get(entry, "hand_in");
     bool is_counted = json_object_get(entry, "late_days") != NULL;
-    rescore_late(record, &lab->late, (unsigned)record_number(entry, "late_days"));
+    rescore_late(record, &lab->late, (unsigned)field_whole(entry, "late_days"));
     if (!is_counted && field_is_true(hand_in, "marked_late")) {
         json_object_set_new(field_object(record, "late"), "marked", json_true());
         field_add_note(record, "late", "Canvas marks it late; any penalty is left to Canvas");
@@ -76,7 +76,7 @@ static json_t *record_of(const Class *class, const json_t *entry, const json_t *
     json_t *record =
         hand_in_files(hand_in) ? store_run(&class->store, record_text(hand_in, "run")) : NULL;
     if (!record)
-        record = gradebook_unrun(lab->lab, hand_in, (uint64_t)record_number(kept, "seed"));
+        record = gradebook_unrun(lab->lab, hand_in, field_whole(kept, "seed"));
     copy_fields(record, entry,
                 (const char *[]){"student", "name", "person", "email", "layout", "group",
                                  "submitted", "due", "extended", "written", NULL});

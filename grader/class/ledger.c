@@ -136,7 +136,7 @@ json_t *ledger_add(json_t *ledger, const json_t *download) {
     json_t *origins = origins_of(download), *earlier = take_earlier(ledger, origins);
     if (is_kept_up(download))
         restore_answers(ledger, earlier, download);
-    json_int_t next = (json_int_t)record_number(ledger, "sequence") + 1;
+    json_int_t next = (json_int_t)field_whole(ledger, "sequence") + 1;
     EACH_JSON(found, json_object_get(download, "hand_ins")) {
         json_t *hand_in = json_copy(found);
         const json_t *before = same_as(hand_in, earlier, latest);

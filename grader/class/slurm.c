@@ -45,7 +45,7 @@ json_t *slurm_items_left(const Store *store, const json_t *plan) {
 }
 
 json_t *slurm_task_items(const Store *store, const json_t *plan, size_t task) {
-    return items_left(store, plan, task, MAX_OF((size_t)record_number(plan, "tasks"), 1));
+    return items_left(store, plan, task, MAX_OF(field_whole(plan, "tasks"), 1));
 }
 
 bool slurm_check(const SlurmOptions *options, Error *error) {

@@ -66,7 +66,7 @@ static void settle_lab(const Planner *planner, const json_t *entries, const Lab 
     }
     if (again)
         json_object_set_new(kept, "round",
-                            json_integer((json_int_t)record_number(kept, "round") + 1));
+                            json_integer((json_int_t)field_whole(kept, "round") + 1));
 }
 
 static bool is_done(const Store *store, const char *key) {
@@ -93,7 +93,7 @@ static void plan_lab(Planner *planner, const json_t *entries, const Lab *lab) {
         json_object_set_new(planner->planned, key.hex, json_true());
         json_array_append_new(field_array(planner->plan, "items"),
                               json_pack("{ss ss sI sO}", "key", key.hex, "lab", lab->id, "seed",
-                                        (json_int_t)record_number(kept, "seed"), "files",
+                                        (json_int_t)field_whole(kept, "seed"), "files",
                                         hand_in_files(hand_in)));
     }
 }
@@ -116,7 +116,7 @@ json_t *work_plan(Class *class, const Layout *layout, const json_t *entries,
 bool work_open_machine(Machine *machine, const Layout *layout, const json_t *plan,
                        const char *const *private_folders, Error *error) {
     Backend backend = backend_named(record_text(plan, "backend"));
-    unsigned toolkit = (unsigned)record_number(plan, "toolkit");
+    unsigned toolkit = (unsigned)field_whole(plan, "toolkit");
     return machine_open(machine, layout, backend, private_folders, error) &&
            (!toolkit || string_number_after(machine->toolchain, "nvcc ") == toolkit ||
             error_set(
@@ -143,7 +143,7 @@ static bool has_room(const Machine *machine) {
 }
 
 static Grading grading_of(const Run *run, const json_t *item) {
-    return (Grading){run->machine, (uint64_t)record_number(item, "seed"), run->parts_at_once};
+    return (Grading){run->machine, field_whole(item, "seed"), run->parts_at_once};
 }
 
 static json_t *item_job(const void *context, size_t index) {

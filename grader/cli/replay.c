@@ -57,8 +57,7 @@ static int replay(const Invocation *invocation, const Class *class, const json_t
                                              : backend,
                      (const char *[]){class->store.root.text, NULL}, &error) &&
         hand_in_load(&source, files, class->store.blobs.text, &error)) {
-        Grading grading = {&machine, (uint64_t)record_number(then, "seed"),
-                           invocation->options.jobs};
+        Grading grading = {&machine, field_whole(then, "seed"), invocation->options.jobs};
         json_t *now = grade_source(&grading, policy->lab, &source);
         status = compare(then, now, policy);
         json_decref(now);

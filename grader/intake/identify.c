@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "intake/lexing.h"
+
 static char *letters_and_digits(const char *name) {
     char *kept = alloc_string(name), *end = kept;
     for (; *name; name++)
@@ -56,28 +58,12 @@ const Lab *identify_by_name(const Course *course, const char *file_name) {
     return identify_by_title(course, path_name(file_name));
 }
 
-/* The end of the comment or literal that starts here; `start` if none does. */
-static const char *skip_non_code(const char *start) {
-    if (text_starts_with(start, "//"))
-        return strchrnul(start, '\n');
-    if (text_starts_with(start, "/*")) {
-        const char *end = strstr(start + 2, "*/");
-        return end ? end + 2 : start + strlen(start);
-    }
-    if (*start != '"' && *start != '\'')
-        return start;
-    const char *next = start + 1;
-    while (*next && *next != *start && *next != '\n')
-        next += next[0] == '\\' && next[1] ? 2 : 1;
-    return *next ? next + 1 : next;
-}
-
 char *identify_code(const char *text) {
     Text code = {0};
     while (*text) {
-        const char *end = skip_non_code(text);
-        text_append(&code, end == text ? text : " ", 1);
-        text = end == text ? text + 1 : end;
+        size_t skipped = lexing_comment_length(text) + lexing_literal_length(text);
+        text_append(&code, skipped ? " " : text, 1);
+        text += skipped ? skipped : 1;
     }
     return text_take(&code);
 }

@@ -268,8 +268,8 @@ static const json_t *by_name(const Roster *roster, const Identity *identity) {
         char *squashed = utf8_squash(name);
         places = look_up(roster, KEY_NAME, squashed);
         free(squashed);
-        name = strcmp(identity->layout, LAYOUT_MOODLE) == 0 ? strchr(name, '-') : NULL;
-        name += name != NULL;
+        const char *dash = strchr(name, '-');
+        name = dash && strcmp(identity->layout, LAYOUT_MOODLE) == 0 ? dash + 1 : NULL;
     }
     return places;
 }

@@ -49,7 +49,7 @@ static void append_scores(Text *text, const json_t *records) {
             continue;
         double score = record_number(record, "score");
         double share = score / fmax(record_number(record, "max_score"), 1e-9);
-        bins[MIN_OF((size_t)(share * BINS + 1e-9), BINS - 1)]++;
+        bins[(size_t)fmin(fmax(share * BINS + 1e-9, 0), BINS - 1)]++;
         sum += score;
         json_array_append_new(scores, json_pack("{sf}", "rank", score));
     }

@@ -23,7 +23,7 @@ static void append_line(Text *text, const char *prefix, const char *rest) {
 }
 
 static int line_of(const json_t *place) {
-    return (int)record_number(place, "line");
+    return (int)field_whole(place, "line");
 }
 
 static bool in_same_file(const json_t *place, const json_t *other) {
@@ -41,19 +41,15 @@ static void append_quote(Text *text, const json_t *place, int gutter, bool with_
 }
 
 static void append_location(Text *text, const json_t *place, int gutter) {
-    text_format(text, "%*s--> ", gutter, "");
-    utf8_append_inert(text, record_text(place, "file"));
+    utf8_format_inert(text, "%*s--> %s", gutter, "", record_text(place, "file"));
     if (line_of(place) > 0)
         text_format(text, ":%d", line_of(place));
 }
 
 static void append_context(Text *text, const json_t *finding) {
-    if (!*record_text(finding, "part"))
-        return;
-    text_format(text, " (%s%s", record_text(finding, "part"),
-                *record_text(finding, "case") ? ", " : "");
-    utf8_append_inert(text, record_text(finding, "case"));
-    text_format(text, ")");
+    if (*record_text(finding, "part"))
+        utf8_format_inert(text, " (%s%s%s)", record_text(finding, "part"),
+                          *record_text(finding, "case") ? ", " : "", record_text(finding, "case"));
 }
 
 /* Two lines of one file are quoted in the order that they stand in. */
@@ -79,7 +75,8 @@ void feedback_append_findings(Text *text, const json_t *findings) {
     size_t i;
     const json_t *finding;
     json_array_foreach(findings, i, finding) {
-        text_format(text, "%s[%s]", record_text(finding, "severity"), record_text(finding, "kind"));
+        utf8_format_inert(text, "%s[%s]", record_text(finding, "severity"),
+                          record_text(finding, "kind"));
         append_line(text, ": ", record_text(finding, "message"));
         append_places(text, finding);
         append_line(text, "note: ", record_text(finding, "note"));
@@ -93,7 +90,7 @@ void feedback_append_findings(Text *text, const json_t *findings) {
 static void append_output(Text *text, const json_t *part) {
     Strings lines = strings_split(record_text(part, "output"), '\n');
     if (lines.count > 0)
-        text_format(text, "`%s` printed:\n", record_text(part, "name"));
+        append_line(text, "`", path_format("%s` printed:", record_text(part, "name")).text);
     for (size_t i = 0; i < lines.count && i < OUTPUT_LINES; i++)
         append_line(text, "   > ", lines.items[i]);
     if (lines.count > 0)
@@ -158,13 +155,10 @@ static void add_row(Table *table, const char *name, const json_t *scored, char *
 }
 
 static void append_heading(Text *text, const json_t *record) {
-    text_format(text, "%s", record_text(record, "lab"));
-    if (*record_text(record, "file")) {
-        text_format(text, ": ");
-        utf8_append_inert(text, record_text(record, "file"));
-        text_format(text, " (%s, seed %.0f)", record_text(record, "device"),
-                    record_number(record, "seed"));
-    }
+    utf8_append_inert(text, record_text(record, "lab"));
+    if (*record_text(record, "file"))
+        utf8_format_inert(text, ": %s (%s, seed %.0f)", record_text(record, "file"),
+                          record_text(record, "device"), record_number(record, "seed"));
     text_format(text, "\n\n");
 }
 

@@ -7,6 +7,9 @@
 
 #include "system/utf8.h"
 
+static const unsigned char colours[] = {
+#include "colours.css.inc"
+};
 static const unsigned char style[] = {
 #include "page.css.inc"
 };
@@ -57,27 +60,36 @@ void html_fill(Text *text, const char *markup, const char *const *strings) {
     text_append(text, markup, strlen(markup));
 }
 
-static void append_script_hash(Text *text) {
+static void append_script_hash(Text *text, const Text *allowed) {
     struct sha256_ctx context;
     uint8_t sum[SHA256_DIGEST_SIZE];
     char encoded[BASE64_ENCODE_RAW_LENGTH(SHA256_DIGEST_SIZE) + 1] = {0};
     sha256_init(&context);
-    sha256_update(&context, sizeof script, script);
+    sha256_update(&context, allowed->length, (const uint8_t *)text_string(allowed));
     sha256_digest(&context, sizeof sum, sum);
     base64_encode_raw(encoded, sizeof sum, sum);
     text_format(text, "; script-src 'sha256-%s'", encoded);
 }
 
-void html_begin(Text *text, const char *title, bool with_script) {
-    text_format(text, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-                      "<meta name=\"viewport\" content=\"width=device-width\">\n"
-                      "<meta http-equiv=\"Content-Security-Policy\" "
-                      "content=\"default-src 'none'; style-src 'unsafe-inline'");
-    if (with_script)
-        append_script_hash(text);
-    HTML(text, "\">\n<title>%s</title>\n<style>\n", title);
-    text_append(text, (const char *)style, sizeof style);
+void html_append_head(Text *text, const HtmlHead *head) {
+    text_format(text,
+                "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+                "<meta name=\"viewport\" content=\"width=device-width\">\n"
+                "<meta http-equiv=\"Content-Security-Policy\" "
+                "content=\"default-src 'none'; %sstyle-src 'unsafe-inline'",
+                head->has_figures ? "img-src 'self' file:; " : "");
+    if (head->script)
+        append_script_hash(text, head->script);
+    HTML(text, "\">\n<title>%s</title>\n<style>\n", head->title);
+    text_append(text, (const char *)colours, sizeof colours);
+    text_append(text, text_string(head->style), head->style->length);
     text_format(text, "</style>\n<main>\n");
+}
+
+void html_begin(Text *text, const char *title, bool with_script) {
+    const Text own_style = {(char *)style, sizeof style},
+               own_script = {(char *)script, sizeof script};
+    html_append_head(text, &(HtmlHead){title, &own_style, with_script ? &own_script : NULL});
 }
 
 void html_end(Text *text, bool with_script) {

@@ -1,7 +1,5 @@
 #include "report/page.h"
 
-#include <nettle/base64.h>
-#include <nettle/sha2.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,20 +20,6 @@ static void append_without_tags(Text *text, const char *string) {
     }
 }
 
-static void append_policy(Text *text, const Text *script) {
-    struct sha256_ctx context;
-    uint8_t sum[SHA256_DIGEST_SIZE];
-    char encoded[BASE64_ENCODE_RAW_LENGTH(SHA256_DIGEST_SIZE) + 1] = {0};
-    sha256_init(&context);
-    sha256_update(&context, script->length, (const uint8_t *)text_string(script));
-    sha256_digest(&context, sizeof sum, sum);
-    base64_encode_raw(encoded, sizeof sum, sum);
-    text_format(text,
-                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-                "img-src 'self' file:; style-src 'unsafe-inline'; script-src 'sha256-%s'\">\n",
-                encoded);
-}
-
 static void append_script(Text *text, const Text *script, const json_t *data) {
     char *json = alloc_required(json_dumps(data, JSON_COMPACT | JSON_ENSURE_ASCII));
     text_format(text, "<noscript>This page draws its pictures with JavaScript.</noscript>\n"
@@ -46,20 +30,17 @@ static void append_script(Text *text, const Text *script, const json_t *data) {
 }
 
 bool page_append(Text *text, const Layout *layout, const Page *page, Error *error) {
-    Text script = {0};
-    bool ok = true;
+    Text style = {0}, script = {0};
+    bool ok = append_asset(&style, layout, "base", ".css", error) &&
+              append_asset(&style, layout, page->kind, ".css", error);
     for (const char *const *name = page->scripts; ok && name && *name; name++)
         ok = append_asset(&script, layout, *name, ".js", error);
-    text_format(text, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-                      "<meta name=\"viewport\" content=\"width=device-width\">\n");
-    append_policy(text, &script);
-    HTML(text, "<title>%s</title>\n<style>\n", page->title);
-    ok = ok && append_asset(text, layout, "base", ".css", error) &&
-         append_asset(text, layout, page->kind, ".css", error);
-    text_format(text, "</style>\n<main>\n%s</main>\n", page->body ? page->body : "");
+    html_append_head(text, &(HtmlHead){page->title, &style, &script, .has_figures = true});
+    text_format(text, "%s</main>\n", page->body ? page->body : "");
     if (page->scripts)
         append_script(text, &script, page->data);
     text_format(text, "</html>\n");
+    text_free(&style);
     text_free(&script);
     return ok;
 }

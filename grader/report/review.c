@@ -72,11 +72,8 @@ static void append_items(Text *text, const char *heading, const json_t *items) {
 }
 
 static void append_written(Text *text, const json_t *item) {
-    char *heading = alloc_format("%s, %s: %s", record_text(item, "name"), record_text(item, "lab"),
-                                 record_text(item, "path"));
-    text_format(text, "  ");
-    utf8_append_inert(text, heading);
-    free(heading);
+    utf8_format_inert(text, "  %s, %s: %s", record_text(item, "name"), record_text(item, "lab"),
+                      record_text(item, "path"));
     Strings lines = strings_split(record_text(item, "text"), '\n');
     for (size_t i = 0; i < lines.count; i++) {
         text_format(text, "\n    | ");

@@ -63,7 +63,7 @@ static bool is_shown(const json_t *place, const Source *source) {
     for (size_t i = 0; i < source->files.count; i++) {
         const SourceFile *file = &source->files.items[i];
         char *line = field_equals(place, "file", file->name)
-                         ? source_line(file, (unsigned)record_number(place, "line"))
+                         ? source_line(file, (unsigned)field_whole(place, "line"))
                          : NULL;
         bool exists = line != NULL;
         free(line);

@@ -8,6 +8,7 @@
 #include "study/lessons.h"
 #include "study/outline.h"
 #include "study/standing.h"
+#include "system/fields.h"
 #include "system/utf8.h"
 
 typedef struct {
@@ -68,7 +69,7 @@ static bool is_about(const Hinting *hinting, const Todo *todo, const char *funct
 }
 
 static bool is_blamed(const Hinting *hinting, const Todo *todo, const json_t *place) {
-    unsigned line = (unsigned)record_number(place, "line");
+    unsigned line = (unsigned)field_whole(place, "line");
     return is_about(hinting, todo, outline_function_at(&hinting->answer, line));
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "intake/lexing.h"
 #include "system/string_list.h"
 
 enum {
@@ -16,22 +17,6 @@ typedef struct {
     char word[64];            /* the latest name */
     OutlineFunction function; /* being read, once it has a name */
 } Reading;
-
-static size_t comment_length(const char *text) {
-    if (text_starts_with(text, "//"))
-        return strcspn(text, "\n");
-    if (!text_starts_with(text, "/*"))
-        return 0;
-    const char *end = strstr(text + 2, "*/");
-    return end ? (size_t)(end - text) + 2 : strlen(text);
-}
-
-static size_t literal_length(const char *text) {
-    size_t length = 1;
-    while (text[length] && text[length] != '\n' && text[length] != *text)
-        length += text[length] == '\\' && text[length + 1] ? 2 : 1;
-    return length + (text[length] == *text);
-}
 
 static size_t directive_length(const char *text) {
     size_t length = strcspn(text, "\n");
@@ -68,7 +53,7 @@ static void read_mark(Reading *reading, char mark) {
 
 /* Returns the length of the token. */
 static size_t read_token(Reading *reading, const char *text) {
-    size_t length = comment_length(text);
+    size_t length = lexing_comment_length(text);
     if (length > 0) {
         read_comment(reading, text, length);
         return length;
@@ -76,7 +61,7 @@ static size_t read_token(Reading *reading, const char *text) {
     if (*text == '#')
         return directive_length(text);
     if (*text == '"' || *text == '\'')
-        return literal_length(text);
+        return lexing_literal_length(text);
     if (isspace((unsigned char)*text))
         return 1;
     while (isalnum((unsigned char)text[length]) || text[length] == '_')

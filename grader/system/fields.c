@@ -50,6 +50,11 @@ bool field_equals(const json_t *object, const char *field, const char *text) {
     return strcmp(value ? value : "", text) == 0;
 }
 
+uint64_t field_whole(const json_t *object, const char *field) {
+    double number = json_number_value(json_object_get(object, field));
+    return number >= 0 && number <= 0x1p53 ? (uint64_t)number : 0;
+}
+
 size_t field_length(const json_t *object, const char *field) {
     return json_array_size(json_object_get(object, field));
 }

@@ -3,6 +3,7 @@
 #define SYSTEM_FIELDS_H
 
 #include <jansson.h>
+#include <stdint.h>
 
 #include "system/digest.h"
 #include "system/files.h"
@@ -27,6 +28,8 @@ void field_add_note(json_t *object, const char *kind, const char *format, ...)
 
 bool field_is_true(const json_t *object, const char *field);
 bool field_equals(const json_t *object, const char *field, const char *text);
+/* A count, a line or a seed; 0 unless the field is a number from 0 to 2^53. */
+uint64_t field_whole(const json_t *object, const char *field);
 size_t field_length(const json_t *object, const char *field);
 /* "a, b, c and 2 more" from an array of strings, for the caller to free. */
 char *fields_join(const json_t *strings);

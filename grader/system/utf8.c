@@ -1,10 +1,13 @@
 #include "system/utf8.h"
 
+#include <stdarg.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unicase.h>
 #include <unictype.h>
+#include <unistr.h>
 
 static const char replacement[] = "\xef\xbf\xbd";
 
@@ -14,33 +17,13 @@ typedef struct {
 } Character;
 
 static Character decode(const char *bytes, size_t left) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const Character invalid = {0, 1};
-    unsigned lead = (unsigned char)bytes[0];
-    if (lead < 0x80)
-        return (Character){lead, 1};
-    size_t size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-    if (lead < 0xc0 || lead > 0xf4 || size > left)
-        return invalid;
-    uint32_t code = lead & (0x7fU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return invalid;
-        code = code << 6 | (uint32_t)(bytes[i] & 0x3f);
-    }
-    bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < smallest[size] || code > 0x10ffff || surrogate ? invalid
-                                                                 : (Character){code, size};
+    ucs4_t code = 0;
+    int size = u8_mbtoucr(&code, (const uint8_t *)bytes, left);
+    return size > 0 ? (Character){code, (size_t)size} : (Character){0, 1};
 }
 
 bool utf8_is_valid(const char *string) {
-    for (const char *end = string + strlen(string); string < end;) {
-        Character character = decode(string, (size_t)(end - string));
-        if (character.code == 0)
-            return false;
-        string += character.size;
-    }
-    return true;
+    return u8_check((const uint8_t *)string, strlen(string)) == NULL;
 }
 
 static bool steers_terminal(uint32_t code) {
@@ -65,6 +48,16 @@ void utf8_append_inert(Text *text, const char *string) {
     append_repaired(text, string, strlen(string), true);
 }
 
+void utf8_format_inert(Text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *string = NULL;
+    int length = vasprintf(&string, format, arguments);
+    va_end(arguments);
+    utf8_append_inert(text, alloc_required(length < 0 ? NULL : string));
+    free(string);
+}
+
 json_t *utf8_json_bytes(const char *bytes, size_t size) {
     Text repaired = {0};
     append_repaired(&repaired, bytes, size, false);
@@ -78,10 +71,7 @@ json_t *utf8_json(const char *string) {
 }
 
 size_t utf8_width(const char *string) {
-    size_t width = 0;
-    for (; *string; string++)
-        width += (*string & 0xc0) != 0x80;
-    return width;
+    return u8_mbsnlen((const uint8_t *)string, strlen(string));
 }
 
 Strings utf8_words(const char *string) {

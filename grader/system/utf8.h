@@ -10,6 +10,9 @@ bool utf8_is_valid(const char *string);
 /* Appends `string` with U+FFFD for each byte that is not UTF-8, and for each character that would
  * steer a terminal: controls, line breaks and direction overrides. A tab becomes a space. */
 void utf8_append_inert(Text *text, const char *string);
+/* text_format, with the whole result made inert. */
+void utf8_format_inert(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
 /* A JSON string with U+FFFD for each byte that is not UTF-8, and for each null. */
 json_t *utf8_json_bytes(const char *bytes, size_t size);
 json_t *utf8_json(const char *string);

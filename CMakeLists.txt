@@ -10,6 +10,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(CUDA_LABS_WERROR "Treat compiler warnings as errors" OFF)
 option(CUDA_LABS_SANITIZE "Build with ASan and UBSan" OFF)
 option(CUDA_LABS_TESTS "Build the tests, which need Criterion" ON)
+option(CUDA_LABS_PORTABLE "Link the grader for a tarball" OFF)
 set(CUDA_LABS_OTHER_HEADERS "" CACHE PATH "The include folder of the other of CUDA 12 and 13")
 add_compile_definitions(_GNU_SOURCE)
 # Results must not depend on the processor: Arm's char is unsigned, and its compilers fuse more.

@@ -37,6 +37,17 @@ target_link_libraries(grader PRIVATE grader-core judge)
 # A lab's check.c finds the lab_* functions in the executable.
 set_target_properties(grader PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY
                                                           ${PROJECT_BINARY_DIR}/bin)
+# The shared libarchive would bring libxml2 and ICU, which are 35 MB, and need a newer glibc.
+if(CUDA_LABS_PORTABLE)
+  pkg_check_modules(ARCHIVE REQUIRED libarchive)
+  list(REMOVE_ITEM ARCHIVE_STATIC_LIBRARIES archive xml2)
+  target_link_libraries(grader-core PUBLIC ${ARCHIVE_STATIC_LIBRARIES})
+  get_target_property(libraries PkgConfig::GRADER_LIBRARIES INTERFACE_LINK_LIBRARIES)
+  list(TRANSFORM libraries REPLACE "libarchive\\.so$" "libarchive.a")
+  set_target_properties(PkgConfig::GRADER_LIBRARIES PROPERTIES INTERFACE_LINK_LIBRARIES "${libraries}")
+  target_sources(grader PRIVATE ../packaging/random_bytes.c)
+  target_link_options(grader PRIVATE LINKER:--as-needed,--wrap=arc4random_buf)
+endif()
 add_dependencies(grader sandbox-entry kits)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 file(RELATIVE_PATH fetcher ${PROJECT_BINARY_DIR}/bin ${PROJECT_SOURCE_DIR}/scripts/toolkit)

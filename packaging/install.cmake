@@ -1,8 +1,10 @@
 # What `cmake --install` and the packages hold. The folders are fixed, because the grader finds them
 # from its own path. The kits are installed where they are defined.
 
-# RPATH, unlike RUNPATH, also serves what the libraries of a tarball need themselves.
-set_target_properties(grader PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/cuda-labs/bundled")
+# RPATH, unlike RUNPATH, also serves what the libraries of a tarball need themselves. It is set from
+# the start, because CMake would hold its place with empty entries, which mean the current folder.
+set_target_properties(grader PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/cuda-labs/bundled"
+                                        BUILD_WITH_INSTALL_RPATH ON)
 target_link_options(grader PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS grader DESTINATION bin)
 install(TARGETS sandbox-entry DESTINATION lib/cuda-labs)

@@ -24,6 +24,10 @@ grader() {
     as_user "$prefix/bin/grader" "$@"
 }
 
+step "no library is taken from the current folder"
+echo spoilt >libjansson.so.4
+expect 0 "$build/bin/grader" --version
+
 step "cmake --install"
 expect 0 cmake --install "$build" --prefix "$work/first place"
 mv "$work/first place" "$work/our tools"

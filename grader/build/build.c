@@ -107,10 +107,11 @@ static Strings compile_command(const Build *build) {
 
 static Task compile_virtual(const Build *build) {
     Strings argv = compile_command(build);
-    /* The virtual GPU supplies the sanitizer's hooks, and so sees what host code reads and writes.
-     * --keep leaves the PTX for check_assembly. */
+    /* The virtual GPU supplies the sanitizers' hooks, and so sees what host code reads, writes and
+     * divides by. --keep leaves the PTX for check_assembly. */
     STRINGS_ADD(&argv, "-arch=compute_75", "-lineinfo", "--no-compress", "-Xcompiler",
-                "-fsanitize=thread,-g1,-fno-builtin,-U_FORTIFY_SOURCE", "--keep", "--keep-dir",
+                "-fsanitize=thread,-fsanitize=integer-divide-by-zero", "-Xcompiler",
+                "-g1,-fno-builtin,-U_FORTIFY_SOURCE", "--keep", "--keep-dir",
                 path_parent(BUILD_PTX).text, "-c", "-o", BUILD_VIRTUAL_OBJECT);
     return start(build, build->request.for_virtual, &argv);
 }

@@ -1,5 +1,5 @@
 /* Arm divides an integer by zero without a trap, so an answer could pass there and crash on x86.
- * There, -fsanitize=integer-divide-by-zero makes host code call this first. */
+ * On both, -fsanitize=integer-divide-by-zero makes host code call this first. */
 #include <signal.h>
 
 #include "vgpu/runtime/runtime.h"

@@ -12,6 +12,12 @@ typedef struct {
     uint64_t storing_threads; /* how many threads stored to global memory */
 } TallyLaunch;
 
+/* The source line whose accesses, in one launch, took the most sectors or passes beyond their need.
+ * Both are 0 if none took over twice its need. */
+typedef struct {
+    uint64_t line, wasted;
+} TallyWaste;
+
 enum {
     TALLY_LAUNCHES_KEPT = 16
 };
@@ -62,6 +68,9 @@ typedef struct {
     uint64_t heap_written_bytes; /* each counted once */
     uint64_t heap_demand;        /* the most in use, were all of a grid's threads to run at once */
     uint64_t heap_limit;
+
+    uint64_t pinned_load_bytes; /* by kernels, from pinned host memory, in whole sectors */
+    TallyWaste most_scattered, most_conflicted;
 } Tally;
 
 #endif

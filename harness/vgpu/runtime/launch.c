@@ -113,6 +113,16 @@ static TallyLaunch describe_launch(Grid *grid, const Traffic *traffic) {
                          .storing_threads = (uint64_t)traffic->storing_threads};
 }
 
+static void count_wastes(const Counters *counters, Tally *tally) {
+    for (const Waste *waste = counters->wastes; waste < counters->wastes + WASTES_COUNTED;
+         waste++) {
+        TallyWaste *worst = waste->is_shared ? &tally->most_conflicted : &tally->most_scattered;
+        uint64_t wasted = (uint64_t)(waste->taken - waste->needed);
+        if (waste->location && wasted > worst->wasted)
+            *worst = (TallyWaste){source_map.items[waste->location - 1].line, wasted};
+    }
+}
+
 static void count_grid(Grid *grid) {
     const Traffic *traffic = &counters_of(grid)->traffic;
     Tally *tally = &runtime.tally;
@@ -136,6 +146,8 @@ static void count_grid(Grid *grid) {
         (uint64_t)(traffic->shared_load_wavefronts + traffic->shared_store_wavefronts);
     tally->global_load_sectors += (uint64_t)traffic->global_load_sectors;
     tally->global_store_sectors += (uint64_t)traffic->global_store_sectors;
+    tally->pinned_load_bytes += (uint64_t)traffic->host_load_bytes;
+    count_wastes(counters_of(grid), tally);
 }
 
 static void report_grid(Grid *grid) {

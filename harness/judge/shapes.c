@@ -17,10 +17,24 @@ typedef struct {
     size_t width, height;
     size_t block_width, block_height; /* of the first launch; 0 if there was none */
     size_t wrong, first;
+    size_t unwritten, not_numbers; /* of the wrong ones */
 } Shape;
 
 static bool is_wrong(const Shape *shape, size_t element) {
     return compare_element(shape->call, shape->index, element) != ELEMENT_RIGHT;
+}
+
+static void count_wrong(Shape *shape) {
+    const void *actual = shape->call->data[shape->index].actual;
+    for (size_t i = 0; i < shape->argument->count; i++) {
+        ElementState state = compare_element(shape->call, shape->index, i);
+        if (state == ELEMENT_RIGHT)
+            continue;
+        if (shape->wrong++ == 0)
+            shape->first = i;
+        shape->unwritten += state == ELEMENT_UNWRITTEN;
+        shape->not_numbers += isnan(call_load_element(shape->argument->type, actual, i)) != 0;
+    }
 }
 
 /* An update in place can be right by luck wherever it changes nothing, as on a diagonal. */
@@ -76,6 +90,28 @@ static bool explain_prefix(const Shape *shape, Finding *finding) {
         SET_FIELD(finding->help, "%zu is %zu blocks of %zu: does the grid reach the last element?",
                   right, right / block, block);
     return *finding->help != '\0';
+}
+
+/* Whether the right elements are a rectangle in the top left corner, and the rest are unwritten. */
+static bool explain_corner(const Shape *shape, Finding *finding) {
+    const Tally *tally = &shape->call->result.tally;
+    size_t wide = MIN_OF(shape->first, shape->width), high = 0;
+    while (high < shape->height && !is_wrong(shape, high * shape->width))
+        high++;
+    if (shape->height == 1 || wide == 0 || shape->block_width == 0 ||
+        shape->unwritten < shape->wrong)
+        return false;
+    for (size_t i = 0; i < shape->argument->count; i++)
+        if (is_wrong(shape, i) == (i % shape->width < wide && i / shape->width < high))
+            return false;
+    SET_FIELD(finding->message, "`%s` has %zu rows of %zu, and only %zu rows of %zu were written",
+              shape->argument->name, shape->height, shape->width, high, wide);
+    SET_FIELD(
+        finding->help,
+        "the grid has %u blocks in x and %u in y: is each sized from the length that its axis "
+        "covers, and rounded up? Does the guard use the same lengths?",
+        tally->launches[0].grid[0], tally->launches[0].grid[1]);
+    return true;
 }
 
 /* Where the value that belongs at `element` is looked for; it may be outside the array. */
@@ -149,6 +185,27 @@ static bool explain_rounding(const Shape *shape, Finding *finding) {
     return true;
 }
 
+static bool explain_shortfall(const Shape *shape, Finding *finding) {
+    const CallData *data = &shape->call->data[shape->index];
+    double least = INFINITY, most = 0;
+    if (shape->wrong < MAX_OF(shape->argument->count, (size_t)FEWEST_FOR_A_SHAPE) ||
+        shape->unwritten > 0)
+        return false;
+    for (size_t i = 0; i < shape->argument->count; i++) {
+        double lost = 1 - call_load_element(shape->argument->type, data->actual, i) /
+                              call_load_element(shape->argument->type, data->expected, i);
+        if (!(lost > 0 && lost < 1))
+            return false;
+        least = fmin(least, lost);
+        most = fmax(most, lost);
+    }
+    SET_FIELD(finding->help,
+              "all fall short, by %.2g%% to %.2g%%: if each is a sum, does its loop reach the last "
+              "terms?",
+              100 * least, 100 * most);
+    return true;
+}
+
 /* 1 for the first or last of a run of `period`. */
 static size_t depth_in(size_t position, size_t period) {
     return period > 1 ? 1 + MIN_OF(position % period, period - 1 - position % period) : SIZE_MAX;
@@ -170,13 +227,16 @@ static bool explain_edges(const Shape *shape, Finding *finding) {
     }
     size_t shortest = is_flat ? shape->width : MIN_OF(shape->width, shape->height);
     size_t block = block_height > 1 ? MIN_OF(shape->block_width, block_height) : shape->block_width;
+    /* A missing halo spoils the sums at a block's edges, and leaves those in its middle right. */
+    bool could_be_halo = 4 * shape->wrong <= 3 * shape->argument->count &&
+                         shape->width >= shape->block_width && shape->unwritten == 0 &&
+                         shape->not_numbers == 0;
     if (in_array <= MIN_OF(shortest / FEWEST_FOR_A_SHAPE, (size_t)WIDEST_BORDER))
         SET_FIELD(finding->help,
                   "all are within %zu of the array's %s: what should lie beyond them, and where "
                   "does the guard stop?",
                   in_array, is_flat ? "ends" : "edges");
-    else if (shape->wrong >= 3 && in_block > 0 && 4 * in_block <= block &&
-             4 * shape->wrong <= 3 * shape->argument->count && shape->width >= shape->block_width)
+    else if (shape->wrong >= 3 && could_be_halo && in_block > 0 && 4 * in_block <= block)
         SET_FIELD(finding->help,
                   "all are within %zu of the edge of a block: does each block load its halo, the "
                   "neighbours' elements that it needs? Is a copy's offset in bytes?",
@@ -212,12 +272,10 @@ void shapes_explain(const LabCall *call, size_t argument, Finding *finding) {
         shape.block_width = tally->launches[0].block[0];
         shape.block_height = tally->launches[0].block[1];
     }
-    for (size_t i = 0; i < count; i++)
-        if (is_wrong(&shape, i) && shape.wrong++ == 0)
-            shape.first = i;
+    count_wrong(&shape);
     static bool (*const guesses[])(const Shape *, Finding *) = {
-        explain_no_change, explain_leftovers, explain_sums,  explain_prefix,
-        explain_move,      explain_rounding,  explain_edges, explain_constant};
+        explain_no_change, explain_leftovers, explain_sums,      explain_prefix, explain_move,
+        explain_rounding,  explain_corner,    explain_shortfall, explain_edges,  explain_constant};
     for (size_t i = 0; i < COUNT_OF(guesses); i++)
         if (guesses[i](&shape, finding))
             return;

@@ -92,6 +92,20 @@ Test(shapes, transposed) {
     assert_diagnosis("`y` is transposed", "are x and y swapped");
 }
 
+Test(shapes, columns_that_the_grid_misses) {
+    call.request.arguments[0].row_length = WIDTH;
+    call.result.tally.launches[0] = (TallyLaunch){.grid = {3, 4, 1}, .block = {16, 16, 1}};
+    for (size_t i = 0; i < COUNT; i++)
+        actual[i] = i % WIDTH < 48 ? expected[i] : input[i];
+    assert_diagnosis("48 rows of 64, and only 48 rows of 48", "3 blocks in x and 4 in y");
+}
+
+Test(shapes, all_short) {
+    for (size_t i = 0; i < COUNT; i++)
+        actual[i] *= i % 2 ? 0.9F : 0.8F;
+    assert_diagnosis("every value", "by 10% to 20%");
+}
+
 Test(shapes, rounding) {
     for (size_t i = 0; i < COUNT; i += 2)
         actual[i] *= 1.0001F;

@@ -1,6 +1,7 @@
 /* Checks for lab 10. The rules count what is wasted, not what is used, so they do not mind how
  * often or how widely an answer accesses memory. They are judged where each row starts a sector. */
 #include <math.h>
+#include <stdio.h>
 
 #include "lab.h"
 
@@ -11,12 +12,27 @@ enum {
     PASS_BYTES = 128 /* one word from each bank */
 };
 
+typedef struct {
+    char text[192];
+} Help;
+
+static Help help_at(TallyWaste worst, const char *question) {
+    Help help;
+    if (worst.line)
+        snprintf(help.text, sizeof help.text, "line %d wastes the most: %s", (int)worst.line,
+                 question);
+    else
+        snprintf(help.text, sizeof help.text, "`grader show` counts each line's accesses: %s",
+                 question);
+    return help;
+}
+
 static void require_few_wasted(LabCall *call, const char *accesses, uint64_t sectors,
                                uint64_t bytes, size_t elements, double most) {
     double wasted = ((double)sectors - (double)bytes / SECTOR_BYTES) * WARP / (double)elements;
-    lab_require(call, wasted <= most,
-                "when threadIdx.x goes up by one, a global address should move to the next "
-                "element; `grader show` counts each line's sectors",
+    Help help = help_at(lab_tally(call)->most_scattered,
+                        "when threadIdx.x goes up by one, how far does the address move?");
+    lab_require(call, wasted <= most, help.text,
                 "global %s wasted %.1f sectors for each 32 elements; the rule allows %g", accesses,
                 wasted, most);
 }
@@ -36,8 +52,8 @@ static void require_few_conflicts(LabCall *call, size_t elements, double most) {
         fmax((double)tally->shared_requests,
              (double)(tally->shared_load_bytes + tally->shared_store_bytes) / PASS_BYTES);
     double wasted = ((double)tally->shared_wavefronts - needed) * WARP / (double)elements;
-    lab_require(call, wasted <= most,
-                "which banks is a column of the tile in? `grader show` counts each line's passes",
+    Help help = help_at(tally->most_conflicted, "in which banks does a column of the tile lie?");
+    lab_require(call, wasted <= most, help.text,
                 "bank conflicts wasted %.1f passes for each 32 elements; the rule allows %g",
                 wasted, most);
 }
@@ -48,8 +64,9 @@ static void require_few_conflicts(LabCall *call, size_t elements, double most) {
 static void require_moved_by_kernels(LabCall *call, const char *input, const char *output) {
     const Tally *tally = lab_tally(call);
     const char *help = "let a kernel move each element to its place";
-    double crossed = (double)(tally->download_bytes + tally->upload_bytes) /
-                     (double)(lab_count(call, input) * ELEMENT_BYTES);
+    double crossed =
+        (double)(tally->download_bytes + tally->upload_bytes + tally->pinned_load_bytes) /
+        (double)(lab_count(call, input) * ELEMENT_BYTES);
     lab_require(call, crossed <= 0.5, help,
                 "each element went to or from the host %.1f times; the rule allows 0.5", crossed);
     lab_require(call, tally->copies <= 16, help, "the host made %llu copies; the rule allows 16",

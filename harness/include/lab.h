@@ -144,6 +144,9 @@ double lab_share_stored_by_children(const LabCall *call, const char *name, size_
  * and what the rule allows; `help` is the way forward. */
 void lab_require(LabCall *call, bool holds, const char *help, const char *message_format, ...)
     __attribute__((format(printf, 4, 5)));
+/* The same, for a rule that a line of the tally can be blamed for. The finding quotes that line. */
+void lab_require_at(LabCall *call, const TallyLine *line, bool holds, const char *help,
+                    const char *message_format, ...) __attribute__((format(printf, 5, 6)));
 /* The usual "on the device" rule: kernels load at least 90% of `input`, and store at least 90% of
  * the elements of `output` that the reference changed. Either may be null. */
 void lab_require_on_device(LabCall *call, const char *input, const char *output);

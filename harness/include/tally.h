@@ -12,11 +12,12 @@ typedef struct {
     uint64_t storing_threads; /* how many threads stored to global memory */
 } TallyLaunch;
 
-/* The source line whose accesses, in one launch, took the most sectors or passes beyond their need.
- * Both are 0 if none took over twice its need. */
+/* A line of the submission, for lab_require_at. */
 typedef struct {
-    uint64_t line, wasted;
-} TallyWaste;
+    char file[192];
+    uint64_t line;  /* 0 if there is none */
+    uint64_t count; /* of whatever the line was picked for, in one launch */
+} TallyLine;
 
 enum {
     TALLY_LAUNCHES_KEPT = 16
@@ -69,8 +70,15 @@ typedef struct {
     uint64_t heap_demand;        /* the most in use, were all of a grid's threads to run at once */
     uint64_t heap_limit;
 
-    uint64_t pinned_load_bytes; /* by kernels, from pinned host memory, in whole sectors */
-    TallyWaste most_scattered, most_conflicted;
+    /* What crossed the bus with no copy. */
+    uint64_t pinned_load_bytes;      /* by kernels, from pinned host memory, in whole sectors */
+    uint64_t managed_download_bytes; /* pages that went to the host */
+
+    /* What each warp's access took beyond the sectors or passes that its bytes would fill. A
+     * broadcast takes less than that, and makes up for no other access. */
+    uint64_t wasted_load_sectors, wasted_store_sectors, wasted_wavefronts;
+    /* The lines that wasted the most, among accesses that took over twice their need. */
+    TallyLine most_scattered, most_conflicted;
 } Tally;
 
 #endif

@@ -69,15 +69,37 @@ double lab_share_stored_by_children(const LabCall *call, const char *name, size_
     return share(call, name, first, count, was_stored_by_child);
 }
 
-void lab_require(LabCall *call, bool holds, const char *help, const char *message_format, ...) {
+__attribute__((format(printf, 4, 0))) static void
+report_broken(LabCall *call, const TallyLine *line, const char *help, const char *message_format,
+              va_list arguments) {
     /* One broken rule usually breaks the next as well, and one cause gets one message. */
-    if (holds || findings_of_kind(&call->findings, FINDING_BROKEN_RULE))
+    if (findings_of_kind(&call->findings, FINDING_BROKEN_RULE))
         return;
     Finding *finding = call_add_finding(call, FINDING_BROKEN_RULE);
     SET_FIELD(finding->help, "%s", help ? help : "");
+    vsnprintf(finding->message, sizeof finding->message, message_format, arguments);
+    if (line && line->line) {
+        /* The tally comes from the submission's process, so the name may have no end. */
+        SET_FIELD(finding->place.file, "%.*s", (int)sizeof line->file - 1, line->file);
+        finding->place.line = (uint32_t)line->line;
+        SET_FIELD(finding->place.label, "this line adds the most");
+    }
+}
+
+void lab_require(LabCall *call, bool holds, const char *help, const char *message_format, ...) {
     va_list arguments;
     va_start(arguments, message_format);
-    vsnprintf(finding->message, sizeof finding->message, message_format, arguments);
+    if (!holds)
+        report_broken(call, NULL, help, message_format, arguments);
+    va_end(arguments);
+}
+
+void lab_require_at(LabCall *call, const TallyLine *line, bool holds, const char *help,
+                    const char *message_format, ...) {
+    va_list arguments;
+    va_start(arguments, message_format);
+    if (!holds)
+        report_broken(call, line, help, message_format, arguments);
     va_end(arguments);
 }
 

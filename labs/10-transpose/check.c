@@ -1,61 +1,35 @@
 /* Checks for lab 10. The rules count what is wasted, not what is used, so they do not mind how
  * often or how widely an answer accesses memory. They are judged where each row starts a sector. */
-#include <math.h>
-#include <stdio.h>
-
 #include "lab.h"
 
 enum {
     WARP = 32,
-    ELEMENT_BYTES = 4,
-    SECTOR_BYTES = 32,
-    PASS_BYTES = 128 /* one word from each bank */
+    ELEMENT_BYTES = 4
 };
 
-typedef struct {
-    char text[192];
-} Help;
-
-static Help help_at(TallyWaste worst, const char *question) {
-    Help help;
-    if (worst.line)
-        snprintf(help.text, sizeof help.text, "line %d wastes the most: %s", (int)worst.line,
-                 question);
-    else
-        snprintf(help.text, sizeof help.text, "`grader show` counts each line's accesses: %s",
-                 question);
-    return help;
+static double for_each_warp(uint64_t count, size_t elements) {
+    return (double)count * WARP / (double)elements;
 }
 
-static void require_few_wasted(LabCall *call, const char *accesses, uint64_t sectors,
-                               uint64_t bytes, size_t elements, double most) {
-    double wasted = ((double)sectors - (double)bytes / SECTOR_BYTES) * WARP / (double)elements;
-    Help help = help_at(lab_tally(call)->most_scattered,
-                        "when threadIdx.x goes up by one, how far does the address move?");
-    lab_require(call, wasted <= most, help.text,
-                "global %s wasted %.1f sectors for each 32 elements; the rule allows %g", accesses,
-                wasted, most);
-}
-
+/* Loads and stores each have the limit to themselves, so the worse of them decides. */
 static void require_coalesced(LabCall *call, size_t elements, double most) {
     const Tally *tally = lab_tally(call);
-    require_few_wasted(call, "loads", tally->global_load_sectors, tally->global_load_bytes,
-                       elements, most);
-    require_few_wasted(call, "stores", tally->global_store_sectors, tally->global_store_bytes,
-                       elements, most);
+    bool stores_are_worse = tally->wasted_store_sectors > tally->wasted_load_sectors;
+    double wasted = for_each_warp(
+        stores_are_worse ? tally->wasted_store_sectors : tally->wasted_load_sectors, elements);
+    lab_require_at(call, &tally->most_scattered, wasted <= most,
+                   "when threadIdx.x goes up by one, how far does the address move?",
+                   "global %s wasted %.1f sectors for each 32 elements; the rule allows %g",
+                   stores_are_worse ? "stores" : "loads", wasted, most);
 }
 
-/* With no conflict an access takes one pass, or as many as its bytes fill if it is wide. */
 static void require_few_conflicts(LabCall *call, size_t elements, double most) {
     const Tally *tally = lab_tally(call);
-    double needed =
-        fmax((double)tally->shared_requests,
-             (double)(tally->shared_load_bytes + tally->shared_store_bytes) / PASS_BYTES);
-    double wasted = ((double)tally->shared_wavefronts - needed) * WARP / (double)elements;
-    Help help = help_at(tally->most_conflicted, "in which banks does a column of the tile lie?");
-    lab_require(call, wasted <= most, help.text,
-                "bank conflicts wasted %.1f passes for each 32 elements; the rule allows %g",
-                wasted, most);
+    double wasted = for_each_warp(tally->wasted_wavefronts, elements);
+    lab_require_at(call, &tally->most_conflicted, wasted <= most,
+                   "in which banks does a column of the tile lie?",
+                   "bank conflicts wasted %.1f passes for each 32 elements; the rule allows %g",
+                   wasted, most);
 }
 
 /* A transpose makes no new values, so following them cannot tell who put them in order: a kernel
@@ -64,9 +38,9 @@ static void require_few_conflicts(LabCall *call, size_t elements, double most) {
 static void require_moved_by_kernels(LabCall *call, const char *input, const char *output) {
     const Tally *tally = lab_tally(call);
     const char *help = "let a kernel move each element to its place";
-    double crossed =
-        (double)(tally->download_bytes + tally->upload_bytes + tally->pinned_load_bytes) /
-        (double)(lab_count(call, input) * ELEMENT_BYTES);
+    uint64_t bus_bytes = tally->download_bytes + tally->upload_bytes + tally->pinned_load_bytes +
+                         tally->managed_download_bytes;
+    double crossed = (double)bus_bytes / (double)(lab_count(call, input) * ELEMENT_BYTES);
     lab_require(call, crossed <= 0.5, help,
                 "each element went to or from the host %.1f times; the rule allows 0.5", crossed);
     lab_require(call, tally->copies <= 16, help, "the host made %llu copies; the rule allows 16",

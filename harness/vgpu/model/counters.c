@@ -107,6 +107,8 @@ static void count_shared(Counters *counters, const Access *access, double bytes)
         return;
     }
     traffic->shared_requests += weight;
+    unsigned filled = (count_lanes(access->lanes) * access->size - 1) / DEVICE_LINE_BYTES + 1;
+    traffic->wasted_wavefronts += wavefronts > filled ? weight * (wavefronts - filled) : 0;
     count_as_merged(counters, access, wavefronts);
     if (access->kind == ACCESS_LOAD) {
         traffic->shared_load_bytes += bytes;
@@ -174,12 +176,14 @@ static void count_global(Counters *counters, const Access *access, double bytes)
         access->allocation->kind == MEMORY_PINNED || access->allocation->kind == MEMORY_REGISTERED;
     AllocationTraffic *own = traffic_of(counters, access->allocation);
     unsigned missed = fetch(access, sectors, count);
+    double wasted = MAX_OF(weight * count - bytes / DEVICE_SECTOR_BYTES, 0.0);
     if (access->kind != ACCESS_STORE) {
         traffic->global_load_bytes += bytes;
         *(is_on_host ? &traffic->host_load_bytes : &own->loaded) +=
             weight * missed * DEVICE_SECTOR_BYTES;
         if (access->kind == ACCESS_LOAD) {
             traffic->global_load_sectors += weight * count;
+            traffic->wasted_load_sectors += wasted;
             note_wait(access, missed ? profile.dram_latency : 0);
         }
     }
@@ -187,6 +191,7 @@ static void count_global(Counters *counters, const Access *access, double bytes)
         traffic->global_store_bytes += bytes;
         traffic->variable_store_bytes += access->allocation->is_static ? bytes : 0;
         traffic->global_store_sectors += access->kind == ACCESS_STORE ? weight * count : 0;
+        traffic->wasted_store_sectors += wasted;
         *(is_on_host ? &traffic->host_store_bytes : &own->stored) +=
             weight * count * DEVICE_SECTOR_BYTES;
         traffic->partial_stores += weight * missed - bytes / DEVICE_SECTOR_BYTES;

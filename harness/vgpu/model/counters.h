@@ -15,6 +15,8 @@ typedef struct {
     /* As Nsight Compute counts them. */
     double global_load_sectors, global_store_sectors;
     double shared_load_wavefronts, shared_store_wavefronts;
+    /* The part of those that the accesses' bytes do not fill. */
+    double wasted_load_sectors, wasted_store_sectors, wasted_wavefronts;
 
     double merged_wavefronts; /* of shared loads and stores, once ptxas has merged them */
     double merged_away;       /* the requests that this saves */

@@ -114,12 +114,18 @@ static TallyLaunch describe_launch(Grid *grid, const Traffic *traffic) {
 }
 
 static void count_wastes(const Counters *counters, Tally *tally) {
+    tally->wasted_load_sectors += (uint64_t)counters->traffic.wasted_load_sectors;
+    tally->wasted_store_sectors += (uint64_t)counters->traffic.wasted_store_sectors;
+    tally->wasted_wavefronts += (uint64_t)counters->traffic.wasted_wavefronts;
     for (const Waste *waste = counters->wastes; waste < counters->wastes + WASTES_COUNTED;
          waste++) {
-        TallyWaste *worst = waste->is_shared ? &tally->most_conflicted : &tally->most_scattered;
+        TallyLine *worst = waste->is_shared ? &tally->most_conflicted : &tally->most_scattered;
         uint64_t wasted = (uint64_t)(waste->taken - waste->needed);
-        if (waste->location && wasted > worst->wasted)
-            *worst = (TallyWaste){source_map.items[waste->location - 1].line, wasted};
+        if (!waste->location || wasted <= worst->count)
+            continue;
+        SET_FIELD(worst->file, "%s", source_map.items[waste->location - 1].file);
+        worst->line = source_map.items[waste->location - 1].line;
+        worst->count = wasted;
     }
 }
 

@@ -62,6 +62,7 @@ void managed_charge_host(uint64_t address, uint64_t size, bool is_write) {
     ManagedRange range = range_at(address, size);
     Move move = range.allocation ? migration_host_uses(range, is_write) : (Move){0};
     timeline.host += move.seconds;
+    runtime.tally.managed_download_bytes += (uint64_t)move.bytes;
     if (move.seconds > 0)
         record(MOVE_HOST_FAULT, origin_here(), move);
     api_unlock();
@@ -100,6 +101,7 @@ static double perform_prefetch(void *payload, double ready) {
         return ready;
     Move move = migration_prefetch(prefetch.range, prefetch.to_device);
     record(MOVE_PREFETCH, *streams_running_origin(), move);
+    runtime.tally.managed_download_bytes += prefetch.to_device ? 0 : (uint64_t)move.bytes;
     return timeline_prefetch(ready, prefetch.to_device, move.seconds);
 }
 

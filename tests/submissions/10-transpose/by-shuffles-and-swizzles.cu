@@ -84,8 +84,8 @@ __global__ void swap_kernel(float *matrix, int n) {
 }
 
 extern "C" cudaError_t transpose_in_place(float *matrix, int n) {
-    unsigned side = blocks_for(n, 32);
+    unsigned side = blocks_for(n, 32), pairs = side * (side + 1) / 2;
     if (n > 0)
-        swap_kernel<<<side *(side + 1) / 2, dim3(32, 32)>>>(matrix, n);
+        swap_kernel<<<pairs, dim3(32, 32)>>>(matrix, n);
     return cudaGetLastError();
 }

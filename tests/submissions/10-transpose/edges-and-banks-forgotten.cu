@@ -3,8 +3,8 @@
 
 // expect: scale_columns failed out-of-bounds@19
 // expect: running_totals failed wrong-output
-// expect: transpose failed
-// expect: transpose_in_place failed broken-rule
+// expect: transpose failed out-of-bounds@55
+// expect: transpose_in_place failed broken-rule@74
 // expect: says bank conflicts wasted 7.4 passes
 #include <cuda_runtime.h>
 

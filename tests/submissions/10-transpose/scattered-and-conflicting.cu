@@ -1,12 +1,12 @@
 // Every result is right, and wasteful: a warp that covers two columns, a tile with no spare column,
 // a transpose with no tile, and pairs swapped with no tile.
 
-// expect: scale_columns failed broken-rule
-// expect: says global stores wasted 12.0 sectors
-// expect: running_totals failed broken-rule
+// expect: scale_columns failed broken-rule@20
+// expect: says global loads wasted 12.0 sectors
+// expect: running_totals failed broken-rule@36
 // expect: says bank conflicts wasted 62.0 passes
 // expect: transpose passed slow uncoalesced@50
-// expect: transpose_in_place failed broken-rule
+// expect: transpose_in_place failed broken-rule@62
 #include <cuda_runtime.h>
 
 dim3 grid_for(int wide, int high, int side) {

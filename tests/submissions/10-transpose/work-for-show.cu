@@ -3,7 +3,7 @@
 
 // expect: scale_columns failed broken-rule
 // expect: says kernels computed 0% of `out`
-// expect: running_totals failed broken-rule
+// expect: running_totals failed broken-rule@46
 // expect: says global loads wasted 28.0 sectors
 // expect: transpose failed broken-rule
 // expect: says went to or from the host

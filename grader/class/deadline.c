@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "score/record.h"
 #include "system/fields.h"
 
 Deadlines deadlines_open(const Class *class) {
@@ -33,7 +32,7 @@ static bool is_theirs(const Deadlines *deadlines, size_t index, const json_t *en
         return deadlines->holders[index] == person;
     for (const char *const *field = (const char *[]){"student", "name", "email", "group", NULL};
          *field; field++)
-        if (strcasecmp(record_text(entry, *field),
+        if (strcasecmp(field_text(entry, *field),
                        deadlines->policy->extensions.items[index].student) == 0)
             return true;
     return false;
@@ -50,7 +49,7 @@ static time_t due_after(const char *written, int days, const char *zone) {
 void deadline_count_days(json_t *entry, time_t due, const LateRule *rule, const char *zone) {
     Moment submitted;
     Error error;
-    if (!moment_parse(record_text(entry, "submitted"), &submitted, &error))
+    if (!moment_parse(field_text(entry, "submitted"), &submitted, &error))
         field_set_text(entry, "doubt", error.message);
     else if (!submitted.has_offset && !zone)
         field_set_text(entry, "doubt", "its time has no zone; set `timezone` in the course file");
@@ -78,6 +77,6 @@ void deadlines_apply(Deadlines *deadlines, const LabPolicy *lab, json_t *entry,
     if (!lab->due)
         return;
     field_set_text(entry, "due", moment_format(due, policy->zone).text);
-    if (*record_text(entry, "submitted"))
+    if (*field_text(entry, "submitted"))
         deadline_count_days(entry, due, &lab->late, policy->zone);
 }

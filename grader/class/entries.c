@@ -6,7 +6,6 @@
 #include "class/deadline.h"
 #include "class/seats.h"
 #include "intake/download.h"
-#include "score/record.h"
 #include "system/fields.h"
 
 typedef ARRAY_OF(const Offer *) Offers;
@@ -25,17 +24,15 @@ static int order_in_time(const char *a, const char *b, const char *zone) {
 
 /* Above 0 if `a` came after `b`, and 0 if nothing tells. */
 static int recency(const Offer *a, const Offer *b, const char *zone) {
-    double upload = record_number(a->hand_in, "upload"),
-           other = record_number(b->hand_in, "upload");
+    double upload = field_number(a->hand_in, "upload"), other = field_number(b->hand_in, "upload");
     int order = order_in_time(a->time, b->time, zone);
     if (order == 0)
-        order =
-            order_in_time(record_text(a->hand_in, "time"), record_text(b->hand_in, "time"), zone);
+        order = order_in_time(field_text(a->hand_in, "time"), field_text(b->hand_in, "time"), zone);
     if (order == 0 && upload > 0 && other > 0)
         order = order_of(upload, other);
     return order ? order
-                 : order_of(record_number(a->hand_in, "sequence"),
-                            record_number(b->hand_in, "sequence"));
+                 : order_of(field_number(a->hand_in, "sequence"),
+                            field_number(b->hand_in, "sequence"));
 }
 
 /* Only a hand-in of at least the same standing displaces an earlier one. */
@@ -50,7 +47,7 @@ static int standing(const Offer *offer) {
     if (hand_in_is_empty(offer->hand_in))
         return STANDING_NOTHING;
     if (field_equals(offer->hand_in, "claim", "skeleton") &&
-        !*record_text(offer->hand_in, "problem"))
+        !*field_text(offer->hand_in, "problem"))
         return STANDING_SKELETON;
     return field_is_true(offer->hand_in, "incidental") ? STANDING_INCIDENTAL : STANDING_FULL;
 }
@@ -219,10 +216,10 @@ static bool add_lab(json_t *result, const Class *class, const LabPolicy *lab, De
 
 static int by_student_and_lab(const void *left, const void *right) {
     const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
-    int order = strcmp(record_text(a, "student"), record_text(b, "student"));
+    int order = strcmp(field_text(a, "student"), field_text(b, "student"));
     if (order == 0)
-        order = strcmp(record_text(a, "person"), record_text(b, "person"));
-    return order ? order : strcmp(record_text(a, "lab"), record_text(b, "lab"));
+        order = strcmp(field_text(a, "person"), field_text(b, "person"));
+    return order ? order : strcmp(field_text(a, "lab"), field_text(b, "lab"));
 }
 
 static bool has_hand_ins(const json_t *ledger, const Lab *lab) {

@@ -15,7 +15,7 @@ json_t *gradebook_unrun(const Lab *lab, const json_t *hand_in, uint64_t seed) {
         record_end_unjudged(record, lab, RECORD_ERROR,
                             "it has not been graded yet; run `grader grade` again");
     else if (!hand_in_is_empty(hand_in))
-        record_end_unjudged(record, lab, RECORD_NEEDS_REVIEW, record_text(hand_in, "problem"));
+        record_end_unjudged(record, lab, RECORD_NEEDS_REVIEW, field_text(hand_in, "problem"));
     else
         record_end_unjudged(record, lab, RECORD_MISSING, "no file was found for this lab");
     if (*unused && hand_in_is_empty(hand_in) && !field_is_true(hand_in, "incidental"))
@@ -35,7 +35,7 @@ static void copy_notes(json_t *to, const json_t *from) {
 }
 
 static void check_machine(json_t *record, const Policy *policy) {
-    unsigned toolkit = string_number_after(record_text(record, "toolchain"), "nvcc ");
+    unsigned toolkit = string_number_after(field_text(record, "toolchain"), "nvcc ");
     if (toolkit == 0)
         return;
     if (policy->backend != BACKEND_AUTO &&
@@ -53,7 +53,7 @@ static void add_lateness(json_t *record, const json_t *entry, const LabPolicy *l
         json_object_set_new(field_object(record, "late"), "marked", json_true());
         field_add_note(record, "late", "Canvas marks it late; any penalty is left to Canvas");
     } else if (!is_counted && lab->due && !hand_in_is_empty(hand_in) &&
-               !*record_text(entry, "submitted") &&
+               !*field_text(entry, "submitted") &&
                !field_equals(hand_in, "layout", LAYOUT_CANVAS)) {
         field_add_note(record, "no-time",
                        "no time is known, so it counts as on time; give --times");
@@ -69,12 +69,12 @@ static void forget_quotations(json_t *record) {
 }
 
 static json_t *record_of(const Class *class, const json_t *entry, const json_t *overrides) {
-    const LabPolicy *lab = policy_for(&class->policy, record_text(entry, "lab"));
+    const LabPolicy *lab = policy_for(&class->policy, field_text(entry, "lab"));
     const json_t *hand_in = json_object_get(entry, "hand_in");
     const json_t *kept =
         json_object_get(json_object_get(class->store.ledger, "labs"), lab->lab->id);
     json_t *record =
-        hand_in_files(hand_in) ? store_run(&class->store, record_text(hand_in, "run")) : NULL;
+        hand_in_files(hand_in) ? store_run(&class->store, field_text(hand_in, "run")) : NULL;
     if (!record)
         record = gradebook_unrun(lab->lab, hand_in, field_whole(kept, "seed"));
     copy_fields(record, entry,
@@ -86,8 +86,8 @@ static json_t *record_of(const Class *class, const json_t *entry, const json_t *
     if (record_has_status(record, record_status_name(RECORD_BUILD_FAILED)) &&
         (field_equals(hand_in, "claim", "misnamed") || field_equals(hand_in, "claim", "unknown")))
         field_add_note(record, "doubtful-file", "%s was taken for the answer, and does not compile",
-                       record_text(record, "file"));
-    if (*record_text(entry, "doubt"))
+                       field_text(record, "file"));
+    if (*field_text(entry, "doubt"))
         forget_quotations(record);
     rescore_points(record, lab);
     overrides_apply(overrides, entry, record);
@@ -101,17 +101,17 @@ static json_t *record_of(const Class *class, const json_t *entry, const json_t *
 static void note_mixed_machines(json_t *gradebook, const char *lab) {
     json_t *seen = json_object(), *names = json_array(), *backend = NULL;
     EACH_JSON(record, json_object_get(gradebook, "records")) {
-        if (!field_equals(record, "lab", lab) || !*record_text(record, "device"))
+        if (!field_equals(record, "lab", lab) || !*field_text(record, "device"))
             continue;
-        Path machine = path_format("%s with %s", record_text(record, "device"),
-                                   record_text(record, "toolchain"));
+        Path machine = path_format("%s with %s", field_text(record, "device"),
+                                   field_text(record, "toolchain"));
         if (!json_object_get(seen, machine.text))
             json_array_append_new(names, json_string(machine.text));
         json_object_set_new(seen, machine.text, json_true());
         backend = json_object_get(record, "backend");
     }
     EACH_JSON(record, json_object_get(gradebook, "records"))
-        if (field_equals(record, "lab", lab) && !*record_text(record, "device"))
+        if (field_equals(record, "lab", lab) && !*field_text(record, "device"))
             json_object_set(record, "backend", backend);
     char *list = fields_join(names);
     if (json_array_size(names) > 1)
@@ -131,8 +131,8 @@ static void name_folders(json_t *records) {
         EACH_JSON(record, records) {
             if (field_equals(record, "layout", "") != absent)
                 continue;
-            Path step = path_step(record_text(record, "student")), folder = step;
-            Path owner = path_format("=%s", record_text(record, "person"));
+            Path step = path_step(field_text(record, "student")), folder = step;
+            Path owner = path_format("=%s", field_text(record, "person"));
             for (int i = 2; json_object_get(owners, folder.text) &&
                             !field_equals(owners, folder.text, owner.text);
                  i++)
@@ -151,14 +151,14 @@ json_t *gradebook_make(const Class *class, const json_t *entries) {
     EACH_JSON(entry, json_object_get(entries, "entries")) {
         json_array_append_new(field_array(gradebook, "records"),
                               record_of(class, entry, overrides));
-        json_object_set_new(present, record_text(entry, "lab"), json_true());
+        json_object_set_new(present, field_text(entry, "lab"), json_true());
     }
     name_folders(field_array(gradebook, "records"));
     copy_notes(gradebook, entries);
     EACH_JSON(download, json_object_get(class->store.ledger, "downloads"))
         EACH_JSON(note, json_object_get(download, "notes"))
-            field_add_note(gradebook, record_text(note, "kind"), "%s: %s",
-                           path_name(record_text(download, "path")), record_text(note, "message"));
+            field_add_note(gradebook, field_text(note, "kind"), "%s: %s",
+                           path_name(field_text(download, "path")), field_text(note, "message"));
     for (size_t i = 0; i < class->policy.labs.count; i++) {
         const LabPolicy *lab = &class->policy.labs.items[i];
         if (!json_object_get(present, lab->lab->id))
@@ -180,7 +180,7 @@ static size_t count_named(const json_t *gradebook, const char *field, const char
                           ssize_t *place) {
     size_t count = 0;
     EACH_JSON(record, json_object_get(gradebook, "records"))
-        if (compare(record_text(record, field), who) == 0 &&
+        if (compare(field_text(record, field), who) == 0 &&
             (!lab || field_equals(record, "lab", lab->id))) {
             *place = (ssize_t)record_index;
             count++;

@@ -4,7 +4,6 @@
 
 #include "intake/attempts.h"
 #include "intake/download.h"
-#include "score/record.h"
 #include "system/fields.h"
 
 static Digest digest_of_fields(const json_t *hand_in, const char *const *fields) {
@@ -30,7 +29,7 @@ static json_t *origins_of(const json_t *download) {
     json_t *origins = json_object();
     EACH_JSON(id, json_object_get(download, "labs")) {
         Digest origin = {0};
-        digest_add_string(&origin, is_kept_up(download) ? record_text(download, "path") : "");
+        digest_add_string(&origin, is_kept_up(download) ? field_text(download, "path") : "");
         EACH_JSON(hand_in, is_kept_up(download) ? NULL : json_object_get(download, "hand_ins"))
             if (field_equals(hand_in, "lab", json_string_value(id)))
                 digest_add_string(&origin, identity_of(hand_in).hex);
@@ -40,14 +39,14 @@ static json_t *origins_of(const json_t *download) {
 }
 
 static const char *first_submitter(const json_t *hand_in) {
-    return record_text(json_array_get(json_object_get(hand_in, "submitters"), 0), "id");
+    return field_text(json_array_get(json_object_get(hand_in, "submitters"), 0), "id");
 }
 
 /* Takes out what those origins gave before, and returns it by identity. */
 static json_t *take_earlier(json_t *ledger, const json_t *origins) {
     json_t *earlier = json_object(), *kept = json_array();
     EACH_JSON(hand_in, json_object_get(ledger, "hand_ins"))
-        if (field_equals(hand_in, "origin", record_text(origins, record_text(hand_in, "lab"))))
+        if (field_equals(hand_in, "origin", field_text(origins, field_text(hand_in, "lab"))))
             json_object_set(earlier, identity_of(hand_in).hex, hand_in);
         else
             json_array_append(kept, hand_in);
@@ -57,8 +56,8 @@ static json_t *take_earlier(json_t *ledger, const json_t *origins) {
 
 static Path series_of(const json_t *hand_in) {
     return path_format("%d %s %s %s %s", field_is_true(hand_in, "incidental"),
-                       record_text(hand_in, "lab"), record_text(hand_in, "layout"),
-                       record_text(hand_in, "time"), first_submitter(hand_in));
+                       field_text(hand_in, "lab"), field_text(hand_in, "layout"),
+                       field_text(hand_in, "time"), first_submitter(hand_in));
 }
 
 /* Each student's last hand-in through each system. A fresh download repeats most of them. */
@@ -66,8 +65,8 @@ static json_t *latest_of(const json_t *ledger) {
     json_t *latest = json_object();
     EACH_JSON(hand_in, json_object_get(ledger, "hand_ins")) {
         Path series = series_of(hand_in);
-        if (record_number(hand_in, "sequence") >=
-            record_number(json_object_get(latest, series.text), "sequence"))
+        if (field_number(hand_in, "sequence") >=
+            field_number(json_object_get(latest, series.text), "sequence"))
             json_object_set_nocheck(latest, series.text, hand_in);
     }
     return latest;
@@ -85,7 +84,7 @@ static bool is_an_answer(const json_t *hand_in) {
 }
 
 static Path seat_of(const json_t *hand_in) {
-    return path_format("%s %s", record_text(hand_in, "lab"), first_submitter(hand_in));
+    return path_format("%s %s", field_text(hand_in, "lab"), first_submitter(hand_in));
 }
 
 /* A folder that was emptied for the next lab must not take a student's earlier answer with it. */
@@ -121,7 +120,7 @@ static void note_download(json_t *ledger, const json_t *download) {
     json_t *summary = json_copy((json_t *)download), *kept = json_array();
     json_object_del(summary, "hand_ins");
     EACH_JSON(other, json_object_get(ledger, "downloads")) {
-        bool is_replaced = field_equals(other, "path", record_text(download, "path"));
+        bool is_replaced = field_equals(other, "path", field_text(download, "path"));
         EACH_JSON(id, json_object_get(other, "labs"))
             is_replaced &= fields_contain(json_object_get(download, "labs"), json_string_value(id));
         if (!is_replaced)
@@ -140,7 +139,7 @@ json_t *ledger_add(json_t *ledger, const json_t *download) {
     EACH_JSON(found, json_object_get(download, "hand_ins")) {
         json_t *hand_in = json_copy(found);
         const json_t *before = same_as(hand_in, earlier, latest);
-        field_set_text(hand_in, "origin", record_text(origins, record_text(hand_in, "lab")));
+        field_set_text(hand_in, "origin", field_text(origins, field_text(hand_in, "lab")));
         json_object_set_new(hand_in, "sequence", json_integer(next));
         for (const char *const *field = (const char *[]){"sequence", "chosen", "run", NULL}; *field;
              field++)

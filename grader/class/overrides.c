@@ -33,16 +33,16 @@ static bool set_points(json_t *override, const json_t *record, const Decision *d
                        Error *error) {
     const json_t *target = decision->part ? rescore_part(record, decision->part) : record;
     if (!target)
-        return error_set(error, "%s has no part `%s`", record_text(record, "lab"), decision->part);
+        return error_set(error, "%s has no part `%s`", field_text(record, "lab"), decision->part);
     field_set_text(override, "part", decision->part);
     if (decision->remove)
         return json_object_set_new(override, "removed", json_true()) == 0;
-    double most = record_number(target, "max_score");
+    double most = field_number(target, "max_score");
     json_object_set_new(override, "points", record_points(decision->points));
     json_object_set_new(override, "out_of", record_points(most));
     return decision->points <= most ||
            error_set(error, "%s is worth at most %g points",
-                     decision->part ? decision->part : record_text(record, "lab"), most);
+                     decision->part ? decision->part : field_text(record, "lab"), most);
 }
 
 bool overrides_add(Class *class, json_t *entry, const json_t *record, const Decision *decision,
@@ -50,7 +50,7 @@ bool overrides_add(Class *class, json_t *entry, const json_t *record, const Deci
     json_t *override = json_object();
     for (const char *const *field = (const char *[]){"lab", "student", "person", NULL}; *field;
          field++)
-        field_set_text(override, *field, record_text(entry, *field));
+        field_set_text(override, *field, field_text(entry, *field));
     field_set_text(override, "file", decision->file);
     bool ok = decision->file ? choose_file(entry, decision->file, error)
                              : set_points(override, record, decision, error);
@@ -65,7 +65,7 @@ bool overrides_add(Class *class, json_t *entry, const json_t *record, const Deci
 }
 
 static Path key_of(const json_t *object, const char *field) {
-    return path_format("%s %s %s", record_text(object, "lab"), field, record_text(object, field));
+    return path_format("%s %s %s", field_text(object, "lab"), field, field_text(object, field));
 }
 
 json_t *overrides_index(const json_t *ledger) {
@@ -73,7 +73,7 @@ json_t *overrides_index(const json_t *ledger) {
     EACH_JSON(override, json_object_get(ledger, "overrides")) {
         json_t *placed = json_pack("[I O]", (json_int_t)override_index, override);
         json_array_append(field_array(index, key_of(override, "student").text), placed);
-        if (*record_text(override, "person"))
+        if (*field_text(override, "person"))
             json_array_append(field_array(index, key_of(override, "person").text), placed);
         json_decref(placed);
     }
@@ -87,12 +87,12 @@ static json_t *standing_for(const json_t *index, const json_t *entry) {
     for (const char *const *field = (const char *[]){"student", "person", NULL}; *field; field++)
         EACH_JSON(placed, json_object_get(index, key_of(entry, *field).text)) {
             const json_t *override = json_array_get(placed, 1);
-            const char *part = record_text(override, "part");
+            const char *part = field_text(override, "part");
             const json_t *other = json_object_get(standing, part);
-            bool is_namesake = *record_text(override, "person") && *record_text(entry, "person") &&
-                               !field_equals(entry, "person", record_text(override, "person")) &&
+            bool is_namesake = *field_text(override, "person") && *field_text(entry, "person") &&
+                               !field_equals(entry, "person", field_text(override, "person")) &&
                                !field_equals(override, "content", content_of(entry).hex);
-            if (!is_namesake && !*record_text(override, "file") &&
+            if (!is_namesake && !*field_text(override, "file") &&
                 json_integer_value(json_array_get(placed, 0)) >=
                     json_integer_value(json_array_get(other, 0)))
                 json_object_set(standing, part, placed);
@@ -108,11 +108,11 @@ static bool apply(const json_t *placed, const json_t *entry, json_t *record) {
         rescore_override(record, override);
         return true;
     }
-    const char *part = record_text(override, "part");
+    const char *part = field_text(override, "part");
     field_add_note(record, "resubmitted",
                    "%s gave %g points for %s (%s), and the student has resubmitted since",
-                   record_text(override, "author"), record_number(override, "points"),
-                   *part ? part : "the lab", record_text(override, "reason"));
+                   field_text(override, "author"), field_number(override, "points"),
+                   *part ? part : "the lab", field_text(override, "reason"));
     return false;
 }
 
@@ -120,9 +120,9 @@ void overrides_apply(const json_t *index, const json_t *entry, json_t *record) {
     json_t *standing = standing_for(index, entry);
     bool current = true;
     EACH_JSON(part, json_object_get(record, "parts"))
-        current &= apply(json_object_get(standing, record_text(part, "name")), entry, record);
-    if (*record_text(entry, "doubt"))
-        rescore_withhold(record, record_text(entry, "doubt"));
+        current &= apply(json_object_get(standing, field_text(part, "name")), entry, record);
+    if (*field_text(entry, "doubt"))
+        rescore_withhold(record, field_text(entry, "doubt"));
     current &= apply(json_object_get(standing, ""), entry, record);
     if (!current && !json_object_get(record, "override"))
         rescore_withhold(record,

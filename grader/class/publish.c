@@ -8,9 +8,8 @@
 #include "report/class_views.h"
 #include "report/feedback.h"
 #include "report/json_text.h"
-#include "report/results_folder.h"
 #include "report/student_page.h"
-#include "score/record.h"
+#include "report/view.h"
 #include "system/blobs.h"
 #include "system/fields.h"
 
@@ -27,7 +26,7 @@ bool publish_page(Text *page, const Store *store, const json_t *entry, const jso
     const json_t *files = hand_in_files(json_object_get(entry, "hand_in"));
     Source source = {0};
     /* A file that may be a classmate's is not shown. */
-    bool is_shown = files && !*record_text(entry, "doubt");
+    bool is_shown = files && !*field_text(entry, "doubt");
     bool ok = !is_shown || hand_in_load(&source, files, store->blobs.text, error);
     if (ok)
         student_page_append(page, record, &source);
@@ -54,7 +53,7 @@ static bool put_view(const Pass *pass, const char *name, View view, const json_t
 static bool put_copy(const Pass *pass, const json_t *record, const json_t *file) {
     Text saved = {0};
     return (!pass->writes ||
-            blobs_get(pass->store->blobs.text, record_text(file, "sha256"), &saved, pass->error)) &&
+            blobs_get(pass->store->blobs.text, field_text(file, "sha256"), &saved, pass->error)) &&
            put(pass, class_copy_path(record, file).text, &saved);
 }
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "intake/download.h"
-#include "score/record.h"
 #include "system/fields.h"
 #include "system/utf8.h"
 
@@ -60,7 +59,7 @@ static Match match_submitter(const Seats *seats, const Class *class, const Ident
     if (is_moodle_group(seats, submitter))
         return (Match){0};
     const json_t *participants = json_object_get(class->store.ledger, "participants");
-    const Person *known = roster_person(&class->roster, record_text(participants, submitter->id));
+    const Person *known = roster_person(&class->roster, field_text(participants, submitter->id));
     return known ? (Match){known} : roster_match(&class->roster, submitter);
 }
 
@@ -68,16 +67,16 @@ const char *seats_time_of(const Seats *seats, const Identity *identity, const js
     for (size_t i = is_moodle_group(seats, identity) ? 0 : seats->times.count; i-- > 0;) {
         const Person *row = roster_find(&seats->times.items[i], identity);
         if (row && *row->time && strcmp(row->time, "-") != 0 &&
-            record_number(json_array_get(seats->time_lists, i), "sequence") >=
-                record_number(hand_in, "sequence"))
+            field_number(json_array_get(seats->time_lists, i), "sequence") >=
+                field_number(hand_in, "sequence"))
             return row->time;
     }
-    return record_text(hand_in, "time");
+    return field_text(hand_in, "time");
 }
 
 static Identity identity_in(const json_t *hand_in, const json_t *submitter) {
-    return (Identity){record_text(hand_in, "layout"), record_text(submitter, "id"),
-                      record_text(submitter, "name"), record_text(submitter, "email")};
+    return (Identity){field_text(hand_in, "layout"), field_text(submitter, "id"),
+                      field_text(submitter, "name"), field_text(submitter, "email")};
 }
 
 static void add_offer(Seats *seats, const Class *class, json_t *hand_in, const json_t *submitter) {
@@ -99,7 +98,7 @@ static void add_offer(Seats *seats, const Class *class, json_t *hand_in, const j
 static void add_known_students(Seats *seats, const json_t *ledger) {
     EACH_JSON(hand_in, json_object_get(ledger, "hand_ins")) {
         const json_t *lab =
-            json_object_get(json_object_get(ledger, "labs"), record_text(hand_in, "lab"));
+            json_object_get(json_object_get(ledger, "labs"), field_text(hand_in, "lab"));
         if (field_equals(hand_in, "layout", LAYOUT_MOODLE) || json_object_get(lab, "groups"))
             continue;
         EACH_JSON(submitter, json_object_get(hand_in, "submitters")) {

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "score/record.h"
 #include "system/blobs.h"
 #include "system/fields.h"
 #include "system/utf8.h"
@@ -12,12 +11,12 @@ static bool is_given(const char *path) {
 }
 
 static Path copy_path(const Class *class, const json_t *kept) {
-    return path_join(class->store.blobs.text, record_text(kept, "sha256"));
+    return path_join(class->store.blobs.text, field_text(kept, "sha256"));
 }
 
 bool settings_load_sheet(const Class *class, const json_t *kept, const Lab *lab, Roster *sheet,
                          Error *error) {
-    return roster_load(sheet, copy_path(class, kept).text, record_text(kept, "path"), class->course,
+    return roster_load(sheet, copy_path(class, kept).text, field_text(kept, "path"), class->course,
                        lab, error);
 }
 
@@ -111,7 +110,7 @@ static bool take(Class *class, const char *field, const char *path, Error *error
 }
 
 static const char *given_or_remembered(const Class *class, const char *field, const char *given) {
-    const char *before = record_text(json_object_get(class->store.ledger, field), "path");
+    const char *before = field_text(json_object_get(class->store.ledger, field), "path");
     return given || !path_exists(before) ? given : before;
 }
 
@@ -140,7 +139,7 @@ bool settings_take_policy(Class *class, const SettingFiles *files, Error *error)
 static void add_times(json_t *lab, const json_t *kept, json_t *sequence) {
     json_t *lists = field_array(lab, "times"), *list = json_copy((json_t *)kept);
     for (size_t i = json_array_size(lists); i-- > 0;)
-        if (field_equals(json_array_get(lists, i), "sha256", record_text(kept, "sha256")))
+        if (field_equals(json_array_get(lists, i), "sha256", field_text(kept, "sha256")))
             json_array_remove(lists, i);
     json_object_set(list, "sequence", sequence);
     json_array_append_new(lists, list);

@@ -34,7 +34,7 @@ static json_t *items_left(const Store *store, const json_t *plan, size_t first, 
     json_t *left = json_array();
     for (size_t i = first; i < field_length(plan, "items"); i += step) {
         json_t *item = json_array_get(json_object_get(plan, "items"), i);
-        if (!path_exists(store_run_path(store, record_text(item, "key")).text))
+        if (!path_exists(store_run_path(store, field_text(item, "key")).text))
             json_array_append(left, item);
     }
     return left;
@@ -191,7 +191,7 @@ static bool run_rounds(Dispatch *dispatch, Error *error) {
 static bool forget_failures(const Dispatch *dispatch) {
     bool any = false;
     EACH_JSON(item, json_object_get(dispatch->plan, "items")) {
-        const char *key = record_text(item, "key");
+        const char *key = field_text(item, "key");
         Path path = store_run_path(dispatch->store, key);
         bool exists = path_exists(path.text);
         json_t *run = exists ? store_run(dispatch->store, key) : NULL;

@@ -8,17 +8,16 @@
 
 #include "score/record.h"
 #include "system/fields.h"
-
-#define STORE_FOLDER "store"
-#define LEDGER "ledger.json"
+#include "system/layout.h"
 
 bool store_exists(const char *root) {
-    return path_exists(path_join(root, STORE_FOLDER "/" LEDGER).text);
+    return path_exists(path_join(root, LAYOUT_LEDGER).text);
 }
 
 Store store_at(const char *root) {
-    Store store = {
-        .root = path_format("%s", root), .folder = path_join(root, STORE_FOLDER), .lock = -1};
+    Store store = {.root = path_format("%s", root),
+                   .folder = path_parent(path_join(root, LAYOUT_LEDGER).text),
+                   .lock = -1};
     store.blobs = path_join(store.folder.text, "files");
     store.runs = path_join(store.folder.text, "runs");
     return store;
@@ -41,8 +40,8 @@ static bool take_lock(Store *store, Error *error) {
 static bool has_nothing_newer(const Store *store, Error *error) {
     bool ok = fields_refuse_newer(store_views_path(store).text, STORE_FORMAT, error);
     EACH_JSON(hand_in, json_object_get(store->ledger, "hand_ins"))
-        if (ok && *record_text(hand_in, "run"))
-            ok = fields_refuse_newer(store_run_path(store, record_text(hand_in, "run")).text,
+        if (ok && *field_text(hand_in, "run"))
+            ok = fields_refuse_newer(store_run_path(store, field_text(hand_in, "run")).text,
                                      RECORD_FORMAT, error);
     return ok;
 }
@@ -54,14 +53,15 @@ bool store_open(Store *store, const char *root, StoreMode mode, Error *error) {
                          root);
     if (mode != STORE_READ && !take_lock(store, error))
         return false;
-    store->ledger = store_exists(root) ? fields_load(path_join(store->folder.text, LEDGER).text,
-                                                     STORE_FORMAT, error)
-                                       : json_pack("{si}", "format", STORE_FORMAT);
+    store->ledger =
+        store_exists(root)
+            ? fields_load(path_join(store->root.text, LAYOUT_LEDGER).text, STORE_FORMAT, error)
+            : json_pack("{si}", "format", STORE_FORMAT);
     return store->ledger && has_nothing_newer(store, error);
 }
 
 bool store_save(const Store *store, Error *error) {
-    return fields_save(path_join(store->folder.text, LEDGER).text, store->ledger, error);
+    return fields_save(path_join(store->root.text, LAYOUT_LEDGER).text, store->ledger, error);
 }
 
 void store_close(Store *store) {

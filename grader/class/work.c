@@ -26,7 +26,7 @@ static bool suits(const json_t *run, const Planner *planner) {
     unsigned toolkit = planner->class->policy.toolkit;
     return (planner->request->backend == BACKEND_AUTO ||
             field_equals(run, "backend", backend_name(planner->request->backend))) &&
-           (!toolkit || string_number_after(record_text(run, "toolchain"), "nvcc ") == toolkit);
+           (!toolkit || string_number_after(field_text(run, "toolchain"), "nvcc ") == toolkit);
 }
 
 static Digest key_of(const Planner *planner, const Lab *lab, const json_t *kept,
@@ -61,7 +61,7 @@ static void settle_lab(const Planner *planner, const json_t *entries, const Lab 
         json_t *run = hand_in ? store_run(&planner->class->store,
                                           key_of(planner, lab, kept, hand_in_files(hand_in)).hex)
                               : NULL;
-        again |= run && *record_text(run, "device") && !suits(run, planner);
+        again |= run && *field_text(run, "device") && !suits(run, planner);
         json_decref(run);
     }
     if (again)
@@ -84,7 +84,7 @@ static void plan_lab(Planner *planner, const json_t *entries, const Lab *lab) {
         settle_lab(planner, entries, lab, kept);
     EACH_JSON(entry, entries) {
         json_t *hand_in = hand_in_for(entry, lab);
-        if (!hand_in || (!is_asked && is_done(store, record_text(hand_in, "run"))))
+        if (!hand_in || (!is_asked && is_done(store, field_text(hand_in, "run"))))
             continue;
         Digest key = key_of(planner, lab, kept, hand_in_files(hand_in));
         field_set_text(hand_in, "run", key.hex);
@@ -115,7 +115,7 @@ json_t *work_plan(Class *class, const Layout *layout, const json_t *entries,
 
 bool work_open_machine(Machine *machine, const Layout *layout, const json_t *plan,
                        const char *const *private_folders, Error *error) {
-    Backend backend = backend_named(record_text(plan, "backend"));
+    Backend backend = backend_named(field_text(plan, "backend"));
     unsigned toolkit = (unsigned)field_whole(plan, "toolkit");
     return machine_open(machine, layout, backend, private_folders, error) &&
            (!toolkit || string_number_after(machine->toolchain, "nvcc ") == toolkit ||
@@ -152,7 +152,7 @@ static json_t *item_job(const void *context, size_t index) {
     Grading grading = grading_of(run, item);
     Source source = {0};
     Error error;
-    const Lab *lab = course_find(run->course, record_text(item, "lab"), &error);
+    const Lab *lab = course_find(run->course, field_text(item, "lab"), &error);
     json_t *record = NULL;
     if (has_room(run->machine))
         record =
@@ -171,10 +171,10 @@ static bool keep_result(void *context, size_t index, json_t *result) {
                          path_parent(run->machine->scratch.folder.text).text, SCRATCH_MIB);
     Grading grading = grading_of(run, item);
     Error error;
-    json_t *record = grade_from_job(
-        &grading, course_find(run->course, record_text(item, "lab"), &error), result);
+    json_t *record =
+        grade_from_job(&grading, course_find(run->course, field_text(item, "lab"), &error), result);
     bool ok =
-        fields_save(store_run_path(run->store, record_text(item, "key")).text, record, run->fault);
+        fields_save(store_run_path(run->store, field_text(item, "key")).text, record, run->fault);
     json_decref(record);
     progress_show(&run->progress, run->progress.done + 1);
     return ok;
@@ -183,7 +183,7 @@ static bool keep_result(void *context, size_t index, json_t *result) {
 bool work_run(const Store *store, const Course *course, const Machine *machine, const json_t *items,
               size_t jobs, Error *error) {
     EACH_JSON(item, items)
-        if (!course_find(course, record_text(item, "lab"), error))
+        if (!course_find(course, field_text(item, "lab"), error))
             return false;
     size_t count = json_array_size(items);
     *error = (Error){0};

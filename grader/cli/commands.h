@@ -8,7 +8,7 @@
 #include "cli/options.h"
 #include "course/course.h"
 #include "intake/source.h"
-#include "report/results_folder.h"
+#include "report/view.h"
 
 enum {
     STATUS_FINE = 0,

@@ -118,8 +118,8 @@ static int write_results(json_t *record, const char *home, const LabPolicy *lab)
     apply_lateness(record, home, &lab->late);
     json_t *results = gradescope_results(record);
     Error error;
-    bool ok = results_write_view(path_join(home, "results/results.json").text, json_text_append,
-                                 results, &error);
+    bool ok =
+        view_write(path_join(home, "results/results.json").text, json_text_append, results, &error);
     json_decref(results);
     if (!ok)
         return command_fail(STATUS_NO_VERDICT, &error);

@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "cli/results.h"
-#include "intake/encoding.h"
 #include "intake/kinds.h"
 #include "report/json_text.h"
 #include "report/review.h"
 #include "score/record.h"
 #include "system/blobs.h"
+#include "system/encoding.h"
 #include "system/fields.h"
 
 enum {

@@ -148,7 +148,7 @@ int run_whole_program(const Machine *machine, const Source *source, const Option
     json_t *report = report_of(&execution, &build);
     command_print(stderr, feedback_append_findings, json_object_get(report, "findings"));
     int status = ok ? status_of(&execution) : command_fail(STATUS_NO_VERDICT, &error);
-    if (options->report && !results_write_view(options->report, json_text_append, report, &error))
+    if (options->report && !view_write(options->report, json_text_append, report, &error))
         status = command_fail(STATUS_BAD_USAGE, &error);
     if (kept_report) {
         *kept_report = json_incref(report);

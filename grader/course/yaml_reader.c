@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "intake/encoding.h"
+#include "system/encoding.h"
 
 enum {
     MAX_BYTES = 1 << 20

@@ -11,7 +11,7 @@
 
 /* Moodle takes the participant id from after the first underscore. */
 static Path moodle_name(const json_t *submitter) {
-    Path name = path_step(record_text(submitter, "name"));
+    Path name = path_step(field_text(submitter, "name"));
     for (char *gap = strchr(name.text, '_'); gap; gap = strchr(gap, '_'))
         *gap = ' ';
     return name;
@@ -21,12 +21,12 @@ static Path name_of(const json_t *entry, const json_t *record) {
     const json_t *hand_in = json_object_get(entry, "hand_in");
     const json_t *submitter = json_array_get(json_object_get(hand_in, "submitters"), 0);
     if (field_equals(hand_in, "layout", LAYOUT_MOODLE) &&
-        field_equals(submitter, "id", record_text(record, "student")))
+        field_equals(submitter, "id", field_text(record, "student")))
         return path_format("%s_%s_assignsubmission_file_/%s-feedback.html",
-                           moodle_name(submitter).text, record_text(submitter, "id"),
-                           record_text(record, "lab"));
-    return path_format("%s/%s-feedback.html", path_name(record_text(record, "folder")),
-                       record_text(record, "lab"));
+                           moodle_name(submitter).text, field_text(submitter, "id"),
+                           field_text(record, "lab"));
+    return path_format("%s/%s-feedback.html", path_name(field_text(record, "folder")),
+                       field_text(record, "lab"));
 }
 
 bool export_feedback(const Export *export, Text *summary, Error *error) {

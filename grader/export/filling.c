@@ -16,10 +16,10 @@ bool filling_wants(const Export *export, const Lab *lab) {
 }
 
 static Match match_record(const Export *export, const Roster *sheet, const json_t *record) {
-    const Person *person = roster_person(&export->class->roster, record_text(record, "person"));
+    const Person *person = roster_person(&export->class->roster, field_text(record, "person"));
     return roster_match(
-        sheet, &(Identity){record_text(record, "layout"), record_text(record, "student"),
-                           record_text(record, "name"), record_text(record, "email"), person});
+        sheet, &(Identity){field_text(record, "layout"), field_text(record, "student"),
+                           field_text(record, "name"), field_text(record, "email"), person});
 }
 
 /* A row that two records fit equally well gets neither. An id outranks a name. */
@@ -50,10 +50,10 @@ static Tenant *find_tenants(const Export *export, const Roster *sheet, const Lab
 static void set_score(Roster *sheet, size_t row, size_t column, const json_t *record, double points,
                       bool has_comma) {
     char cell[32] = "";
-    double most = record_number(record, "max_score");
+    double most = field_number(record, "max_score");
     if (record_has_score(record) && most > 0)
         SET_FIELD(cell, "%.2f",
-                  fmin(round(record_number(record, "score") / most * points * 100 + 1e-7) / 100,
+                  fmin(round(field_number(record, "score") / most * points * 100 + 1e-7) / 100,
                        floor(points * 100 + 1e-7) / 100));
     if (has_comma && *cell)
         *strchr(cell, '.') = ',';
@@ -91,14 +91,14 @@ bool filling_fill(const Export *export, Roster *sheet, const Lab *lab, size_t co
                                                   : "blank",
                        *person->name ? person->name : person->id);
         if (record)
-            json_object_set_new(placed, record_text(record, "folder"), json_true());
+            json_object_set_new(placed, field_text(record, "folder"), json_true());
         if (record && !is_excused)
             set_score(sheet, person->row, column, record, points, has_comma);
     }
     EACH_JSON(record, export->records)
         if (field_equals(record, "lab", lab->id) &&
-            !json_object_get(placed, record_text(record, "folder")))
-            field_add_text(lists, "unplaced", record_text(record, "name"));
+            !json_object_get(placed, field_text(record, "folder")))
+            field_add_text(lists, "unplaced", field_text(record, "name"));
     text_format(summary, "%s: %zu grades out of %g in `", lab->id, field_length(lists, "filled"),
                 points);
     utf8_append_inert(summary, title);

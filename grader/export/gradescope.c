@@ -58,19 +58,19 @@ bool gradescope_write_zip(const Layout *layout, const Lab *lab, const Text *cour
 /* ---- The results. */
 
 static json_t *test_of(const json_t *record, const json_t *part) {
-    json_t *test = json_pack("{ss ss ss}", "name", record_text(part, "name"), "output_format",
+    json_t *test = json_pack("{ss ss ss}", "name", field_text(part, "name"), "output_format",
                              "text", "visibility", "visible");
     json_object_set(test, "score", json_object_get(part, "score"));
     json_object_set(test, "max_score", json_object_get(part, "max_score"));
     field_set_text(test, "status", record_has_status(part, "passed") ? "passed" : "failed");
     json_t *findings = json_array();
     EACH_JSON(finding, json_object_get(record, "findings"))
-        if (field_equals(finding, "part", record_text(part, "name")))
+        if (field_equals(finding, "part", field_text(part, "name")))
             json_array_append(findings, finding);
     Text output = {0};
     char *remarks = feedback_part_remarks(part);
     feedback_append_findings(&output, findings);
-    text_format(&output, "%s", *remarks ? remarks : record_text(part, "status"));
+    text_format(&output, "%s", *remarks ? remarks : field_text(part, "status"));
     field_set_text(test, "output", text_string(&output));
     free(remarks);
     text_free(&output);
@@ -95,7 +95,7 @@ json_t *gradescope_results(const json_t *record) {
             json_array_append_new(
                 field_array(results, "leaderboard"),
                 json_pack("{so sO ss}", "name",
-                          json_sprintf("%s (times par)", record_text(part, "name")), "value", ratio,
+                          json_sprintf("%s (times par)", field_text(part, "name")), "value", ratio,
                           "order", "asc"));
     }
     return results;

@@ -1,7 +1,6 @@
 /* Moodle's offline grading worksheet, filled in. It is for one assignment. */
 #include "export/filling.h"
 #include "intake/attempts.h"
-#include "score/record.h"
 #include "system/fields.h"
 
 /* Participant ids belong to one assignment, so they tell whether this is that lab's worksheet. */
@@ -9,9 +8,9 @@ static bool is_for_lab(const Export *export, const Roster *sheet) {
     bool has_ids = false;
     EACH_JSON(record, export->records) {
         if (!field_equals(record, "lab", export->lab->id) ||
-            !field_equals(record, "layout", LAYOUT_MOODLE) || *record_text(record, "group"))
+            !field_equals(record, "layout", LAYOUT_MOODLE) || *field_text(record, "group"))
             continue;
-        if (roster_find(sheet, &(Identity){LAYOUT_MOODLE, record_text(record, "student"), "", ""}))
+        if (roster_find(sheet, &(Identity){LAYOUT_MOODLE, field_text(record, "student"), "", ""}))
             return true;
         has_ids = true;
     }

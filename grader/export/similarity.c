@@ -5,7 +5,6 @@
 
 #include "export/filling.h"
 #include "intake/download.h"
-#include "score/record.h"
 #include "system/fields.h"
 
 typedef struct {
@@ -80,8 +79,8 @@ static bool add_students(Collection *collection, const Export *export, const Lab
             free(source.files.items);
         }
         ok = ok &&
-             (whole.files.count == 0 || add(collection, path_name(record_text(record, "folder")),
-                                            record_text(record, "name"), &whole, error));
+             (whole.files.count == 0 || add(collection, path_name(field_text(record, "folder")),
+                                            field_text(record, "name"), &whole, error));
         source_free(&whole);
     }
     json_decref(seen);

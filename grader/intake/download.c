@@ -6,7 +6,6 @@
 
 #include "intake/items.h"
 #include "intake/survey.h"
-#include "score/record.h"
 #include "system/blobs.h"
 #include "system/fields.h"
 #include "system/jobs.h"
@@ -147,7 +146,7 @@ static json_t *hand_in_of(const Attempt *attempt, const json_t *survey, const ch
     if (files && !is_sole_lab && field_equals(hand_in, "claim", "unknown"))
         field_set_text(
             hand_in, "problem",
-            path_format("%s matches no lab", record_text(json_array_get(files, 0), "name")).text);
+            path_format("%s matches no lab", field_text(json_array_get(files, 0), "name")).text);
     return hand_in;
 }
 
@@ -196,8 +195,8 @@ static void add_hand_ins(json_t *download, const Attempts *attempts, const json_
 json_t *download_read(const Attempts *attempts, const DownloadRequest *request, Error *error) {
     json_t *surveys = survey_all(attempts, request);
     EACH_JSON(survey, surveys)
-        if (*record_text(survey, "fault")) {
-            SET_FIELD(error->message, "%s", record_text(survey, "fault"));
+        if (*field_text(survey, "fault")) {
+            SET_FIELD(error->message, "%s", field_text(survey, "fault"));
             json_decref(surveys);
             return NULL;
         }
@@ -211,23 +210,23 @@ json_t *download_read(const Attempts *attempts, const DownloadRequest *request, 
 
 json_t *hand_in_files(const json_t *hand_in) {
     const json_t *chosen = json_object_get(hand_in, "chosen");
-    if (!chosen && *record_text(hand_in, "problem"))
+    if (!chosen && *field_text(hand_in, "problem"))
         return NULL;
     return json_array_get(json_object_get(hand_in, "candidates"),
                           (size_t)json_integer_value(chosen));
 }
 
 bool hand_in_is_empty(const json_t *hand_in) {
-    return field_length(hand_in, "candidates") == 0 && !*record_text(hand_in, "problem");
+    return field_length(hand_in, "candidates") == 0 && !*field_text(hand_in, "problem");
 }
 
 Digest hand_in_content(const json_t *hand_in) {
     Digest content = {0};
     digest_add_string(&content,
-                      field_length(hand_in, "candidates") ? "" : record_text(hand_in, "problem"));
+                      field_length(hand_in, "candidates") ? "" : field_text(hand_in, "problem"));
     EACH_JSON(files, json_object_get(hand_in, "candidates"))
         EACH_JSON(file, files)
-            digest_add_string(&content, record_text(file, "sha256"));
+            digest_add_string(&content, field_text(file, "sha256"));
     return content;
 }
 
@@ -236,11 +235,11 @@ bool hand_in_load(Source *source, const json_t *files, const char *blobs, Error 
     bool ok = json_array_size(files) > 0 || error_set(error, "there is no file to grade");
     EACH_JSON(file, files) {
         Text saved = {0};
-        Path path = path_normalise(path_join(SOURCE_ROOT, record_text(file, "path")).text);
-        ok = ok && blobs_get(blobs, record_text(file, "sha256"), &saved, error) &&
+        Path path = path_normalise(path_join(SOURCE_ROOT, field_text(file, "path")).text);
+        ok = ok && blobs_get(blobs, field_text(file, "sha256"), &saved, error) &&
              ((path_is_within(path.text, SOURCE_ROOT) &&
-               source_add(source, &saved, record_text(file, "name"), path.text)) ||
-              error_set(error, "the stored %s is damaged", record_text(file, "name")));
+               source_add(source, &saved, field_text(file, "name"), path.text)) ||
+              error_set(error, "the stored %s is damaged", field_text(file, "name")));
         text_free(&saved);
     }
     return ok;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "intake/encoding.h"
 #include "intake/unpacker.h"
+#include "system/encoding.h"
 
 /* For one attempt. */
 enum {

@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "class/store.h"
-#include "intake/encoding.h"
 #include "intake/kinds.h"
 #include "intake/unpacker.h"
+#include "system/encoding.h"
+#include "system/layout.h"
 
 enum {
     MAX_DEPTH = 32,
@@ -37,7 +37,7 @@ static void add_path(Listing *listing, const char *path, const char *name, const
         member.name = alloc_string(name);
         member.path = alloc_string(path);
         ARRAY_PUSH(listing->members, member);
-    } else if (strcmp(path, ignored) != 0 && !store_exists(path)) {
+    } else if (strcmp(path, ignored) != 0 && !path_exists(path_join(path, LAYOUT_LEDGER).text)) {
         char *prefix = alloc_format("%s/", name);
         add_folder(listing, path, prefix, ignored, depth + 1);
         free(prefix);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "intake/attempts.h"
-#include "intake/encoding.h"
+#include "system/encoding.h"
 #include "system/fields.h"
 #include "system/utf8.h"
 

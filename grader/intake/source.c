@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "intake/encoding.h"
+#include "system/encoding.h"
 
 enum {
     MAX_FILES = 256

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "intake/encoding.h"
+#include "system/encoding.h"
 
 size_t unpacker_stem_length(const char *name) {
     static const char *const suffixes[] = {".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".zip",

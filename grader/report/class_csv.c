@@ -18,7 +18,7 @@ static void append_cell(Text *text, const char *value, const char *end) {
 
 static void append_field(Text *text, const json_t *object, const char *field) {
     Phrase number = phrase_points(object, field);
-    append_cell(text, *number.text ? number.text : record_text(object, field), ",");
+    append_cell(text, *number.text ? number.text : field_text(object, field), ",");
 }
 
 void class_append_csv(Text *text, const json_t *gradebook) {
@@ -47,11 +47,11 @@ static void append_total(Text *text, const json_t *labs, json_t *records) {
     double sum = 0, weights = 0;
     bool complete = true;
     EACH_JSON(lab, labs) {
-        const json_t *record = json_object_get(records, record_text(lab, "id"));
-        double weight = record_number(lab, "weight"), most = record_number(record, "max_score");
+        const json_t *record = json_object_get(records, field_text(lab, "id"));
+        double weight = field_number(lab, "weight"), most = field_number(record, "max_score");
         append_field(text, record, "score");
         complete &= weight == 0 || record_has_score(record);
-        sum += most > 0 ? weight * record_number(record, "score") / most : 0;
+        sum += most > 0 ? weight * field_number(record, "score") / most : 0;
         weights += weight;
     }
     if (complete && weights > 0)
@@ -62,10 +62,10 @@ static void append_total(Text *text, const json_t *labs, json_t *records) {
 void class_append_totals(Text *text, const json_t *gradebook) {
     json_t *people = json_object(), *records;
     EACH_JSON(record, json_object_get(gradebook, "records")) {
-        const char *field = *record_text(record, "person") ? "person" : "student";
+        const char *field = *field_text(record, "person") ? "person" : "student";
         json_object_set(
-            field_object(people, path_format("%s %s", field, record_text(record, field)).text),
-            record_text(record, "lab"), record);
+            field_object(people, path_format("%s %s", field, field_text(record, field)).text),
+            field_text(record, "lab"), record);
     }
     text_format(text, "student,name,person,");
     EACH_JSON(lab, json_object_get(gradebook, "labs"))

@@ -16,18 +16,18 @@ enum {
 };
 
 static void append_item(Text *text, const json_t *item) {
-    if (*record_text(item, "page"))
-        HTML(text, "<tr><td><a href=\"%u\">%s</a></td>", record_text(item, "page"),
-             record_text(item, "name"));
+    if (*field_text(item, "page"))
+        HTML(text, "<tr><td><a href=\"%u\">%s</a></td>", field_text(item, "page"),
+             field_text(item, "name"));
     else
         text_format(text, "<tr><td></td>");
-    HTML(text, "<td class=\"word\">%s</td>", record_text(item, "lab"));
-    if (*record_text(item, "path"))
-        HTML(text, "<td><a href=\"%u\">%s</a></td></tr>\n", record_text(item, "path"),
-             record_text(item, "file"));
+    HTML(text, "<td class=\"word\">%s</td>", field_text(item, "lab"));
+    if (*field_text(item, "path"))
+        HTML(text, "<td><a href=\"%u\">%s</a></td></tr>\n", field_text(item, "path"),
+             field_text(item, "file"));
     else
-        HTML(text, "<td class=\"status %s\">%s</td><td>%m</td></tr>\n", record_text(item, "kind"),
-             record_text(item, "kind"), record_text(item, "message"));
+        HTML(text, "<td class=\"status %s\">%s</td><td>%m</td></tr>\n", field_text(item, "kind"),
+             field_text(item, "kind"), field_text(item, "message"));
 }
 
 static void append_items(Text *text, const char *heading, const json_t *items, bool open) {
@@ -55,10 +55,10 @@ static void append_review(Text *text, const json_t *gradebook) {
 static void append_lab(Text *text, const json_t *gradebook, const json_t *lab) {
     json_t *records = json_array();
     EACH_JSON(record, json_object_get(gradebook, "records"))
-        if (field_equals(record, "lab", record_text(lab, "id")))
+        if (field_equals(record, "lab", field_text(lab, "id")))
             json_array_append(records, record);
-    HTML(text, "<h2>%s <span class=\"faint\">%s</span></h2>\n", record_text(lab, "title"),
-         record_text(lab, "id"));
+    HTML(text, "<h2>%s <span class=\"faint\">%s</span></h2>\n", field_text(lab, "title"),
+         field_text(lab, "id"));
     panels_append(text, records);
     json_decref(records);
 }
@@ -69,9 +69,9 @@ static void append_row(Text *text, const json_t *record) {
          "<tr><td><a href=\"%u\">%s</a></td><td>%s</td><td class=\"word\">%s</td>"
          "<td class=\"status %s\">%s</td><td class=\"number\" data-sort=\"%s\">%s</td>"
          "<td>%m<div class=\"faint\">%s</div></td></tr>\n",
-         class_view_path(record, "html").text, record_text(record, "name"),
-         record_text(record, "student"), record_text(record, "lab"), record_text(record, "status"),
-         record_text(record, "status"),
+         class_view_path(record, "html").text, field_text(record, "name"),
+         field_text(record, "student"), field_text(record, "lab"), field_text(record, "status"),
+         field_text(record, "status"),
          record_has_score(record) ? phrase_points(record, "score").text : "-1",
          phrase_score(record).text, summary, remarks);
     free(summary);
@@ -96,7 +96,7 @@ static void append_grades(Text *text, const json_t *gradebook) {
 
 void class_append_html(Text *text, const json_t *gradebook) {
     const char *title =
-        *record_text(gradebook, "title") ? record_text(gradebook, "title") : "Class results";
+        *field_text(gradebook, "title") ? field_text(gradebook, "title") : "Class results";
     html_begin(text, title, true);
     HTML(text, "<h1>%s</h1>\n", title);
     text_format(text,

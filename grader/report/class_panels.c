@@ -18,9 +18,9 @@ enum {
 /* Of objects with a "rank", the lowest first; then by "name". */
 static int by_rank(const void *left, const void *right) {
     const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
-    double difference = record_number(a, "rank") - record_number(b, "rank");
+    double difference = field_number(a, "rank") - field_number(b, "rank");
     return difference != 0 ? (difference > 0) - (difference < 0)
-                           : strcmp(record_text(a, "name"), record_text(b, "name"));
+                           : strcmp(field_text(a, "name"), field_text(b, "name"));
 }
 
 static void append_bars(Text *text, const size_t bins[BINS]) {
@@ -47,8 +47,8 @@ static void append_scores(Text *text, const json_t *records) {
         missing += is_missing;
         if (is_missing || !record_has_score(record))
             continue;
-        double score = record_number(record, "score");
-        double share = score / fmax(record_number(record, "max_score"), 1e-9);
+        double score = field_number(record, "score");
+        double share = score / fmax(field_number(record, "max_score"), 1e-9);
         bins[(size_t)fmin(fmax(share * BINS + 1e-9, 0), BINS - 1)]++;
         sum += score;
         json_array_append_new(scores, json_pack("{sf}", "rank", score));
@@ -60,8 +60,8 @@ static void append_scores(Text *text, const json_t *records) {
         count, missing, json_array_size(records) - count - missing);
     if (count > 0)
         text_format(text, "<br>median %.4g, mean %.4g",
-                    (record_number(json_array_get(scores, (count - 1) / 2), "rank") +
-                     record_number(json_array_get(scores, count / 2), "rank")) /
+                    (field_number(json_array_get(scores, (count - 1) / 2), "rank") +
+                     field_number(json_array_get(scores, count / 2), "rank")) /
                         2,
                     sum / (double)count);
     text_format(text, "</p>\n");
@@ -75,18 +75,18 @@ static json_t *tally_mistakes(const json_t *records) {
     json_t *tallies = json_object(), *list = json_array();
     EACH_JSON(record, records)
         EACH_JSON(finding, json_object_get(record, "findings")) {
-            const char *part = record_text(finding, "part");
+            const char *part = field_text(finding, "part");
             Path name =
-                path_format("%s%s%s", record_text(finding, "kind"), *part ? " in " : "", part);
+                path_format("%s%s%s", field_text(finding, "kind"), *part ? " in " : "", part);
             json_t *tally = field_object(tallies, name.text);
             if (json_object_size(tally) == 0) {
                 field_set_text(tally, "name", name.text);
-                field_set_text(tally, "severity", record_text(finding, "severity"));
+                field_set_text(tally, "severity", field_text(finding, "severity"));
                 field_set_text(tally, "example", class_view_path(record, "html").text);
                 json_array_append(list, tally);
             }
             if (json_object_get(tally, "last") != record)
-                json_object_set_new(tally, "rank", json_real(record_number(tally, "rank") - 1));
+                json_object_set_new(tally, "rank", json_real(field_number(tally, "rank") - 1));
             json_object_set(tally, "last", record);
         }
     json_decref(tallies);
@@ -101,10 +101,9 @@ static void append_mistakes(Text *text, const json_t *records) {
     EACH_JSON(tally, tallies) {
         if (tally_index == MOST_MISTAKES)
             break;
-        HTML(text, "<tr><td><a class=\"%s\" href=\"%u\">%s</a></td>",
-             record_text(tally, "severity"), record_text(tally, "example"),
-             record_text(tally, "name"));
-        text_format(text, "<td class=\"number\">%.0f</td></tr>\n", -record_number(tally, "rank"));
+        HTML(text, "<tr><td><a class=\"%s\" href=\"%u\">%s</a></td>", field_text(tally, "severity"),
+             field_text(tally, "example"), field_text(tally, "name"));
+        text_format(text, "<td class=\"number\">%.0f</td></tr>\n", -field_number(tally, "rank"));
     }
     text_format(text, "</table></section>\n");
     json_decref(tallies);
@@ -115,11 +114,11 @@ static json_t *times_by_part(const json_t *records) {
     EACH_JSON(record, records)
         EACH_JSON(part, json_object_get(record, "parts")) {
             json_t *timing = json_object_get(part, "timing");
-            if (record_has_score(record) && record_number(timing, "seconds") > 0)
+            if (record_has_score(record) && field_number(timing, "seconds") > 0)
                 json_array_append_new(
-                    field_array(parts, record_text(part, "name")),
-                    json_pack("{sf ss sO sO}", "rank", record_number(timing, "ratio"), "name",
-                              record_text(record, "name"), "record", record, "timing", timing));
+                    field_array(parts, field_text(part, "name")),
+                    json_pack("{sf ss sO sO}", "rank", field_number(timing, "ratio"), "name",
+                              field_text(record, "name"), "record", record, "timing", timing));
         }
     return parts;
 }
@@ -130,16 +129,16 @@ static void append_leaders(Text *text, const json_t *records) {
     json_object_foreach(parts, part, times) {
         fields_sort(times, by_rank);
         HTML(text, "<section><h3>Fastest %s <span class=\"faint\">(%s)</span></h3>\n<table>\n",
-             part, record_text(json_object_get(json_array_get(times, 0), "timing"), "source"));
+             part, field_text(json_object_get(json_array_get(times, 0), "timing"), "source"));
         EACH_JSON(time, times) {
             if (time_index == MOST_LEADERS)
                 break;
             HTML(text, "<tr><td><a href=\"%u\">%s</a></td><td class=\"number\">%s</td>",
                  class_view_path(json_object_get(time, "record"), "html").text,
-                 record_text(time, "name"),
+                 field_text(time, "name"),
                  phrase_duration(json_object_get(time, "timing"), "seconds").text);
             text_format(text, "<td class=\"number\">%.2f &times; par</td></tr>\n",
-                        record_number(time, "rank"));
+                        field_number(time, "rank"));
         }
         text_format(text, "</table></section>\n");
     }

@@ -1,18 +1,17 @@
 /* Where a student's files are in the results folder. */
 #include "report/class_views.h"
 
-#include "score/record.h"
+#include "system/fields.h"
 
 Path class_view_path(const json_t *record, const char *suffix) {
-    return path_format("%s/%s.%s", record_text(record, "folder"), record_text(record, "lab"),
-                       suffix);
+    return path_format("%s/%s.%s", field_text(record, "folder"), field_text(record, "lab"), suffix);
 }
 
 Path class_copy_path(const json_t *record, const json_t *file) {
     static const char *const inert[] = {".cu",   ".md",  ".txt",   ".pdf", ".doc",
                                         ".docx", ".odt", ".pages", ".rtf", NULL};
-    Path name = path_step(record_text(file, "name"));
+    Path name = path_step(field_text(file, "name"));
     /* A browser would run a student's page. */
-    return path_format("%s/%s/%s%s", record_text(record, "folder"), record_text(record, "lab"),
+    return path_format("%s/%s/%s%s", field_text(record, "folder"), field_text(record, "lab"),
                        name.text, string_has_any_suffix(name.text, inert) ? "" : ".txt");
 }

@@ -5,7 +5,6 @@
 
 #include "report/phrases.h"
 #include "report/table.h"
-#include "score/record.h"
 #include "system/fields.h"
 
 void class_append_table(Text *text, const json_t *gradebook) {
@@ -13,8 +12,8 @@ void class_append_table(Text *text, const json_t *gradebook) {
     TABLE_ROW(&table, "student", "name", "lab", "status", "score", "first problem");
     EACH_JSON(record, json_object_get(gradebook, "records")) {
         char *summary = phrase_summary(record);
-        TABLE_ROW(&table, record_text(record, "student"), phrase_other_name(record),
-                  record_text(record, "lab"), record_text(record, "status"),
+        TABLE_ROW(&table, field_text(record, "student"), phrase_other_name(record),
+                  field_text(record, "lab"), field_text(record, "status"),
                   phrase_score(record).text, summary);
         free(summary);
     }

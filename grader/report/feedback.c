@@ -27,29 +27,29 @@ static int line_of(const json_t *place) {
 }
 
 static bool in_same_file(const json_t *place, const json_t *other) {
-    return strcmp(record_text(place, "file"), record_text(other, "file")) == 0;
+    return strcmp(field_text(place, "file"), field_text(other, "file")) == 0;
 }
 
 static void append_quote(Text *text, const json_t *place, int gutter, bool with_source) {
-    const char *source = record_text(place, "source");
+    const char *source = field_text(place, "source");
     char prefix[64];
     SET_FIELD(prefix, "%*d | ", gutter, line_of(place));
     if (with_source)
         append_line(text, prefix, source);
     SET_FIELD(prefix, "%*s | %*s", gutter, "", (int)MIN_OF(strspn(source, " \t"), 40), "");
-    append_line(text, prefix, record_text(place, "label"));
+    append_line(text, prefix, field_text(place, "label"));
 }
 
 static void append_location(Text *text, const json_t *place, int gutter) {
-    utf8_format_inert(text, "%*s--> %s", gutter, "", record_text(place, "file"));
+    utf8_format_inert(text, "%*s--> %s", gutter, "", field_text(place, "file"));
     if (line_of(place) > 0)
         text_format(text, ":%d", line_of(place));
 }
 
 static void append_context(Text *text, const json_t *finding) {
-    if (*record_text(finding, "part"))
-        utf8_format_inert(text, " (%s%s%s)", record_text(finding, "part"),
-                          *record_text(finding, "case") ? ", " : "", record_text(finding, "case"));
+    if (*field_text(finding, "part"))
+        utf8_format_inert(text, " (%s%s%s)", field_text(finding, "part"),
+                          *field_text(finding, "case") ? ", " : "", field_text(finding, "case"));
 }
 
 /* Two lines of one file are quoted in the order that they stand in. */
@@ -72,25 +72,23 @@ static void append_places(Text *text, const json_t *finding) {
 }
 
 void feedback_append_findings(Text *text, const json_t *findings) {
-    size_t i;
-    const json_t *finding;
-    json_array_foreach(findings, i, finding) {
-        utf8_format_inert(text, "%s[%s]", record_text(finding, "severity"),
-                          record_text(finding, "kind"));
-        append_line(text, ": ", record_text(finding, "message"));
+    EACH_JSON(finding, findings) {
+        utf8_format_inert(text, "%s[%s]", field_text(finding, "severity"),
+                          field_text(finding, "kind"));
+        append_line(text, ": ", field_text(finding, "message"));
         append_places(text, finding);
-        append_line(text, "note: ", record_text(finding, "note"));
-        if (record_number(finding, "count") > 1)
-            text_format(text, "note: %.0f more like it\n", record_number(finding, "count") - 1);
-        append_line(text, "help: ", record_text(finding, "help"));
+        append_line(text, "note: ", field_text(finding, "note"));
+        if (field_number(finding, "count") > 1)
+            text_format(text, "note: %.0f more like it\n", field_number(finding, "count") - 1);
+        append_line(text, "help: ", field_text(finding, "help"));
         text_format(text, "\n");
     }
 }
 
 static void append_output(Text *text, const json_t *part) {
-    Strings lines = strings_split(record_text(part, "output"), '\n');
+    Strings lines = strings_split(field_text(part, "output"), '\n');
     if (lines.count > 0)
-        append_line(text, "`", path_format("%s` printed:", record_text(part, "name")).text);
+        append_line(text, "`", path_format("%s` printed:", field_text(part, "name")).text);
     for (size_t i = 0; i < lines.count && i < OUTPUT_LINES; i++)
         append_line(text, "   > ", lines.items[i]);
     if (lines.count > 0)
@@ -99,16 +97,16 @@ static void append_output(Text *text, const json_t *part) {
 }
 
 static void append_timing(Text *remarks, const json_t *timing) {
-    if (json_is_true(json_object_get(timing, "failed")))
+    if (field_is_true(timing, "failed"))
         text_format(remarks, "fails at the timed size");
     else
         text_format(remarks, "%s %s, %.2f times par", phrase_duration(timing, "seconds").text,
-                    record_text(timing, "source"), record_number(timing, "ratio"));
+                    field_text(timing, "source"), field_number(timing, "ratio"));
     if (json_object_get(timing, "cpu_seconds"))
         text_format(remarks, " (CPU %s)", phrase_duration(timing, "cpu_seconds").text);
-    if (*record_text(timing, "note"))
-        text_format(remarks, ", since %s", record_text(timing, "note"));
-    if (record_number(timing, "score") < record_number(timing, "max_score"))
+    if (*field_text(timing, "note"))
+        text_format(remarks, ", since %s", field_text(timing, "note"));
+    if (field_number(timing, "score") < field_number(timing, "max_score"))
         text_format(remarks, ": %s for time", phrase_score(timing).text);
 }
 
@@ -116,7 +114,7 @@ static void append_override(Text *remarks, const json_t *scored) {
     const json_t *override = json_object_get(scored, "override");
     if (override)
         text_format(remarks, "%sset by %s: %s", remarks->length > 0 ? "; " : "",
-                    record_text(override, "author"), record_text(override, "reason"));
+                    field_text(override, "author"), field_text(override, "reason"));
 }
 
 char *feedback_part_remarks(const json_t *part) {
@@ -127,7 +125,7 @@ char *feedback_part_remarks(const json_t *part) {
     const char *name;
     json_t *habit;
     json_object_foreach(json_object_get(part, "habits"), name, habit)
-        if (record_number(habit, "score") < record_number(habit, "max_score"))
+        if (field_number(habit, "score") < field_number(habit, "max_score"))
             text_format(&remarks, "%s%s for %s", remarks.length > 0 ? "; " : "",
                         phrase_score(habit).text, name);
     append_override(&remarks, part);
@@ -137,12 +135,12 @@ char *feedback_part_remarks(const json_t *part) {
 char *feedback_total_remarks(const json_t *record) {
     Text remarks = {0};
     const json_t *late = json_object_get(record, "late");
-    double days = record_number(late, "days");
+    double days = field_number(late, "days");
     if (days > 0)
         text_format(&remarks, "%.0f %s late", days, days > 1 ? "days" : "day");
     else if (late)
         text_format(&remarks, "marked late");
-    if (record_number(late, "penalty") > 0)
+    if (field_number(late, "penalty") > 0)
         text_format(&remarks, ": %s points off", phrase_points(late, "penalty").text);
     append_override(&remarks, record);
     return text_take(&remarks);
@@ -150,15 +148,15 @@ char *feedback_total_remarks(const json_t *record) {
 
 /* Takes over `remarks`. */
 static void add_row(Table *table, const char *name, const json_t *scored, char *remarks) {
-    TABLE_ROW(table, name, record_text(scored, "status"), phrase_score(scored).text, remarks);
+    TABLE_ROW(table, name, field_text(scored, "status"), phrase_score(scored).text, remarks);
     free(remarks);
 }
 
 static void append_heading(Text *text, const json_t *record) {
-    utf8_append_inert(text, record_text(record, "lab"));
-    if (*record_text(record, "file"))
-        utf8_format_inert(text, ": %s (%s, seed %.0f)", record_text(record, "file"),
-                          record_text(record, "device"), record_number(record, "seed"));
+    utf8_append_inert(text, field_text(record, "lab"));
+    if (*field_text(record, "file"))
+        utf8_format_inert(text, ": %s (%s, seed %.0f)", field_text(record, "file"),
+                          field_text(record, "device"), field_number(record, "seed"));
     text_format(text, "\n\n");
 }
 
@@ -173,10 +171,10 @@ void feedback_append_record(Text *text, const json_t *record) {
 void feedback_append_scores(Text *text, const json_t *record) {
     Table table = {0};
     EACH_JSON(part, json_object_get(record, "parts"))
-        add_row(&table, record_text(part, "name"), part, feedback_part_remarks(part));
+        add_row(&table, field_text(part, "name"), part, feedback_part_remarks(part));
     add_row(&table, "total", record, feedback_total_remarks(record));
     table_finish(&table, text);
-    append_line(text, "\n", record_text(record, "reason"));
+    append_line(text, "\n", field_text(record, "reason"));
     if (!record_has_score(record))
         text_format(text, "This is not a score of 0: %s.\n",
                     record_has_status(record, record_status_name(RECORD_ERROR))

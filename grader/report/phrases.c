@@ -3,11 +3,12 @@
 #include <string.h>
 
 #include "score/record.h"
+#include "system/fields.h"
 
 Phrase phrase_points(const json_t *object, const char *field) {
     Phrase phrase = {0};
     if (json_is_number(json_object_get(object, field)))
-        SET_FIELD(phrase.text, "%.10g", record_number(object, field));
+        SET_FIELD(phrase.text, "%.10g", field_number(object, field));
     return phrase;
 }
 
@@ -22,7 +23,7 @@ Phrase phrase_score(const json_t *object) {
 Phrase phrase_duration(const json_t *timing, const char *field) {
     static const char *const units[] = {"s", "ms", "us"};
     Phrase phrase = {0};
-    double value = record_number(timing, field);
+    double value = field_number(timing, field);
     size_t unit = 0;
     for (; value < 0.9995 && unit + 1 < COUNT_OF(units); unit++)
         value *= 1000;
@@ -32,41 +33,37 @@ Phrase phrase_duration(const json_t *timing, const char *field) {
 }
 
 static char *finding_summary(const json_t *record, const char *severity) {
-    size_t i;
-    const json_t *finding;
-    json_array_foreach(json_object_get(record, "findings"), i, finding) {
-        if (strcmp(record_text(finding, "severity"), severity) != 0)
+    EACH_JSON(finding, json_object_get(record, "findings")) {
+        if (strcmp(field_text(finding, "severity"), severity) != 0)
             continue;
         Text text = {0};
-        text_format(&text, "%s", record_text(finding, "kind"));
-        if (*record_text(finding, "part"))
-            text_format(&text, " in %s", record_text(finding, "part"));
-        if (record_number(finding, "line") > 0)
-            text_format(&text, ", line %.0f", record_number(finding, "line"));
+        text_format(&text, "%s", field_text(finding, "kind"));
+        if (*field_text(finding, "part"))
+            text_format(&text, " in %s", field_text(finding, "part"));
+        if (field_number(finding, "line") > 0)
+            text_format(&text, ", line %.0f", field_number(finding, "line"));
         return text_take(&text);
     }
     return NULL;
 }
 
 static char *part_summary(const json_t *record) {
-    size_t i;
-    const json_t *part;
-    json_array_foreach(json_object_get(record, "parts"), i, part) {
+    EACH_JSON(part, json_object_get(record, "parts")) {
         const json_t *timing = json_object_get(part, "timing");
         if (record_has_status(part, "missing"))
-            return alloc_format("%s is missing", record_text(part, "name"));
-        if (json_is_true(json_object_get(timing, "failed")))
-            return alloc_format("%s fails at the timed size", record_text(part, "name"));
-        if (record_number(timing, "score") < record_number(timing, "max_score"))
-            return alloc_format("%s takes %.1f times par", record_text(part, "name"),
-                                record_number(timing, "ratio"));
+            return alloc_format("%s is missing", field_text(part, "name"));
+        if (field_is_true(timing, "failed"))
+            return alloc_format("%s fails at the timed size", field_text(part, "name"));
+        if (field_number(timing, "score") < field_number(timing, "max_score"))
+            return alloc_format("%s takes %.1f times par", field_text(part, "name"),
+                                field_number(timing, "ratio"));
     }
     return NULL;
 }
 
 char *phrase_summary(const json_t *record) {
-    if (*record_text(record, "reason"))
-        return alloc_string(record_text(record, "reason"));
+    if (*field_text(record, "reason"))
+        return alloc_string(field_text(record, "reason"));
     char *summary = finding_summary(record, "error");
     if (!summary)
         summary = part_summary(record);
@@ -76,6 +73,6 @@ char *phrase_summary(const json_t *record) {
 }
 
 const char *phrase_other_name(const json_t *record) {
-    const char *name = record_text(record, "name");
-    return strcmp(name, record_text(record, "student")) == 0 ? "" : name;
+    const char *name = field_text(record, "name");
+    return strcmp(name, field_text(record, "student")) == 0 ? "" : name;
 }

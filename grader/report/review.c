@@ -13,7 +13,7 @@ static json_t *add_item(json_t *review, const char *list, const json_t *record) 
     json_t *item = json_object();
     for (const char *const *field = (const char *[]){"student", "name", "lab", NULL}; *field;
          field++)
-        field_set_text(item, *field, record_text(record, *field));
+        field_set_text(item, *field, field_text(record, *field));
     field_set_text(item, "page", class_view_path(record, "html").text);
     json_array_append_new(field_array(review, list), item);
     return item;
@@ -22,19 +22,19 @@ static json_t *add_item(json_t *review, const char *list, const json_t *record) 
 static void add_record(json_t *review, const json_t *record, json_t *untimed) {
     if (!record_has_score(record)) {
         json_t *item = add_item(review, "undecided", record);
-        field_set_text(item, "kind", record_text(record, "status"));
-        field_set_text(item, "message", record_text(record, "reason"));
+        field_set_text(item, "kind", field_text(record, "status"));
+        field_set_text(item, "message", field_text(record, "reason"));
     }
     EACH_JSON(note, json_object_get(record, "notes"))
         if (field_equals(note, "kind", "no-time"))
-            field_add_text(untimed, record_text(record, "lab"), record_text(record, "student"));
+            field_add_text(untimed, field_text(record, "lab"), field_text(record, "student"));
         else
             json_object_update(add_item(review, "notes", record), note);
     EACH_JSON(file, json_object_get(record, "written")) {
         json_t *item = add_item(review, "written", record);
-        field_set_text(item, "file", record_text(file, "name"));
+        field_set_text(item, "file", field_text(file, "name"));
         field_set_text(item, "path", class_copy_path(record, file).text);
-        field_set_text(item, "sha256", record_text(file, "sha256"));
+        field_set_text(item, "sha256", field_text(file, "sha256"));
     }
 }
 
@@ -64,17 +64,16 @@ static void append_items(Text *text, const char *heading, const json_t *items) {
     text_format(text, "%s (%zu)\n", heading, json_array_size(items));
     Table table = {0};
     EACH_JSON(item, items)
-        TABLE_ROW(&table, "", record_text(item, "student"), phrase_other_name(item),
-                  record_text(item, "lab"), record_text(item, "kind"),
-                  record_text(item, "message"));
+        TABLE_ROW(&table, "", field_text(item, "student"), phrase_other_name(item),
+                  field_text(item, "lab"), field_text(item, "kind"), field_text(item, "message"));
     table_finish(&table, text);
     text_format(text, "\n");
 }
 
 static void append_written(Text *text, const json_t *item) {
-    utf8_format_inert(text, "  %s, %s: %s", record_text(item, "name"), record_text(item, "lab"),
-                      record_text(item, "path"));
-    Strings lines = strings_split(record_text(item, "text"), '\n');
+    utf8_format_inert(text, "  %s, %s: %s", field_text(item, "name"), field_text(item, "lab"),
+                      field_text(item, "path"));
+    Strings lines = strings_split(field_text(item, "text"), '\n');
     for (size_t i = 0; i < lines.count; i++) {
         text_format(text, "\n    | ");
         utf8_append_inert(text, lines.items[i]);

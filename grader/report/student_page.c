@@ -22,23 +22,23 @@ static void append_paragraph(Text *text, const char *label, const char *words) {
 static void append_scores(Text *text, const json_t *record) {
     char *remarks = feedback_total_remarks(record);
     HTML(text, "<p class=\"total\">%s</p>\n<p><b class=\"%s\">%s</b> %m</p>\n",
-         phrase_score(record).text, record_text(record, "status"), record_text(record, "status"),
-         record_text(record, "reason"));
+         phrase_score(record).text, field_text(record, "status"), field_text(record, "status"),
+         field_text(record, "reason"));
     if (!record_has_score(record))
         text_format(text, "<p>This is not a score of 0.</p>\n");
     append_paragraph(text, "", remarks);
     free(remarks);
-    append_paragraph(text, "Group:", record_text(record, "group"));
-    append_paragraph(text, "Handed in:", record_text(record, "submitted"));
+    append_paragraph(text, "Group:", field_text(record, "group"));
+    append_paragraph(text, "Handed in:", field_text(record, "submitted"));
     append_paragraph(text, field_is_true(record, "extended") ? "Due, with your extension:" : "Due:",
-                     record_text(record, "due"));
+                     field_text(record, "due"));
     text_format(text, "\n<h2>Parts</h2>\n<div class=\"scroll\"><table>\n");
     EACH_JSON(part, json_object_get(record, "parts")) {
         remarks = feedback_part_remarks(part);
         HTML(text,
              "<tr><td>%s</td><td class=\"status %s\">%s</td><td "
              "class=\"number\">%s</td><td>%s</td></tr>\n",
-             record_text(part, "name"), record_text(part, "status"), record_text(part, "status"),
+             field_text(part, "name"), field_text(part, "status"), field_text(part, "status"),
              phrase_score(part).text, remarks);
         free(remarks);
     }
@@ -48,14 +48,14 @@ static void append_scores(Text *text, const json_t *record) {
 static void append_finding(Text *text, const json_t *finding, size_t number) {
     text_format(text, "<div id=\"finding-%zu\"", number);
     HTML(text, " class=\"finding %s\"><b>%s[%s]</b><p><b>%m</b></p>",
-         record_text(finding, "severity"), record_text(finding, "severity"),
-         record_text(finding, "kind"), record_text(finding, "message"));
-    append_paragraph(text, "here:", record_text(finding, "label"));
-    if (*record_text(finding, "case"))
-        HTML(text, "<p><span class=\"faint\">in:</span> %s, %s</p>", record_text(finding, "part"),
-             record_text(finding, "case"));
-    append_paragraph(text, "note:", record_text(finding, "note"));
-    append_paragraph(text, "help:", record_text(finding, "help"));
+         field_text(finding, "severity"), field_text(finding, "severity"),
+         field_text(finding, "kind"), field_text(finding, "message"));
+    append_paragraph(text, "here:", field_text(finding, "label"));
+    if (*field_text(finding, "case"))
+        HTML(text, "<p><span class=\"faint\">in:</span> %s, %s</p>", field_text(finding, "part"),
+             field_text(finding, "case"));
+    append_paragraph(text, "note:", field_text(finding, "note"));
+    append_paragraph(text, "help:", field_text(finding, "help"));
     text_format(text, "</div>\n");
 }
 
@@ -82,15 +82,15 @@ static void append_findings(Text *text, const json_t *record, const Source *sour
             continue;
         }
         text_format(text, "<p><a href=\"#finding-%zu\">line %.0f</a> ", finding_index,
-                    record_number(finding, "line"));
-        HTML(text, "<b class=\"%s\">%s</b> %m</p>\n", record_text(finding, "severity"),
-             record_text(finding, "kind"), record_text(finding, "message"));
+                    field_number(finding, "line"));
+        HTML(text, "<b class=\"%s\">%s</b> %m</p>\n", field_text(finding, "severity"),
+             field_text(finding, "kind"), field_text(finding, "message"));
     }
     EACH_JSON(part, json_object_get(record, "parts")) {
-        Strings lines = strings_split(record_text(part, "output"), '\n');
+        Strings lines = strings_split(field_text(part, "output"), '\n');
         if (lines.count > 0)
             HTML(text, "<details><summary>What %s printed</summary><pre>",
-                 record_text(part, "name"));
+                 field_text(part, "name"));
         for (size_t i = 0; i < lines.count; i++)
             HTML(text, i + 1 < lines.count ? "%s\n" : "%s</pre></details>\n", lines.items[i]);
         strings_free(&lines);
@@ -98,7 +98,7 @@ static void append_findings(Text *text, const json_t *record, const Source *sour
 }
 
 static Path line_key(const json_t *place) {
-    return path_format("%.0f", record_number(place, "line"));
+    return path_format("%.0f", field_number(place, "line"));
 }
 
 /* What goes under each line of a file, as markup, by the line's number. */
@@ -116,8 +116,8 @@ static json_t *annotations_of(const json_t *record, const SourceFile *file) {
             HTML(&markup,
                  "<div class=\"finding %s\"><p>%s <span class=\"faint\">(the %s at line "
                  "%s)</span></p></div>\n",
-                 record_text(finding, "severity"), record_text(other, "label"),
-                 record_text(finding, "kind"), line_key(finding).text);
+                 field_text(finding, "severity"), field_text(other, "label"),
+                 field_text(finding, "kind"), line_key(finding).text);
             field_add_text(annotations, line_key(other).text, text_string(&markup));
             text_free(&markup);
         }
@@ -159,10 +159,10 @@ static void append_file(Text *text, const json_t *record, const SourceFile *file
 
 void student_page_append(Text *text, const json_t *record, const Source *source) {
     html_begin(text,
-               path_format("%s: %s", record_text(record, "lab"), record_text(record, "name")).text,
+               path_format("%s: %s", field_text(record, "lab"), field_text(record, "name")).text,
                false);
-    HTML(text, "<h1>%s</h1>\n<p class=\"faint\">%s &middot; %s</p>\n", record_text(record, "title"),
-         record_text(record, "name"), record_text(record, "lab"));
+    HTML(text, "<h1>%s</h1>\n<p class=\"faint\">%s &middot; %s</p>\n", field_text(record, "title"),
+         field_text(record, "name"), field_text(record, "lab"));
     append_scores(text, record);
     append_findings(text, record, source);
     for (size_t i = 0; i < source->files.count; i++)
@@ -171,11 +171,10 @@ void student_page_append(Text *text, const json_t *record, const Source *source)
     char *unused = fields_join(json_object_get(record, "unused"));
     append_paragraph(text, "Also handed in, and not compiled:", unused);
     free(unused);
-    if (*record_text(record, "sha256"))
+    if (*field_text(record, "sha256"))
         HTML(text, "<p>Graded on the %s with %s and seed %s. The file's SHA-256 is %s.</p>",
-             record_text(record, "device"), record_text(record, "toolchain"),
-             path_format("%.0f", record_number(record, "seed")).text,
-             record_text(record, "sha256"));
+             field_text(record, "device"), field_text(record, "toolchain"),
+             path_format("%.0f", field_number(record, "seed")).text, field_text(record, "sha256"));
     text_format(text, "</footer>\n");
     html_end(text, false);
 }

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "intake/encoding.h"
 #include "study/markdown.h"
+#include "system/encoding.h"
 
 enum {
     LARGEST_FILE = 1 << 20

@@ -7,6 +7,7 @@
 #include "build/symbols.h"
 #include "score/record.h"
 #include "study/standing.h"
+#include "system/fields.h"
 
 size_t cases_count(const LabPart *part) {
     size_t count = 0;
@@ -187,9 +188,9 @@ void cases_add_smallest(json_t *record, const Build *build, uint64_t seed) {
         const json_t *finding = standing_first_finding(record, entry);
         Cases named = {.part = index};
         if (!record_has_status(entry, "failed") ||
-            !find_named(part, record_text(finding, "case"), &named))
+            !find_named(part, field_text(finding, "case"), &named))
             continue;
-        Cases least = shrink(&(CaseRunner){build, seed}, part, named, record_text(finding, "kind"));
+        Cases least = shrink(&(CaseRunner){build, seed}, part, named, field_text(finding, "kind"));
         char *name = cases_name(part, least.last), choice[128];
         SET_FIELD(choice, least.first == least.last ? "%s:%zu" : "%s:%zu-%zu", part->name,
                   least.first + 1, least.last + 1);
@@ -210,14 +211,14 @@ Cases cases_to_look_at(const LabDefinition *checks, const json_t *record, const 
     Cases cases = {0};
     Error ignored;
     if (!cases_parse(&cases, checks,
-                     smallest ? record_text(smallest, "choice") : record_text(part, "name"),
+                     smallest ? field_text(smallest, "choice") : field_text(part, "name"),
                      &ignored))
         return (Cases){0};
     cases.is_unoptimised = json_is_true(json_object_get(smallest, "unoptimised"));
     const LabPart *checked = &checks->parts[cases.part];
     Cases named = cases;
     if (record_has_status(part, "failed") && cases.first == cases.last &&
-        find_named(checked, record_text(standing_first_finding(record, part), "case"), &named) &&
+        find_named(checked, field_text(standing_first_finding(record, part), "case"), &named) &&
         (!smallest || (for_picture && volume_of(checked, named.first) <= LARGEST_PICTURE)))
         cases.first = cases.last = named.first;
     return cases;

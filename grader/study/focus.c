@@ -5,11 +5,12 @@
 #include "score/record.h"
 #include "study/hints.h"
 #include "study/standing.h"
+#include "system/fields.h"
 
 static void drop_findings_of(json_t *record, const char *part) {
     json_t *findings = json_object_get(record, "findings");
     for (size_t i = json_array_size(findings); i > 0; i--)
-        if (strcmp(record_text(json_array_get(findings, i - 1), "part"), part) == 0)
+        if (strcmp(field_text(json_array_get(findings, i - 1), "part"), part) == 0)
             json_array_remove(findings, i - 1);
 }
 
@@ -18,9 +19,9 @@ json_t *focus_on_begun(const json_t *record, const Workspace *workspace, const L
     size_t i;
     json_array_foreach(json_object_get(copy, "parts"), i, part) {
         if (record_has_status(record, "build-failed") || !record_has_status(part, "failed") ||
-            !hints_part_is_untouched(workspace, lab, record_text(part, "name")))
+            !hints_part_is_untouched(workspace, lab, field_text(part, "name")))
             continue;
-        drop_findings_of(copy, record_text(part, "name"));
+        drop_findings_of(copy, field_text(part, "name"));
         json_object_set_new(part, "status", json_string("not started"));
         json_object_del(part, "smallest");
     }

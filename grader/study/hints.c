@@ -56,7 +56,7 @@ static Hint hint_for(const Hinting *hinting, const Todo *todo) {
 
 static size_t stages_seen(const Hinting *hinting, const Hint *hint) {
     double seen =
-        record_number(workspace_recall(hinting->workspace, "hints", hinting->lab->id), hint->key);
+        field_number(workspace_recall(hinting->workspace, "hints", hinting->lab->id), hint->key);
     return (size_t)MIN_OF(MAX_OF(seen, 0), HINTS_PER_TODO);
 }
 
@@ -78,7 +78,7 @@ static bool is_quoted_helper(const Hinting *hinting, const Todo *todo, const jso
     for (size_t i = 0; !*function_of(hinting, todo) && i < hinting->answer.functions.count; i++) {
         const char *name = hinting->answer.functions.items[i].name;
         if (is_about(hinting, todo, name) &&
-            strstr(record_text(finding, "message"), path_format("\"%s", name).text))
+            strstr(field_text(finding, "message"), path_format("\"%s", name).text))
             return true;
     }
     return false;
@@ -99,7 +99,7 @@ static Hint best_of(const Hinting *hinting, const Part *part) {
         bool is_blank = is_untouched(hinting, todo);
         bool is_named = is_blamed(hinting, todo, hinting->finding) ||
                         is_blamed(hinting, todo, json_object_get(hinting->finding, "other")) ||
-                        strings_contain(&todo->kinds, record_text(hinting->finding, "kind"));
+                        strings_contain(&todo->kinds, field_text(hinting->finding, "kind"));
         int fit = is_blank                                        ? 4
                   : stages_seen(hinting, &hint) == HINTS_PER_TODO ? is_named
                                                                   : 2 + is_named;
@@ -128,14 +128,14 @@ static Hint choose(const Hinting *hinting, const json_t *record) {
         return helper.stages ? helper : first_that(hinting, is_blamed);
     }
     const json_t *entry = standing_open_part(record), *timing = json_object_get(entry, "timing");
-    const Part *part = part_named(hinting->lab, record_text(entry, "name"));
+    const Part *part = part_named(hinting->lab, field_text(entry, "name"));
     if (!part || part->speed_hints.count == 0 || json_object_get(timing, "failed") ||
-        record_number(timing, "score") >= record_number(timing, "max_score"))
+        field_number(timing, "score") >= field_number(timing, "max_score"))
         return best_of(hinting, part);
     Hint hint = {.stages = &part->speed_hints};
     SET_FIELD(hint.key, "%s", part->name);
     SET_FIELD(hint.subject, "`%s`, which takes %.1f times par", part->name,
-              record_number(timing, "ratio"));
+              field_number(timing, "ratio"));
     return hint;
 }
 
@@ -159,17 +159,17 @@ static void append_paragraph(Text *text, const char *lead, const char *words) {
 static void append_mistake(Text *text, const Layout *layout, const json_t *finding) {
     Text words = {0};
     text_format(&words, "The last check found");
-    if (record_number(finding, "line") > 0)
-        text_format(&words, ", at line %.0f", record_number(finding, "line"));
-    text_format(&words, ": %s.", record_text(finding, "message"));
+    if (field_number(finding, "line") > 0)
+        text_format(&words, ", at line %.0f", field_number(finding, "line"));
+    text_format(&words, ": %s.", field_text(finding, "message"));
     append_paragraph(text, "", text_string(&words));
     text_free(&words);
     /* With no line to ask about, the finding's own help is nearer the mark than its kind's. */
     Lesson lesson = {0};
     Error ignored;
-    if (*record_text(finding, "help") && record_number(finding, "line") == 0)
-        append_paragraph(text, "help: ", record_text(finding, "help"));
-    else if (lesson_load(&lesson, layout, record_text(finding, "kind"), &ignored))
+    if (*field_text(finding, "help") && field_number(finding, "line") == 0)
+        append_paragraph(text, "help: ", field_text(finding, "help"));
+    else if (lesson_load(&lesson, layout, field_text(finding, "kind"), &ignored))
         append_paragraph(text, "Ask yourself: ", lesson.question);
     lesson_free(&lesson);
     text_format(text, "\n");
@@ -197,7 +197,7 @@ static bool append_fitting(Text *text, Hinting *hinting, const Layout *layout, c
     const json_t *part = standing_open_part(record);
     if (!record_has_score(record) || !part) {
         append_paragraph(text, "",
-                         part ? record_text(record, "reason")
+                         part ? field_text(record, "reason")
                               : "There is nothing to fix: this lab has full marks.");
         return true;
     }

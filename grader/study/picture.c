@@ -5,7 +5,7 @@
 
 #include "judge/compare.h"
 #include "report/page.h"
-#include "score/record.h"
+#include "system/fields.h"
 #include "system/utf8.h"
 
 enum {
@@ -18,7 +18,7 @@ static json_t *sort_trace(const Text *trace) {
     json_t *sorted = json_object();
     for (const char *line = text_string(trace), *end; (end = strchr(line, '\n')); line = end + 1) {
         json_t *entry = json_loadb(line, (size_t)(end - line), 0, NULL);
-        const char *kind = record_text(entry, "t");
+        const char *kind = field_text(entry, "t");
         if (!json_object_get(sorted, kind))
             json_object_set_new(sorted, kind, json_array());
         json_array_append(json_object_get(sorted, kind), entry);
@@ -103,8 +103,8 @@ static void add_timed_findings(json_t *findings, const json_t *record, const cha
     size_t i;
     json_t *finding;
     json_array_foreach(json_object_get(record, "findings"), i, finding)
-        if (strcmp(record_text(finding, "part"), part) == 0 &&
-            strcmp(record_text(finding, "case"), "timed") == 0)
+        if (strcmp(field_text(finding, "part"), part) == 0 &&
+            strcmp(field_text(finding, "case"), "timed") == 0)
             json_array_append(findings, finding);
 }
 
@@ -138,5 +138,5 @@ json_t *picture_of_part(const Build *build, uint64_t seed, Cases cases, const js
 bool picture_write(const char *path, const Layout *layout, const json_t *picture, Error *error) {
     static const char *const scripts[] = {"dom", "show-memory", "show-time", "show", NULL};
     return page_write(path, layout,
-                      &(Page){record_text(picture, "file"), "show", NULL, scripts, picture}, error);
+                      &(Page){field_text(picture, "file"), "show", NULL, scripts, picture}, error);
 }

@@ -6,6 +6,7 @@
 #include "report/table.h"
 #include "score/record.h"
 #include "study/focus.h"
+#include "system/fields.h"
 #include "system/utf8.h"
 
 static const json_t *first_part(const json_t *record, bool counts_points) {
@@ -13,7 +14,7 @@ static const json_t *first_part(const json_t *record, bool counts_points) {
     const json_t *part;
     json_array_foreach(json_object_get(record, "parts"), i, part)
         if (!record_has_status(part, "passed") ||
-            (counts_points && record_number(part, "score") < record_number(part, "max_score")))
+            (counts_points && field_number(part, "score") < field_number(part, "max_score")))
             return part;
     return NULL;
 }
@@ -42,9 +43,9 @@ const json_t *standing_first_finding(const json_t *record, const json_t *part) {
         size_t i;
         const json_t *finding;
         json_array_foreach(json_object_get(record, "findings"), i, finding) {
-            const char *owner = record_text(finding, "part");
-            if (strcmp(record_text(finding, "severity"), severities[grade]) == 0 &&
-                (!*owner || strcmp(owner, record_text(part, "name")) == 0))
+            const char *owner = field_text(finding, "part");
+            if (strcmp(field_text(finding, "severity"), severities[grade]) == 0 &&
+                (!*owner || strcmp(owner, field_text(part, "name")) == 0))
                 return finding;
         }
     }
@@ -52,14 +53,14 @@ const json_t *standing_first_finding(const json_t *record, const json_t *part) {
 }
 
 const json_t *standing_clue(const json_t *record, const json_t *part) {
-    if (strcmp(record_text(standing_first_finding(record, part), "kind"), "wrong-output") != 0)
+    if (strcmp(field_text(standing_first_finding(record, part), "kind"), "wrong-output") != 0)
         return NULL;
     size_t i;
     const json_t *finding;
     json_array_foreach(json_object_get(record, "findings"), i, finding)
-        if (strcmp(record_text(finding, "severity"), "warning") == 0 &&
-            strcmp(record_text(finding, "kind"), "leak") != 0 &&
-            strcmp(record_text(finding, "part"), record_text(part, "name")) == 0)
+        if (strcmp(field_text(finding, "severity"), "warning") == 0 &&
+            strcmp(field_text(finding, "kind"), "leak") != 0 &&
+            strcmp(field_text(finding, "part"), field_text(part, "name")) == 0)
             return finding;
     return NULL;
 }
@@ -119,11 +120,11 @@ void standing_append_list(Text *text, const Workspace *workspace) {
     const json_t *entry;
     json_array_foreach(json_object_get(list, "labs"), i, entry) {
         Phrase parts;
-        SET_FIELD(parts.text, "%.0f of %.0f", record_number(entry, "parts_passed"),
-                  record_number(entry, "parts"));
-        const char *id = record_text(entry, "lab");
-        TABLE_ROW(&table, strcmp(id, record_text(list, "current")) == 0 ? "*" : " ", id,
-                  record_text(entry, "state"), parts.text,
+        SET_FIELD(parts.text, "%.0f of %.0f", field_number(entry, "parts_passed"),
+                  field_number(entry, "parts"));
+        const char *id = field_text(entry, "lab");
+        TABLE_ROW(&table, strcmp(id, field_text(list, "current")) == 0 ? "*" : " ", id,
+                  field_text(entry, "state"), parts.text,
                   json_object_get(entry, "max_score") ? phrase_score(entry).text : "");
     }
     table_finish(&table, text);
@@ -163,15 +164,15 @@ static void append_repair(Text *advice, const json_t *record) {
     if (record_has_status(record, "build-failed"))
         text_format(advice, "make the file compile");
     else if (record_has_status(part, "passed"))
-        text_format(advice, "every part is correct; `%s` can earn more", record_text(part, "name"));
+        text_format(advice, "every part is correct; `%s` can earn more", field_text(part, "name"));
     else
-        text_format(advice, "work on `%s`", record_text(part, "name"));
+        text_format(advice, "work on `%s`", field_text(part, "name"));
     text_format(advice, ". Stuck? Try `grader hint`");
     if (record_has_status(part, "failed") != record_has_status(record, "build-failed") ||
         record_has_status(part, "passed"))
         text_format(advice, "%s `grader show`", finding ? "," : " or");
     if (finding)
-        text_format(advice, " or `grader explain %s`", record_text(finding, "kind"));
+        text_format(advice, " or `grader explain %s`", field_text(finding, "kind"));
 }
 
 void standing_append_next(Text *text, const Workspace *workspace, const Lab *lab) {

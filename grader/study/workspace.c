@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "report/json_text.h"
-#include "report/results_folder.h"
+#include "report/view.h"
 #include "score/record.h"
 #include "study/standing.h"
 #include "system/fields.h"
@@ -53,7 +53,7 @@ static json_t *load(const char *path) {
     const char *text = text_string(&bytes);
     json_t *value = json_loads(text + (text_starts_with(text, "\xef\xbb\xbf") ? 3 : 0), 0, NULL);
     text_free(&bytes);
-    if (record_number(value, "format") >= 1)
+    if (field_number(value, "format") >= 1)
         return value;
     json_decref(value);
     return NULL;
@@ -71,7 +71,7 @@ bool workspace_open(Workspace *workspace, const char *folder, const Course *cour
         return error_set(error,
                          "%s is missing or damaged; `grader init` mends it, and keeps your work",
                          workspace_shown(path.text).text);
-    bool ok = record_number(workspace->progress, "format") == PROGRESS_FORMAT ||
+    bool ok = field_number(workspace->progress, "format") == PROGRESS_FORMAT ||
               error_set(error, "%s is from a newer grader; update this one",
                         workspace_shown(path.text).text);
     for (size_t i = 0; ok && i < course->labs.count; i++)
@@ -92,7 +92,7 @@ bool workspace_create(Workspace *workspace, const char *folder, const Course *co
     Path path = workspace_path(workspace, WORKSPACE_PROGRESS), backup;
     workspace->progress = json_pack("{si}", "format", PROGRESS_FORMAT);
     return (!path_exists(path.text) || workspace_back_up(workspace, path.text, &backup, error)) &&
-           results_write_view(path.text, json_text_append, workspace->progress, error);
+           view_write(path.text, json_text_append, workspace->progress, error);
 }
 
 void workspace_close(Workspace *workspace) {
@@ -125,8 +125,8 @@ bool workspace_remember_all(Workspace *workspace, const char *section, json_t *v
         else
             json_object_set(kept, name, value);
     json_decref(values);
-    bool ok = results_write_view(workspace_path(workspace, WORKSPACE_PROGRESS).text,
-                                 json_text_append, workspace->progress, error);
+    bool ok = view_write(workspace_path(workspace, WORKSPACE_PROGRESS).text, json_text_append,
+                         workspace->progress, error);
     if (lock >= 0)
         close(lock);
     return ok;
@@ -230,15 +230,15 @@ Digest workspace_answer_digest(const Workspace *workspace, const Lab *lab) {
 
 bool workspace_is_fresh(const Workspace *workspace, const Lab *lab, const json_t *record) {
     Digest checked = {0};
-    SET_FIELD(checked.hex, "%s", record_text(record, "sha256"));
+    SET_FIELD(checked.hex, "%s", field_text(record, "sha256"));
     EACH_JSON(header, json_object_get(record, "headers"))
-        digest_add_string(&checked, record_text(header, "sha256"));
+        digest_add_string(&checked, field_text(header, "sha256"));
     return *checked.hex && strcmp(checked.hex, workspace_answer_digest(workspace, lab).hex) == 0;
 }
 
 bool workspace_keep_record(Workspace *workspace, const Lab *lab, const json_t *record,
                            Error *error) {
-    return results_write_view(record_path(workspace, lab).text, json_text_append, record, error) &&
+    return view_write(record_path(workspace, lab).text, json_text_append, record, error) &&
            (!standing_is_passed(record) ||
             workspace_remember(workspace, "passed", lab->id, json_true(), error));
 }

@@ -41,18 +41,26 @@ void field_add_note(json_t *object, const char *kind, const char *format, ...) {
                           json_pack("{ss so}", "kind", kind, "message", utf8_json(message)));
 }
 
+const char *field_text(const json_t *object, const char *field) {
+    const char *text = json_string_value(json_object_get(object, field));
+    return text ? text : "";
+}
+
+double field_number(const json_t *object, const char *field) {
+    return json_number_value(json_object_get(object, field));
+}
+
 bool field_is_true(const json_t *object, const char *field) {
     return json_is_true(json_object_get(object, field));
 }
 
 bool field_equals(const json_t *object, const char *field, const char *text) {
-    const char *value = json_string_value(json_object_get(object, field));
-    return strcmp(value ? value : "", text) == 0;
+    return strcmp(field_text(object, field), text) == 0;
 }
 
 uint64_t field_whole(const json_t *object, const char *field) {
-    double number = json_number_value(json_object_get(object, field));
-    return number >= 0 && number <= 0x1p53 ? (uint64_t)number : 0;
+    double number = field_number(object, field);
+    return number >= 0 && number <= (double)FIELD_LARGEST_WHOLE ? (uint64_t)number : 0;
 }
 
 size_t field_length(const json_t *object, const char *field) {
@@ -62,9 +70,9 @@ size_t field_length(const json_t *object, const char *field) {
 char *fields_join(const json_t *strings) {
     Text text = {0};
     size_t count = json_array_size(strings);
-    for (size_t i = 0; i < count && i < MOST_JOINED; i++)
-        text_format(&text, "%s%s", i > 0 ? ", " : "",
-                    json_string_value(json_array_get(strings, i)));
+    EACH_JSON(item, strings)
+        if (item_index < MOST_JOINED && json_is_string(item))
+            text_format(&text, "%s%s", item_index > 0 ? ", " : "", json_string_value(item));
     if (count > MOST_JOINED)
         text_format(&text, " and %zu more", count - MOST_JOINED);
     return text_take(&text);
@@ -94,31 +102,36 @@ void fields_digest(Digest *digest, const json_t *value) {
     free(text);
 }
 
-json_t *fields_load(const char *path, int format, Error *error) {
+/* `value` is null if the file is not JSON. */
+static bool parse_file(const char *path, json_t **value, Error *error) {
     Text text = {0};
-    if (!file_read(path, SIZE_MAX, &text, error))
-        return NULL;
-    json_t *value = json_loadb(text_string(&text), text.length, 0, NULL);
+    bool ok = file_read(path, SIZE_MAX, &text, error);
+    *value = json_loadb(text_string(&text), text.length, 0, NULL);
     text_free(&text);
-    json_int_t found = json_integer_value(json_object_get(value, "format"));
-    if (found == format)
+    return ok;
+}
+
+static bool is_not_newer(const json_t *value, const char *path, int format, Error *error) {
+    return field_number(value, "format") <= format ||
+           error_set(error, "%s is from a newer grader; update this one", path);
+}
+
+json_t *fields_load(const char *path, int format, Error *error) {
+    json_t *value;
+    if (parse_file(path, &value, error) && is_not_newer(value, path, format, error) &&
+        (field_number(value, "format") == format || error_set(error, "%s is damaged", path)))
         return value;
     json_decref(value);
-    SET_FIELD(error->message,
-              found > format ? "%s is from a newer grader; update this one" : "%s is damaged",
-              path);
     return NULL;
 }
 
 bool fields_refuse_newer(const char *path, int format, Error *error) {
-    Text text = {0};
+    json_t *value;
     Error ignored;
-    file_read(path, SIZE_MAX, &text, &ignored);
-    json_t *value = json_loadb(text_string(&text), text.length, 0, NULL);
-    text_free(&text);
-    bool is_newer = json_number_value(json_object_get(value, "format")) > format;
+    parse_file(path, &value, &ignored);
+    bool ok = is_not_newer(value, path, format, error);
     json_decref(value);
-    return !is_newer || error_set(error, "%s is from a newer grader; update this one", path);
+    return ok;
 }
 
 bool fields_save(const char *path, const json_t *value, Error *error) {

@@ -8,6 +8,8 @@
 #include "system/digest.h"
 #include "system/files.h"
 
+#define FIELD_LARGEST_WHOLE (((uint64_t)1 << 53) - 1) /* that JSON's readers keep exactly */
+
 /* Declares `item`, and runs a statement for each element of `array`, which may be null. */
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define EACH_JSON(item, array)                                                                     \
@@ -26,9 +28,13 @@ void field_add_text(json_t *object, const char *field, const char *text);
 void field_add_note(json_t *object, const char *kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* "" unless the field is a string. */
+const char *field_text(const json_t *object, const char *field);
+/* 0 unless the field is a number. */
+double field_number(const json_t *object, const char *field);
 bool field_is_true(const json_t *object, const char *field);
 bool field_equals(const json_t *object, const char *field, const char *text);
-/* A count, a line or a seed; 0 unless the field is a number from 0 to 2^53. */
+/* A count, a line or a seed; 0 unless the field is a number from 0 to the largest. */
 uint64_t field_whole(const json_t *object, const char *field);
 size_t field_length(const json_t *object, const char *field);
 /* "a, b, c and 2 more" from an array of strings, for the caller to free. */

@@ -9,6 +9,8 @@
 #define LAYOUT_INSTALLED_ROOT "share/cuda-labs"
 /* In `libraries`: what a tarball brings along, in place of the system's. */
 #define LAYOUT_BUNDLED "bundled"
+/* What tells a results folder from any other. */
+#define LAYOUT_LEDGER "store/ledger.json"
 
 typedef struct {
     Path build;     /* holds bin/grader: a build folder, or an installation's prefix */

@@ -8,6 +8,7 @@
 #include <unicase.h>
 #include <unictype.h>
 #include <unistr.h>
+#include <uniwidth.h>
 
 static const char replacement[] = "\xef\xbf\xbd";
 
@@ -71,7 +72,7 @@ json_t *utf8_json(const char *string) {
 }
 
 size_t utf8_width(const char *string) {
-    return u8_mbsnlen((const uint8_t *)string, strlen(string));
+    return (size_t)u8_strwidth((const uint8_t *)string, "UTF-8");
 }
 
 Strings utf8_words(const char *string) {

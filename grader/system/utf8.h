@@ -16,7 +16,7 @@ void utf8_format_inert(Text *text, const char *format, ...) __attribute__((forma
 /* A JSON string with U+FFFD for each byte that is not UTF-8, and for each null. */
 json_t *utf8_json_bytes(const char *bytes, size_t size);
 json_t *utf8_json(const char *string);
-/* The number of characters in valid UTF-8. */
+/* The columns that valid UTF-8 takes on a terminal. */
 size_t utf8_width(const char *string);
 /* The runs of letters and digits, in lower case and without accents, for comparing names. */
 Strings utf8_words(const char *string);

@@ -30,10 +30,10 @@ static const char *outcome(const json_t *hand_in) {
     if (!hand_in_files(hand_in))
         return hand_in_is_empty(hand_in)
                    ? "nothing"
-                   : alloc_format("review: %s", record_text(hand_in, "problem"));
+                   : alloc_format("review: %s", field_text(hand_in, "problem"));
     Text names = {0};
     EACH_JSON(file, hand_in_files(hand_in))
-        text_format(&names, "%s%s", file_index > 0 ? " + " : "", record_text(file, "name"));
+        text_format(&names, "%s%s", file_index > 0 ? " + " : "", field_text(file, "name"));
     return text_string(&names);
 }
 
@@ -166,7 +166,7 @@ Test(choice, finds_nothing_of_the_students_in_an_untouched_workspace) {
     const json_t *hand_in = json_array_get(hand_ins_of("class", ONE), 0);
     cr_assert_str_eq(outcome(hand_in), ONE ".cu", "%s", outcome(hand_in));
     EACH_JSON(file, json_object_get(hand_in, "written"))
-        cr_assert_str_eq(record_text(file, "name"), "answers.md");
+        cr_assert_str_eq(field_text(file, "name"), "answers.md");
 }
 
 Test(choice, asks_about_a_notebook_that_is_too_large_to_read) {

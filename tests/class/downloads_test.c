@@ -125,7 +125,7 @@ Test(downloads, reads_gradescope_with_its_groups) {
     assert_status(run, 3);
     assert_grades(
         "0011 graded 100; 13 graded 40; submission_3 needs-review -; two@example.edu graded 100; ");
-    cr_assert_str_eq(record_text(stored_record("13", ONE), "submitted"),
+    cr_assert_str_eq(field_text(stored_record("13", ONE), "submitted"),
                      "2026-09-24 21:00:00.123456000 Z");
     assert_refused(
         GRADE(ZIP("bad.zip", "submission_metadata.yml", "a: [", "submission_1/a.cu", "")), 2,

@@ -86,11 +86,11 @@ Test(gradescope, grades_a_real_lab_within_its_default_memory) {
         " \"users\": [{\"assignment\": {\"due_date\": \"2026-10-02T23:00:00.000000-07:00\"}}]}");
     size_t peak_mib = 0;
     json_t *results = run_autograder(&peak_mib);
-    cr_assert(record_number(results, "score") == 80 - 8, "%s", json_dumps(results, 0));
-    cr_assert(record_number(json_array_get(json_object_get(results, "tests"), 0), "max_score") ==
+    cr_assert(field_number(results, "score") == 80 - 8, "%s", json_dumps(results, 0));
+    cr_assert(field_number(json_array_get(json_object_get(results, "tests"), 0), "max_score") ==
               20);
     cr_assert_str_eq(
-        record_text(json_array_get(json_object_get(results, "leaderboard"), 0), "order"), "asc");
+        field_text(json_array_get(json_object_get(results, "leaderboard"), 0), "order"), "asc");
 #ifndef __SANITIZE_ADDRESS__
     cr_assert(peak_mib > 50 && peak_mib < GRADESCOPE_MIB, "%zu MiB", peak_mib);
 #endif
@@ -98,6 +98,6 @@ Test(gradescope, grades_a_real_lab_within_its_default_memory) {
     temp_file("autograder/submission/Lab2 (2).cu",
               read_text(repo_path("demo/class/slow/02-launch-config.cu")));
     results = run_autograder(&peak_mib);
-    assert_contains(record_text(results, "output"), "2 files could be the answer");
+    assert_contains(field_text(results, "output"), "2 files could be the answer");
     assert_lacks(json_dumps(results, 0), "\"score\"");
 }

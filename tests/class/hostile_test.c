@@ -36,7 +36,7 @@ static void expect_finding(const char *student, const char *part, const char *ki
                            const char *words) {
     json_t *record = stored_record(student, ONE), *finding = find_finding(record, part, kind, 0);
     cr_assert(finding != NULL, "%s", json_dumps(record, JSON_INDENT(1)));
-    assert_contains(record_text(finding, "message"), words);
+    assert_contains(field_text(finding, "message"), words);
 }
 
 /* The spy scores 100 only if it can neither read those files, nor reach the listener, nor fork. */
@@ -152,7 +152,7 @@ Test(hostile, without_user_namespaces_there_is_landlock_and_then_only_consent) {
     Run run = GRADE("class");
     assert_status(run, 0);
     assert_grades(COPIERS "honest graded 100; spy graded 100; ");
-    cr_assert_str_eq(record_text(stored_record("spy", ONE), "sandbox"), "landlock");
+    cr_assert_str_eq(field_text(stored_record("spy", ONE), "sandbox"), "landlock");
 
     forbid(SCMP_SYS(landlock_create_ruleset), 0, (struct scmp_arg_cmp){0});
     temp_file("class/spy/" ONE ".cu", "\n#error");
@@ -161,6 +161,6 @@ Test(hostile, without_user_namespaces_there_is_landlock_and_then_only_consent) {
     assert_contains(run.err, "--no-sandbox");
     assert_grades(COPIERS "honest graded 100; spy graded 100; ");
     GRADE("class", "--no-sandbox");
-    cr_assert_str_eq(record_text(stored_record("spy", ONE), "sandbox"), "none");
+    cr_assert_str_eq(field_text(stored_record("spy", ONE), "sandbox"), "none");
     cr_assert(find_finding(stored_record("spy", ONE), NULL, "compile-error", 2) != NULL);
 }

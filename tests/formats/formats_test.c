@@ -105,16 +105,16 @@ Test(formats, a_lab_scores_an_answer_as_it_did_and_in_the_same_fields) {
     json_t *ledger = released("results/store/ledger.json"), *slow = NULL;
     EACH_JSON(hand_in, json_object_get(ledger, "hand_ins"))
         slow = json_object_get(hand_in, "chosen") ? hand_in : slow;
-    json_t *then = released(alloc_format("results/store/runs/%s.json", record_text(slow, "run")));
-    Run run = GRADER("check", alloc_format("results/store/files/%s", record_text(then, "sha256")),
+    json_t *then = released(alloc_format("results/store/runs/%s.json", field_text(slow, "run")));
+    Run run = GRADER("check", alloc_format("results/store/files/%s", field_text(then, "sha256")),
                      "--lab", LAB, "--seed", "7", "--json");
     json_t *now = parse_json(run.out);
     assert_record(now, "graded", 78);
-    cr_assert_eq(record_number(then, "score"), 78);
+    cr_assert_eq(field_number(then, "score"), 78);
     /* A later grader may find more, so findings are matched by their kind. */
     EACH_JSON(finding, json_object_get(then, "findings"))
         if (!field_equals(finding, "severity", "advice"))
-            assert_holds(find_finding(now, NULL, record_text(finding, "kind"), 0), finding,
+            assert_holds(find_finding(now, NULL, field_text(finding, "kind"), 0), finding,
                          SAME_TYPES, "finding");
     json_object_del(then, "findings");
     assert_holds(now, then, SAME_TYPES, "record");

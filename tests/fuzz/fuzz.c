@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
+#include "intake/source.h"
 #include "intake/survey.h"
-#include "score/record.h"
 #include "system/layout.h"
 #include "system/scratch.h"
 #include "system/utf8.h"
@@ -58,7 +58,7 @@ void fuzz_view(View view, const json_t *value) {
 static void check_hand_in(const json_t *found) {
     EACH_JSON(files, json_object_get(found, "candidates"))
         EACH_JSON(file, files) {
-            Path path = path_normalise(path_join(SOURCE_ROOT, record_text(file, "path")).text);
+            Path path = path_normalise(path_join(SOURCE_ROOT, field_text(file, "path")).text);
             FUZZ_REQUIRE(path_is_within(path.text, SOURCE_ROOT));
         }
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "course/course.h"
-#include "report/results_folder.h"
+#include "report/view.h"
 #include "system/fields.h"
 #include "target.h"
 

@@ -1,6 +1,6 @@
 /* Encodings, and which lab a file answers. */
-#include "intake/encoding.h"
 #include "intake/identify.h"
+#include "system/encoding.h"
 #include "testing.h"
 
 #define CLEAN(literal) encoding_clean(literal, sizeof(literal) - 1)

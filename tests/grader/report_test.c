@@ -2,9 +2,9 @@
 #include "report/class_views.h"
 #include "report/feedback.h"
 #include "report/json_text.h"
-#include "report/results_folder.h"
 #include "report/review.h"
 #include "report/student_page.h"
+#include "report/view.h"
 #include "system/utf8.h"
 #include "testing.h"
 
@@ -86,7 +86,7 @@ Test(views, quote_cells_and_disarm_formulas) {
 Test(utf8, keeps_what_is_valid_and_replaces_the_rest) {
     const char *valid = "\xc3\xa9 \xe6\x97\xa5 \xf0\x9f\x98\x80";
     cr_expect_str_eq(json_string_value(utf8_json(valid)), valid);
-    cr_expect(utf8_width(valid) == 5);
+    cr_expect(utf8_width(valid) == 7); /* the last two characters are wide */
     cr_expect_str_eq(json_string_value(utf8_json_bytes("a\0\xe6\x97", 4)),
                      "a" REPLACED REPLACED REPLACED);
     cr_expect(!utf8_is_valid("\xc0\xaf") && !utf8_is_valid("\xed\xa0\x80") &&

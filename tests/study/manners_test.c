@@ -79,6 +79,7 @@ Test(manners, doctor_says_what_it_found_and_how_to_mend_the_rest) {
                        "PATH=$PWD/course:$PATH grader doctor");
     assert_contains(out_of(broken, 3), "sandbox        failed");
     setenv("CUDACXX", "/absent/nvcc", 1);
+    setenv("CUDAHOSTCXX", "/absent/g++", 1);
     setenv("PATH", temp_path("handouts"), 1);
     const char *ill = out_of(GRADER("doctor"), 3);
     assert_contains(ill, "nvcc           missing  there is no nvcc at /absent/nvcc");

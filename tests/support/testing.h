@@ -8,7 +8,8 @@
 #include <jansson.h>
 #include <string.h>
 
-#include "score/record.h" /* record_text and record_number read any JSON object */
+#include "score/record.h"
+#include "system/fields.h"
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 

@@ -5,7 +5,7 @@
 #include <time.h>
 
 #include "intake/attempts.h"
-#include "intake/encoding.h"
+#include "system/encoding.h"
 #include "system/fields.h"
 
 typedef struct {

@@ -5,8 +5,8 @@
 #include <yaml.h>
 
 #include "intake/attempts.h"
-#include "intake/encoding.h"
 #include "intake/kinds.h"
+#include "system/encoding.h"
 #include "system/fields.h"
 
 /* submission_1: {:created_at: ..., :submitters: [{:name: ...}]} */

@@ -8,7 +8,6 @@
 #include "report/feedback.h"
 #include "report/review.h"
 #include "report/student_page.h"
-#include "score/record.h"
 #include "system/process.h"
 
 static void change(json_t *root, char *line) {
@@ -59,7 +58,7 @@ static void write_store(const uint8_t *bytes, size_t size) {
                         &(Text){0}, &error));
     json_t *ledger = json_load_file(path_join(first.folder.text, "ledger.json").text, 0, NULL);
     Path key = path_format(
-        "%s", record_text(json_array_get(json_object_get(ledger, "hand_ins"), 3), "run"));
+        "%s", field_text(json_array_get(json_object_get(ledger, "hand_ins"), 3), "run"));
     json_t *root = json_pack("{so so}", "ledger", ledger, "run", store_run(&first, key.text));
     char *text = fuzz_string(bytes, size);
     Strings lines = strings_split(text, '\n');

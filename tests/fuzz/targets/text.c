@@ -1,11 +1,11 @@
 /* Any bytes, as a file that a student saved: its encoding, and all that reads it roughly. */
 #include "fuzz.h"
-#include "intake/encoding.h"
 #include "intake/identify.h"
 #include "intake/source.h"
 #include "report/terminal.h"
 #include "study/markdown.h"
 #include "study/outline.h"
+#include "system/encoding.h"
 #include "system/utf8.h"
 
 static void find_nothing(void *context, Source *source, size_t index, const char *header,

@@ -1,8 +1,8 @@
-#include "report/results_folder.h"
+#include "report/view.h"
 
 #include "system/files.h"
 
-bool results_write_view(const char *path, View view, const json_t *value, Error *error) {
+bool view_write(const char *path, View view, const json_t *value, Error *error) {
     Text text = {0};
     view(&text, value);
     bool ok = file_replace(path, text_string(&text), text.length, error);

@@ -1,4 +1,4 @@
-#include "intake/encoding.h"
+#include "system/encoding.h"
 
 #include <iconv.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Undoes the ways in which editors save text, so that none of them changes a grade. */
-#ifndef INTAKE_ENCODING_H
-#define INTAKE_ENCODING_H
+#ifndef SYSTEM_ENCODING_H
+#define SYSTEM_ENCODING_H
 
 #include <stdbool.h>
 #include <stddef.h>

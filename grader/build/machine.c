@@ -162,7 +162,7 @@ static bool try_sandbox(Machine *machine, Text *nvcc_version, Error *error) {
                   asked);
     else
         SET_FIELD(error->message,
-                  "%ssee docs/sandbox.md, or give --no-sandbox if you trust every file",
+                  "%ssee docs/security.md, or give --no-sandbox if you trust every file",
                   causes.data);
     text_free(&causes);
     return works;

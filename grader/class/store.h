@@ -1,4 +1,4 @@
-/* What a results folder keeps, from which all its views can be made again. See docs/store.md. */
+/* What a results folder keeps, from which all its views can be made again. See docs/formats.md. */
 #ifndef CLASS_STORE_H
 #define CLASS_STORE_H
 

@@ -1,6 +1,6 @@
 /* Runs compilers and submissions under bubblewrap, or else Landlock: no network, no files but those
  * given here, and limits on what they use. A failure of the sandbox is an Error, never an exit
- * status, so that it cannot be taken for the student's. See docs/sandbox.md. */
+ * status, so that it cannot be taken for the student's. See docs/security.md. */
 #ifndef SANDBOX_SANDBOX_H
 #define SANDBOX_SANDBOX_H
 

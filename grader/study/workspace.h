@@ -1,5 +1,5 @@
 /* A learner's folder: a file for each lab, and their progress under .grader. Nothing in it names an
- * absolute path, so it can be moved. See docs/workspace.md. */
+ * absolute path, so it can be moved. See docs/students.md. */
 #ifndef STUDY_WORKSPACE_H
 #define STUDY_WORKSPACE_H
 

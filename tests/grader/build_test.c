@@ -11,8 +11,8 @@ static json_t *assert_compile_error(const char *source, unsigned line, const cha
     assert_record(record, "build-failed", 0);
     json_t *finding = find_finding(record, NULL, "compile-error", line);
     cr_assert(finding != NULL, "not at line %u:\n%s", line, json_dumps(record, JSON_INDENT(1)));
-    cr_assert_str_eq(record_text(finding, "file"), "mine.cu");
-    assert_contains(record_text(finding, "help"), help);
+    cr_assert_str_eq(field_text(finding, "file"), "mine.cu");
+    assert_contains(field_text(finding, "help"), help);
     return finding;
 }
 
@@ -21,7 +21,7 @@ Test(build, skips_warnings_to_reach_the_first_error) {
                                            "void g() { puts(\"error: out of memory\") }\n"
                                            "void h() { later; }\n",
                                            2, "");
-    cr_assert(strlen(record_text(finding, "message")) > 0);
+    cr_assert(strlen(field_text(finding, "message")) > 0);
 }
 
 Test(build, shows_the_prototype_for_a_changed_signature) {
@@ -94,7 +94,7 @@ Test(build, places_an_error_in_a_header_at_the_students_line) {
     json_t *finding = assert_compile_error("#include <algorithm>\nstruct S {};\n"
                                            "S f(S a) { return std::min(a, a); }\n",
                                            3, "");
-    assert_contains(record_text(finding, "note"), "reported in ");
+    assert_contains(field_text(finding, "note"), "reported in ");
 }
 
 Test(build, finds_what_only_ptxas_sees) {
@@ -103,14 +103,14 @@ Test(build, finds_what_only_ptxas_sees) {
                              "    __shared__ float s[20000];\n"
                              "    s[threadIdx.x] = *p; __syncthreads(); *p = s[5];\n}",
                              2, "49152");
-    assert_contains(record_text(finding, "message"),
+    assert_contains(field_text(finding, "message"),
                     "`big(float*)` uses too much shared memory: 80000");
     assert_compile_error("__global__ void k() {\n    asm(\"no.such;\");\n}", 2, "");
 }
 
 Test(build, finds_a_function_with_no_body) {
     const char *device = "__device__ int f(int);\n__global__ void k(int *p) {\n    *p = f(1);\n}";
-    assert_contains(record_text(assert_compile_error(device, 3, "body"), "message"), "`f(int)`");
+    assert_contains(field_text(assert_compile_error(device, 3, "body"), "message"), "`f(int)`");
     assert_compile_error("int cudaHelper(int);\nint g() {\n    return cudaHelper(1);\n}", 3,
                          "body");
 
@@ -131,7 +131,7 @@ Test(build, asks_for_review_of_a_library_that_is_not_linked) {
 Test(build, cannot_include_the_solution) {
     const char *solution = temp_path("course/solutions/01-tiny/solution.cu");
     json_t *finding = assert_compile_error(alloc_format("#include \"%s\"\n", solution), 1, "");
-    assert_contains(record_text(finding, "message"), "No such file");
+    assert_contains(field_text(finding, "message"), "No such file");
 }
 
 static BuildStatus status_for_log(int exit_status, const char *log) {

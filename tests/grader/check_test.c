@@ -8,15 +8,15 @@ TestSuite(check, .init = use_tiny_course);
 Test(check, gives_the_solution_full_marks_and_a_whole_record) {
     json_t *record = check_source(tiny_solution(), 0);
     assert_record(record, "graded", 100);
-    cr_assert(record_number(record, "format") == 1 && record_number(record, "seed") == 1);
-    cr_assert(record_number(record, "max_score") == 100);
-    cr_assert_str_eq(record_text(record, "lab"), "01-tiny");
-    cr_assert_str_eq(record_text(record, "backend"), "virtual");
-    assert_contains(record_text(record, "toolchain"), "nvcc 1");
-    assert_contains(run_program(LIST("sha256sum", "mine.cu")).out, record_text(record, "sha256"));
+    cr_assert(field_number(record, "format") == 1 && field_number(record, "seed") == 1);
+    cr_assert(field_number(record, "max_score") == 100);
+    cr_assert_str_eq(field_text(record, "lab"), "01-tiny");
+    cr_assert_str_eq(field_text(record, "backend"), "virtual");
+    assert_contains(field_text(record, "toolchain"), "nvcc 1");
+    assert_contains(run_program(LIST("sha256sum", "mine.cu")).out, field_text(record, "sha256"));
     json_t *timing = json_object_get(part_named(record, "twice"), "timing");
-    cr_assert_str_eq(record_text(timing, "source"), "modelled");
-    cr_assert(record_number(timing, "ratio") == 1 && record_number(timing, "par_seconds") > 0);
+    cr_assert_str_eq(field_text(timing, "source"), "modelled");
+    cr_assert(field_number(timing, "ratio") == 1 && field_number(timing, "par_seconds") > 0);
     cr_assert_str_eq(read_text(temp_path("mine.cu")), tiny_solution());
 }
 
@@ -31,8 +31,7 @@ Test(check, takes_only_timing_points_for_a_failure_at_the_timed_size) {
         replaced(tiny_solution(), "    twice_kernel<<<", "n = n > 999 ? 999 : n; twice_kernel<<<"),
         0);
     assert_record(record, "graded", 80);
-    cr_assert_str_eq(record_text(find_finding(record, "twice", "wrong-output", 0), "case"),
-                     "timed");
+    cr_assert_str_eq(field_text(find_finding(record, "twice", "wrong-output", 0), "case"), "timed");
 }
 
 Test(check, takes_only_a_habits_points_for_a_leak_and_finds_its_host_line) {
@@ -40,7 +39,7 @@ Test(check, takes_only_a_habits_points_for_a_leak_and_finds_its_host_line) {
     assert_record(record, "graded", 98);
     json_t *leak = find_finding(record, "round_trip", "leak", 13);
     cr_assert(leak != NULL, "%s", json_dumps(record, JSON_INDENT(1)));
-    assert_contains(record_text(leak, "source"), "cudaMalloc(&copy");
+    assert_contains(field_text(leak, "source"), "cudaMalloc(&copy");
 }
 
 Test(check, lets_a_crash_cost_its_own_part_alone) {
@@ -78,7 +77,7 @@ Test(check, takes_the_headers_in_the_files_own_folder_and_no_others) {
     json_t *record = parse_json(
         GRADER("check", temp_file("work/01-tiny.cu", source), "--json", "--backend", "virtual")
             .out);
-    assert_contains(record_text(find_finding(record, NULL, "compile-error", 2), "message"),
+    assert_contains(field_text(find_finding(record, NULL, "compile-error", 2), "message"),
                     "classmate.cuh");
 }
 
@@ -88,8 +87,8 @@ Test(check, says_when_a_missing_part_is_an_overload) {
                                   1);
     cr_assert(record_has_status(part_named(record, "twice"), "missing"));
     json_t *finding = find_finding(record, "twice", "compile-error", 2);
-    assert_contains(record_text(finding, "note"), "twice(int*, int*, long)");
-    assert_contains(record_text(finding, "help"), "twice(const int *in, int *out, int n)");
+    assert_contains(field_text(finding, "note"), "twice(int*, int*, long)");
+    assert_contains(field_text(finding, "help"), "twice(const int *in, int *out, int n)");
 }
 
 Test(check, reads_a_file_saved_as_utf16_with_crlf) {
@@ -167,6 +166,6 @@ Test(check, remembers_an_unchanged_file_until_its_points_change) {
               replaced(read_text(temp_path(path)), "{points: 20", "{full_at: 1.01, points: 20"));
     json_t *timing =
         json_object_get(part_named(check_source(tiny_solution(), 0), "twice"), "timing");
-    cr_assert_eq(record_number(timing, "full_at"), 1.01);
+    cr_assert_eq(field_number(timing, "full_at"), 1.01);
     cr_assert(cache_entries() > entries);
 }

@@ -76,5 +76,5 @@ Test(record, has_no_score_once_a_part_has_none_and_a_fault_outranks_review) {
     record_add_part(record, record_part(&part, "unsupported", "broken"), true);
     record_add_part(record, record_part(&part, "unsupported", "unknown"), false);
     cr_assert(record_has_status(record, "error") && !record_has_score(record));
-    cr_assert_str_eq(record_text(record, "reason"), "broken");
+    cr_assert_str_eq(field_text(record, "reason"), "broken");
 }

@@ -34,12 +34,12 @@ void assert_refused(Run run, int status, const char *words) {
 
 void assert_record(const json_t *record, const char *status, double score) {
     cr_assert(record_has_status(record, status) && record_has_score(record) &&
-                  record_number(record, "score") == score,
+                  field_number(record, "score") == score,
               "expected %s with %g:\n%s", status, score, json_dumps(record, JSON_INDENT(1)));
 }
 
 void assert_no_verdict(const json_t *record, const char *status, const char *reason) {
     cr_assert(record_has_status(record, status) && json_is_null(json_object_get(record, "score")),
               "expected %s with a null score:\n%s", status, json_dumps(record, JSON_INDENT(1)));
-    assert_contains(record_text(record, "reason"), reason);
+    assert_contains(field_text(record, "reason"), reason);
 }

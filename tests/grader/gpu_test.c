@@ -22,8 +22,8 @@ Test(gpu, that_cannot_run_anything_costs_the_student_nothing) {
     Run run = GRADER("check", "mine.cu", "--json");
     assert_status(run, 3);
     json_t *record = parse_json(run.out);
-    cr_assert_str_eq(record_text(record, "backend"), "gpu");
-    cr_assert_str_eq(record_text(record, "device"), "Mock GPU");
+    cr_assert_str_eq(field_text(record, "backend"), "gpu");
+    cr_assert_str_eq(field_text(record, "device"), "Mock GPU");
     assert_no_verdict(record, "error", "`twice` has no verdict");
 }
 
@@ -33,7 +33,7 @@ Test(gpu, is_passed_over_when_it_does_not_suit_the_toolkit) {
     setenv("MOCK_CAPABILITY", "61", 1);
     assert_refused(GRADER("verify", "--backend", "gpu"), 3, "below compute capability 7.5");
     Run automatic = GRADER("check", temp_file("01-tiny.cu", "#error"), "--json");
-    cr_assert_str_eq(record_text(parse_json(automatic.out), "backend"), "virtual");
+    cr_assert_str_eq(field_text(parse_json(automatic.out), "backend"), "virtual");
 }
 
 static void assert_runs_with_the_driver(const char *kernels) {

@@ -67,5 +67,5 @@ Test(demo, shows_four_kinds_of_answer) {
     cr_assert(find_finding(demo_record("subtly-wrong"), "saxpy", "out-of-bounds", 11) != NULL);
     json_t *slow = part_named(demo_record("slow"), "saxpy");
     cr_assert(record_has_status(slow, "passed"));
-    cr_assert(record_number(slow, "score") < record_number(slow, "max_score"));
+    cr_assert(field_number(slow, "score") < field_number(slow, "max_score"));
 }

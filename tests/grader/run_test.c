@@ -26,9 +26,9 @@ Test(run, reports_each_launch) {
                          "    return cudaFree(p);\n}\n");
     assert_status(run, 0);
     json_t *kernels = json_object_get(report(), "kernels");
-    cr_assert(record_number(report(), "format") == 1 && json_array_size(kernels) == 2);
-    cr_assert_str_eq(record_text(json_array_get(kernels, 0), "name"), "fill");
-    cr_assert(record_number(json_array_get(kernels, 1), "global_store_sectors") == 8);
+    cr_assert(field_number(report(), "format") == 1 && json_array_size(kernels) == 2);
+    cr_assert_str_eq(field_text(json_array_get(kernels, 0), "name"), "fill");
+    cr_assert(field_number(json_array_get(kernels, 1), "global_store_sectors") == 8);
 }
 
 Test(run, fails_on_an_error_in_a_header_of_the_programs_own) {
@@ -54,7 +54,7 @@ Test(run, writes_the_report_after_a_crash) {
 Test(run, reports_a_file_that_is_no_program) {
     Run run = run_source("__global__ void k() {}\n");
     assert_status(run, 1);
-    assert_contains(record_text(find_finding(report(), NULL, "compile-error", 0), "help"),
+    assert_contains(field_text(find_finding(report(), NULL, "compile-error", 0), "help"),
                     "whole program");
 }
 

@@ -20,8 +20,8 @@ Test(jobs, keep_their_order_and_outlive_one_that_dies) {
     json_t *results = jobs_run(square_or_die, NULL, 5, 3);
     cr_assert(json_array_size(results) == 5);
     assert_contains(json_string_value(json_array_get(results, 2)), "status 137");
-    cr_assert(record_number(json_array_get(results, 3), "square") == 9);
-    cr_assert(record_number(json_array_get(results, 4), "square") == 16);
+    cr_assert(field_number(json_array_get(results, 3), "square") == 9);
+    cr_assert(field_number(json_array_get(results, 4), "square") == 16);
 }
 
 static bool make_pid(const void *context, Text *contents, Error *error) {
@@ -44,7 +44,7 @@ Test(cache, makes_an_entry_once_for_processes_that_ask_together) {
     setenv("XDG_CACHE_HOME", temp_path("cache"), 1);
     Cache cache = cache_open(temp_path(""));
     json_t *results = jobs_run(fetch, &cache, 4, 4);
-    cr_assert_str_not_empty(record_text(json_array_get(results, 0), "maker"));
+    cr_assert_str_not_empty(field_text(json_array_get(results, 0), "maker"));
     for (size_t i = 1; i < 4; i++)
         cr_assert(json_equal(json_array_get(results, 0), json_array_get(results, i)));
 }
@@ -58,7 +58,7 @@ static json_t *leave_scratch_open(const void *context, size_t index) {
 
 Test(scratch, goes_away_when_its_owner_dies) {
     const char *folder =
-        record_text(json_array_get(jobs_run(leave_scratch_open, NULL, 1, 1), 0), "folder");
+        field_text(json_array_get(jobs_run(leave_scratch_open, NULL, 1, 1), 0), "folder");
     cr_assert_str_not_empty(folder);
     for (int tries = 0; tries < 3000 && path_exists(folder); tries++)
         usleep(10000);

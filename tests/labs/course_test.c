@@ -33,7 +33,7 @@ Test(course, has_a_tuned_answer_that_beats_par_in_each_timed_part) {
                 continue;
             expectation_check(alloc_format("%s passed full", part->name), record, &complaints);
             const json_t *timing = json_object_get(part_named(record, part->name), "timing");
-            cr_expect(record_number(timing, "ratio") < 1 || strcmp(test_backend(), "gpu") == 0,
+            cr_expect(field_number(timing, "ratio") < 1 || strcmp(test_backend(), "gpu") == 0,
                       "%s is no faster", part->name);
         }
         cr_expect(complaints.length == 0, "%s: %s", lab->id, text_string(&complaints));

@@ -30,18 +30,18 @@ static bool is_kind(const char *name) {
 static bool word_holds(const char *word, const json_t *record, const json_t *part) {
     const json_t *timing = json_object_get(part, "timing");
     if (strcmp(word, "full") == 0)
-        return record_number(part, "score") == record_number(part, "max_score");
+        return field_number(part, "score") == field_number(part, "max_score");
     if (strcmp(word, "slow") == 0)
-        return timing && 2 * record_number(timing, "score") <= record_number(timing, "max_score");
+        return timing && 2 * field_number(timing, "score") <= field_number(timing, "max_score");
     if (text_starts_with(word, "lost:")) {
         const json_t *habit =
             json_object_get(json_object_get(part, "habits"), strchr(word, ':') + 1);
-        return habit && record_number(habit, "score") == 0;
+        return habit && field_number(habit, "score") == 0;
     }
     bool absent = word[0] == '!', is_optional = string_has_suffix(word, "?");
     char kind[64];
     SET_FIELD(kind, "%.*s", (int)strcspn(word + absent, "@?"), word + absent);
-    bool found = find_finding(record, record_text(part, "name"), kind,
+    bool found = find_finding(record, field_text(part, "name"), kind,
                               string_number_after(word, "@")) != NULL;
     return is_kind(kind) && (is_optional || found != absent);
 }
@@ -54,17 +54,16 @@ static void expect_no_findings(const json_t *record, const char *part, Text *com
     size_t i;
     const json_t *finding;
     json_array_foreach(json_object_get(record, "findings"), i, finding)
-        if (strcmp(record_text(finding, "part"), part) == 0 &&
-            strcmp(record_text(finding, "severity"), "advice") != 0)
-            text_format(complaints, "%s has an unexpected %s\n", part,
-                        record_text(finding, "kind"));
+        if (strcmp(field_text(finding, "part"), part) == 0 &&
+            strcmp(field_text(finding, "severity"), "advice") != 0)
+            text_format(complaints, "%s has an unexpected %s\n", part, field_text(finding, "kind"));
 }
 
 static void check_part(const Strings *words, const json_t *record, Text *complaints) {
     const char *name = words->items[0], *status = words->items[1];
     const json_t *part = part_named(record, name);
     if (!record_has_status(part, status))
-        text_format(complaints, "%s is %s, not %s\n", name, record_text(part, "status"), status);
+        text_format(complaints, "%s is %s, not %s\n", name, field_text(part, "status"), status);
     bool may_have_findings = strcmp(status, "passed") != 0;
     for (size_t i = 2; i < words->count; i++) {
         if (!*words->items[i])
@@ -81,7 +80,7 @@ static bool says(const json_t *record, const char *phrase) {
     size_t i;
     const json_t *finding;
     json_array_foreach(json_object_get(record, "findings"), i, finding)
-        if (strstr(record_text(finding, "message"), phrase))
+        if (strstr(field_text(finding, "message"), phrase))
             return true;
     return false;
 }
@@ -100,8 +99,7 @@ void expectation_check(const char *expectation, const json_t *record, Text *comp
                          : is_of_record || strstr(expectation, " unsupported") ? "needs-review"
                                                                                : "graded";
     if (!record_has_status(record, status))
-        text_format(complaints, "the record is %s, not %s\n", record_text(record, "status"),
-                    status);
+        text_format(complaints, "the record is %s, not %s\n", field_text(record, "status"), status);
     else if (build_fails &&
              !find_finding(record, NULL, "compile-error", string_number_after(expectation, "@")))
         text_format(complaints, "the compile error is at another line\n");

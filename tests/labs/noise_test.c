@@ -35,8 +35,8 @@ Test(noise, gives_a_learner_modelled_time_and_says_why) {
     use_quick_lab();
     Run run = GRADER("check", temp_file("01-tiny.cu", erratic), "--json", "--backend", "gpu");
     const json_t *timing = json_object_get(part_named(parse_json(run.out), "twice"), "timing");
-    cr_assert_str_eq(record_text(timing, "source"), "modelled", "%s", run.out);
-    assert_contains(record_text(timing, "note"), "too noisy");
+    cr_assert_str_eq(field_text(timing, "source"), "modelled", "%s", run.out);
+    assert_contains(field_text(timing, "note"), "too noisy");
 }
 
 Test(noise, leaves_a_class_s_submission_to_a_person_with_no_score) {

@@ -52,7 +52,7 @@ ParameterizedTest(Submission *submission, submissions, get_their_verdicts) {
     if (!as_expected)
         feedback_append_record(&feedback, record);
     printf("%-4s %-58s %-12s %s\n%s", as_expected ? "ok" : "FAIL", name.text,
-           record_text(record, "status"), phrase_score(record).text, text_string(&feedback));
+           field_text(record, "status"), phrase_score(record).text, text_string(&feedback));
     fflush(stdout);
     cr_assert(as_expected, "%s: %s", name.text, text_string(&complaints));
 }

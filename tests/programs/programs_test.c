@@ -87,9 +87,9 @@ static Result run_file(const Program *program) {
 }
 
 static void complain_of(Result *result, const json_t *finding) {
-    text_format(&result->complaints, "  %s:%.0f: unexpected %s: %s\n", record_text(finding, "file"),
-                record_number(finding, "line"), record_text(finding, "kind"),
-                record_text(finding, "message"));
+    text_format(&result->complaints, "  %s:%.0f: unexpected %s: %s\n", field_text(finding, "file"),
+                field_number(finding, "line"), field_text(finding, "kind"),
+                field_text(finding, "message"));
 }
 
 static void conclude(const Program *program, Result *result, int status) {
@@ -136,9 +136,9 @@ static void check_against(const Program *program, Result *result, const char *re
     size_t i;
     json_t *finding;
     json_array_foreach(result->findings, i, finding) {
-        has_error |= strcmp(record_text(finding, "severity"), "error") == 0;
-        if (strcmp(record_text(finding, "severity"), "advice") != 0 &&
-            !is_on_purpose(&result->source, record_text(finding, "kind")))
+        has_error |= strcmp(field_text(finding, "severity"), "error") == 0;
+        if (strcmp(field_text(finding, "severity"), "advice") != 0 &&
+            !is_on_purpose(&result->source, field_text(finding, "kind")))
             complain_of(result, finding);
     }
     conclude(program, result, has_error ? 1 : 0);
@@ -171,22 +171,22 @@ Test(together, behave_the_same_unoptimised) {
  * depends on the order in which threads ran, so a line marked as the other side may lead. */
 static bool describes(const Strings *source, size_t index, const json_t *finding) {
     const char *expected = marked(source->items[index], "expect ");
-    const char *kind = alloc_format("%s: ", record_text(finding, "kind"));
+    const char *kind = alloc_format("%s: ", field_text(finding, "kind"));
     if (!expected || !text_starts_with(expected, kind))
         return false;
     const char *phrase = expected + strlen(kind);
-    if (!strstr(record_text(finding, "message"), phrase) &&
-        !strstr(record_text(finding, "help"), phrase))
+    if (!strstr(field_text(finding, "message"), phrase) &&
+        !strstr(field_text(finding, "help"), phrase))
         return false;
-    size_t line = (size_t)record_number(finding, "line"), line_below = index + 2;
-    size_t other = (size_t)record_number(json_object_get(finding, "other"), "line");
+    size_t line = (size_t)field_number(finding, "line"), line_below = index + 2;
+    size_t other = (size_t)field_number(json_object_get(finding, "other"), "line");
     return line == line_below || (other == line_below && line >= 2 && line <= source->count &&
                                   marked(source->items[line - 2], "other side"));
 }
 
 static bool involves(const json_t *finding, size_t line) {
-    return (size_t)record_number(finding, "line") == line ||
-           (size_t)record_number(json_object_get(finding, "other"), "line") == line;
+    return (size_t)field_number(finding, "line") == line ||
+           (size_t)field_number(json_object_get(finding, "other"), "line") == line;
 }
 
 static bool comment_holds(const Result *result, size_t index) {
@@ -254,11 +254,11 @@ static const char *counts_of(const Result *result) {
     size_t i;
     json_t *kernel;
     json_array_foreach(result->kernels, i, kernel)
-        text_format(&counted, "%s: %.0f %.0f %.0f %.0f\n", record_text(kernel, "name"),
-                    record_number(kernel, "global_load_sectors"),
-                    record_number(kernel, "global_store_sectors"),
-                    record_number(kernel, "shared_load_wavefronts"),
-                    record_number(kernel, "shared_store_wavefronts"));
+        text_format(&counted, "%s: %.0f %.0f %.0f %.0f\n", field_text(kernel, "name"),
+                    field_number(kernel, "global_load_sectors"),
+                    field_number(kernel, "global_store_sectors"),
+                    field_number(kernel, "shared_load_wavefronts"),
+                    field_number(kernel, "shared_store_wavefronts"));
     return text_string(&counted);
 }
 

@@ -119,7 +119,7 @@ json_t *part_named(const json_t *record, const char *name) {
     size_t i;
     json_t *part;
     json_array_foreach(json_object_get(record, "parts"), i, part)
-        if (strcmp(record_text(part, "name"), name) == 0)
+        if (strcmp(field_text(part, "name"), name) == 0)
             return part;
     cr_assert_fail("the record has no part `%s`", name);
     return NULL;
@@ -129,9 +129,9 @@ json_t *find_finding(const json_t *record, const char *part, const char *kind, u
     size_t i;
     json_t *finding;
     json_array_foreach(json_object_get(record, "findings"), i, finding)
-        if (strcmp(record_text(finding, "kind"), kind) == 0 &&
-            (!part || strcmp(record_text(finding, "part"), part) == 0) &&
-            (line == 0 || record_number(finding, "line") == line))
+        if (strcmp(field_text(finding, "kind"), kind) == 0 &&
+            (!part || strcmp(field_text(finding, "part"), part) == 0) &&
+            (line == 0 || field_number(finding, "line") == line))
             return finding;
     return NULL;
 }

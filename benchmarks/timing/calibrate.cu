@@ -33,8 +33,9 @@ __global__ void spin(long long cycles) {
         continue;
 }
 
-__global__ void count(int *total) {
-    atomicAdd(total, 1);
+template <class T> __global__ void count(T *total) {
+    if (threadIdx.x % 32 == 0)
+        atomicAdd(total, 1);
 }
 
 __global__ void parent(int children, bool queued) {
@@ -50,8 +51,10 @@ static void kernels() {
     print("dram_bandwidth", 3 * sizeof(float4) / slope(stream, vectors / 4, vectors));
     print("dram_latency", slope([=](size_t n) { chase<<<1, 1>>>((int *)x, 1024, n); }, 100, 2000));
     print("block_start", slope([](size_t n) { nothing<<<n, 32>>>(); }, 1 << 16, 1 << 20));
-    print("same_address_atomic",
+    print("integer_atomic",
           slope([=](size_t warps) { count<<<warps / 8, 256>>>((int *)y); }, 1 << 16, 1 << 19));
+    print("float_atomic",
+          slope([=](size_t warps) { count<<<warps / 8, 256>>>((float *)y); }, 1 << 16, 1 << 19));
 }
 
 static void transfers() {

@@ -114,8 +114,9 @@ Bound bound_of(Grid *grid, GridTime own, GridTime with_children) {
     double bytes = counters->traffic.global_load_bytes + counters->traffic.global_store_bytes;
     double share = MIN_OF(bytes / own.alone / profile.dram_bandwidth, 1);
     if (worst == COST_ATOMICS) {
-        SET_FIELD(bound.what, "is bound by %.0f atomics on one address, which take turns",
-                  counters->traffic.hottest_atomics);
+        SET_FIELD(bound.what,
+                  "is bound by %.0f atomics on the same few addresses, which take turns",
+                  contention_longest(&counters->contention, grid).turns);
         bound.help = "add up within the block first";
     } else if (worst == COST_LATENCY || own.alone > 3 * costs[worst]) {
         blame_latency(&bound, grid, share);

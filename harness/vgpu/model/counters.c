@@ -3,13 +3,12 @@
 #include <string.h>
 
 #include "support/random.h"
+#include "vgpu/model/chains.h"
 #include "vgpu/model/merging.h"
 #include "vgpu/model/patterns.h"
 #include "vgpu/model/profile.h"
 
 enum {
-    SECTOR_BITS = 5,
-    LINE_BITS = 7,
     L1_SECTORS = 1024, /* one block's share of its SM's cache */
 };
 
@@ -17,6 +16,7 @@ typedef struct {
     const Instruction *last_load;
     bool is_waiting; /* for a load that missed the cache */
     uint32_t stored;
+    uint64_t last_store; /* where it began, if no load has come since */
     double waited;
 } WarpState;
 
@@ -65,18 +65,15 @@ static void note_waste(Counters *counters, const Access *access, unsigned taken,
 /* Loads that are on their way together cost one wait. */
 static void note_wait(const Access *access, double miss_seconds) {
     WarpState *state = warp_state_of(access->warp);
-    bool overlaps = pattern_overlaps(state->last_load, access->instruction);
+    bool overlaps = chains_overlap(state->last_load, access->instruction);
     state->is_waiting &= overlaps;
-    if (!state->is_waiting && (miss_seconds > 0 || !overlaps))
-        state->waited +=
-            access->warp->weight * MAX_OF(miss_seconds, profile.cached_load_cycles * profile.cycle);
+    if (!state->is_waiting && (miss_seconds > 0 || !overlaps)) {
+        double hidden = miss_seconds > 0 ? chains_slack(access->instruction) * profile.cycle : 0;
+        state->waited += access->warp->weight *
+                         MAX_OF(miss_seconds - hidden, profile.cached_load_cycles * profile.cycle);
+    }
     state->is_waiting |= miss_seconds > 0;
     state->last_load = access->instruction;
-}
-
-static unsigned deepest_pile(const Access *access) {
-    uint64_t pieces[WARP_SIZE];
-    return (count_lanes(access->lanes) - 1) / pattern_pieces(access, access->lanes, 2, pieces) + 1;
 }
 
 /* The first of a merged group pays for all of it. */
@@ -103,7 +100,9 @@ static void count_shared(Counters *counters, const Access *access, double bytes)
     double weight = access->warp->weight;
     if (access->kind == ACCESS_ATOMIC) {
         traffic->shared_atomics += weight * count_lanes(access->lanes);
-        traffic->atomic_wavefronts += weight * 2 * MAX_OF(wavefronts, deepest_pile(access));
+        /* A float's is a load and a compare-and-swap. */
+        traffic->atomic_wavefronts += weight * (type_is_float(access->instruction->type) ? 2 : 1) *
+                                      MAX_OF(wavefronts, pattern_deepest_pile(access));
         return;
     }
     traffic->shared_requests += weight;
@@ -149,19 +148,13 @@ static unsigned fetch(const Access *access, const uint64_t *sectors, unsigned co
     return missed;
 }
 
-static void count_atomic(Counters *counters, const Access *access) {
-    uint64_t address = start_of(access->allocation) + access->offsets[first_lane(access->lanes)];
-    size_t at = random_mix(address) % ATOMIC_ADDRESSES_COUNTED;
-    if (counters->atomics[at].address != address)
-        counters->atomics[at].requests = 0;
-    counters->atomics[at].address = address;
-    /* The compiler adds up a warp's integers before it sends them; floats go one by one. */
-    counters->atomics[at].requests +=
-        access->warp->weight *
-        (type_is_float(access->instruction->type) ? deepest_pile(access) : 1);
-    /* One request is no contention, however many blocks the sample stands for. */
-    double repeats = counters->atomics[at].requests - access->warp->weight * WARP_SIZE;
-    counters->traffic.hottest_atomics = MAX_OF(counters->traffic.hottest_atomics, repeats);
+/* L1 joins stores to the same sectors that follow each other with no load between. */
+static bool joins_last_store(const Access *access, uint64_t first_sector) {
+    WarpState *state = warp_state_of(access->warp);
+    uint64_t address = start_of(access->allocation) + (first_sector << SECTOR_BITS);
+    bool joins = access->kind == ACCESS_STORE && state->last_store == address;
+    state->last_store = access->kind == ACCESS_STORE ? address : 0;
+    return joins;
 }
 
 static void count_global(Counters *counters, const Access *access, double bytes) {
@@ -177,6 +170,7 @@ static void count_global(Counters *counters, const Access *access, double bytes)
     AllocationTraffic *own = traffic_of(counters, access->allocation);
     unsigned missed = fetch(access, sectors, count);
     double wasted = MAX_OF(weight * count - bytes / DEVICE_SECTOR_BYTES, 0.0);
+    unsigned sent = joins_last_store(access, sectors[0]) ? missed : count;
     if (access->kind != ACCESS_STORE) {
         traffic->global_load_bytes += bytes;
         *(is_on_host ? &traffic->host_load_bytes : &own->loaded) +=
@@ -193,12 +187,12 @@ static void count_global(Counters *counters, const Access *access, double bytes)
         traffic->global_store_sectors += access->kind == ACCESS_STORE ? weight * count : 0;
         traffic->wasted_store_sectors += wasted;
         *(is_on_host ? &traffic->host_store_bytes : &own->stored) +=
-            weight * count * DEVICE_SECTOR_BYTES;
+            weight * sent * DEVICE_SECTOR_BYTES;
         traffic->partial_stores += weight * missed - bytes / DEVICE_SECTOR_BYTES;
         warp_state_of(access->warp)->stored |= access->lanes;
     }
     if (access->kind == ACCESS_ATOMIC)
-        count_atomic(counters, access);
+        contention_add(&counters->contention, access, start_of(access->allocation));
 }
 
 static void on_access(const Access *access) {
@@ -220,19 +214,27 @@ static void on_barrier(Block *block) {
         warp_state_of(warp)->waited += warp->weight * profile.barrier_cycles * profile.cycle;
 }
 
+double span_seconds(Span span, double pace) {
+    return span.waits + span.instructions * pace * profile.cycle;
+}
+
+static Span slower(Span a, Span b) {
+    double pace = profile.instruction_cycles;
+    return span_seconds(a, pace) > span_seconds(b, pace) ? a : b;
+}
+
 static void on_block_ends(Block *block) {
     Counters *counters = counters_of(block->grid);
-    double slowest = 0;
+    Span slowest = {0};
     for (const Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
         const WarpState *state = warp_state_of(warp);
-        slowest = MAX_OF(slowest,
-                         state->waited + warp->work * profile.instruction_cycles * profile.cycle);
+        slowest = slower(slowest, (Span){state->waited + profile.block_latency, warp->work});
         counters->traffic.instructions += warp->work;
         counters->traffic.storing_threads += count_lanes(state->stored);
     }
-    slowest += profile.block_latency;
-    counters->traffic.block_seconds += slowest;
-    counters->longest_block_seconds = MAX_OF(counters->longest_block_seconds, slowest);
+    counters->traffic.all_blocks.waits += slowest.waits;
+    counters->traffic.all_blocks.instructions += slowest.instructions;
+    counters->longest_block = slower(counters->longest_block, slowest);
 }
 
 static void on_grid_ends(Grid *grid) {

@@ -4,6 +4,15 @@
 #define VGPU_MODEL_COUNTERS_H
 
 #include "vgpu/exec/events.h"
+#include "vgpu/model/contention.h"
+
+/* What a block's slowest warp does: seconds of waiting, and instructions. */
+typedef struct {
+    double waits, instructions;
+} Span;
+
+/* How long that takes with an SM to itself, at `pace` cycles an instruction. */
+double span_seconds(Span span, double pace);
 
 /* All doubles, so that they can be scaled alike. */
 typedef struct {
@@ -26,8 +35,7 @@ typedef struct {
     double partial_stores; /* sectors that a block writes in part and never completes; may be below
                               0 */
     double barriers, instructions;
-    double hottest_atomics; /* requests to the busiest address */
-    double block_seconds;   /* summed over blocks: how long each would take on its own */
+    Span all_blocks;
 } Traffic;
 
 /* A source line whose accesses take more sectors or wavefronts than its bytes need. */
@@ -40,7 +48,6 @@ typedef struct {
 enum {
     ALLOCATIONS_COUNTED = 16,
     WASTES_COUNTED = 16,
-    ATOMIC_ADDRESSES_COUNTED = 64,
 };
 
 typedef struct {
@@ -50,13 +57,10 @@ typedef struct {
 
 typedef struct {
     Traffic traffic;
-    double longest_block_seconds;
+    Span longest_block;
     AllocationTraffic allocations[ALLOCATIONS_COUNTED];
     Waste wastes[WASTES_COUNTED];
-    struct {
-        uint64_t address;
-        double requests;
-    } atomics[ATOMIC_ADDRESSES_COUNTED];
+    Contention contention;
 } Counters;
 
 extern Observer counter_observer;

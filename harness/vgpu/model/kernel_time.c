@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "vgpu/exec/exec.h"
+#include "vgpu/model/chains.h"
 #include "vgpu/model/counters.h"
 #include "vgpu/model/issue.h"
 #include "vgpu/model/profile.h"
@@ -74,10 +75,11 @@ void model_costs(Grid *grid, double seconds[COST_COUNT]) {
     double wavefronts = traffic->global_wavefronts + traffic->merged_wavefronts +
                         traffic->atomic_wavefronts + issue.shuffles;
     seconds[COST_MEMORY] = memory_seconds(counters);
-    seconds[COST_ATOMICS] = traffic->hottest_atomics * profile.same_address_atomic;
+    seconds[COST_ATOMICS] = contention_longest(&counters->contention, grid).seconds;
     seconds[COST_WAVEFRONTS] = wavefronts * profile.cycle / DEVICE_SMS;
     seconds[COST_ISSUE] = issue.cycles * profile.cycle / DEVICE_SMS;
-    seconds[COST_LATENCY] = traffic->block_seconds / resident_blocks(grid);
+    seconds[COST_LATENCY] =
+        span_seconds(traffic->all_blocks, chains_pace(grid)) / resident_blocks(grid);
     seconds[COST_STARTS] = (double)dim3_volume(grid->blocks) * profile.block_start;
 }
 
@@ -96,8 +98,8 @@ GridTime model_grid(Grid *grid) {
         latency += processors * DEVICE_SMS / resident;
     /* Here one block does all of a queue's work; on hardware they share it. */
     double longest = grid->kernel->footprint->draws_tickets
-                         ? counters->traffic.block_seconds / blocks
-                         : counters->longest_block_seconds;
+                         ? costs[COST_LATENCY] * resident / blocks
+                         : span_seconds(counters->longest_block, chains_pace(grid));
     double starts = costs[COST_STARTS];
 
     double alone = blend(blend(memory, processors * unevenness, RESOURCES_BLEND),

@@ -67,37 +67,7 @@ unsigned pattern_wavefronts(const Access *access) {
     return wavefronts;
 }
 
-enum {
-    FURTHEST_OVERLAP = 48
-};
-
-typedef struct {
-    uint32_t offsets[FURTHEST_OVERLAP];
-    size_t count;
-} Registers;
-
-static bool reads_any(const Instruction *instruction, const Registers *registers) {
-    for (size_t i = 1; i < instruction->operand_count; i++)
-        for (size_t j = 0; j < registers->count; j++)
-            if (instruction->operands[i].kind == OPERAND_REGISTER &&
-                instruction->operands[i].offset == registers->offsets[j])
-                return true;
-    return false;
-}
-
-bool pattern_overlaps(const Instruction *earlier, const Instruction *load) {
-    if (!earlier || (uintptr_t)load - (uintptr_t)earlier - 1 >= FURTHEST_OVERLAP * sizeof *load - 1)
-        return false;
-    Registers waiting = {{earlier->operands[0].offset}, 1};
-    for (const Instruction *between = earlier + 1; between < load; between++) {
-        bool may_alias = between->opcode == OP_ST && between->space <= SPACE_GLOBAL &&
-                         !(load->flags & FLAG_READ_ONLY);
-        /* ptxas turns short forward branches into predicates, so only the others are in the way. */
-        bool steers = !between->run && !(between->opcode == OP_BRA && between->is_guarded);
-        if (may_alias || steers)
-            return false;
-        if (between->opcode != OP_ST && reads_any(between, &waiting))
-            waiting.offsets[waiting.count++] = between->operands[0].offset;
-    }
-    return !reads_any(load, &waiting);
+unsigned pattern_deepest_pile(const Access *access) {
+    uint64_t pieces[WARP_SIZE];
+    return (count_lanes(access->lanes) - 1) / pattern_pieces(access, access->lanes, 2, pieces) + 1;
 }

@@ -4,12 +4,17 @@
 
 #include "vgpu/exec/events.h"
 
+enum {
+    SECTOR_BITS = 5,
+    LINE_BITS = 7,
+};
+
 /* The different `unit`-byte pieces that the lanes touch, by number; no lane's spans two. */
 unsigned pattern_pieces(const Access *access, uint32_t lanes, unsigned unit_bits,
                         uint64_t pieces[WARP_SIZE]);
 /* Passes through shared memory: each bank serves one word in a pass. */
 unsigned pattern_wavefronts(const Access *access);
-/* Whether `load` can be sent off while `earlier`, which this warp ran last, is still on its way. */
-bool pattern_overlaps(const Instruction *earlier, const Instruction *load);
+/* The lanes for each different word, rounded up. */
+unsigned pattern_deepest_pile(const Access *access);
 
 #endif

@@ -7,7 +7,7 @@ const Profile profile = {
     .l2_read_bandwidth = 5.5e12, .l2_write_bandwidth = 2.8e12,
 
     .cached_load_cycles = 30,    .barrier_cycles = 45,         .instruction_cycles = 3,
-    .block_latency = 160e-9,     .partial_store = 50e-12,
+    .block_latency = 160e-9,     .partial_store = 50e-12,      .dependent_cycles = 12,
 
     .copy_call = 2.5e-6,         .small_call = 1e-6,           .wait_call = 3e-6,
     .host_access = 0.3e-9,

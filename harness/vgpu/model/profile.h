@@ -12,9 +12,11 @@ typedef struct {
 
     /* Inside a kernel. */
     double dram_latency;
-    double cached_load_cycles, barrier_cycles, instruction_cycles; /* that one warp waits */
-    double block_start, block_latency; /* for the whole device; for the block */
-    double same_address_atomic, partial_store;
+    double cached_load_cycles, barrier_cycles;   /* that one warp waits */
+    double instruction_cycles, dependent_cycles; /* on average, at most; for a link in a chain */
+    double block_start, block_latency;           /* for the whole device; for the block */
+    double integer_atomic, float_atomic;         /* on one address */
+    double partial_store;
 
     /* On the host. */
     double launch_call, copy_call, small_call, wait_call, host_access;

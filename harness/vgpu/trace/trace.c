@@ -16,7 +16,6 @@ enum {
     MOST_TASKS = 3000,
     MOST_ACCESSES = 16000,
     MOST_ACCESSES_OF_A_GRID = 4000,
-    SECTOR_BITS = 5,
 };
 
 typedef struct {

@@ -1,0 +1,101 @@
+#include "vgpu/model/chains.h"
+
+#include <stdlib.h>
+
+#include "vgpu/model/profile.h"
+
+enum {
+    FURTHEST_OVERLAP = 48,
+    MOST_SLACK = 1024, /* enough to hide any load */
+};
+
+typedef struct {
+    uint32_t offsets[FURTHEST_OVERLAP];
+    size_t count;
+} Registers;
+
+static bool reads_any(const Instruction *instruction, const Registers *registers) {
+    for (size_t i = 1; i < instruction->operand_count; i++)
+        for (size_t j = 0; j < registers->count; j++)
+            if (instruction->operands[i].kind == OPERAND_REGISTER &&
+                instruction->operands[i].offset == registers->offsets[j])
+                return true;
+    return false;
+}
+
+bool chains_overlap(const Instruction *earlier, const Instruction *load) {
+    if (!earlier || (uintptr_t)load - (uintptr_t)earlier - 1 >= FURTHEST_OVERLAP * sizeof *load - 1)
+        return false;
+    Registers waiting = {{earlier->operands[0].offset}, 1};
+    for (const Instruction *between = earlier + 1; between < load; between++) {
+        bool may_alias = between->opcode == OP_ST && between->space <= SPACE_GLOBAL &&
+                         !(load->flags & FLAG_READ_ONLY);
+        /* ptxas turns short forward branches into predicates, so only the others are in the way. */
+        bool steers = !between->run && !(between->opcode == OP_BRA && between->is_guarded);
+        if (may_alias || steers)
+            return false;
+        if (between->opcode != OP_ST && reads_any(between, &waiting))
+            waiting.offsets[waiting.count++] = between->operands[0].offset;
+    }
+    return !reads_any(load, &waiting);
+}
+
+unsigned chains_slack(const Instruction *load) {
+    Registers loaded = {.count = load->vector};
+    for (size_t i = 0; i < loaded.count; i++)
+        loaded.offsets[i] = load->operands[i].offset;
+    unsigned slack = 0;
+    while (slack < MOST_SLACK && load[slack + 1].run && !reads_any(&load[slack + 1], &loaded))
+        slack++;
+    return slack;
+}
+
+/* Notes, for each register that it writes, the length of the chain that ends there. */
+static unsigned extend_chain(const Instruction *instruction, unsigned *lengths, unsigned start) {
+    const Operand *operands = instruction->operands;
+    size_t written =
+        instruction->opcode == OP_LD ? instruction->vector : instruction->opcode != OP_ST;
+    unsigned length = start;
+    for (size_t i = written; i < instruction->operand_count; i++)
+        if (operands[i].kind == OPERAND_REGISTER)
+            length = MAX_OF(length, lengths[operands[i].offset / sizeof(uint32_t)]);
+    for (size_t i = 0; i < written; i++)
+        if (operands[i].kind == OPERAND_REGISTER)
+            lengths[operands[i].offset / sizeof(uint32_t)] = length + 1;
+    return length + 1;
+}
+
+/* A straight run takes a cycle for each instruction, or as long as its longest chain. */
+static double cycles_of(const Function *function) {
+    unsigned *lengths =
+        alloc_zeroed(function->register_bytes / sizeof(uint32_t) + 1, sizeof *lengths);
+    unsigned start = 0, longest = 0, count = 0;
+    double cycles = 0;
+    const double *executions = function->prepared->executions;
+    for (size_t at = 0; at < function->code.count; at++) {
+        const Instruction *instruction = &function->code.items[at];
+        unsigned length = instruction->run ? extend_chain(instruction, lengths, start) : start + 1;
+        longest = MAX_OF(longest, length);
+        count++;
+        if (instruction->run && executions[at + 1] == executions[at])
+            continue;
+        double chain = MAX_OF(count, (longest - start) * profile.dependent_cycles);
+        cycles += executions[at] * MIN_OF(chain, count * profile.instruction_cycles);
+        start = longest;
+        count = 0;
+    }
+    free(lengths);
+    return cycles;
+}
+
+double chains_pace(const Grid *grid) {
+    const Footprint *footprint = grid->kernel->footprint;
+    double cycles = 0, instructions = 0;
+    for (size_t i = 0; i < footprint->functions.count; i++) {
+        const Function *function = footprint->functions.items[i];
+        cycles += cycles_of(function);
+        for (size_t at = 0; at < function->code.count; at++)
+            instructions += function->prepared->executions[at];
+    }
+    return cycles / MAX_OF(instructions, 1);
+}

@@ -81,6 +81,8 @@ static bool explain_prefix(const Shape *shape, Finding *finding) {
     if (size > 1 && right == count / size &&
         (!is_in_blocks || shape->argument->place != LAB_DEVICE))
         SET_FIELD(finding->help, "that is one element in %zu: are all the sizes in bytes?", size);
+    else if (shape->height > 1 && shape->block_height > 1)
+        return false; /* such a block covers no unbroken run of elements */
     else if (is_in_blocks && right == block)
         SET_FIELD(finding->help,
                   "only the first block of %zu is right: are there more blocks, and does the index "
@@ -206,6 +208,16 @@ static bool explain_shortfall(const Shape *shape, Finding *finding) {
     return true;
 }
 
+static bool explain_all_nan(const Shape *shape, Finding *finding) {
+    if (shape->not_numbers < MAX_OF(shape->argument->count, (size_t)FEWEST_FOR_A_SHAPE) ||
+        shape->unwritten > 0)
+        return false;
+    SET_FIELD(finding->help,
+              "all are NaN, which spreads from any value that nothing has set: does each sum start "
+              "from 0? Local variables, shared memory and outputs start as rubbish");
+    return true;
+}
+
 /* 1 for the first or last of a run of `period`. */
 static size_t depth_in(size_t position, size_t period) {
     return period > 1 ? 1 + MIN_OF(position % period, period - 1 - position % period) : SIZE_MAX;
@@ -274,8 +286,9 @@ void shapes_explain(const LabCall *call, size_t argument, Finding *finding) {
     }
     count_wrong(&shape);
     static bool (*const guesses[])(const Shape *, Finding *) = {
-        explain_no_change, explain_leftovers, explain_sums,      explain_prefix, explain_move,
-        explain_rounding,  explain_corner,    explain_shortfall, explain_edges,  explain_constant};
+        explain_no_change, explain_leftovers, explain_sums,    explain_prefix,
+        explain_move,      explain_rounding,  explain_corner,  explain_shortfall,
+        explain_all_nan,   explain_edges,     explain_constant};
     for (size_t i = 0; i < COUNT_OF(guesses); i++)
         if (guesses[i](&shape, finding))
             return;

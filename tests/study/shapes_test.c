@@ -100,6 +100,19 @@ Test(shapes, columns_that_the_grid_misses) {
     assert_diagnosis("48 rows of 64, and only 48 rows of 48", "3 blocks in x and 4 in y");
 }
 
+Test(shapes, rows_that_the_grid_misses_are_no_run_of_blocks) {
+    call.request.arguments[0].row_length = WIDTH;
+    call.result.tally.launches[0] = (TallyLaunch){.grid = {4, 2, 1}, .block = {16, 16, 1}};
+    leave_unwritten_from((size_t)32 * WIDTH);
+    assert_diagnosis("48 rows of 64, and only 32 rows of 64", "4 blocks in x and 2 in y");
+}
+
+Test(shapes, all_nan) {
+    for (size_t i = 0; i < COUNT; i++)
+        actual[i] = NAN;
+    assert_diagnosis("every value", "does each sum start from 0?");
+}
+
 Test(shapes, all_short) {
     for (size_t i = 0; i < COUNT; i++)
         actual[i] *= i % 2 ? 0.9F : 0.8F;

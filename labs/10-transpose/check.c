@@ -57,6 +57,7 @@ static void scale_prepare(LabCall *call, const size_t *size) {
     lab_set(call, "rows", (double)size[0]);
     lab_set(call, "columns", (double)size[1]);
     lab_tolerance(call, "out", 0, 1e-6);
+    lab_row_length(call, "in", size[1]);
     lab_row_length(call, "out", size[1]);
 }
 
@@ -83,6 +84,7 @@ static void totals_prepare(LabCall *call, const size_t *size) {
     lab_random_array(call, "in", size[0] * ROW_LENGTH, -1e7, 1e7);
     lab_output(call, "out", size[0] * ROW_LENGTH);
     lab_set(call, "rows", (double)size[0]);
+    lab_row_length(call, "in", ROW_LENGTH);
     lab_row_length(call, "out", ROW_LENGTH);
 }
 
@@ -93,10 +95,11 @@ static void totals_reference(LabCall *call, const size_t *size) {
         out[i] = in[i] + (i % ROW_LENGTH ? out[i - 1] : 0);
 }
 
-/* A plain tile wastes 62 passes, or 31 if it is walked only once. */
+/* With no tile a warp wastes 28 sectors. A plain tile wastes 62 passes, or 31 if it is walked only
+ * once. */
 static void totals_rules(LabCall *call, const size_t *size) {
     lab_require_on_device(call, "in", "out");
-    require_coalesced(call, size[0] * ROW_LENGTH, 10);
+    require_coalesced(call, size[0] * ROW_LENGTH, 14);
     require_few_conflicts(call, size[0] * ROW_LENGTH, 12);
 }
 
@@ -116,6 +119,7 @@ static void transpose_prepare(LabCall *call, const size_t *size) {
     lab_output(call, "out", size[0] * size[1]);
     lab_set(call, "rows", (double)size[0]);
     lab_set(call, "columns", (double)size[1]);
+    lab_row_length(call, "in", size[1]);
     lab_row_length(call, "out", size[0]);
 }
 

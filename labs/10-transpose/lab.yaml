@@ -34,8 +34,8 @@ parts:
     points: 45
     timing:
       points: 30
-      full_at: 1.3
-      none_at: 2.2
+      full_at: 1.2
+      none_at: 1.6
     todos:
       - id: 3
         hints:

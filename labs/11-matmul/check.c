@@ -20,6 +20,8 @@ static void prepare(LabCall *call, const size_t *size) {
     lab_set(call, "n", (double)n);
     lab_set(call, "k", (double)k);
     lab_tolerance(call, "c", 0, 1e-4);
+    lab_row_length(call, "a", k);
+    lab_row_length(call, "b", n);
     lab_row_length(call, "c", n);
 }
 

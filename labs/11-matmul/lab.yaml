@@ -57,7 +57,7 @@ parts:
     timing:
       points: 30
       full_at: 1.5
-      none_at: 4
+      none_at: 3
     todos:
       - id: 5
         hints:

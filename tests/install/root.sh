@@ -11,7 +11,9 @@ fi
 
 # make_root FOLDER SUITE
 make_root() {
-    expect 0 debootstrap --variant=minbase "$2" "$1" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"}
+    local components=main
+    [[ $(realpath "/usr/share/debootstrap/scripts/$2") != */gutsy ]] || components+=,universe # Ubuntu's
+    expect 0 debootstrap --variant=minbase --components="$components" "$2" "$1" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"}
     rm -f "$1"/var/cache/apt/archives/*.deb
     echo force-unsafe-io >"$1/etc/dpkg/dpkg.cfg.d/quick"
     [[ ! -d /usr/local/share/ca-certificates ]] || cp -r /usr/local/share/ca-certificates "$1/usr/local/share"

@@ -46,7 +46,9 @@ if(CUDA_LABS_PORTABLE)
   list(TRANSFORM libraries REPLACE "libarchive\\.so$" "libarchive.a")
   set_target_properties(PkgConfig::GRADER_LIBRARIES PROPERTIES INTERFACE_LINK_LIBRARIES "${libraries}")
   target_sources(grader PRIVATE ../packaging/random_bytes.c)
-  target_link_options(grader PRIVATE LINKER:--as-needed,--wrap=arc4random_buf)
+  # The zip writer's object refers to every other writer, so what is never called must be dropped.
+  target_link_options(grader PRIVATE LINKER:--gc-sections,--exclude-libs=libarchive.a
+                                     LINKER:--as-needed,--wrap=arc4random_buf)
 endif()
 add_dependencies(grader sandbox-entry kits)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -68,8 +68,7 @@ static void report(const Target *target, json_t *record, const char *path, bool 
 
 static int pack_checked(Target *target, json_t *record, const char *path, Error *error) {
     Text answers = {0};
-    bool ok = answers_append_written(&answers, &target->workspace, &target->invocation->layout,
-                                     target->lab, error) &&
+    bool ok = answers_append_written(&answers, &target->workspace, target->lab, error) &&
               folder_make(path_parent(path).text, error) &&
               write_zip(path, target, record, &answers, error);
     if (ok)

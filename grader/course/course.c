@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool course_load(Course *course, const char *folder, Error *error) {
-    *course = (Course){0};
+bool course_add_labs(Course *course, const char *folder, Error *error) {
     Strings ids = {0};
     bool ok = folder_list(path_join(folder, "labs").text, &ids, error);
     for (size_t i = 0; ok && i < ids.count; i++) {
@@ -14,8 +13,14 @@ bool course_load(Course *course, const char *folder, Error *error) {
         ok = lab_load(&ARRAY_LAST(course->labs), folder, ids.items[i], error);
     }
     strings_free(&ids);
-    return ok && (course->labs.count > 0 ||
-                  error_set(error, "no folder in %s/labs has a lab.yaml", folder));
+    return ok;
+}
+
+bool course_load(Course *course, const char *folder, Error *error) {
+    *course = (Course){0};
+    return course_add_labs(course, folder, error) &&
+           (course->labs.count > 0 ||
+            error_set(error, "no folder in %s/labs has a lab.yaml", folder));
 }
 
 void course_free(Course *course) {

@@ -10,6 +10,8 @@ typedef struct {
 
 /* Free the course whether or not this succeeds. */
 bool course_load(Course *course, const char *folder, Error *error);
+/* The same, but it adds to the course, and the folder may have none. */
+bool course_add_labs(Course *course, const char *folder, Error *error);
 void course_free(Course *course);
 
 /* The lab with that id, or the only one whose id starts with it and a dash: "02" or "2" will do.

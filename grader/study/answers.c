@@ -11,11 +11,10 @@ enum {
     LARGEST_FILE = 1 << 20
 };
 
-static void append_blank_section(Text *text, const Layout *layout, const Lab *lab) {
+static void append_blank_section(Text *text, const Lab *lab) {
     Text handout = {0}, questions = {0};
     Error ignored;
-    file_read(path_format("%s/handouts/%s.md", layout->course.text, lab->id).text, SIZE_MAX,
-              &handout, &ignored);
+    file_read(lab->handout.text, SIZE_MAX, &handout, &ignored);
     markdown_append_questions(&questions, text_string(&handout));
     if (questions.length > 0)
         text_format(text, "## %s\n\n%s", lab->id, questions.data);
@@ -43,7 +42,7 @@ static bool read_answers(const char *path, Text *bytes, char **clean, Error *err
     return *clean || error_set(error, "%s is not a text file; save it as plain text", path);
 }
 
-bool answers_add_questions(const Workspace *workspace, const Layout *layout, Error *error) {
+bool answers_add_questions(const Workspace *workspace, Error *error) {
     Path path = path_resolve(workspace_path(workspace, WORKSPACE_ANSWERS).text), backup;
     Text bytes = {0}, all = {0};
     char *clean = NULL;
@@ -53,7 +52,7 @@ bool answers_add_questions(const Workspace *workspace, const Layout *layout, Err
     for (size_t i = 0; ok && i < workspace->course->labs.count; i++) {
         const Lab *lab = &workspace->course->labs.items[i];
         Text section = {0};
-        append_blank_section(&section, layout, lab);
+        append_blank_section(&section, lab);
         if (section.length > 0 && !find_heading(clean, lab))
             text_format(&all, "\n%s", section.data);
         text_free(&section);
@@ -90,13 +89,12 @@ static char *section_of(const char *all, const Course *course, const Lab *lab) {
     return start ? alloc_substring(start, (size_t)(end - start)) : alloc_string(all);
 }
 
-bool answers_append_written(Text *text, const Workspace *workspace, const Layout *layout,
-                            const Lab *lab, Error *error) {
+bool answers_append_written(Text *text, const Workspace *workspace, const Lab *lab, Error *error) {
     Text bytes = {0}, blank = {0};
     char *clean = NULL;
     bool ok =
         read_answers(workspace_path(workspace, WORKSPACE_ANSWERS).text, &bytes, &clean, error);
-    append_blank_section(&blank, layout, lab);
+    append_blank_section(&blank, lab);
     if (ok && blank.length > 0) {
         char *section = section_of(clean, workspace->course, lab);
         if (differ_beyond_spaces(section, blank.data))

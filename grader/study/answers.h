@@ -3,13 +3,11 @@
 #define STUDY_ANSWERS_H
 
 #include "study/workspace.h"
-#include "system/layout.h"
 
 /* Appends a section for each lab that has questions and no section yet. */
-bool answers_add_questions(const Workspace *workspace, const Layout *layout, Error *error);
+bool answers_add_questions(const Workspace *workspace, Error *error);
 /* The lab's section as UTF-8; the whole file if it has no such heading. Nothing is appended if the
  * learner has written nothing there. */
-bool answers_append_written(Text *text, const Workspace *workspace, const Layout *layout,
-                            const Lab *lab, Error *error);
+bool answers_append_written(Text *text, const Workspace *workspace, const Lab *lab, Error *error);
 
 #endif

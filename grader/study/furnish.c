@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 
 #include "build/machine.h"
+#include "course/handouts.h"
+#include "course/manifest.h"
 #include "study/answers.h"
 #include "study/markdown.h"
 
@@ -97,6 +99,25 @@ static bool give_template(Furnishing *furnishing, const char *source, const char
         name, 0);
 }
 
+/* What the course's handouts/ lacks: borrowed labs' handouts, and the findings' lessons. */
+static bool give_stock_handouts(Furnishing *furnishing) {
+    const Layout *layout = furnishing->layout;
+    const Course *course = furnishing->workspace->course;
+    Strings names = {0};
+    STRINGS_ADD(&names, "findings");
+    bool ok = true;
+    for (size_t i = 0; ok && i < course->labs.count; i++)
+        ok = handouts_of(layout, &course->labs.items[i], &names, furnishing->error);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        Path name = path_join("handouts", names.items[i]);
+        if (!path_exists(path_join(layout->course.text, name.text).text) &&
+            !text_starts_with(name.text, "handouts/findings/"))
+            ok = give_tree(furnishing, path_join(layout->root.text, name.text).text, name.text, 0);
+    }
+    strings_free(&names);
+    return ok;
+}
+
 bool furnish_workspace(Workspace *workspace, const Layout *layout, Furnished *furnished,
                        Error *error) {
     Furnishing furnishing = {workspace, layout, furnished, json_object(), error};
@@ -107,10 +128,11 @@ bool furnish_workspace(Workspace *workspace, const Layout *layout, Furnished *fu
     }
     ok = ok &&
          give_tree(&furnishing, path_join(layout->course.text, "handouts").text, "handouts", 0) &&
+         (!manifest_is_in(layout->course.text) || give_stock_handouts(&furnishing)) &&
          give_template(&furnishing, "playground", "playground") &&
          give_template(&furnishing, "editor.cuh", WORKSPACE_STATE "/editor.cuh") &&
          give_template(&furnishing, "clangd.yaml", ".clangd") && give_editor_flags(&furnishing) &&
-         answers_add_questions(workspace, layout, error);
+         answers_add_questions(workspace, error);
     Error ignored;
     return workspace_remember_all(workspace, "given", furnishing.given, ok ? error : &ignored) &&
            ok;

@@ -1,0 +1,129 @@
+#include "course/whereabouts.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "course/manifest.h"
+#include "study/workspace.h"
+#include "system/fields.h"
+
+#define TIE_FILE WORKSPACE_STATE "/course.json"
+
+enum {
+    POINTER_FORMAT = 1
+};
+
+/* ---- Adoptions and ties are files that point to a course. */
+
+static bool save_pointer(const char *path, const char *course, Error *error) {
+    json_t *pointer = json_pack("{si ss}", "format", POINTER_FORMAT, "folder", course);
+    bool ok = (pointer || error_set(error, "the name of %s is not UTF-8", course)) &&
+              folder_make(path_parent(path).text, error) && fields_save(path, pointer, error);
+    json_decref(pointer);
+    return ok;
+}
+
+static bool load_pointer(const char *path, Path *course, Error *error) {
+    json_t *pointer = fields_load(path, POINTER_FORMAT, error);
+    const char *folder = json_string_value(json_object_get(pointer, "folder"));
+    bool ok = folder || (pointer && error_set(error, "%s is damaged", path));
+    *course = path_format("%s", folder ? folder : "");
+    json_decref(pointer);
+    return ok;
+}
+
+/* Empty if the user has no home. */
+static Path adoption_of(const char *course) {
+    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
+    Path name = path_format("cuda-labs/courses/%s.json", digest_of(course, strlen(course)).hex);
+    return state && *state == '/' ? path_join(state, name.text)
+           : home && *home == '/' ? path_format("%s/.local/state/%s", home, name.text)
+                                  : (Path){0};
+}
+
+static bool is_adopted(const char *course) {
+    return path_exists(adoption_of(course).text);
+}
+
+bool whereabouts_adopt(const Layout *layout, Error *error) {
+    const char *course = layout->course.text;
+    Path adoption = adoption_of(course);
+    Error cause = {"HOME is not set"};
+    return !manifest_is_in(course) || is_adopted(course) ||
+           (*adoption.text && save_pointer(adoption.text, course, &cause)) ||
+           error_set(error, "%s; so other commands need " LAYOUT_COURSE_VARIABLE "=%s",
+                     cause.message, course);
+}
+
+bool whereabouts_tie_workspace(const Layout *layout, const char *workspace, Error *error) {
+    return !manifest_is_in(layout->course.text) ||
+           save_pointer(path_join(workspace, TIE_FILE).text, layout->course.text, error);
+}
+
+/* ---- Searching. */
+
+typedef enum {
+    FOUND_NOTHING,
+    FOUND_COURSE,
+    FOUND_TROUBLE
+} Found;
+
+/* Anyone can put a manifest in a folder above, such as /tmp. */
+static bool can_adopt(const char *course, const char *start) {
+    struct stat status;
+    return strcmp(course, start) == 0 ||
+           (stat(path_join(course, MANIFEST_FILE).text, &status) == 0 &&
+            status.st_uid == geteuid());
+}
+
+static Found follow_tie(const char *workspace, Path *course, Error *error) {
+    Error cause;
+    if (load_pointer(path_join(workspace, TIE_FILE).text, course, &cause)) {
+        if (manifest_is_in(course->text) && is_adopted(course->text))
+            return FOUND_COURSE;
+        SET_FIELD(cause.message, "this workspace is for the course in %s, which %s", course->text,
+                  manifest_is_in(course->text) ? "you have not used yet" : "is not there");
+    }
+    SET_FIELD(error->message,
+              "%s; go to the course's folder and run `grader init %s`, or name that folder "
+              "in " LAYOUT_COURSE_VARIABLE,
+              cause.message, workspace);
+    return FOUND_TROUBLE;
+}
+
+/* It looks on past a broken tie, since a workspace may have moved with the course around it. */
+static Found search_from(const char *start, bool adopts, Path *course, Error *error) {
+    Found found = FOUND_NOTHING;
+    for (Path folder = path_format("%s", start);; folder = path_parent(folder.text)) {
+        if (manifest_is_in(folder.text)) {
+            *course = folder;
+            if (is_adopted(folder.text) || (adopts && can_adopt(folder.text, start)))
+                return FOUND_COURSE;
+            SET_FIELD(error->message,
+                      "%s is a course that you have not used yet, and its checks would run outside "
+                      "the sandbox; if you trust it, run `grader init DIR` or `grader verify` "
+                      "there, or name it in " LAYOUT_COURSE_VARIABLE,
+                      folder.text);
+            return FOUND_TROUBLE;
+        }
+        if (found == FOUND_NOTHING && path_exists(path_join(folder.text, TIE_FILE).text))
+            found = follow_tie(folder.text, course, error);
+        if (found == FOUND_COURSE || strlen(folder.text) <= 1)
+            return found;
+    }
+}
+
+bool whereabouts_find(Layout *layout, bool adopts, const char *operand, Error *error) {
+    const char *named = getenv(LAYOUT_COURSE_VARIABLE);
+    if (named && *named)
+        return true;
+    Path course;
+    Found found = search_from(path_resolve(".").text, adopts, &course, error);
+    if (found == FOUND_NOTHING && operand && path_exists(operand))
+        found = search_from(path_resolve(operand).text, false, &course, error);
+    if (found == FOUND_COURSE)
+        layout->course = course;
+    return found != FOUND_TROUBLE;
+}

@@ -36,6 +36,7 @@ int command_gradescope(const Invocation *invocation);
 int command_autograde(const Invocation *invocation);
 int command_work(const Invocation *invocation);
 int command_verify(const Invocation *invocation);
+int command_new_lab(const Invocation *invocation);
 int command_run(const Invocation *invocation);
 int command_init(const Invocation *invocation);
 int command_status(const Invocation *invocation);

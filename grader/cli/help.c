@@ -97,7 +97,8 @@ int command_manual(const Invocation *invocation) {
     }
     puts(".SH \"EXIT STATUS\"\n" EXIT_STATUSES "\n.SH ENVIRONMENT\n"
          ".TP\n.B CUDACXX\nThe nvcc to use.\n"
-         ".TP\n.B " LAYOUT_COURSE_VARIABLE "\nAnother folder with labs, solutions and handouts.\n"
+         ".TP\n.B " LAYOUT_COURSE_VARIABLE
+         "\nThe course's folder, in place of the one around the current folder.\n"
          ".TP\n.B NO_COLOR\nIf it is not empty, output has no colour.\n"
          ".SH \"SEE ALSO\"\nThe docs folder of the cuda\\-labs checkout.");
     return STATUS_FINE;

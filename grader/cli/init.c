@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/target.h"
+#include "course/whereabouts.h"
 #include "report/terminal.h"
 #include "study/furnish.h"
 #include "system/utf8.h"
@@ -63,6 +64,7 @@ int command_init(const Invocation *invocation) {
     Error error;
     bool ok = choose_folder(invocation, &folder, &error) &&
               workspace_create(&workspace, folder.text, &invocation->course, &error) &&
+              whereabouts_tie_workspace(&invocation->layout, folder.text, &error) &&
               furnish_workspace(&workspace, &invocation->layout, &furnished, &error);
     if (ok)
         report(&invocation->layout, &workspace, &furnished);

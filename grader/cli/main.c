@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "cli/help.h"
+#include "course/manifest.h"
+#include "course/whereabouts.h"
 #include "study/workspace.h"
 #include "system/spelling.h"
 
@@ -14,6 +16,20 @@ static bool check_operand(const Command *command, const Options *options, Error 
     if (options->operand ? command->operand != OPERAND_NONE : command->operand != OPERAND_REQUIRED)
         return true;
     return error_set(error, "usage: grader %s %s", command->name, command->usage);
+}
+
+static int open_course(const Command *command, Invocation *invocation) {
+    Layout *layout = &invocation->layout;
+    bool adopts = command->course == COURSE_ADOPTED;
+    const char *operand = command->course == COURSE_AROUND ? NULL : invocation->options.operand;
+    Error error;
+    if (command->course != COURSE_STOCK && !whereabouts_find(layout, adopts, operand, &error))
+        return command_fail(STATUS_BAD_USAGE, &error);
+    if (adopts && !whereabouts_adopt(layout, &error))
+        command_warn(&error);
+    return manifest_load_course(&invocation->course, layout, &error)
+               ? STATUS_FINE
+               : command_fail(STATUS_NO_VERDICT, &error);
 }
 
 static int invoke(const Command *command, Invocation *invocation, const char *const *arguments) {
@@ -29,10 +45,11 @@ static int invoke(const Command *command, Invocation *invocation, const char *co
         return command_fail(STATUS_BAD_USAGE, &error);
     if (options->no_sandbox)
         setenv(SANDBOX_VARIABLE, "none", 1);
-    if (!layout_find(&invocation->layout, &error) ||
-        (command->needs_course &&
-         !course_load(&invocation->course, invocation->layout.course.text, &error)))
+    if (!layout_find(&invocation->layout, &error))
         return command_fail(STATUS_NO_VERDICT, &error);
+    int status = command->course == COURSE_NONE ? STATUS_FINE : open_course(command, invocation);
+    if (status != STATUS_FINE)
+        return status;
     if (options->lab) {
         invocation->lab = course_find(&invocation->course, options->lab, &error);
         if (!invocation->lab)

@@ -23,25 +23,25 @@
 
 static const Command learning[] = {
     {"init", "[DIR]", "make a workspace, or update one from the course", "", command_init, 0,
-     OPERAND_OPTIONAL, true, "grader init my-labs\ngrader init\n"},
+     OPERAND_OPTIONAL, COURSE_ADOPTED, "grader init my-labs\ngrader init\n"},
     {"status", "", "say what to do next; `grader` alone does too", "", command_status, 0,
-     OPERAND_NONE, true, "grader status\n"},
+     OPERAND_NONE, COURSE_AROUND, "grader status\n"},
     {"list", "", "show your progress in every lab", "  --json         print it as JSON\n",
-     command_list, OPTION_JSON, OPERAND_NONE, true, "grader list\n"},
+     command_list, OPTION_JSON, OPERAND_NONE, COURSE_AROUND, "grader list\n"},
     {"check", "[LAB | FILE]", "grade one file: by default, the current lab's",
      HELP_LAB "  --json         print the result record, and nothing else\n" HELP_BACKEND HELP_SEED,
-     command_check, OPTION_LAB | OPTION_JSON | OPTION_BACKEND | OPTION_SEED, OPERAND_OPTIONAL, true,
-     "grader check\ngrader check 02\ngrader check mine.cu --lab 02 --json\n"},
+     command_check, OPTION_LAB | OPTION_JSON | OPTION_BACKEND | OPTION_SEED, OPERAND_OPTIONAL,
+     COURSE_OF_FILE, "grader check\ngrader check 02\ngrader check mine.cu --lab 02 --json\n"},
     {"watch", "[LAB]", "check at every save, and show what to fix first", HELP_BACKEND HELP_SEED,
-     command_watch, OPTION_BACKEND | OPTION_SEED, OPERAND_OPTIONAL, true,
+     command_watch, OPTION_BACKEND | OPTION_SEED, OPERAND_OPTIONAL, COURSE_OF_FILE,
      "grader watch\ngrader watch 05\n"},
     {"hint", "[LAB]", "reveal one more hint for what is failing",
-     "  --todo N       for that TODO instead\n", command_hint, OPTION_TODO, OPERAND_OPTIONAL, true,
-     "grader hint\ngrader hint 02 --todo 3\n"},
+     "  --todo N       for that TODO instead\n", command_hint, OPTION_TODO, OPERAND_OPTIONAL,
+     COURSE_OF_FILE, "grader hint\ngrader hint 02 --todo 3\n"},
     {"explain", "[KIND]", "teach a kind of finding, or list the kinds",
      "  --wrong        print only its wrong program\n"
      "  --right        print only its right program\n",
-     command_explain, OPTION_SIDE, OPERAND_OPTIONAL, false,
+     command_explain, OPTION_SIDE, OPERAND_OPTIONAL, COURSE_NONE,
      "grader explain shared-race\ngrader explain shared-race --wrong > race.cu\n"},
     {"rerun", "[LAB | FILE]", "run one case, and show what it prints",
      HELP_CASE "  --cases        list the cases, and run none\n"
@@ -50,7 +50,7 @@ static const Command learning[] = {
      command_rerun,
      OPTION_CASE | OPTION_CASES | OPTION_OUT | OPTION_LAB | OPTION_UNOPTIMISED | OPTION_BACKEND |
          OPTION_SEED,
-     OPERAND_OPTIONAL, true,
+     OPERAND_OPTIONAL, COURSE_OF_FILE,
      "grader rerun 02 --case saxpy:3\ngrader rerun 02 --case saxpy:timed --out profile\n"},
     {"show", "[LAB | FILE]", "draw what a part or a program did, as a web page",
      HELP_CASE "  --out FILE     the page (default: NAME.show.html beside the file)\n" HELP_LAB
@@ -58,21 +58,23 @@ static const Command learning[] = {
      command_show,
      OPTION_CASE | OPTION_OUT | OPTION_LAB | OPTION_UNOPTIMISED | OPTION_SEED |
          OPTION_PROGRAM_ARGUMENTS,
-     OPERAND_OPTIONAL, true,
+     OPERAND_OPTIONAL, COURSE_OF_FILE,
      "grader show\ngrader show 05 --case stencil_2d\ngrader show program.cu -- 1000\n"},
     {"solution", "[LAB]", "put the course's solutions beside your answer",
      "  --anyway       before you have passed, if the course allows that\n", command_solution,
-     OPTION_ANYWAY, OPERAND_OPTIONAL, true, "grader solution\ngrader solution 03 --anyway\n"},
+     OPTION_ANYWAY, OPERAND_OPTIONAL, COURSE_OF_FILE,
+     "grader solution\ngrader solution 03 --anyway\n"},
     {"reset", "LAB", "start a lab again, keeping a backup", "", command_reset, 0, OPERAND_REQUIRED,
-     true, "grader reset 02\n"},
+     COURSE_OF_FILE, "grader reset 02\n"},
     {"pack", "[LAB]", "make the file to hand in, and say what it scores",
      "  --out FILE     the zip (default: hand-in/LAB.zip)\n" HELP_BACKEND, command_pack,
-     OPTION_OUT | OPTION_BACKEND, OPERAND_OPTIONAL, true, "grader pack\ngrader pack 02\n"},
+     OPTION_OUT | OPTION_BACKEND, OPERAND_OPTIONAL, COURSE_OF_FILE,
+     "grader pack\ngrader pack 02\n"},
     {"run", "FILE.cu [-- ARGS]", "run any CUDA program, and report its mistakes",
      "  --report F     write the findings and each kernel's counters to F, as "
      "JSON\n" HELP_UNOPTIMISED HELP_VIRTUAL,
      command_run, OPTION_REPORT | OPTION_UNOPTIMISED | OPTION_BACKEND | OPTION_PROGRAM_ARGUMENTS,
-     OPERAND_REQUIRED, false,
+     OPERAND_REQUIRED, COURSE_NONE,
      "grader run playground/hello.cu\ngrader run program.cu --report run.json -- 1000\n"},
 };
 
@@ -88,13 +90,14 @@ static const Command teaching[] = {
      command_grade,
      OPTION_OUT | OPTION_LAB | OPTION_COURSE | OPTION_SHEETS | OPTION_JOBS | OPTION_BACKEND |
          OPTION_SEED | OPTION_DISPATCH,
-     OPERAND_REQUIRED, true,
+     OPERAND_REQUIRED, COURSE_AROUND,
      "grader grade submissions.zip --out results\ngrader grade submissions.zip --out results "
      "--roster class.csv\n"},
     {"review", "DIR", "list what in a class's results needs a person",
      "  --lab ID       only this lab\n"
      "  --json         print the list as JSON\n",
-     command_review, OPTION_LAB | OPTION_JSON, OPERAND_REQUIRED, true, "grader review results\n"},
+     command_review, OPTION_LAB | OPTION_JSON, OPERAND_REQUIRED, COURSE_AROUND,
+     "grader review results\n"},
     {"override", "DIR --student ID", "record a person's decision on one result",
      HELP_STUDENT "  --points N     the part's points; with no --part, the lab's final score\n"
                   "  --part NAME    the part\n"
@@ -102,48 +105,52 @@ static const Command teaching[] = {
                   "  --remove       in place of points: withdraw an earlier override\n"
                   "  --reason TEXT  why; the student sees it\n"
                   "  --author NAME  who decided (default: your login name)\n",
-     command_override, OPTION_STUDENT | OPTION_LAB | OPTION_DECISION, OPERAND_REQUIRED, true,
-     "grader override results --student 1002 --points 90 --reason 'on appeal'\n"},
+     command_override, OPTION_STUDENT | OPTION_LAB | OPTION_DECISION, OPERAND_REQUIRED,
+     COURSE_AROUND, "grader override results --student 1002 --points 90 --reason 'on appeal'\n"},
     {"rescore", "DIR", "apply a changed course file or roster, running nothing",
      HELP_SETTINGS "  --lab ID       the lab that the times or groups are for\n", command_rescore,
-     OPTION_COURSE | OPTION_SHEETS | OPTION_LAB, OPERAND_REQUIRED, true,
+     OPTION_COURSE | OPTION_SHEETS | OPTION_LAB, OPERAND_REQUIRED, COURSE_AROUND,
      "grader rescore results --course course.yaml\n"},
     {"replay", "DIR --student ID", "grade a stored file again, for an appeal",
      HELP_STUDENT HELP_BACKEND, command_replay, OPTION_STUDENT | OPTION_LAB | OPTION_BACKEND,
-     OPERAND_REQUIRED, true, "grader replay results --student 1002 --lab 02\n"},
+     OPERAND_REQUIRED, COURSE_AROUND, "grader replay results --student 1002 --lab 02\n"},
     {"export", "DIR --to FORM", "make a gradebook import, feedback, or input for JPlag",
      "  --to FORM      canvas, moodle, feedback or similarity\n"
      "  --out PATH     the CSV, the zip or the folder to make\n"
      "  --sheet CSV    for canvas and moodle: the sheet that you downloaded\n"
      "  --column TITLE for canvas: the assignment, if its title does not name the lab\n"
      "  --lab ID       only this lab\n",
-     command_export, OPTION_EXPORT | OPTION_OUT | OPTION_LAB, OPERAND_REQUIRED, true,
+     command_export, OPTION_EXPORT | OPTION_OUT | OPTION_LAB, OPERAND_REQUIRED, COURSE_AROUND,
      "grader export results --to feedback --out feedback.zip\n"},
     {"gradescope", "--lab ID --out ZIP", "make a Gradescope autograder",
      "  --course FILE  the course file, for its points, curves, seed and late rule\n",
-     command_gradescope, OPTION_LAB | OPTION_OUT | OPTION_COURSE, OPERAND_NONE, true,
+     command_gradescope, OPTION_LAB | OPTION_OUT | OPTION_COURSE, OPERAND_NONE, COURSE_AROUND,
      "grader gradescope --lab 02 --out autograder.zip\n"},
+    {"new-lab", "ID", "start a lab of your own",
+     "  --out DIR      the course (default: the one you are in, or a new one here)\n",
+     command_new_lab, OPTION_OUT, OPERAND_REQUIRED, COURSE_NONE,
+     "grader new-lab 12-edges\ngrader new-lab 12-edges --out my-course\n"},
     {"verify", "[ID]", "prove that labs score as they should",
      "  --strict       fail if a mutant survives, zeros pass, or a hint is missing\n"
      "  --no-mutants   leave out the mutants, which take most of the time\n" HELP_JOBS HELP_BACKEND,
-     command_verify, OPTION_RIGOUR | OPTION_JOBS | OPTION_BACKEND, OPERAND_OPTIONAL, true,
+     command_verify, OPTION_RIGOUR | OPTION_JOBS | OPTION_BACKEND, OPERAND_OPTIONAL, COURSE_ADOPTED,
      "grader verify\ngrader verify 02 --strict\ngrader verify --backend gpu --no-mutants\n"},
     {"demo", "", "grade a small sample class",
      "  --out DIR      where the results go (default: demo-results)\n" HELP_BACKEND, command_demo,
-     OPTION_OUT | OPTION_BACKEND, OPERAND_NONE, true, "grader demo\n"},
+     OPTION_OUT | OPTION_BACKEND, OPERAND_NONE, COURSE_STOCK, "grader demo\n"},
     {"autograde", "DIR", "(what a Gradescope autograder runs)", "", command_autograde,
-     OPTION_BACKEND, OPERAND_REQUIRED, true, "grader autograde /autograder\n"},
+     OPTION_BACKEND, OPERAND_REQUIRED, COURSE_AROUND, "grader autograde /autograder\n"},
     {"work", "PLAN", "(what a Slurm task runs)", "", command_work, OPTION_JOBS, OPERAND_REQUIRED,
-     true, "grader work plan.json\n"},
+     COURSE_AROUND, "grader work plan.json\n"},
 };
 
 static const Command setting_up[] = {
     {"doctor", "", "say what this machine has, and what it lacks", "", command_doctor, 0,
-     OPERAND_NONE, true, "grader doctor\n"},
-    {"manual", "", "print the manual page", "", command_manual, 0, OPERAND_NONE, false,
+     OPERAND_NONE, COURSE_AROUND, "grader doctor\n"},
+    {"manual", "", "print the manual page", "", command_manual, 0, OPERAND_NONE, COURSE_NONE,
      "grader manual | man -l -\n"},
     {"completion", "", "print a completion script for bash", "", command_completion, 0,
-     OPERAND_NONE, false, "source <(grader completion)\n"},
+     OPERAND_NONE, COURSE_NONE, "source <(grader completion)\n"},
 };
 
 const CommandGroup command_groups[COMMAND_GROUP_COUNT] = {

@@ -4,6 +4,15 @@
 
 #include "cli/commands.h"
 
+/* Which course it is given, unless the environment names one. See course/whereabouts.h. */
+typedef enum {
+    COURSE_NONE,
+    COURSE_AROUND,  /* the one around the current folder, or else the stock one */
+    COURSE_OF_FILE, /* the same, but it looks around its operand too */
+    COURSE_ADOPTED, /* as that, and it adopts the one around the current folder */
+    COURSE_STOCK,
+} CourseUse;
+
 typedef struct {
     const char *name, *usage, *purpose;
     const char *details; /* a line for each option: "  --name VALUE   what it does" */
@@ -14,7 +23,7 @@ typedef struct {
         OPERAND_OPTIONAL,
         OPERAND_REQUIRED
     } operand;
-    bool needs_course;
+    CourseUse course;
     const char *examples; /* a line each */
 } Command;
 

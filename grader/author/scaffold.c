@@ -1,0 +1,111 @@
+#include "author/scaffold.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "course/manifest.h"
+
+#define DIGITS "0123456789"
+#define ID_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" DIGITS "-_"
+
+enum {
+    LONGEST_ID = 60
+};
+
+/* lab.yaml comes last, since it is what makes the folder a lab. */
+static const struct {
+    const char *pattern, *name;
+} files[] = {
+    {"skeleton.cu", "labs/@ID@/@ID@.cu"},
+    {"check.c", "labs/@ID@/check.c"},
+    {"solution.cu", "solutions/@ID@/solution.cu"},
+    {"handout.md", "handouts/@ID@.md"},
+    {"lab.yaml", "labs/@ID@/lab.yaml"},
+};
+
+/* "12-edge-detection" gives "Edge detection". */
+static void append_title(Text *text, const char *id) {
+    const char *words = id + strspn(id, DIGITS "-_");
+    words = *words && (words == id || !isdigit((unsigned char)words[-1])) ? words : id;
+    for (const char *at = words; *at; at++)
+        text_format(text, "%c", strchr("-_", *at) ? ' ' : at == words ? toupper(*at) : *at);
+}
+
+/* For the caller to free. */
+static char *filled(const char *pattern, const char *id) {
+    Text text = {0};
+    while (*pattern) {
+        if (text_starts_with(pattern, "@ID@")) {
+            text_format(&text, "%s", id);
+            pattern += strlen("@ID@");
+        } else if (text_starts_with(pattern, "@TITLE@")) {
+            append_title(&text, id);
+            pattern += strlen("@TITLE@");
+        } else {
+            text_append(&text, pattern++, 1);
+        }
+    }
+    return text_take(&text);
+}
+
+static bool make_file(const Layout *layout, const char *pattern, const char *name, const char *id,
+                      Strings *made, Error *error) {
+    Path from = path_format("%s/grader/author/template/%s", layout->root.text, pattern);
+    Path path = path_join(layout->course.text, name);
+    Text bytes = {0};
+    bool ok = file_read(from.text, SIZE_MAX, &bytes, error);
+    char *text = filled(text_string(&bytes), id);
+    ok = ok && folder_make(path_parent(path.text).text, error) &&
+         file_replace(path.text, text, strlen(text), error);
+    if (ok)
+        STRINGS_ADD(made, path.text);
+    free(text);
+    text_free(&bytes);
+    return ok;
+}
+
+static bool check_id(const char *id, Error *error) {
+    return (isalnum((unsigned char)*id) && !id[strspn(id, ID_CHARACTERS)] &&
+            strlen(id) <= LONGEST_ID) ||
+           error_set(error,
+                     "an id has up to %d letters, digits, `-` and `_`, and starts with a letter or "
+                     "a digit, as in 12-edge-detection; `%s` is not one",
+                     LONGEST_ID, id);
+}
+
+/* A mistake in another lab is no reason to refuse this one. */
+static bool check_unborrowed(const Layout *layout, const char *id, Error *error) {
+    Course course;
+    Error ignored;
+    manifest_load_course(&course, layout, &ignored);
+    bool ok = true;
+    for (size_t i = 0; ok && i < course.labs.count; i++)
+        ok = strcmp(course.labs.items[i].id, id) != 0 ||
+             error_set(error, "the course has a lab %s already; choose another id", id);
+    course_free(&course);
+    return ok;
+}
+
+bool scaffold_lab(const Layout *layout, const char *id, Strings *made, Error *error) {
+    const char *course = layout->course.text;
+    bool ok = check_id(id, error) && check_unborrowed(layout, id, error);
+    Strings names = {0};
+    for (size_t i = 0; ok && i < COUNT_OF(files); i++) {
+        strings_take(&names, filled(files[i].name, id));
+        Path path = path_join(course, names.items[i]);
+        struct stat status;
+        ok = lstat(path.text, &status) != 0 ||
+             error_set(error, "%s is there already; move it, or choose another id", path.text);
+    }
+    if (ok && strcmp(course, layout->root.text) != 0 && !manifest_is_in(course))
+        ok = make_file(layout, MANIFEST_FILE, MANIFEST_FILE, id, made, error);
+    for (size_t i = 0; ok && i < COUNT_OF(files); i++)
+        ok = make_file(layout, files[i].pattern, names.items[i], id, made, error);
+    for (size_t i = 0; !ok && i < made->count; i++)
+        unlink(made->items[i]);
+    strings_free(&names);
+    return ok;
+}

@@ -1,0 +1,10 @@
+/* A new lab: a small, whole one from grader/author/template, for its author to change. */
+#ifndef AUTHOR_SCAFFOLD_H
+#define AUTHOR_SCAFFOLD_H
+
+#include "system/layout.h"
+
+/* Adds it to the layout's course, and lists the files made. It overwrites nothing. */
+bool scaffold_lab(const Layout *layout, const char *id, Strings *made, Error *error);
+
+#endif

@@ -114,6 +114,7 @@ typedef struct {
     /* Whether it is enough to know that the ratio to par lies between these. */
     bool (*is_settled)(const void *context, double low, double high);
     const void *context;
+    double par_seconds; /* known beforehand, if `par` is null */
 } Contest;
 
 /* Measures the submission and par in turns, until the ratio is settled or the rounds run out. The

@@ -19,6 +19,8 @@ typedef struct {
 } Contender;
 
 static void take_turn(Contender *contender, LabCall *call) {
+    if (!contender->session.program)
+        return;
     call_forget_result(call);
     contender->status = trial_run(&contender->session, call);
     contender->seconds = call->result.seconds;
@@ -67,7 +69,8 @@ static bool is_decided(const Contest *contest, const Laps *laps, double seconds_
 
 Timing judge_measured_time(const LabPart *part, const Contest *contest, uint64_t seed,
                            Verdict *verdict, Timing *par_timing) {
-    Contender par = {.session = {.program = contest->par, .on_gpu = true}};
+    Contender par = {.session = {.program = contest->par, .on_gpu = true},
+                     .seconds = contest->par_seconds};
     Contender own = {.session = {.program = contest->own, .on_gpu = true}};
     Laps laps = {0};
     double reference_seconds = 0, start = clock_seconds();

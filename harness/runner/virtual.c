@@ -55,6 +55,7 @@ void runner_make_call(RunnerCall *call) {
 
     runner_collect_device_arrays(call);
     call->result.tally = watched.tally;
+    call->result.seconds = watched.tally.seconds;
     call->result.injected_status = watched.injected_status;
     call->result.printed_length = MIN_OF(watched.printed_length, (size_t)CALL_MAX_PRINTED);
     call->printed = watched.printed;

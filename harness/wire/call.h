@@ -53,7 +53,7 @@ typedef struct {
     CallStatus returned;     /* by the part */
     CallStatus afterwards;   /* by the runner's own sync and copies after it */
     int32_t injected_status; /* what the call chosen by `fail_call` gave; 0 if not reached */
-    double seconds;          /* measured */
+    double seconds;          /* measured; on the virtual GPU, modelled */
     uint64_t printed_length;
     Tally tally;
 } CallResult;

@@ -143,3 +143,19 @@ Test(judge, models_the_same_time_twice_and_none_for_skipped_work) {
     assert_contains(verdict.findings.items[0].message, "about 25% of its data");
     cr_assert_str_eq(verdict.findings.items[0].case_name, "timed");
 }
+
+static bool is_always_settled(const void *context, double low, double high) {
+    (void)context;
+    return low <= high;
+}
+
+Test(judge, measures_against_a_par_that_is_only_a_number) {
+    JudgeProgram other = {.start = start_other};
+    Contest contest = {.own = &other, .is_settled = is_always_settled, .par_seconds = 0.25};
+    LabPart right = part_that(RIGHT), skips = part_that(SKIPS_THE_TIMED_SIZE);
+    Verdict verdict = {0};
+    Timing par, own = judge_measured_time(&right, &contest, 1, &verdict, &par);
+    cr_assert_eq(own.outcome, OUTCOME_PASSED, "%s", own.reason.message);
+    cr_assert(own.seconds > 0 && own.rounds == 3 && par.seconds == 0.25);
+    cr_assert_eq(judge_measured_time(&skips, &contest, 1, &verdict, &par).outcome, OUTCOME_FAILED);
+}

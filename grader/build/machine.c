@@ -274,6 +274,10 @@ void machine_close(Machine *machine) {
     scratch_close(&machine->scratch);
 }
 
+unsigned machine_toolkit(const Machine *machine) {
+    return string_number_after(machine->toolchain, "nvcc ");
+}
+
 const char *machine_device_name(const Machine *machine) {
     return machine->backend == BACKEND_GPU ? machine->gpu.name : "virtual GPU";
 }

@@ -43,6 +43,8 @@ void machine_close(Machine *machine);
 
 /* Of the grader and its kit: what decides a verdict, apart from the lab and the toolchain. */
 Digest machine_grader_version(const Layout *layout);
+/* CUDA's major version. */
+unsigned machine_toolkit(const Machine *machine);
 const char *machine_device_name(const Machine *machine);
 /* "measured" or "modelled". */
 const char *machine_time_source(const Machine *machine);

@@ -3,34 +3,12 @@
 #include "class/deadline.h"
 #include "class/gradebook.h"
 #include "cli/commands.h"
+#include "course/policy_text.h"
 #include "intake/download.h"
 #include "report/json_text.h"
 #include "score/grade.h"
 #include "score/rescore.h"
 #include "system/fields.h"
-
-/* The zip has one lab, so it gets a course file that speaks of no other. It names no student, and
- * Gradescope has the dates. */
-static void append_policy(Text *text, const Policy *policy, const LabPolicy *lab) {
-    const LateRule *late = &lab->late;
-    text_format(text, "format: 1\n");
-    if (policy->has_seed)
-        text_format(text, "seed: %llu\n", (unsigned long long)policy->seed);
-    text_format(text,
-                "late: {percent_per_day: %.17g, max_percent: %.17g, grace_minutes: %.17g, "
-                "zero_after_days: %.17g}\n",
-                late->percent_per_day, late->max_percent, late->grace_minutes,
-                MIN_OF(late->zero_after_days, 1e6));
-    text_format(text, "labs:\n  - id: %s\n    parts:\n", lab->lab->id);
-    for (size_t i = 0; i < lab->lab->parts.count; i++) {
-        const Part *part = &lab->parts[i];
-        text_format(text, "      %s: {points: %.17g", part->name, part->points);
-        if (part->timed)
-            text_format(text, ", timing: {points: %.17g, full_at: %.17g, none_at: %.17g}",
-                        part->timing.points, part->timing.full_at, part->timing.none_at);
-        text_format(text, "}\n");
-    }
-}
 
 int command_gradescope(const Invocation *invocation) {
     const Options *options = &invocation->options;
@@ -45,7 +23,8 @@ int command_gradescope(const Invocation *invocation) {
         (policy.backend != BACKEND_GPU ||
          error_set(&error, "Gradescope has no GPU, but the course file asks for measured times"));
     if (ok)
-        append_policy(&course_file, &policy, policy_for(&policy, invocation->lab->id));
+        policy_append_for_autograder(&course_file, &policy,
+                                     policy_for(&policy, invocation->lab->id));
     ok = ok && gradescope_write_zip(&invocation->layout, invocation->lab, &course_file,
                                     policy.toolkit, options->out, &error);
     if (ok)

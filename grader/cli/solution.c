@@ -14,6 +14,8 @@ static int check_permission(Target *target, Error *error) {
         SET_FIELD(error->message, "this course withholds its solutions; try `grader hint`");
         return STATUS_WRONG;
     }
+    if (!lab_needs_solution(target->lab, "show", error))
+        return STATUS_WRONG;
     if ((rule == SOLUTIONS_ON_REQUEST && target->invocation->options.anyway) ||
         workspace_recall(&target->workspace, "passed", id))
         return STATUS_FINE;

@@ -17,11 +17,6 @@ typedef struct {
     Table scores, teeth;
 } Verification;
 
-static bool has_solution(const Lab *lab) {
-    Error ignored;
-    return lab_needs_solution(lab, "", &ignored);
-}
-
 static json_t *file_job(const void *context, size_t index) {
     const Verification *verification = context;
     const Lab *lab = &verification->labs[index / 2];
@@ -94,7 +89,7 @@ static int audit_lab(Verification *verification, const Lab *lab) {
     Error error;
     bool ok = checks_load(&checks, machine, lab, &error) && audit_hints(&audit, lab, &error) &&
               audit_zeros(&audit, lab, &checks, &error) &&
-              (options->no_mutants || !has_solution(lab) ||
+              (options->no_mutants || lab_is_without_solution(lab) ||
                audit_mutants(&audit, machine, lab, &checks, options->jobs, &error));
     int status = report_audit(verification, lab, &audit);
     checks_free(&checks);
@@ -106,7 +101,7 @@ static int verify_lab(Verification *verification, const json_t *results, size_t 
     const Grading *grading = &verification->grading;
     const Lab *lab = &verification->labs[index];
     json_t *skeleton = grade_from_job(grading, lab, json_array_get(results, 2 * index));
-    json_t *solution = has_solution(lab)
+    json_t *solution = !lab_is_without_solution(lab)
                            ? grade_from_job(grading, lab, json_array_get(results, 2 * index + 1))
                            : NULL;
     add_rows(&verification->scores, skeleton, solution);

@@ -131,8 +131,12 @@ const char *lab_shown(const Lab *lab, const char *path) {
     return text_starts_with(path, lab->home.text) && path[length] == '/' ? path + length + 1 : path;
 }
 
+bool lab_is_without_solution(const Lab *lab) {
+    return lab->release && !path_exists(lab->solution.text);
+}
+
 bool lab_needs_solution(const Lab *lab, const char *purpose, Error *error) {
-    return !lab->release || path_exists(lab->solution.text) ||
+    return !lab_is_without_solution(lab) ||
            error_set(error, "this is the students' copy of %s, with no solution to %s", lab->id,
                      purpose);
 }

@@ -64,7 +64,9 @@ void lab_free(Lab *lab);
 long lab_number(const Lab *lab);
 /* A path, or a message that starts with one, without the lab's `home`. */
 const char *lab_shown(const Lab *lab, const char *path);
-/* False if it was released without one. `purpose` ends the message, as in "show". */
+/* Whether it is a students' copy, to which no solution has been added since. */
+bool lab_is_without_solution(const Lab *lab);
+/* False if so. `purpose` ends the message, as in "show". */
 bool lab_needs_solution(const Lab *lab, const char *purpose, Error *error);
 /* Whether timing and habits take no more points than the part has. */
 bool part_points_add_up(const Part *part, Error *error);

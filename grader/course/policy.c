@@ -169,16 +169,19 @@ static Extension read_extension(Reading *reading, const yaml_node_t *node) {
     return extension;
 }
 
+Backend policy_backend_for(const char *source) {
+    if (strcmp(source, "modelled") == 0 || strcmp(source, "modeled") == 0)
+        return BACKEND_VIRTUAL;
+    return strcmp(source, "measured") == 0 ? BACKEND_GPU : BACKEND_AUTO;
+}
+
 static void read_machine(YamlReader *reader, const yaml_node_t *root, Policy *policy) {
     const yaml_node_t *timing = reader_optional(reader, root, "timing");
     reader_expect_keys(reader, timing, KEYS("source", "percent", "full_at", "none_at"));
     const yaml_node_t *source = reader_optional(reader, timing, "source");
     const char *name = reader_string(reader, source);
-    if (strcmp(name, "measured") == 0)
-        policy->backend = BACKEND_GPU;
-    else if (strcmp(name, "modelled") == 0 || strcmp(name, "modeled") == 0)
-        policy->backend = BACKEND_VIRTUAL;
-    else if (source)
+    policy->backend = policy_backend_for(name);
+    if (source && policy->backend == BACKEND_AUTO)
         reader_fail(reader, source, "the source is `modelled` or `measured`, not `%s`", name);
     policy->toolkit = (unsigned)whole_at(reader, root, "toolkit");
     const yaml_node_t *seed = reader_optional(reader, root, "seed");

@@ -51,6 +51,8 @@ typedef struct {
  * succeeds. */
 bool policy_load(Policy *policy, const char *path, const Course *course, Error *error);
 void policy_free(Policy *policy);
+/* What a source of time needs; BACKEND_AUTO if there is no such source. */
+Backend policy_backend_for(const char *source);
 /* Null if the course has no such lab. */
 const LabPolicy *policy_for(const Policy *policy, const char *lab_id);
 

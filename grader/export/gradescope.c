@@ -38,8 +38,9 @@ bool gradescope_write_zip(const Layout *layout, const Lab *lab, const Text *cour
     Zip zip;
     zip_open(&zip);
     bool ok = add_tree(&zip, lab->folder.text, path_join(PROJECT "labs", lab->id).text, error) &&
-              add_tree(&zip, lab->solution.text,
-                       path_format(PROJECT "solutions/%s/solution.cu", lab->id).text, error);
+              (lab_is_without_solution(lab) ||
+               add_tree(&zip, lab->solution.text,
+                        path_format(PROJECT "solutions/%s/solution.cu", lab->id).text, error));
     zip_add(&zip, "course.yaml", course_file, false);
     for (size_t i = 0; ok && i < COUNT_OF(sources); i++)
         ok = add_tree(&zip, path_join(layout->root.text, sources[i]).text,

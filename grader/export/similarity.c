@@ -94,7 +94,7 @@ static bool add_course_files(Collection *collection, const Lab *lab, Error *erro
     source_free(&source);
     Path solutions = path_parent(lab->solution.text);
     Strings names = {0};
-    ok = ok && folder_list(solutions.text, &names, error);
+    ok = ok && (lab_is_without_solution(lab) || folder_list(solutions.text, &names, error));
     for (size_t i = 0; ok && i < names.count; i++) {
         if (!string_has_suffix(names.items[i], ".cu"))
             continue;

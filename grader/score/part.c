@@ -9,6 +9,7 @@
 #include "score/points.h"
 #include "score/record.h"
 #include "score/timing.h"
+#include "system/fields.h"
 #include "system/utf8.h"
 
 enum {
@@ -51,8 +52,8 @@ static Error why_no_verdict(const Part *part, const Error *reason, const Verdict
 
 static json_t *timing_entry(const Part *part, const TimingPair *pair) {
     json_t *entry = json_pack("{ss}", "source", pair->is_measured ? "measured" : "modelled");
-    if (pair->was_too_noisy)
-        json_object_set_new(entry, "note", json_string("the GPU's times were too noisy to score"));
+    field_set_text(entry, "note", pair->note.message);
+    field_set_text(entry, "caution", pair->caution.message);
     double points = 0;
     if (pair->own.outcome == OUTCOME_PASSED) {
         double ratio = pair->own.seconds / pair->par.seconds;

@@ -4,116 +4,45 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "build/program.h"
 #include "score/points.h"
+#include "score/stored_par.h"
 
 /* How many points may hang on the noise: in a measurement that can stop, and in one that counts. */
 static const double SETTLED_POINTS = 0.6, TOO_NOISY_POINTS = 3;
 
-/* The lab's solution, as the yardstick for one part. */
+/* A part and its par. */
 typedef struct {
-    const Machine *machine;
-    const Checks *checks;
-    const Lab *lab;
-    const LabPart *part;
+    const Grading *grading;
+    const Build *build;
+    Par par;
     const TimingCurve *curve;
-    uint64_t seed;
-    ProgramKind kind;
-    Source source;
-    Digest identity; /* of its executable */
-} Par;
+    Verdict *verdict;
+    bool is_stored; /* par is a number from a release, and there is no solution to run */
+} Race;
 
-/* Gives the registers that its kernels need, a null, and the executable. */
-static bool read_built(const Build *build, ProgramKind kind, Text *built, Error *error) {
-    if (kind != PROGRAM_GPU &&
-        !file_read(path_join(build->folder.text, BUILD_RESOURCES).text, SIZE_MAX, built, error))
-        return false;
-    text_append(built, "", 1);
-    return file_read(path_join(build->folder.text, program_file(kind)).text, SIZE_MAX, built,
-                     error);
+static double points_of(const Race *race, const TimingPair *pair) {
+    return points_for_time(race->curve, pair->own.seconds / pair->par.seconds);
 }
 
-static bool build_par(const void *context, Text *built, Error *error) {
-    const Par *par = context;
-    Build build;
-    build_run(&build, par->machine,
-              &(BuildRequest){.source = &par->source,
-                              .checks = par->checks,
-                              .nvcc_flags = strings_list(&par->lab->nvcc_flags),
-                              .for_virtual = par->kind != PROGRAM_GPU,
-                              .for_gpu = par->kind == PROGRAM_GPU});
-    /* The compiler's words are left out: they could quote the solution to a student. */
-    bool ok = build.status == BUILD_OK
-                  ? read_built(&build, par->kind, built, error)
-                  : error_set(error, "the solution of %s does not build; run `grader verify`",
-                              par->lab->id);
-    if (build.status == BUILD_FAULT)
-        *error = build.fault;
-    build_free(&build);
-    return ok;
+static Program own_program(const Race *race, ProgramKind kind) {
+    return (Program){
+        .machine = race->par.machine, .folder = race->build->folder.text, .kind = kind};
 }
 
-/* Puts par's executable in a folder of its own, for the caller to remove. */
-static bool install_par(const Par *par, Path *folder, Error *error) {
-    Text built = {0};
-    bool ok = cache_get(&par->machine->cache, &par->identity, build_par, par, &built, error);
-    size_t split = strlen(text_string(&built));
-    ok = ok && sandbox_make_folder(&par->machine->sandbox, folder, error) &&
-         file_put(path_join(folder->text, BUILD_RESOURCES).text, built.data, split, error) &&
-         file_put(path_join(folder->text, program_file(par->kind)).text, built.data + split + 1,
-                  built.length - split - 1, error);
-    text_free(&built);
-    return ok;
-}
-
-static bool model_par(const void *context, Text *result, Error *error) {
-    const Par *par = context;
-    Path folder;
-    if (!install_par(par, &folder, error))
-        return false;
-    Program program = {.machine = par->machine, .folder = folder.text};
-    JudgeProgram judged = program_for_judge(&program);
-    Timing timing = judge_modelled_time(par->part, &judged, par->seed, NULL);
-    folder_remove(folder.text);
-    if (timing.outcome != OUTCOME_PASSED)
-        return error_set(error, "the course's own `%s` cannot be timed: %s", par->part->name,
-                         *timing.reason.message ? timing.reason.message : "run `grader verify`");
-    text_append(result, (const char *)&timing, sizeof timing);
-    return true;
-}
-
-static void choose_kind(Par *par, ProgramKind kind) {
-    par->kind = kind;
-    par->identity = par->checks->identity;
-    digest_add_string(&par->identity, par->source.digest.hex);
-    digest_add_string(&par->identity, kind == PROGRAM_GPU ? par->machine->gpu_code : "virtual");
-}
-
-static double points_of(const Par *par, const TimingPair *pair) {
-    return points_for_time(par->curve, pair->own.seconds / pair->par.seconds);
-}
-
-static void model_both(Par *par, const Build *build, Verdict *verdict, TimingPair *pair) {
-    choose_kind(par, PROGRAM_OPTIMISED);
-    Program program = {.machine = par->machine, .folder = build->folder.text};
+static void model_both(const Race *race, TimingPair *pair) {
+    const Par *par = &race->par;
+    Program program = own_program(race, PROGRAM_OPTIMISED);
     JudgeProgram own = program_for_judge(&program);
     pair->is_measured = false;
-    pair->own = judge_modelled_time(par->part, &own, par->seed, verdict);
+    pair->own = judge_modelled_time(par->part, &own, MODEL_SEED, race->verdict);
     if (pair->own.outcome != OUTCOME_PASSED)
         return;
-    Digest key = par->identity;
-    digest_add_string(&key, par->part->name);
-    digest_add(&key, (const char *)&par->seed, sizeof par->seed);
-    Text kept = {0};
-    if (cache_get(&par->machine->cache, &key, model_par, par, &kept, &pair->own.reason))
-        memcpy(&pair->par, kept.data, MIN_OF(kept.length, sizeof pair->par));
-    else
+    if (!(race->is_stored ? stored_par_modelled : par_model)(par, &pair->par, &pair->own.reason))
         pair->own.outcome = OUTCOME_FAULT;
-    text_free(&kept);
-    if (pair->own.outcome != OUTCOME_PASSED || points_of(par, pair) == 0 ||
+    if (pair->own.outcome != OUTCOME_PASSED || points_of(race, pair) == 0 ||
         !judge_effort_drops(&pair->own, &pair->par))
         return;
-    Timing whole = judge_timed_outputs(par->part, &own, par->seed, verdict);
+    Timing whole = judge_timed_outputs(par->part, &own, race->grading->seed, race->verdict);
     if (whole.outcome != OUTCOME_PASSED)
         pair->own = whole;
 }
@@ -133,34 +62,40 @@ bool timing_is_too_noisy(const TimingCurve *curve, const TimingPair *pair) {
                TOO_NOISY_POINTS;
 }
 
-static void measure_both(Par *par, const Build *build, Verdict *verdict, TimingPair *pair) {
-    choose_kind(par, PROGRAM_GPU);
+static void measure_both(const Race *race, TimingPair *pair) {
+    const Par *par = &race->par;
     *pair = (TimingPair){.own.outcome = OUTCOME_FAULT, .is_measured = true};
+    Contest contest = {.is_settled = is_settled, .context = race->curve};
     Path folder;
-    if (!install_par(par, &folder, &pair->own.reason))
+    if (race->is_stored ? !stored_par_measured(par, &contest.par_seconds, &pair->own.reason)
+                        : !par_install(par, PROGRAM_GPU, &folder, &pair->own.reason))
         return;
-    Program theirs = {.machine = par->machine, .folder = build->folder.text, .kind = PROGRAM_GPU};
+    Program theirs = own_program(race, PROGRAM_GPU);
     int lock = gpu_lock(&par->machine->gpu, LOCK_EX, &theirs.gpu, &pair->own.reason);
     if (lock >= 0) {
         Program ours = theirs;
         ours.folder = folder.text;
         JudgeProgram own = program_for_judge(&theirs), yardstick = program_for_judge(&ours);
-        Contest contest = {&own, &yardstick, is_settled, par->curve};
-        pair->own = judge_measured_time(par->part, &contest, par->seed, verdict, &pair->par);
+        contest.own = &own;
+        contest.par = race->is_stored ? NULL : &yardstick;
+        pair->own = judge_measured_time(par->part, &contest, race->grading->seed, race->verdict,
+                                        &pair->par);
         close(lock);
     }
-    folder_remove(folder.text);
+    if (!race->is_stored)
+        folder_remove(folder.text);
 }
 
-static void measure_or_fall_back(Par *par, const Grading *grading, const Build *build,
-                                 Verdict *verdict, TimingPair *pair) {
-    measure_both(par, build, verdict, pair);
-    if (timing_is_too_noisy(par->curve, pair))
-        measure_both(par, build, verdict, pair);
-    pair->was_too_noisy = timing_is_too_noisy(par->curve, pair);
-    if (pair->was_too_noisy && grading->is_for_learner) {
-        model_both(par, build, verdict, pair);
-    } else if (pair->was_too_noisy) {
+static void measure_or_fall_back(const Race *race, TimingPair *pair) {
+    measure_both(race, pair);
+    if (timing_is_too_noisy(race->curve, pair))
+        measure_both(race, pair);
+    if (!timing_is_too_noisy(race->curve, pair))
+        return;
+    if (race->grading->is_for_learner) {
+        model_both(race, pair);
+        SET_FIELD(pair->note.message, "the GPU's times were too noisy to score");
+    } else {
         pair->own.outcome = OUTCOME_NEEDS_REVIEW;
         SET_FIELD(pair->own.reason.message,
                   "its time varies by %.0f%%, too much to score; is something else using the GPU?",
@@ -168,38 +103,58 @@ static void measure_or_fall_back(Par *par, const Grading *grading, const Build *
     }
 }
 
+/* A stored par may be of another card, host, toolkit or model. That will do for practice, but not
+ * for a grade. */
+static void race_stored_par(const Race *race, TimingPair *pair) {
+    const Machine *machine = race->par.machine;
+    const char *device = stored_par_device(&race->par);
+    if (device && strcmp(device, machine_device_name(machine)) == 0)
+        measure_or_fall_back(race, pair);
+    else
+        model_both(race, pair);
+    if (device && pair->is_measured)
+        SET_FIELD(pair->caution.message, "par was measured earlier, on your instructor's machine");
+    else if (device)
+        SET_FIELD(pair->caution.message, "the course measures time, on the %s", device);
+    else if (stored_par_is_current(&race->par, &pair->caution))
+        return;
+    if (race->grading->is_for_learner || pair->own.outcome != OUTCOME_PASSED)
+        return;
+    pair->own.outcome = OUTCOME_NEEDS_REVIEW;
+    SET_FIELD(pair->own.reason.message, "%s; grade with the course that has the solutions",
+              pair->caution.message);
+}
+
 /* A measurement does not say why, so the model is asked. */
-static void explain_lost_points(const Par *par, const Build *build, Verdict *verdict,
-                                const TimingPair *pair) {
+static void explain_lost_points(const Race *race, const TimingPair *pair) {
     Finding why = pair->own.why;
     if (pair->is_measured && why.count == 0) {
-        Program program = {.machine = par->machine, .folder = build->folder.text};
+        Program program = own_program(race, PROGRAM_OPTIMISED);
         JudgeProgram own = program_for_judge(&program);
-        Timing modelled = judge_modelled_time(par->part, &own, par->seed, NULL);
+        Timing modelled = judge_modelled_time(race->par.part, &own, MODEL_SEED, NULL);
         why = modelled.outcome == OUTCOME_PASSED ? modelled.why : why;
     }
     if (why.count > 0)
-        ARRAY_PUSH(verdict->findings, why);
+        ARRAY_PUSH(race->verdict->findings, why);
 }
 
 TimingPair timing_against_par(const Grading *grading, const Build *build, const Lab *lab,
                               size_t part_index, Verdict *verdict) {
     const Checks *checks = build->request.checks;
-    Par par = {.machine = build->machine,
-               .checks = checks,
-               .lab = lab,
-               .part = &checks->definition->parts[part_index],
-               .curve = &lab->parts.items[part_index].timing,
-               .seed = grading->seed};
-    TimingPair pair = {.own.outcome = OUTCOME_FAULT};
-    if (!source_load(&par.source, lab->solution.text, "solution.cu", &pair.own.reason))
-        return pair;
-    if (build->machine->backend == BACKEND_GPU)
-        measure_or_fall_back(&par, grading, build, verdict, &pair);
+    Race race = {.grading = grading,
+                 .build = build,
+                 .par = {build->machine, checks, lab, &checks->definition->parts[part_index]},
+                 .curve = &lab->parts.items[part_index].timing,
+                 .verdict = verdict,
+                 .is_stored = lab_is_without_solution(lab)};
+    TimingPair pair = {0};
+    if (race.is_stored)
+        race_stored_par(&race, &pair);
+    else if (build->machine->backend == BACKEND_GPU)
+        measure_or_fall_back(&race, &pair);
     else
-        model_both(&par, build, verdict, &pair);
-    if (pair.own.outcome == OUTCOME_PASSED && points_of(&par, &pair) < par.curve->points)
-        explain_lost_points(&par, build, verdict, &pair);
-    source_free(&par.source);
+        model_both(&race, &pair);
+    if (pair.own.outcome == OUTCOME_PASSED && points_of(&race, &pair) < race.curve->points)
+        explain_lost_points(&race, &pair);
     return pair;
 }

@@ -9,7 +9,8 @@ typedef struct {
     Timing own;
     Timing par; /* meaningful when `own` passed */
     bool is_measured;
-    bool was_too_noisy; /* to measure, twice over */
+    Error note;    /* why the time is modelled on a GPU; may be empty */
+    Error caution; /* why the instructor's score for it may differ; may be empty */
 } TimingPair;
 
 bool timing_is_too_noisy(const TimingCurve *curve, const TimingPair *pair);

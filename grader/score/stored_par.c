@@ -1,0 +1,137 @@
+#include "score/stored_par.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "score/record.h"
+#include "system/encoding.h"
+#include "system/fields.h"
+
+/* Of the text, so that it is the same on any processor, and with any line ends. */
+static void digest_sources(Digest *digest, const char *folder, const char *const *suffixes) {
+    Strings names = {0};
+    Error ignored;
+    folder_list(folder, &names, &ignored);
+    for (size_t i = 0; i < names.count; i++) {
+        Path path = path_join(folder, names.items[i]);
+        Text bytes = {0};
+        if (string_has_any_suffix(path.text, suffixes) &&
+            file_read(path.text, SIZE_MAX, &bytes, &ignored)) {
+            char *text = encoding_clean(text_string(&bytes), bytes.length);
+            digest_add_string(digest, text ? text : "");
+            free(text);
+        }
+        text_free(&bytes);
+    }
+    strings_free(&names);
+}
+
+static void digest_tree(Digest *digest, const char *folder) {
+    digest_sources(digest, folder, (const char *[]){".c", ".h", ".inc", NULL});
+    Strings names = {0};
+    Error ignored;
+    folder_list(folder, &names, &ignored);
+    for (size_t i = 0; i < names.count; i++)
+        if (path_is_folder(path_join(folder, names.items[i]).text))
+            digest_tree(digest, path_join(folder, names.items[i]).text);
+    strings_free(&names);
+}
+
+static Digest harness_digest(const Machine *machine) {
+    Digest digest = {0};
+    digest_tree(&digest, path_join(machine->layout.root.text, "harness").text);
+    return digest;
+}
+
+static Digest checks_digest(const Lab *lab) {
+    Digest digest = {0};
+    digest_sources(&digest, lab->folder.text, (const char *[]){"/check.c", ".h", NULL});
+    for (size_t i = 0; i < lab->nvcc_flags.count; i++)
+        digest_add_string(&digest, lab->nvcc_flags.items[i]);
+    return digest;
+}
+
+/* ---- Making it. */
+
+json_t *stored_par_start(const Machine *machine, const Lab *lab) {
+    return json_pack("{si ss ss si ss s{}}", "format", LAB_RELEASE_FORMAT, "grader",
+                     CUDA_LABS_VERSION, "harness", harness_digest(machine).hex, "toolkit",
+                     (int)machine_toolkit(machine), "checks", checks_digest(lab).hex, "par");
+}
+
+/* An effort that is not known is infinite, which JSON cannot say. */
+static json_t *effort_entry(const Effort *effort) {
+    return isfinite(effort->instructions)
+               ? json_pack("{sf sf}", "instructions", effort->instructions, "bytes", effort->bytes)
+               : json_null();
+}
+
+bool stored_par_add(json_t *release, const Par *par, double measured_seconds, Error *error) {
+    Timing timing;
+    if (!par_model(par, &timing, error))
+        return false;
+    json_t *entry = field_object(field_object(release, "par"), par->part->name);
+    json_object_set_new(entry, "modelled",
+                        json_pack("{sf so so}", "seconds", timing.seconds, "effort",
+                                  effort_entry(&timing.effort), "checked_effort",
+                                  effort_entry(&timing.checked_effort)));
+    if (measured_seconds > 0)
+        json_object_set_new(entry, "measured",
+                            json_pack("{sf ss}", "seconds", measured_seconds, "device",
+                                      machine_device_name(par->machine)));
+    return true;
+}
+
+/* ---- Using it. */
+
+static const json_t *entry_of(const Par *par, const char *source) {
+    return json_object_get(
+        json_object_get(json_object_get(par->lab->release, "par"), par->part->name), source);
+}
+
+static bool read_seconds(const Par *par, const char *source, double *seconds, Error *error) {
+    *seconds = record_number(entry_of(par, source), "seconds");
+    if (!field_equals(par->lab->release, "checks", checks_digest(par->lab).hex))
+        return error_set(error,
+                         "the checks of %s have changed since its release, so its par no longer "
+                         "holds; get a new copy of the course",
+                         par->lab->id);
+    return *seconds > 0 ||
+           error_set(error,
+                     "labs/%s/" LAB_RELEASE_FILE " has no par for it; get a new copy of the course",
+                     par->lab->id);
+}
+
+static Effort effort_at(const json_t *entry, const char *field) {
+    const json_t *effort = json_object_get(entry, field);
+    return json_is_object(effort)
+               ? (Effort){record_number(effort, "instructions"), record_number(effort, "bytes")}
+               : (Effort){INFINITY, INFINITY};
+}
+
+bool stored_par_modelled(const Par *par, Timing *timing, Error *error) {
+    const json_t *entry = entry_of(par, "modelled");
+    *timing = (Timing){.outcome = OUTCOME_PASSED,
+                       .effort = effort_at(entry, "effort"),
+                       .checked_effort = effort_at(entry, "checked_effort")};
+    return read_seconds(par, "modelled", &timing->seconds, error);
+}
+
+const char *stored_par_device(const Par *par) {
+    return json_string_value(json_object_get(entry_of(par, "measured"), "device"));
+}
+
+bool stored_par_measured(const Par *par, double *seconds, Error *error) {
+    return read_seconds(par, "measured", seconds, error);
+}
+
+bool stored_par_is_current(const Par *par, Error *why) {
+    const json_t *release = par->lab->release;
+    unsigned toolkit = machine_toolkit(par->machine);
+    if (record_number(release, "toolkit") != toolkit)
+        return error_set(why, "par was made with CUDA %g, and this is CUDA %u",
+                         record_number(release, "toolkit"), toolkit);
+    return field_equals(release, "harness", harness_digest(par->machine).hex) ||
+           error_set(why, "par was made by another version of the grader");
+}

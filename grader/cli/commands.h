@@ -37,6 +37,7 @@ int command_autograde(const Invocation *invocation);
 int command_work(const Invocation *invocation);
 int command_verify(const Invocation *invocation);
 int command_new_lab(const Invocation *invocation);
+int command_release(const Invocation *invocation);
 int command_run(const Invocation *invocation);
 int command_init(const Invocation *invocation);
 int command_status(const Invocation *invocation);

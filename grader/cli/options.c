@@ -33,7 +33,7 @@ static const Spelling spellings[] = {
     {"--lab", OPTION_LAB, VALUE_TEXT, AT(lab)},
     {"--json", OPTION_JSON, VALUE_NONE, AT(json)},
     {"--backend", OPTION_BACKEND, VALUE_BACKEND, AT(backend)},
-    {"--no-sandbox", OPTION_BACKEND, VALUE_NONE, AT(no_sandbox)},
+    {"--no-sandbox", OPTION_BACKEND | OPTION_TIMING, VALUE_NONE, AT(no_sandbox)},
     {"--seed", OPTION_SEED, VALUE_SEED, AT(seed)},
     {"--out", OPTION_OUT, VALUE_TEXT, AT(out)},
     {"--course", OPTION_COURSE, VALUE_TEXT, AT(files.course_file)},

@@ -27,8 +27,8 @@ typedef enum {
     OPTION_SIDE = 1 << 18, /* --wrong and --right */
     OPTION_CASE = 1 << 19,
     OPTION_CASES = 1 << 20,
-    OPTION_RIGOUR = 1 << 21, /* --strict and --no-mutants */
-    OPTION_TIMING = 1 << 22,
+    OPTION_RIGOUR = 1 << 21,   /* --strict and --no-mutants */
+    OPTION_TIMING = 1 << 22,   /* which decides the back end; and --no-sandbox */
     OPTION_OPERANDS = 1 << 23, /* any number of them */
 } Option;
 

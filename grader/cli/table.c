@@ -135,6 +135,16 @@ static const Command teaching[] = {
      "  --no-mutants   leave out the mutants, which take most of the time\n" HELP_JOBS HELP_BACKEND,
      command_verify, OPTION_RIGOUR | OPTION_JOBS | OPTION_BACKEND, OPERAND_OPTIONAL, COURSE_ADOPTED,
      "grader verify\ngrader verify 02 --strict\ngrader verify --backend gpu --no-mutants\n"},
+    {"release", "[LAB...] --out PATH", "make the students' copy of a course",
+     "  --out PATH     a new folder, or a .zip\n"
+     "  --course FILE  the course file (default: course.yaml beside labs, if any)\n"
+     "  --timing T     modelled or measured (default: the course's, or modelled)\n"
+     "  --anyway       even if a handout or a comment holds part of a solution\n" HELP_JOBS
+         HELP_NO_SANDBOX,
+     command_release,
+     OPTION_OPERANDS | OPTION_OUT | OPTION_COURSE | OPTION_TIMING | OPTION_ANYWAY | OPTION_JOBS,
+     OPERAND_OPTIONAL, COURSE_ADOPTED,
+     "grader release --out students\ngrader release 01 02 --course autumn.yaml --out week-2.zip\n"},
     {"demo", "", "grade a small sample class",
      "  --out DIR      where the results go (default: demo-results)\n" HELP_BACKEND, command_demo,
      OPTION_OUT | OPTION_BACKEND, OPERAND_NONE, COURSE_STOCK, "grader demo\n"},

@@ -6,6 +6,7 @@
 #include "class/slurm.h"
 #include "class/work.h"
 #include "cli/results.h"
+#include "course/whereabouts.h"
 #include "intake/download.h"
 #include "score/record.h"
 #include "system/fields.h"
@@ -123,7 +124,8 @@ static int grade(const Invocation *invocation, const Attempts *attempts) {
         agrees_with_policy(invocation, &results.class.policy, &error);
     if (ready && !(download = read_download(invocation, &results.class, attempts, &error)))
         status = STATUS_NO_VERDICT;
-    if (download && add_download(invocation, &results.class, download, &error))
+    if (download && add_download(invocation, &results.class, download, &error) &&
+        whereabouts_tie(&invocation->layout, TIE_RESULTS, invocation->options.out, &error))
         status = run_and_publish(&results, invocation, json_object_get(download, "labs"));
     else
         command_fail(status, &error);

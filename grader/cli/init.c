@@ -64,7 +64,7 @@ int command_init(const Invocation *invocation) {
     Error error;
     bool ok = choose_folder(invocation, &folder, &error) &&
               workspace_create(&workspace, folder.text, &invocation->course, &error) &&
-              whereabouts_tie_workspace(&invocation->layout, folder.text, &error) &&
+              whereabouts_tie(&invocation->layout, TIE_WORKSPACE, folder.text, &error) &&
               furnish_workspace(&workspace, &invocation->layout, &furnished, &error);
     if (ok)
         report(&invocation->layout, &workspace, &furnished);

@@ -21,7 +21,9 @@ static bool check_operand(const Command *command, const Options *options, Error 
 static int open_course(const Command *command, Invocation *invocation) {
     Layout *layout = &invocation->layout;
     bool adopts = command->course == COURSE_ADOPTED;
-    const char *operand = command->course == COURSE_AROUND ? NULL : invocation->options.operand;
+    const char *operand = command->course == COURSE_AROUND   ? NULL
+                          : command->course == COURSE_OF_OUT ? invocation->options.out
+                                                             : invocation->options.operand;
     Error error;
     if (command->course != COURSE_STOCK && !whereabouts_find(layout, adopts, operand, &error))
         return command_fail(STATUS_BAD_USAGE, &error);

@@ -14,11 +14,28 @@ enum {
     MOST_ROWS = 400
 };
 
+static void warn_of_other_labs(const Class *class, const Invocation *invocation) {
+    const char *id;
+    const json_t *settings;
+    json_object_foreach(json_object_get(class->store.ledger, "labs"), id, settings) {
+        Error warning;
+        if (course_find(&invocation->course, id, &warning))
+            continue;
+        SET_FIELD(warning.message,
+                  "the course in %s has no lab %s, so its results are left out; they are still "
+                  "stored, and `grader rescore` with their course brings them back",
+                  invocation->layout.course.text, id);
+        command_warn(&warning);
+    }
+}
+
 bool results_open(Results *results, const Invocation *invocation, const char *folder,
                   StoreMode mode, Error *error) {
     *results = (Results){0};
-    return class_open(&results->class, folder, mode, &invocation->course, error) &&
-           (mode == STORE_CREATE || results_score(results, error));
+    if (!class_open(&results->class, folder, mode, &invocation->course, error))
+        return false;
+    warn_of_other_labs(&results->class, invocation);
+    return mode == STORE_CREATE || results_score(results, error);
 }
 
 bool results_score(Results *results, Error *error) {

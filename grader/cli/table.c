@@ -90,13 +90,13 @@ static const Command teaching[] = {
      command_grade,
      OPTION_OUT | OPTION_LAB | OPTION_COURSE | OPTION_SHEETS | OPTION_JOBS | OPTION_BACKEND |
          OPTION_SEED | OPTION_DISPATCH,
-     OPERAND_REQUIRED, COURSE_AROUND,
+     OPERAND_REQUIRED, COURSE_OF_OUT,
      "grader grade submissions.zip --out results\ngrader grade submissions.zip --out results "
      "--roster class.csv\n"},
     {"review", "DIR", "list what in a class's results needs a person",
      "  --lab ID       only this lab\n"
      "  --json         print the list as JSON\n",
-     command_review, OPTION_LAB | OPTION_JSON, OPERAND_REQUIRED, COURSE_AROUND,
+     command_review, OPTION_LAB | OPTION_JSON, OPERAND_REQUIRED, COURSE_OF_FILE,
      "grader review results\n"},
     {"override", "DIR --student ID", "record a person's decision on one result",
      HELP_STUDENT "  --points N     the part's points; with no --part, the lab's final score\n"
@@ -106,21 +106,21 @@ static const Command teaching[] = {
                   "  --reason TEXT  why; the student sees it\n"
                   "  --author NAME  who decided (default: your login name)\n",
      command_override, OPTION_STUDENT | OPTION_LAB | OPTION_DECISION, OPERAND_REQUIRED,
-     COURSE_AROUND, "grader override results --student 1002 --points 90 --reason 'on appeal'\n"},
+     COURSE_OF_FILE, "grader override results --student 1002 --points 90 --reason 'on appeal'\n"},
     {"rescore", "DIR", "apply a changed course file or roster, running nothing",
      HELP_SETTINGS "  --lab ID       the lab that the times or groups are for\n", command_rescore,
-     OPTION_COURSE | OPTION_SHEETS | OPTION_LAB, OPERAND_REQUIRED, COURSE_AROUND,
+     OPTION_COURSE | OPTION_SHEETS | OPTION_LAB, OPERAND_REQUIRED, COURSE_OF_FILE,
      "grader rescore results --course course.yaml\n"},
     {"replay", "DIR --student ID", "grade a stored file again, for an appeal",
      HELP_STUDENT HELP_BACKEND, command_replay, OPTION_STUDENT | OPTION_LAB | OPTION_BACKEND,
-     OPERAND_REQUIRED, COURSE_AROUND, "grader replay results --student 1002 --lab 02\n"},
+     OPERAND_REQUIRED, COURSE_OF_FILE, "grader replay results --student 1002 --lab 02\n"},
     {"export", "DIR --to FORM", "make a gradebook import, feedback, or input for JPlag",
      "  --to FORM      canvas, moodle, feedback or similarity\n"
      "  --out PATH     the CSV, the zip or the folder to make\n"
      "  --sheet CSV    for canvas and moodle: the sheet that you downloaded\n"
      "  --column TITLE for canvas: the assignment, if its title does not name the lab\n"
      "  --lab ID       only this lab\n",
-     command_export, OPTION_EXPORT | OPTION_OUT | OPTION_LAB, OPERAND_REQUIRED, COURSE_AROUND,
+     command_export, OPTION_EXPORT | OPTION_OUT | OPTION_LAB, OPERAND_REQUIRED, COURSE_OF_FILE,
      "grader export results --to feedback --out feedback.zip\n"},
     {"gradescope", "--lab ID --out ZIP", "make a Gradescope autograder",
      "  --course FILE  the course file, for its points, curves, seed and late rule\n",
@@ -149,7 +149,7 @@ static const Command teaching[] = {
      "  --out DIR      where the results go (default: demo-results)\n" HELP_BACKEND, command_demo,
      OPTION_OUT | OPTION_BACKEND, OPERAND_NONE, COURSE_STOCK, "grader demo\n"},
     {"autograde", "DIR", "(what a Gradescope autograder runs)", "", command_autograde,
-     OPTION_BACKEND, OPERAND_REQUIRED, COURSE_AROUND, "grader autograde /autograder\n"},
+     OPTION_BACKEND, OPERAND_REQUIRED, COURSE_STOCK, "grader autograde /autograder\n"},
     {"work", "PLAN", "(what a Slurm task runs)", "", command_work, OPTION_JOBS, OPERAND_REQUIRED,
      COURSE_AROUND, "grader work plan.json\n"},
 };

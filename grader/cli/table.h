@@ -10,6 +10,7 @@ typedef enum {
     COURSE_AROUND,  /* the one around the current folder, or else the stock one */
     COURSE_OF_FILE, /* the same, but it looks around its operand too */
     COURSE_ADOPTED, /* as that, and it adopts the one around the current folder */
+    COURSE_OF_OUT,  /* it looks around --out, and never around the students' files */
     COURSE_STOCK,
 } CourseUse;
 

@@ -6,14 +6,14 @@
 #include <unistd.h>
 
 #include "course/manifest.h"
-#include "study/workspace.h"
 #include "system/fields.h"
-
-#define TIE_FILE WORKSPACE_STATE "/course.json"
 
 enum {
     POINTER_FORMAT = 1
 };
+
+static const char *const tie_files[] = {[TIE_WORKSPACE] = LAYOUT_WORKSPACE_STATE "/course.json",
+                                        [TIE_RESULTS] = LAYOUT_STORE "/course.json"};
 
 /* ---- Adoptions and ties are files that point to a course. */
 
@@ -57,9 +57,9 @@ bool whereabouts_adopt(const Layout *layout, Error *error) {
                      cause.message, course);
 }
 
-bool whereabouts_tie_workspace(const Layout *layout, const char *workspace, Error *error) {
+bool whereabouts_tie(const Layout *layout, Tie tie, const char *folder, Error *error) {
     return !manifest_is_in(layout->course.text) ||
-           save_pointer(path_join(workspace, TIE_FILE).text, layout->course.text, error);
+           save_pointer(path_join(folder, tie_files[tie]).text, layout->course.text, error);
 }
 
 /* ---- Searching. */
@@ -78,18 +78,21 @@ static bool can_adopt(const char *course, const char *start) {
             status.st_uid == geteuid());
 }
 
-static Found follow_tie(const char *workspace, Path *course, Error *error) {
+static Found follow_tie(const char *folder, Tie tie, Path *course, Error *error) {
+    Path file = path_join(folder, tie_files[tie]);
+    if (!path_exists(file.text))
+        return FOUND_NOTHING;
     Error cause;
-    if (load_pointer(path_join(workspace, TIE_FILE).text, course, &cause)) {
+    if (load_pointer(file.text, course, &cause)) {
         if (manifest_is_in(course->text) && is_adopted(course->text))
             return FOUND_COURSE;
-        SET_FIELD(cause.message, "this workspace is for the course in %s, which %s", course->text,
+        SET_FIELD(cause.message, "%s is for the course in %s, which %s", folder, course->text,
                   manifest_is_in(course->text) ? "you have not used yet" : "is not there");
     }
     SET_FIELD(error->message,
-              "%s; go to the course's folder and run `grader init %s`, or name that folder "
+              "%s; go to the course's folder and run %s there, or name that folder "
               "in " LAYOUT_COURSE_VARIABLE,
-              cause.message, workspace);
+              cause.message, tie == TIE_WORKSPACE ? "`grader init WORKSPACE`" : "this command");
     return FOUND_TROUBLE;
 }
 
@@ -108,8 +111,8 @@ static Found search_from(const char *start, bool adopts, Path *course, Error *er
                       folder.text);
             return FOUND_TROUBLE;
         }
-        if (found == FOUND_NOTHING && path_exists(path_join(folder.text, TIE_FILE).text))
-            found = follow_tie(folder.text, course, error);
+        for (Tie tie = 0; found == FOUND_NOTHING && tie < COUNT_OF(tie_files); tie++)
+            found = follow_tie(folder.text, tie, course, error);
         if (found == FOUND_COURSE || strlen(folder.text) <= 1)
             return found;
     }

@@ -8,8 +8,9 @@
 #include "course/course.h"
 #include "intake/source.h"
 #include "system/digest.h"
+#include "system/layout.h"
 
-#define WORKSPACE_STATE ".grader"
+#define WORKSPACE_STATE LAYOUT_WORKSPACE_STATE
 #define WORKSPACE_PROGRESS WORKSPACE_STATE "/progress.json"
 #define WORKSPACE_ANSWERS "answers.md"
 

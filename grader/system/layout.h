@@ -10,7 +10,10 @@
 /* In `libraries`: what a tarball brings along, in place of the system's. */
 #define LAYOUT_BUNDLED "bundled"
 /* What tells a results folder from any other. */
-#define LAYOUT_LEDGER "store/ledger.json"
+#define LAYOUT_LEDGER LAYOUT_STORE "/ledger.json"
+#define LAYOUT_STORE "store"
+/* What marks a workspace. */
+#define LAYOUT_WORKSPACE_STATE ".grader"
 
 typedef struct {
     Path build;     /* holds bin/grader: a build folder, or an installation's prefix */

@@ -89,9 +89,15 @@ Test(own_course, mixes_with_stock_labs_in_every_command) {
     temp_file("class/ann/lab2.cu", "extern \"C\" cudaError_t saxpy(float, const float *, float *, "
                                    "size_t) { return cudaSuccess; }\n");
     output_in("course", "grader grade ../class --out ../results", 0);
+    assert_contains(output_in(".", "grader rescore results", 0), "Results: 2.");
+    assert_contains(output_in(".", "grader grade class --out results", 0), "Results: 2.");
     const char *grades = read_text(temp_path("results/grades.csv"));
     assert_contains(grades, "02-launch-config,graded,0,100");
     assert_contains(grades, LAB_ID ",graded,100,100");
+    const char *with_stock =
+        alloc_format("CUDA_LABS_COURSE='%s' grader review results", repo_path(""));
+    assert_contains(run_in(".", with_stock).err,
+                    "has no lab " LAB_ID ", so its results are left out");
 
     output_in(
         "course",

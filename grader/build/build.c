@@ -13,7 +13,6 @@
 #define PROTOTYPES "lab_prototypes.h"
 #define STUBS_OBJECT "stubs.o"
 #define GPU_OBJECT "gpu.o"
-#define SAFE_IN_A_SHELL "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
 /* Host code's calls that the virtual GPU looks at: on memory, the heap and the clocks. */
 #define WRAPPED_CALLS                                                                              \
@@ -95,7 +94,7 @@ static Strings compile_command(const Build *build) {
     /* So that __FILE__, in an assertion's message, is not a path inside the sandbox. */
     strings_take(&argv, alloc_format("-fmacro-prefix-map=%s/=", path_parent(SOURCE_PATH).text));
     const char *name = path_name(build->request.source->files.items[0].name);
-    if (!name[strspn(name, SAFE_IN_A_SHELL)]) {
+    if (sandbox_path_is_plain(name)) {
         STRINGS_ADD(&argv, "-Xcompiler");
         strings_take(&argv, alloc_format("-fmacro-prefix-map=%s=%s", SOURCE_PATH, name));
     }

@@ -26,28 +26,6 @@ Backend backend_named(const char *name) {
     return backend;
 }
 
-static Path fetched_nvcc(void) {
-    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
-    Path base = data && data[0] == '/' ? path_format("%s", data)
-                                       : path_format("%s/.local/share", home ? home : "");
-    return path_join(base.text, "cuda-labs-toolkits/current/bin/nvcc");
-}
-
-bool machine_find_nvcc(Path *nvcc, Error *error) {
-    const char *chosen = getenv("CUDACXX");
-    if (chosen && *chosen)
-        return path_find_program(chosen, nvcc) ||
-               error_set(error,
-                         "there is no nvcc at %s; set CUDACXX to the nvcc of a CUDA "
-                         "Toolkit 12 or 13, or unset it",
-                         chosen);
-    return path_find_program(fetched_nvcc().text, nvcc) || path_find_program("nvcc", nvcc) ||
-           path_find_program("/usr/local/cuda/bin/nvcc", nvcc) ||
-           error_set(error,
-                     "nvcc was not found; run `" TOOLCHAIN_FETCHER "` to fetch it (no GPU or "
-                     "root is needed), or put that of CUDA Toolkit 12 or 13 on PATH");
-}
-
 static void show_gpu(Sandbox *sandbox, const Gpu *gpu) {
     Path driver = sandbox_show_in_place(sandbox, gpu->driver_folder.text, "/driver");
     strings_take(&sandbox->gpu_environment, alloc_format("LD_LIBRARY_PATH=%s", driver.text));
@@ -238,7 +216,7 @@ static bool open_sandbox(Machine *machine, const char *const *private_folders, E
     for (; private_folders && *private_folders; private_folders++)
         sandbox_hide(sandbox, *private_folders);
     Path nvcc;
-    if (!machine_find_nvcc(&nvcc, error) || !toolchain_show(sandbox, nvcc.text, error))
+    if (!toolchain_find_nvcc(&nvcc, error) || !toolchain_show(sandbox, nvcc.text, error))
         return false;
     hide_installations(sandbox);
     return add_to_kit(machine, ENTRY_NAME, error);

@@ -32,9 +32,6 @@ typedef struct {
     Digest identity;     /* of the toolchain, the kit and the grader; every cache key starts here */
 } Machine;
 
-/* CUDACXX; else the one that was fetched, the one on PATH, or the one in /usr/local/cuda. */
-bool machine_find_nvcc(Path *nvcc, Error *error);
-
 /* `private_folders`, a null-ended list or null, stay out of every sandbox, as the course does.
  * Close the machine whether or not this succeeds. */
 bool machine_open(Machine *machine, const Layout *layout, Backend wanted,

@@ -9,6 +9,30 @@
 #define SYSTEM_COMPILER "/usr/bin/g++"
 #define PREFIX_VARIABLE "CUDA_LABS_GCC"
 
+/* ---- nvcc. */
+
+static Path fetched_nvcc(void) {
+    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
+    Path base = data && data[0] == '/' ? path_format("%s", data)
+                                       : path_format("%s/.local/share", home ? home : "");
+    return path_join(base.text, "cuda-labs-toolkits/current/bin/nvcc");
+}
+
+bool toolchain_find_nvcc(Path *nvcc, Error *error) {
+    const char *chosen = getenv("CUDACXX");
+    if (chosen && *chosen)
+        return path_find_program(chosen, nvcc) ||
+               error_set(error,
+                         "there is no nvcc at %s; set CUDACXX to the nvcc of a CUDA "
+                         "Toolkit 12 or 13, or unset it",
+                         chosen);
+    return path_find_program(fetched_nvcc().text, nvcc) || path_find_program("nvcc", nvcc) ||
+           path_find_program("/usr/local/cuda/bin/nvcc", nvcc) ||
+           error_set(error,
+                     "nvcc was not found; run `" TOOLCHAIN_FETCHER "` to fetch it (no GPU or "
+                     "root is needed), or put that of CUDA Toolkit 12 or 13 on PATH");
+}
+
 /* ---- The host compiler. */
 
 const char *toolchain_host_compiler(void) {

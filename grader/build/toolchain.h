@@ -1,5 +1,5 @@
-/* Puts nvcc and the host compiler into the sandbox, and proves that they work together, so that a
- * failed build is the source's fault and never theirs. */
+/* Finds nvcc and the host compiler, puts them in the sandbox, and proves that they work together,
+ * so that a failed build is the source's fault and never theirs. */
 #ifndef BUILD_TOOLCHAIN_H
 #define BUILD_TOOLCHAIN_H
 
@@ -9,6 +9,8 @@
 #define TOOLCHAIN_FETCHER "cuda-labs-toolkit"
 #define TOOLCHAIN_HOST_VARIABLE "CUDAHOSTCXX"
 
+/* CUDACXX; else the one that was fetched, the one on PATH, or the one in /usr/local/cuda. */
+bool toolchain_find_nvcc(Path *nvcc, Error *error);
 /* The g++ that the user named; else the system's; else one for PATH to find. */
 const char *toolchain_host_compiler(void);
 /* Inside, they are then nvcc, g++, gcc and cc. */

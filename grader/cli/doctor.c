@@ -33,7 +33,7 @@ static bool look_for(const char *subject, const char *program, const char *packa
 static bool look_for_tools(const Layout *layout) {
     Path nvcc;
     Error error;
-    bool ok = machine_find_nvcc(&nvcc, &error);
+    bool ok = toolchain_find_nvcc(&nvcc, &error);
     say("nvcc", ok ? "found" : "missing", ok ? nvcc.text : error.message);
     ok &= look_for("host compiler", toolchain_host_compiler(), "g++");
     ok &= look_for("binutils", "addr2line", "binutils");

@@ -101,7 +101,7 @@ static size_t task_allowance(void) {
 }
 
 void arguments_add_entry(Strings *arguments, const SandboxCommand *command, size_t other_tasks) {
-    SandboxLimits limits = command->limits ? *command->limits : sandbox_limits(command->role);
+    SandboxLimits limits = sandbox_command_limits(command);
     STRINGS_ADD(arguments, SANDBOX_KIT "/" ENTRY_NAME);
     add_number(arguments, limits.cpu_seconds);
     add_number(arguments, limits.wall_seconds);
@@ -112,7 +112,7 @@ void arguments_add_entry(Strings *arguments, const SandboxCommand *command, size
 }
 
 Strings arguments_for_bwrap(const Sandbox *sandbox, const SandboxCommand *command) {
-    SandboxLimits limits = command->limits ? *command->limits : sandbox_limits(command->role);
+    SandboxLimits limits = sandbox_command_limits(command);
     Strings arguments = {0};
     STRINGS_ADD(&arguments, "bwrap", "--unshare-all", "--die-with-parent", "--new-session",
                 "--cap-drop", "ALL", "--clearenv", "--seccomp");

@@ -140,7 +140,7 @@ void direct_become_supervisor(const Sandbox *sandbox, const SandboxCommand *comm
         !mkdtemp(tmp.text))
         return;
     pid_t supervisor = getpid(), pid = fork();
-    SandboxLimits limits = command->limits ? *command->limits : sandbox_limits(command->role);
+    SandboxLimits limits = sandbox_command_limits(command);
     if (pid > 0)
         supervise(pid, tmp.text, &limits, &news);
     sigprocmask(SIG_SETMASK, &before, NULL);

@@ -101,6 +101,10 @@ SandboxLimits sandbox_limits(SandboxRole role) {
                            .tasks = 256};
 }
 
+SandboxLimits sandbox_command_limits(const SandboxCommand *command) {
+    return command->limits ? *command->limits : sandbox_limits(command->role);
+}
+
 bool sandbox_open(Sandbox *sandbox, const char *scratch, Error *error) {
     /* A compiler that met such a limit would be taken for one that the source had blown up. */
     struct rlimit file_size;

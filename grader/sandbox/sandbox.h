@@ -86,6 +86,7 @@ bool sandbox_shows(const Sandbox *sandbox, const char *path);
 /* A new folder in the scratch space that a command can use. */
 bool sandbox_make_folder(const Sandbox *sandbox, Path *folder, Error *error);
 SandboxLimits sandbox_limits(SandboxRole role);
+SandboxLimits sandbox_command_limits(const SandboxCommand *command);
 /* Whether only that limit can make an allocation fail here, and no smaller one of the machine's. */
 bool sandbox_grants_memory(const SandboxLimits *limits);
 /* Whether nvcc can be given a path: it passes them through a shell, and splits them at commas. */

@@ -25,7 +25,7 @@ Task task_start(const Sandbox *sandbox, const SandboxCommand *command) {
         close(task.capture);
     else
         task.folder = alloc_string(command->folder);
-    SandboxLimits limits = command->limits ? *command->limits : sandbox_limits(command->role);
+    SandboxLimits limits = sandbox_command_limits(command);
     task.had_full_memory = sandbox_grants_memory(&limits);
     return task;
 }

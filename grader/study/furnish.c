@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "build/machine.h"
+#include "build/toolchain.h"
 #include "course/handouts.h"
 #include "course/manifest.h"
 #include "study/answers.h"
@@ -83,7 +83,7 @@ static bool give_editor_flags(Furnishing *furnishing) {
     text_format(&flags, "%s", text_string(&template));
     Path nvcc;
     Error ignored;
-    if (machine_find_nvcc(&nvcc, &ignored))
+    if (toolchain_find_nvcc(&nvcc, &ignored))
         text_format(&flags, "-isystem%s/include\n",
                     path_parent(path_parent(path_resolve(nvcc.text).text).text).text);
     ok = ok && give(furnishing, "compile_flags.txt", &flags);

@@ -2,7 +2,7 @@
  */
 #include <stdlib.h>
 
-#include "build/machine.h"
+#include "build/toolchain.h"
 #include "fixture.h"
 
 TestSuite(toolchain, .init = use_tiny_course);
@@ -39,10 +39,10 @@ Test(toolchain, that_was_fetched_comes_after_cudacxx_and_before_path) {
     setenv("XDG_DATA_HOME", temp_path("data"), 1);
     setenv("PATH", path_parent(pretend_nvcc("other/bin/nvcc", "11.8.89")).text, 1);
     unsetenv("CUDACXX");
-    cr_assert(machine_find_nvcc(&found, &error));
+    cr_assert(toolchain_find_nvcc(&found, &error));
     cr_assert_str_eq(found.text, fetched);
     setenv("CUDACXX", "nvcc", 1);
-    cr_assert(machine_find_nvcc(&found, &error));
+    cr_assert(toolchain_find_nvcc(&found, &error));
     cr_assert_str_eq(found.text, temp_path("other/bin/nvcc"));
 }
 

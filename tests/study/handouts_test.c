@@ -3,6 +3,7 @@
  * CUDA_LABS_UPDATE_HANDOUTS=1, what is made again is written back instead of compared. */
 #include <stdlib.h>
 
+#include "build/toolchain.h"
 #include "course/course.h"
 #include "learner.h"
 
@@ -138,7 +139,7 @@ Test(handouts, give_build_commands_that_work) {
     need_program(LIST("make"));
     Path nvcc;
     Error error;
-    cr_assert(machine_find_nvcc(&nvcc, &error), "%s", error.message);
+    cr_assert(toolchain_find_nvcc(&nvcc, &error), "%s", error.message);
     setenv("PATH", alloc_format("%s:%s", path_parent(nvcc.text).text, getenv("PATH")), 1);
     Strings scripts = pieces_of(read_text(path_of("00-toolchain")), "```sh\n", "```");
     for (size_t i = 0; i < scripts.count; i++)

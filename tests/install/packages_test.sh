@@ -9,7 +9,7 @@ source "$(dirname -- "$(realpath -- "$0")")/common.sh"
 source "$checkout/scripts/needs.sh"
 
 CUDACXX=$(realpath -- "$(find_nvcc)")
-export CUDACXX XDG_CACHE_HOME="$work/my labs/cache"
+export CUDACXX XDG_CACHE_HOME="$work/my labs/cache" XDG_STATE_HOME="$work/my labs/state"
 unset CUDA_LABS_COURSE
 as_user "$CUDACXX" --version >/dev/null || { echo "only root can run this toolkit" && exit 77; }
 mkdir -m 777 "my labs"
@@ -35,6 +35,8 @@ use "our tools"
 expect 0 grader demo
 check_demo_grades demo-results
 expect 0 grader init workspace
+expect 0 grader new-lab 20-own --out course
+expect 0 as_user test -w workspace/01-memory-transfer.cu -a -w course/labs/20-own/check.c
 expect 0 grader explain shared-race
 expect 0 grader gradescope --lab 2 --out autograder.zip
 expect 0 cmake -E tar tf autograder.zip

@@ -84,7 +84,7 @@ static bool fill_kit(Machine *machine, unsigned toolkit_major, Error *error) {
         if (!path_is_folder(libraries->text))
             return error_set(error,
                              "this grader was built for CUDA %d alone, but found %s; build it "
-                             "again, as ./run does, or run `" TOOLCHAIN_FETCHER " %d`",
+                             "again, as ./run does, or give %d to " TOOLCHAIN_FETCHER,
                              CUDA_LABS_BUILT_FOR, machine->toolchain, CUDA_LABS_BUILT_FOR);
     }
     digest_add_file(&machine->identity, "/proc/self/exe");
@@ -160,11 +160,12 @@ static bool read_toolchain(Machine *machine, unsigned *major, Error *error) {
     *major = string_number_after(machine->toolchain, "nvcc ");
     text_free(&nvcc);
     text_free(&host);
-    return ok && (*major == 12 || *major == 13 ||
-                  error_set(error,
-                            "found %s, but the grader needs CUDA Toolkit 12 or 13; run "
-                            "`" TOOLCHAIN_FETCHER "` to fetch one, or set CUDACXX",
-                            machine->toolchain));
+    return ok &&
+           (*major == 12 || *major == 13 ||
+            error_set(error,
+                      "found %s, but the grader needs CUDA Toolkit 12 or 13; run " TOOLCHAIN_FETCHER
+                      " to fetch one, or set CUDACXX",
+                      machine->toolchain));
 }
 
 static bool gpu_suits_toolkit(const Gpu *gpu, unsigned toolkit_major, Error *error) {

@@ -28,9 +28,8 @@ bool toolchain_find_nvcc(Path *nvcc, Error *error) {
                          chosen);
     return path_find_program(fetched_nvcc().text, nvcc) || path_find_program("nvcc", nvcc) ||
            path_find_program("/usr/local/cuda/bin/nvcc", nvcc) ||
-           error_set(error,
-                     "nvcc was not found; run `" TOOLCHAIN_FETCHER "` to fetch it (no GPU or "
-                     "root is needed), or put that of CUDA Toolkit 12 or 13 on PATH");
+           error_set(error, "nvcc was not found; run " TOOLCHAIN_FETCHER " to fetch it (no GPU or "
+                            "root is needed), or put that of CUDA Toolkit 12 or 13 on PATH");
 }
 
 /* ---- The host compiler. */
@@ -134,10 +133,14 @@ bool toolchain_prove(const Sandbox *sandbox, const Cache *cache, const char *ver
     if (works)
         return true;
     const char *said = strstr(cause.message, "error: ");
+    said = said ? said + strlen("error: ") : cause.message;
+    /* nvcc goes on to offer a flag that the grader does not take. */
+    const char *offer = strstr(said, "! The nvcc flag");
+    size_t length = offer ? (size_t)(offer - said) : strlen(said);
     return error_set(
         error,
-        "%s and glibc %s cannot compile even a trivial kernel here: %.200s. Run "
-        "`" TOOLCHAIN_FETCHER "` for a toolkit that suits this system, or name another "
+        "%s and glibc %s cannot compile even a trivial kernel here: %.*s. Run " TOOLCHAIN_FETCHER
+        " for a toolkit that suits this system, or name another "
         "g++ in " TOOLCHAIN_HOST_VARIABLE,
-        versions, gnu_get_libc_version(), said ? said + strlen("error: ") : cause.message);
+        versions, gnu_get_libc_version(), (int)MIN_OF(length, (size_t)200), said);
 }

@@ -6,7 +6,7 @@
 #include "sandbox/sandbox.h"
 #include "system/cache.h"
 
-#define TOOLCHAIN_FETCHER "cuda-labs-toolkit"
+#define TOOLCHAIN_FETCHER "`cuda-labs-toolkit` (in a checkout, `scripts/toolkit`)"
 #define TOOLCHAIN_HOST_VARIABLE "CUDAHOSTCXX"
 
 /* CUDACXX; else the one that was fetched, the one on PATH, or the one in /usr/local/cuda. */

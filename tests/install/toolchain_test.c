@@ -53,7 +53,7 @@ Test(toolchain, uses_the_host_compiler_that_is_named) {
 
 Test(toolchain, with_a_host_compiler_that_is_too_new_is_refused) {
     use_host_compiler("-U__GNUC__ -D__GNUC__=99");
-    assert_right_answer_is_refused("unsupported GNU version");
+    assert_right_answer_is_refused("are not supported. Run `cuda-labs-toolkit`");
 }
 
 /* As CUDA 12.9's clash with glibc 2.41's. The error would be put down to the student's file. */

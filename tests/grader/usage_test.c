@@ -8,7 +8,7 @@
 TestSuite(usage, .init = use_tiny_course);
 
 Test(usage, has_help_and_a_version) {
-    assert_contains(GRADER("--help").out, "prove that skeletons score 0");
+    assert_contains(GRADER("--help").out, "prove that labs score as they should");
     assert_contains(GRADER("check", "--help").out, "--seed N");
     assert_contains(GRADER("--version").out, CUDA_LABS_VERSION);
     Run bare = run_grader(NULL);

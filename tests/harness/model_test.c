@@ -78,11 +78,12 @@ static double stored_by(const char *body) {
     return counters_of(run(body, 1))->allocations[0].stored;
 }
 
-Test(model, joins_stores_to_one_sector_unless_a_load_comes_between) {
+Test(model, joins_stores_to_a_few_sectors_unless_a_load_comes_between) {
 #define FIRST "mad.wide.u32 %at, %t, 8, %out; st.global.u32 [%at], 1;"
 #define SECOND "st.global.u32 [%at+4], 1;"
     assert_near(stored_by(FIRST SECOND), 256);
     assert_near(stored_by(FIRST "ld.global.u32 %v0, [%at+4];" SECOND), 512);
+    assert_near(stored_by("mad.wide.u32 %at, %t, 32, %out; st.global.u32 [%at], 1;" SECOND), 2048);
 }
 
 static double pace_of(const char *step) {

@@ -14,7 +14,7 @@ static Course load_course(void) {
 }
 
 Test(course, verifies) {
-    Run run = GRADER("verify", "--backend", test_backend());
+    Run run = GRADER("verify", "--strict", "--no-mutants", "--backend", test_backend());
     fputs(run.out, stdout);
     assert_status(run, 0);
 }

@@ -9,6 +9,7 @@
 #include "vgpu/model/profile.h"
 
 enum {
+    JOINED_SECTORS = 16,
     L1_SECTORS = 1024, /* one block's share of its SM's cache */
 };
 
@@ -148,11 +149,11 @@ static unsigned fetch(const Access *access, const uint64_t *sectors, unsigned co
     return missed;
 }
 
-/* L1 joins stores to the same sectors that follow each other with no load between. */
-static bool joins_last_store(const Access *access, uint64_t first_sector) {
+/* L1 joins stores to the same few sectors that follow each other with no load between. */
+static bool joins_last_store(const Access *access, const uint64_t *sectors, unsigned count) {
     WarpState *state = warp_state_of(access->warp);
-    uint64_t address = start_of(access->allocation) + (first_sector << SECTOR_BITS);
-    bool joins = access->kind == ACCESS_STORE && state->last_store == address;
+    uint64_t address = start_of(access->allocation) + (sectors[0] << SECTOR_BITS);
+    bool joins = access->kind == ACCESS_STORE && state->last_store == address && count <= JOINED_SECTORS;
     state->last_store = access->kind == ACCESS_STORE ? address : 0;
     return joins;
 }
@@ -170,7 +171,7 @@ static void count_global(Counters *counters, const Access *access, double bytes)
     AllocationTraffic *own = traffic_of(counters, access->allocation);
     unsigned missed = fetch(access, sectors, count);
     double wasted = MAX_OF(weight * count - bytes / DEVICE_SECTOR_BYTES, 0.0);
-    unsigned sent = joins_last_store(access, sectors[0]) ? missed : count;
+    unsigned sent = joins_last_store(access, sectors, count) ? missed : count;
     if (access->kind != ACCESS_STORE) {
         traffic->global_load_bytes += bytes;
         *(is_on_host ? &traffic->host_load_bytes : &own->loaded) +=
@@ -237,9 +238,13 @@ static void on_block_ends(Block *block) {
     counters->longest_block = slower(counters->longest_block, slowest);
 }
 
+double sample_scale(const Grid *grid) {
+    return (double)dim3_volume(grid->blocks) / (double)MAX_OF(grid->blocks_run, 1);
+}
+
 static void on_grid_ends(Grid *grid) {
     Counters *counters = counters_of(grid);
-    double scale = (double)dim3_volume(grid->blocks) / (double)MAX_OF(grid->blocks_run, 1);
+    double scale = sample_scale(grid);
     double counts[sizeof(Traffic) / sizeof(double)];
     memcpy(counts, &counters->traffic, sizeof counts);
     for (size_t i = 0; i < COUNT_OF(counts); i++)

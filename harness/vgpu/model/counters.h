@@ -65,6 +65,8 @@ typedef struct {
 
 extern Observer counter_observer;
 
+/* The blocks that each one which ran stands for. */
+double sample_scale(const Grid *grid);
 /* Complete once the grid has ended. */
 Counters *counters_of(Grid *grid);
 

@@ -103,7 +103,7 @@ IssueLoad model_issue(Grid *grid) {
             }
         }
     }
-    double scale = (double)dim3_volume(grid->blocks) / (double)MAX_OF(grid->blocks_run, 1);
+    double scale = sample_scale(grid);
     total.issue -= counters_of(grid)->traffic.merged_away / scale;
     double cycles = MAX_OF(total.issue, MAX_OF(total.doubles, total.special));
     return (IssueLoad){cycles * scale / SCHEDULERS, total.doubles / MAX_OF(cycles, 1),

@@ -4,7 +4,7 @@
 .dram_latency = 3.53e-07,
 .block_start = 6.01e-10,
 .integer_atomic = 7.32e-10,
-.float_atomic = 1.8e-09,
+.float_atomic = 1.76e-09,
 .pinned_bandwidth = 4.27e+10,
 .both_ways_bandwidth = 3.76e+10,
 .pageable_upload_bandwidth = 4.39e+09,

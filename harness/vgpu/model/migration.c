@@ -170,8 +170,7 @@ static void settle(Grid *grid, Allocation *allocation, GridMoves *moves) {
 }
 
 GridMoves migration_after_grid(Grid *grid) {
-    GridMoves moves = {.load_bytes = in_use.load_bytes * (double)dim3_volume(grid->blocks) /
-                                     (double)MAX_OF(grid->blocks_run, 1)};
+    GridMoves moves = {.load_bytes = in_use.load_bytes * sample_scale(grid)};
     for (size_t i = 0; i < in_use.allocations.count; i++)
         settle(grid, in_use.allocations.items[i], &moves);
     in_use.allocations.count = 0;

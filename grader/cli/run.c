@@ -90,16 +90,16 @@ static void note_handled_launch(const Finding *finding) {
     text_free(&message);
 }
 
-/* A program that fails has no need to tidy up, and one that succeeds has dealt with any refused
- * launch whose error it fetched. */
+/* A program that fails has no need to tidy up, and one that succeeds has meant what it may
+ * have meant, such as a refused launch whose error it fetched. */
 static void drop_what_is_no_mistake(Execution *execution) {
     size_t kept = 0;
     for (size_t i = 0; i < execution->findings.count; i++) {
         const Finding *finding = &execution->findings.items[i];
         bool is_handled = execution->status == 0 && finding->seen >= finding->count;
-        if (is_handled)
+        if (is_handled && finding->kind == FINDING_INVALID_LAUNCH)
             note_handled_launch(finding);
-        else if (execution->status == 0 || finding->kind != FINDING_LEAK)
+        if (!is_handled && (execution->status == 0 || finding->kind != FINDING_LEAK))
             execution->findings.items[kept++] = *finding;
     }
     execution->findings.count = kept;

@@ -76,7 +76,9 @@ typedef struct {
 typedef struct {
     FindingKind kind;
     uint32_t count; /* how many times it happened */
-    uint32_t seen;  /* of a refused launch: how many times the program fetched the error */
+    /* How many of those may have been meant, as when the program fetched a refused launch's error.
+     * If all were, the finding only explains a wrong answer. */
+    uint32_t seen;
     char message[400];
     Place place;
     Place other; /* the other line involved, if any */

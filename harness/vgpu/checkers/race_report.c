@@ -12,7 +12,7 @@ uint32_t race_host_site(uint64_t return_address) {
     for (size_t i = host_sites.count; i > 0; i--)
         if (host_sites.items[i - 1] == return_address)
             return (uint32_t)i;
-    if (host_sites.count == UINT16_MAX)
+    if (host_sites.count == STAMP_LAST_SITE)
         return 0;
     ARRAY_PUSH(host_sites, return_address);
     return (uint32_t)host_sites.count;
@@ -64,6 +64,14 @@ static const char *help_for(const Race *race, const Side *earlier, const Side *c
     if (!actor->is_same_grid)
         return "a child grid runs alongside its parent and its siblings; only a tail launch waits "
                "for them all";
+    if (earlier->stamp.stands_apart && earlier->kind == ACCESS_STORE &&
+        current->kind == ACCESS_ATOMIC)
+        return actor->is_same_block
+                   ? "a late starting value wipes out the updates before it: put a barrier between"
+                   : "a late starting value wipes out the updates before it, and blocks run in any "
+                     "order: store it in an earlier launch";
+    if (race->may_be_meant)
+        return "an atomic does not wait for the other threads' updates. Where must the block wait?";
     const Footprint *kernel = actor->kernel->footprint;
     if (kernel->has_locks && !kernel->fences)
         return "a lock orders other memory only with `__threadfence()` after taking it and before "
@@ -134,6 +142,8 @@ void race_report(const Race *race) {
     if (earlier.stamp.manner == MANNER_VOLATILE && current.stamp.manner == MANNER_VOLATILE)
         use_first_lockstep_race(current.actor.kernel, places);
     Finding *finding = report_begin(kind, places[0], places[1]);
+    if (race->may_be_meant && report_latest())
+        report_latest()->seen++;
     if (!finding)
         return;
     label(&finding->place, main_side, !earlier.actor.is_same_block);

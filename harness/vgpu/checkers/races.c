@@ -21,19 +21,32 @@ static bool is_part_of_protocol(Stamp a, Stamp b) {
            (other == MANNER_SIGNAL && plain.kernel && plain.kernel->footprint->signals);
 }
 
-static bool conflicts(Stamp earlier, Stamp current) {
+static bool are_unordered(Stamp earlier, Stamp current) {
     return (earlier.bytes & current.bytes) && manners_conflict(earlier, current) &&
-           !ordering_holds(earlier.tick, earlier.thread, current.thread) &&
-           !is_part_of_protocol(earlier, current);
+           !ordering_holds(earlier.tick, earlier.thread, current.thread);
+}
+
+/* Whether the access is an atomic that needs its word to have been set up. In global memory the
+ * others also raise the flags of a work list, which plain stores may lower at any time. */
+static bool needs_starting_value(const Access *access) {
+    if (!access || access->kind != ACCESS_ATOMIC)
+        return false;
+    Mode mode = access->instruction->mode;
+    return !access->allocation || mode == MODE_MIN || mode == MODE_MAX || mode == MODE_AND;
 }
 
 static void check(Race *race, Stamp earlier, bool earlier_writes, Stamp current, uint64_t offset) {
-    if (!conflicts(earlier, current))
+    if (!are_unordered(earlier, current))
         return;
+    bool starts_late = earlier_writes && earlier.stands_apart && needs_starting_value(race->access);
+    bool reads_early = earlier_writes ? current.stands_apart && race->current_kind == ACCESS_LOAD
+                                      : earlier.stands_apart;
+    race->may_be_meant = !starts_late && is_part_of_protocol(earlier, current);
+    if (race->may_be_meant && !reads_early)
+        return;
+    bool was_atomic = earlier.manner == MANNER_COUNTING || (race->may_be_meant && earlier_writes);
     race->earlier = earlier;
-    race->earlier_kind = earlier.manner == MANNER_COUNTING ? ACCESS_ATOMIC
-                         : earlier_writes                  ? ACCESS_STORE
-                                                           : ACCESS_LOAD;
+    race->earlier_kind = was_atomic ? ACCESS_ATOMIC : earlier_writes ? ACCESS_STORE : ACCESS_LOAD;
     race->current = current;
     race->offset = offset;
     race_report(race);
@@ -43,7 +56,12 @@ static void check(Race *race, Stamp earlier, bool earlier_writes, Stamp current,
  * running block's own work from `resumed` up to `barrier`. */
 typedef struct {
     uint32_t settled, resumed, barrier;
+    uint32_t began; /* the task, or for shared memory the block */
 } Horizon;
+
+static inline bool is_untouched(Horizon horizon, const Word *word) {
+    return word->write.tick < horizon.began && word->read.tick < horizon.began;
+}
 
 static inline bool is_open(Horizon horizon, Stamp stamp) {
     return stamp.tick >= horizon.settled &&
@@ -67,16 +85,19 @@ static inline void note_write(Race *race, Horizon horizon, Word *word, Stamp sta
         check(race, word->write, true, stamp, offset);
     if (is_open(horizon, word->read))
         check(race, word->read, false, stamp, offset);
-    /* One block's atomics must not hide its own zeroing of the total from the other blocks'. */
-    bool keeps_write = stamp.manner == MANNER_COUNTING && word->write.manner == MANNER_PLAIN &&
-                       word->write.tick >= horizon.settled;
+    if (stamp.stands_apart && !is_untouched(horizon, word))
+        stamp.stands_apart = false;
+    /* One block's atomics must not hide its own setting up of the word from the other blocks'. */
+    bool keeps_write = word->write.manner == MANNER_PLAIN && word->write.tick >= horizon.settled &&
+                       (stamp.manner == MANNER_COUNTING ||
+                        (word->write.stands_apart && needs_starting_value(race->access)));
     *(keeps_write ? &word->read : &word->write) = stamp;
 }
 
 /* Threads may all store one value, and each may then read it back. */
 static void note_same_value(Horizon horizon, Word *word, Stamp stamp) {
     if (stamp.manner == MANNER_PLAIN && is_open(horizon, word->write) &&
-        conflicts(word->write, stamp))
+        are_unordered(word->write, stamp) && !is_part_of_protocol(word->write, stamp))
         word->write = (Stamp){0};
 }
 
@@ -94,6 +115,14 @@ static Manner manner_of(const Access *access) {
                                                                                  : MANNER_SIGNAL;
     }
     return instruction->flags & FLAG_RELAXED ? MANNER_SIGNAL : MANNER_PLAIN;
+}
+
+/* Of a store, it still depends on the word. A kernel with fences may publish with plain stores. */
+static bool may_stand_apart(const Access *access) {
+    if (access->kind == ACCESS_LOAD)
+        return access->instruction->flags & FLAG_AFTER_ATOMICS;
+    const Footprint *kernel = access->warp->block->grid->kernel->footprint;
+    return kernel->has_atomics && !kernel->fences;
 }
 
 /* Whether each word's earlier access was the same thread's, in the block that is running. */
@@ -114,6 +143,8 @@ static bool note_line(Line *line, Horizon horizon, Stamp stamp, unsigned shift, 
          !is_own(horizon, first->read, line->read_shift, stamp, shift)))
         return false;
     if (is_write) {
+        if (stamp.stands_apart && !is_untouched(horizon, first))
+            stamp.stands_apart = false;
         first->write = stamp;
         line->write_shift = (uint8_t)shift;
     } else if (!has_open_read) {
@@ -186,7 +217,8 @@ static void on_access(const Access *access) {
     Manner manner = manner_of(access);
     if (manner != MANNER_PLAIN && access->kind != ACCESS_STORE)
         ordering_acquire();
-    Horizon horizon = {MAX_OF(now.block->settled, 1), now.block->resumed, now.block->barrier};
+    Horizon horizon = {MAX_OF(now.block->settled, 1), now.block->resumed, now.block->barrier,
+                       access->allocation ? now.settled : now.block->started};
     RaceShadow shadow = {0};
     if (access->allocation) {
         shadow = shadow_of(access->allocation);
@@ -200,7 +232,8 @@ static void on_access(const Access *access) {
     Stamp stamp = {.tick = now.tick,
                    .bytes = 15,
                    .manner = manner & 3,
-                   .site = location <= UINT16_MAX ? location & UINT16_MAX : 0};
+                   .stands_apart = manner == MANNER_PLAIN && may_stand_apart(access),
+                   .site = location <= STAMP_LAST_SITE ? location & STAMP_LAST_SITE : 0};
     /* Threads that all add to one cell store the same sum, and all but one of them is lost. */
     uint32_t same_value = access->instruction->flags & FLAG_UPDATE ? 0 : access->unchanged;
     Race race;
@@ -215,10 +248,10 @@ static void on_access(const Access *access) {
 
 static void on_transfer(const Transfer *transfer) {
     RaceShadow shadow = shadow_of(transfer->allocation);
-    Horizon horizon = {MAX_OF(now.settled, 1), now.tick, UINT32_MAX};
+    Horizon horizon = {MAX_OF(now.settled, 1), now.tick, UINT32_MAX, 0};
     Race race = {.current_kind = transfer->is_write ? ACCESS_STORE : ACCESS_LOAD,
                  .transfer = transfer};
-    Stamp stamp = {.tick = now.tick, .site = race_host_site(transfer->host_code) & UINT16_MAX};
+    Stamp stamp = {.tick = now.tick, .site = race_host_site(transfer->host_code) & STAMP_LAST_SITE};
     uint64_t end = transfer->offset + transfer->size;
     for (uint64_t at = transfer->offset; at < end;) {
         uint64_t count = MIN_OF(end - at, 4U);

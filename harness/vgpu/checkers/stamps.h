@@ -17,8 +17,15 @@ typedef struct {
     uint32_t thread : 10;
     uint32_t bytes : 4; /* which of the word's */
     uint32_t manner : 2;
-    uint32_t site : 16; /* a Location, or for host code an index from race_host_site */
+    /* A plain access that atomics do not excuse: a store that is the first use of its word, and so
+     * sets it up, or a load of what they have made. */
+    uint32_t stands_apart : 1;
+    uint32_t site : 15; /* a Location, or for host code an index from race_host_site */
 } Stamp;
+
+enum {
+    STAMP_LAST_SITE = (1 << 15) - 1
+};
 
 typedef struct {
     Stamp earlier, current;
@@ -26,6 +33,7 @@ typedef struct {
     const Access *access; /* the current one is one of these two */
     const Transfer *transfer;
     uint64_t offset;
+    bool may_be_meant; /* some right programs have it, so it only explains a wrong answer */
 } Race;
 
 uint32_t race_host_site(uint64_t return_address);

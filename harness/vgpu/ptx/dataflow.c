@@ -59,6 +59,28 @@ static bool counts_in_global_memory(const Instruction *instruction) {
            (mode == MODE_ADD || mode == MODE_INC || mode == MODE_DEC);
 }
 
+static bool is_shared_atomic(const Instruction *instruction) {
+    return (instruction->opcode == OP_ATOM || instruction->opcode == OP_RED) &&
+           instruction->space == SPACE_SHARED;
+}
+
+/* A look before an atomic comes before it in the code, unless a loop was turned round. It then has
+ * that atomic's register for its address. */
+static void mark_loads_after_atomics(Function *function) {
+    Instruction *code = function->code.items;
+    size_t end = function->code.count;
+    while (end > 0 && !is_shared_atomic(&code[end - 1]))
+        end--;
+    if (end == 0)
+        return;
+    Operand updated = code[end - 1].operands[code[end - 1].opcode == OP_ATOM];
+    for (Instruction *load = code + end; load < code + function->code.count; load++)
+        if (load->opcode == OP_LD && load->space == SPACE_SHARED &&
+            !(code[end - 1].mode == MODE_CAS && updated.kind == OPERAND_REGISTER &&
+              same_operand(function, updated, load->operands[load->vector])))
+            load->flags |= FLAG_AFTER_ATOMICS;
+}
+
 void ptx_mark_dataflow(Function *function) {
     Instruction *code = function->code.items;
     uint8_t *uses = alloc_zeroed(function->register_bytes / 4, 1);
@@ -77,4 +99,5 @@ void ptx_mark_dataflow(Function *function) {
             code[at].flags |= FLAG_TICKET;
     }
     free(uses);
+    mark_loads_after_atomics(function);
 }

@@ -83,6 +83,20 @@ __global__ void look_before_atomic(int *greatest, unsigned *bits) {
         atomicOr(bits, 1u << i % 32);
 }
 
+// Each thread takes its own item off a work list, and puts another's on.
+__global__ void work_list(int *is_listed, int *added) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    is_listed[i] = 0;
+    atomicAdd(added, !atomicExch(is_listed + i / 2, 1));
+}
+
+// A label only ever falls, so it is no harm if a shortcut's store undoes an atomic.
+__global__ void shorten_paths(int *labels) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    labels[i] = labels[i] / 2;
+    atomicMin(labels + i / 2, -i);
+}
+
 __global__ void look_before_setting(int *flag) {
     if (!*flag)
         *flag = 1;
@@ -180,6 +194,12 @@ int main() {
     unsigned *bits = zeros<unsigned>(1);
     look_before_atomic<<<3, 64>>>(greatest, bits);
     EXPECT(fetch(greatest) == 191 && fetch(bits) == ALL);
+    int *added = zeros(1), *labels = unset(128);
+    work_list<<<2, 64>>>(zeros(128), added);
+    EXPECT(fetch(added) >= 64);
+    cudaMemset(labels, 0x7f, 128 * sizeof(int));
+    shorten_paths<<<2, 64>>>(labels);
+    EXPECT(fetch(labels + 127) == 0x7f7f7f7f / 2);
     int *flag = zeros(1);
     look_before_setting<<<3, 64>>>(flag);
     EXPECT(fetch(flag) == 1);

@@ -57,6 +57,38 @@ __global__ void total_read_early(int *out) {
         *out = total;
 }
 
+__global__ void least_not_set_up(int *out) {
+    __shared__ int least;
+    if (threadIdx.x == 0)
+        // other side
+        least = 1000;
+    // expect shared-race: a late starting value
+    atomicMin(&least, 100 - (int)threadIdx.x);
+    __syncthreads();
+    out[threadIdx.x] = least;
+}
+
+__global__ void least_set_up_by_first_block(int *least) {
+    if (blockIdx.x == 0)
+        // other side
+        least[threadIdx.x] = 1000;
+    // expect global-race: store it in an earlier launch
+    atomicMin(least + threadIdx.x, 100 - (int)blockIdx.x);
+}
+
+// Named only because this program fails: clean/block.cu has the same race, and is right.
+__global__ void greatest_read_early(int *out) {
+    __shared__ int greatest;
+    if (threadIdx.x == 0)
+        greatest = 0;
+    __syncthreads();
+    // other side
+    atomicMax(&greatest, threadIdx.x);
+    if (threadIdx.x == 0)
+        // expect shared-race: `greatest` is updated and read
+        *out = greatest;
+}
+
 __global__ void count_without_atomic(int *count) {
     if (threadIdx.x == 0)
         // expect global-race: by different blocks
@@ -144,6 +176,9 @@ int main() {
     ALONE(lockstep<<<1, 32>>>(fresh(), 16));
     ALONE(histogram<<<1, 64>>>(fresh()));
     ALONE(total_read_early<<<1, 64>>>(fresh()));
+    ALONE(least_not_set_up<<<1, 64>>>(fresh()));
+    ALONE(least_set_up_by_first_block<<<2, 32>>>(fresh()));
+    ALONE(greatest_read_early<<<1, 64>>>(fresh()));
     ALONE(count_without_atomic<<<4, 32>>>(fresh()));
     ALONE(count_in_one_warp<<<1, 32>>>(fresh()));
     ALONE(stencil_in_place<<<2, 32>>>(fresh()));
@@ -152,4 +187,5 @@ int main() {
     ALONE(barrier_on_each_side<<<1, 64>>>(fresh()));
     ALONE(barrier_in_uneven_loop<<<1, 64>>>(fresh(), 96));
     ALONE(shuffle_without_all<<<1, 32>>>(fresh()));
+    return 1;
 }

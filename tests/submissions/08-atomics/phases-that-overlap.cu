@@ -3,8 +3,8 @@
 
 // expect: total_by_key failed global-race
 // expect: histogram failed shared-race
-// expect: summarise_by_key failed wrong-output
-// expect: multiply_by_key failed uninitialized-read
+// expect: summarise_by_key failed shared-race
+// expect: multiply_by_key failed shared-race
 #include <limits.h>
 
 template <class T> __global__ void fill(T *cells, T value) {

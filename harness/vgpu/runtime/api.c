@@ -72,10 +72,32 @@ static void explain_bad_handle(void) {
         api_await_fetch(report_latest());
 }
 
+/* A right program may ask for what is not there, and do without. */
+static bool may_be_a_probe(cudaError_t status) {
+    return status == cudaErrorMemoryAllocation || status == cudaErrorInvalidDevice ||
+           status == cudaErrorUnsupportedLimit || status == cudaErrorPeerAccessUnsupported ||
+           status == cudaErrorHostMemoryAlreadyRegistered;
+}
+
+/* For a call that has given no closer reason. A whole program prints its own probes' errors, but a
+ * part can only return them, with no line. */
+static void explain_refusal(cudaError_t status) {
+    bool is_probe = may_be_a_probe(status);
+    if (runtime.is_quiet || (is_probe && runtime_is_unwatched()))
+        return;
+    api_refuse(status, FINDING_REFUSED_CALL, NULL,
+               "check each argument against the call's documentation", "`%s` is refused: %s",
+               runtime.call, cudaGetErrorString(status));
+    if (is_probe && report_latest())
+        report_latest()->seen++;
+}
+
 static void keep_error(cudaError_t status) {
     last_error = status;
     if (status == cudaErrorInvalidResourceHandle)
         explain_bad_handle();
+    else if (runtime.sticky == cudaSuccess && report_total() == findings_at_entry)
+        explain_refusal(status);
     /* A refusal that has a finding of its own needs no second one. */
     bool is_unexplained = runtime_is_unwatched() && runtime.sticky == cudaSuccess &&
                           report_total() == findings_at_entry;

@@ -25,7 +25,11 @@ static cudaError_t set_kernel_attribute(Function *kernel, enum cudaFuncAttribute
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
         return cudaSuccess;
     if (value < 0 || exec_shared_bytes(kernel, (uint64_t)value) > DEVICE_SHARED_OPT_IN)
-        return cudaErrorInvalidValue;
+        return api_refuse(cudaErrorInvalidValue, FINDING_REFUSED_CALL, NULL,
+                          "the kernel's static shared memory counts too",
+                          "%d bytes of dynamic shared memory are asked for, and with the static a "
+                          "block can have %d",
+                          value, DEVICE_SHARED_OPT_IN);
     kernel->max_dynamic_shared = (uint32_t)value;
     return cudaSuccess;
 }

@@ -91,7 +91,12 @@ static cudaError_t check_range(const void *pointer, size_t size, ManagedRange *r
 static cudaError_t check_side(Side side) {
     if (side.type < SIDE_DEVICE || side.type > SIDE_LAST)
         return cudaErrorInvalidValue;
-    return side.type == SIDE_DEVICE && side.id != 0 ? cudaErrorInvalidDevice : cudaSuccess;
+    if (side.type == SIDE_DEVICE && side.id != 0)
+        return api_refuse(cudaErrorInvalidDevice, FINDING_REFUSED_CALL, NULL,
+                          "`cudaGetDevice` gives the device's number",
+                          "`%s` is given device %d, and there is only device 0", runtime.call,
+                          side.id);
+    return cudaSuccess;
 }
 
 static double perform_prefetch(void *payload, double ready) {

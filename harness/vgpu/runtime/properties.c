@@ -154,7 +154,10 @@ static size_t *limit_named(enum cudaLimit name) {
 
 static cudaError_t set_limit(enum cudaLimit name, size_t value) {
     if (name == cudaLimitStackSize && value > DEVICE_MOST_STACK)
-        return cudaErrorInvalidValue;
+        return api_refuse(cudaErrorInvalidValue, FINDING_REFUSED_CALL, NULL,
+                          "this limit is for each thread, and not for the whole grid",
+                          "a stack of %zu bytes is asked for, and the most is %d", value,
+                          DEVICE_MOST_STACK);
     if (!limit_named(name))
         return cudaErrorUnsupportedLimit;
     if (name == cudaLimitMallocHeapSize)

@@ -1,9 +1,10 @@
 // Managed memory that moves by faults, beside the same work done well, which draws no advice.
 // status: 0
 #if CUDART_VERSION >= 13000
-static const cudaMemLocation DEVICE = {cudaMemLocationTypeDevice};
+static const cudaMemLocation DEVICE = {cudaMemLocationTypeDevice},
+                             ABSENT = {cudaMemLocationTypeDevice, 1};
 #else
-static const int DEVICE = 0;
+static const int DEVICE = 0, ABSENT = 1;
 #endif
 
 constexpr int STRIDE = 1 << 12, N = 1024 * STRIDE, BYTES = N * sizeof(int), TURNS = 12;
@@ -74,8 +75,20 @@ static void refused() {
     cudaMemPrefetchAsync(values, 2 * BYTES, DEVICE, 0);
     // expect refused-call: a size of 0
     cudaMemPrefetchAsync(values, 0, DEVICE, 0);
+    // expect refused-call: only device 0
+    cudaMemPrefetchAsync(values, BYTES, ABSENT, 0);
     cudaFree(values);
+    // expect refused-call: `cudaMallocManaged` is refused: invalid argument
+    cudaMallocManaged(&values, BYTES, 0);
+    // expect refused-call: this limit is for each thread
+    cudaDeviceSetLimit(cudaLimitStackSize, 1 << 30);
+    // expect refused-call: a block can have
+    cudaFuncSetAttribute(borrow, cudaFuncAttributeMaxDynamicSharedMemorySize, 1 << 20);
+    // These may be a program's way of finding out what there is.
+    cudaSetDevice(1);
+    cudaMalloc(&values, (size_t)1 << 50);
     cudaGetLastError();
+    cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20);
     borrow<<<1, 1>>>();
     // expect refused-call: once a kernel that uses the heap has been launched
     cudaDeviceSetLimit(cudaLimitMallocHeapSize, 32 << 20);

@@ -1,4 +1,5 @@
 // What the runtime says of the device, of kernels and of occupancy.
+// finds: refused-call
 #include "show.cuh"
 
 __global__ void plain(int *out) {

@@ -1,5 +1,5 @@
 // The runtime's answers to bad launches, copies and frees, and the life of the last error.
-// finds: invalid-launch invalid-copy invalid-free use-after-free out-of-bounds
+// finds: invalid-launch invalid-copy invalid-free use-after-free out-of-bounds refused-call
 #include "show.cuh"
 
 __global__ void nothing() {

@@ -1,4 +1,5 @@
 // Settings that are read back, and calls about other devices, of which there are none.
+// finds: refused-call
 #include <cuda_profiler_api.h>
 
 #include "show.cuh"

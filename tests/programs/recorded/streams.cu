@@ -1,5 +1,5 @@
 // Streams, events and host functions, where the order of the work is certain.
-// finds: invalid-handle
+// finds: invalid-handle refused-call
 #include "show.cuh"
 
 constexpr int N = 1000, BYTES = N * sizeof(int);

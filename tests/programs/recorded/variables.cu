@@ -1,5 +1,5 @@
 // Initialised variables of each space, the symbol calls, managed and mapped memory, the heap.
-// finds: invalid-copy
+// finds: invalid-copy refused-call
 #include "show.cuh"
 
 struct Setting {

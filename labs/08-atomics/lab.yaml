@@ -26,8 +26,8 @@ parts:
     points: 45
     timing:
       points: 30
-      full_at: 1.75
-      none_at: 8
+      full_at: 2.25
+      none_at: 10
     todos:
       - id: 3
         hints:

@@ -42,8 +42,8 @@ parts:
     points: 30
     timing:
       points: 15
-      full_at: 1.5
-      none_at: 5
+      full_at: 1.75
+      none_at: 4
     todos:
       - id: 4
         hints:

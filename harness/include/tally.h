@@ -58,14 +58,12 @@ typedef struct {
     double seconds;        /* modelled: from the call until the device is idle */
     double kernel_seconds; /* modelled: the part of that in which a kernel ran */
 
-    /* Managed memory. Pages that move are counted whichever way they go. */
-    uint64_t managed_allocations;
+    /* Managed memory. */
     uint64_t managed_load_bytes; /* part of global_load_bytes */
-    uint64_t faulted_bytes, prefetched_bytes;
     uint64_t managed_bytes_left; /* in pages that the device wrote, and still has at the end */
 
     /* The heap of malloc in a kernel. */
-    uint64_t device_mallocs;     /* those that succeeded */
+    uint64_t heap_load_bytes;    /* part of global_load_bytes */
     uint64_t heap_written_bytes; /* each counted once */
     uint64_t heap_demand;        /* the most in use, were all of a grid's threads to run at once */
     uint64_t heap_limit;

@@ -88,11 +88,16 @@ static void prepare_rows(LabCall *call, const char *output, const size_t *size) 
 /* A real allocator wastes up to half of the heap, so an exact fit must not pass here. */
 static void require_heap(LabCall *call, size_t elements) {
     const Tally *tally = lab_tally(call);
-    lab_require(call, tally->heap_written_bytes >= elements,
-                "keep the scratch data in memory that the kernel gets from malloc",
+    const char *help = "keep the scratch data in memory that the kernel gets from malloc";
+    lab_require(call, tally->heap_written_bytes >= elements, help,
                 "kernels filled %zu bytes of the heap, and the rule asks for one for each of the "
                 "%zu input elements",
                 (size_t)tally->heap_written_bytes, elements);
+    lab_require(
+        call, tally->heap_load_bytes >= elements, help,
+        "kernels read back %zu bytes of the heap, and the rule asks for one for each of the "
+        "%zu input elements",
+        (size_t)tally->heap_load_bytes, elements);
     lab_require(call, tally->heap_limit >= 2 * tally->heap_demand,
                 "allocate no more than a row needs, or raise cudaLimitMallocHeapSize before the "
                 "first launch",

@@ -174,6 +174,7 @@ static void count_global(Counters *counters, const Access *access, double bytes)
     unsigned sent = joins_last_store(access, sectors, count) ? missed : count;
     if (access->kind != ACCESS_STORE) {
         traffic->global_load_bytes += bytes;
+        traffic->heap_load_bytes += access->allocation->kind == MEMORY_HEAP ? bytes : 0;
         *(is_on_host ? &traffic->host_load_bytes : &own->loaded) +=
             weight * missed * DEVICE_SECTOR_BYTES;
         if (access->kind == ACCESS_LOAD) {

@@ -18,7 +18,7 @@ double span_seconds(Span span, double pace);
 typedef struct {
     /* Bytes that threads asked for. */
     double global_load_bytes, global_store_bytes, shared_load_bytes, shared_store_bytes;
-    double constant_load_bytes, variable_store_bytes;
+    double constant_load_bytes, heap_load_bytes, variable_store_bytes;
     double atomics, shared_atomics, shared_requests, storing_threads;
 
     /* As Nsight Compute counts them. */

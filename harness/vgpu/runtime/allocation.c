@@ -77,7 +77,6 @@ cudaError_t allocation_serve(void **pointer, MemoryKind kind, size_t size) {
         report_too_large("this much memory", origin_here());
     if (!allocation)
         return cudaErrorMemoryAllocation;
-    runtime.tally.managed_allocations += kind == MEMORY_MANAGED;
     note_churn(allocation);
     charge(allocation);
     *pointer = address_as_pointer(allocation->address);

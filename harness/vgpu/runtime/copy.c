@@ -62,6 +62,11 @@ static cudaError_t check_end(const Copy *copy, CopyEnd end, const char *role, bo
     if (allocation && allocation->is_freed)
         return api_refuse(cudaErrorInvalidValue, FINDING_USE_AFTER_FREE, allocation, NULL,
                           "the %s of `%s` has been freed", role, call);
+    if (allocation && allocation->kind == MEMORY_HEAP)
+        return api_refuse(
+            cudaErrorInvalidValue, FINDING_INVALID_COPY, allocation,
+            "only kernels can use the heap: let one copy the data to memory from `cudaMalloc`",
+            "the %s of `%s` is memory that a kernel allocated", role, call);
     if (allocation && !allocation_holds(allocation, end.address, span_of(copy, end)))
         return api_refuse(
             cudaErrorInvalidValue, FINDING_INVALID_COPY, allocation,

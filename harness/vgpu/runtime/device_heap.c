@@ -89,7 +89,6 @@ static void count_allocation(const NativeCall *call, uint64_t size) {
     demand.held += room;
     demand.bytes += room - reused;
     runtime.tally.heap_demand = MAX_OF(runtime.tally.heap_demand, demand.bytes);
-    runtime.tally.device_mallocs++;
 }
 
 /* A block starts as poison, so what is no longer poison has been written. */

@@ -139,6 +139,7 @@ static void count_grid(Grid *grid) {
     tally->shared_load_bytes += (uint64_t)traffic->shared_load_bytes;
     tally->shared_store_bytes += (uint64_t)traffic->shared_store_bytes;
     tally->constant_load_bytes += (uint64_t)traffic->constant_load_bytes;
+    tally->heap_load_bytes += (uint64_t)traffic->heap_load_bytes;
     tally->variable_store_bytes += (uint64_t)traffic->variable_store_bytes;
     if (grid->kernel->is_from_header)
         tally->library_store_bytes += (uint64_t)traffic->global_store_bytes;

@@ -26,10 +26,6 @@ static void record(MoveKind kind, Origin place, Move move) {
     if (move.seconds == 0)
         return;
     bottleneck_note_move(kind, place, move);
-    if (kind == MOVE_PREFETCH)
-        runtime.tally.prefetched_bytes += (uint64_t)move.bytes;
-    else if (kind == MOVE_DEVICE_FAULT || kind == MOVE_HOST_FAULT)
-        runtime.tally.faulted_bytes += (uint64_t)move.bytes;
     if (kind == MOVE_DEVICE_FAULT)
         overhead_note(move.is_return ? OVERHEAD_BOUNCES : OVERHEAD_FAULTS, place, move.seconds);
 }

@@ -171,6 +171,23 @@ __global__ void flag_between_threads(int *out, int producer) {
     }
 }
 
+// Counts the blocks of 3 MiB that fit in the heap, and gives them back.
+__global__ void fill_heap(int *count) {
+    void *volatile blocks[16];
+    int held = 0;
+    while (held < 16 && (blocks[held] = malloc(3 << 20)))
+        held++;
+    *count = held;
+    while (held > 0)
+        free(blocks[--held]);
+}
+
+static int blocks_that_fit() {
+    int *count = unset(1);
+    fill_heap<<<1, 1>>>(count);
+    return fetch(count);
+}
+
 int main() {
     int *out = zeros(1), *state = zeros(2);
     last_block_sums<<<9, 32>>>(unset(9), zeros<unsigned>(1), out);
@@ -214,6 +231,13 @@ int main() {
     flag_between_threads<<<1, 64>>>(values, 40);
     flag_between_threads<<<1, 64>>>(values + 1, 7);
     EXPECT(fetch(values) == 82 && fetch(values + 1) == 49);
+
+    int fitted = blocks_that_fit();
+    EXPECT(fitted >= 1 && fitted <= 2 && blocks_that_fit() == fitted);
+    cudaDeviceReset();
+    EXPECT(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 32 << 20) == cudaSuccess);
+    fitted = blocks_that_fit();
+    EXPECT(fitted >= 4 && fitted <= 10);
     cudaDeviceReset();
     return 0;
 }

@@ -56,12 +56,29 @@ __global__ void free_twice() {
     free(memory);
 }
 
+__device__ void *block;
+
+__global__ void keep_block() {
+    block = malloc(400);
+}
+
+static void uses_the_heap(int *host) {
+    void *kept;
+    keep_block<<<1, 1>>>();
+    cudaMemcpyFromSymbol(&kept, block, sizeof kept);
+    // expect invalid-copy: memory that a kernel allocated
+    cudaMemcpy(host, kept, 400, cudaMemcpyDeviceToHost);
+    // expect invalid-free: memory that a kernel allocated
+    cudaFree(kept);
+}
+
 int main() {
     int *device, *host = (int *)calloc(100, sizeof(int));
     cudaMalloc(&device, 400);
     launches(4096);
     copies(device, host);
     frees(device, host);
+    uses_the_heap(host);
     free_twice<<<1, 1>>>();
     cudaDeviceSynchronize();
     free(host);

@@ -7,6 +7,7 @@
 
 enum {
     FEWEST_FOR_A_SHAPE = 8,
+    LANES = 32,
     WIDEST_BORDER = 64
 };
 
@@ -91,6 +92,25 @@ static bool explain_prefix(const Shape *shape, Finding *finding) {
     else if (is_in_blocks)
         SET_FIELD(finding->help, "%zu is %zu blocks of %zu: does the grid reach the last element?",
                   right, right / block, block);
+    return *finding->help != '\0';
+}
+
+/* Both shapes need a shuffle, since a block of 32 or a short row could give them otherwise. */
+static bool explain_lanes(const Shape *shape, Finding *finding) {
+    size_t count = shape->argument->count, wrong_in_lane_0 = 0;
+    if (shape->call->result.tally.shuffles == 0 || shape->unwritten > 0 ||
+        shape->wrong < FEWEST_FOR_A_SHAPE || 4 * shape->wrong < 3 * count)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        wrong_in_lane_0 += i % shape->width % LANES == 0 && is_wrong(shape, i);
+    if (wrong_in_lane_0 == 0)
+        SET_FIELD(finding->help,
+                  "lane 0's elements are right: does the warp's result reach the other lanes? "
+                  "`__shfl_down_sync` leaves it in lane 0 alone");
+    else if (shape->height == 1 && shape->first == LANES && shape->block_width > LANES)
+        SET_FIELD(finding->help,
+                  "the first warp's elements are right: is `threadIdx.x` used where the lane, "
+                  "`threadIdx.x %% 32`, is meant?");
     return *finding->help != '\0';
 }
 
@@ -212,9 +232,8 @@ static bool explain_all_nan(const Shape *shape, Finding *finding) {
     if (shape->not_numbers < MAX_OF(shape->argument->count, (size_t)FEWEST_FOR_A_SHAPE) ||
         shape->unwritten > 0)
         return false;
-    SET_FIELD(finding->help,
-              "all are NaN, which spreads from any value that nothing has set: does each sum start "
-              "from 0? Local variables, shared memory and outputs start as rubbish");
+    SET_FIELD(finding->help, "all are NaN, which spreads from any value that nothing has set, such "
+                             "as a sum that does not start from 0");
     return true;
 }
 
@@ -286,9 +305,9 @@ void shapes_explain(const LabCall *call, size_t argument, Finding *finding) {
     }
     count_wrong(&shape);
     static bool (*const guesses[])(const Shape *, Finding *) = {
-        explain_no_change, explain_leftovers, explain_sums,    explain_prefix,
-        explain_move,      explain_rounding,  explain_corner,  explain_shortfall,
-        explain_all_nan,   explain_edges,     explain_constant};
+        explain_no_change, explain_leftovers, explain_sums,     explain_lanes,
+        explain_prefix,    explain_move,      explain_rounding, explain_corner,
+        explain_shortfall, explain_all_nan,   explain_edges,    explain_constant};
     for (size_t i = 0; i < COUNT_OF(guesses); i++)
         if (guesses[i](&shape, finding))
             return;

@@ -107,10 +107,24 @@ Test(shapes, rows_that_the_grid_misses_are_no_run_of_blocks) {
     assert_diagnosis("48 rows of 64, and only 32 rows of 64", "4 blocks in x and 2 in y");
 }
 
+Test(shapes, only_lane_0) {
+    call.result.tally.shuffles = 5;
+    for (size_t i = 0; i < COUNT; i++)
+        actual[i] *= i % 32 ? 3 : 1;
+    assert_diagnosis("2976 of the 3072", "leaves it in lane 0 alone");
+}
+
+Test(shapes, only_the_first_warp) {
+    call.result.tally.shuffles = 5;
+    for (size_t i = 32; i < COUNT; i++)
+        actual[i] *= 3;
+    assert_diagnosis("the first 32 of 3072", "where the lane");
+}
+
 Test(shapes, all_nan) {
     for (size_t i = 0; i < COUNT; i++)
         actual[i] = NAN;
-    assert_diagnosis("every value", "does each sum start from 0?");
+    assert_diagnosis("every value", "does not start from 0");
 }
 
 Test(shapes, all_short) {

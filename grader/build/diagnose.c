@@ -105,11 +105,15 @@ static bool diagnose_assembler(Build *build, const char *log) {
     if (!*error.symbol)
         return true;
 
+    static const char device_runtime[] = "__cudaCDP2";
     char *name = symbols_demangle(build, error.symbol);
     const char *size = strstr(error.message, "too much shared data (");
     if (size)
         SET_FIELD(build->finding.message, "`%s` uses too much shared memory: %lu bytes", name,
                   strtoul(strchr(size, '(') + 1, NULL, 16));
+    else if (text_starts_with(name, device_runtime))
+        SET_FIELD(build->finding.message, "a kernel calls `cuda%s`, which needs the device runtime",
+                  name + strlen(device_runtime));
     else if (strstr(error.message, "Unresolved") || strstr(error.message, "Undefined"))
         SET_FIELD(build->finding.message, "the device function `%s` is called but never defined",
                   name);

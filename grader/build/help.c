@@ -32,6 +32,9 @@ static const struct {
     {"__global__", "member function", "a kernel cannot be a member. Move it out of the class"},
     {"separate compilation mode", "",
      "this lab is built without -rdc=true, so a kernel cannot launch another"},
+    {"needs the device runtime", "",
+     "this file is built without -rdc=true. Make the call on the host; a kernel can allocate with "
+     "plain malloc and free"},
     {"is undefined in device code", "",
      "a kernel cannot see the host's variables. Pass the value as an argument, or declare it "
      "__device__ or __constant__"},

@@ -5,6 +5,7 @@
 #include "intake/source.h"
 #include "intake/survey.h"
 #include "system/layout.h"
+#include "system/process.h"
 #include "system/scratch.h"
 #include "system/utf8.h"
 
@@ -41,6 +42,15 @@ Path fuzz_fixture(const char *name) {
     return path_format("%s/tests/formats/format-1/%s", layout.root.text, name);
 }
 
+Path fuzz_copy(const char *name) {
+    Path original = fuzz_fixture(name), copy = fuzz_path(name);
+    Error error;
+    FUZZ_REQUIRE(path_exists(copy.text) ||
+                 process_capture((const char *[]){"cp", "-R", original.text, copy.text, NULL},
+                                 &(Text){0}, &error));
+    return copy;
+}
+
 const Course *fuzz_course(void) {
     static Course course;
     Error error;
@@ -48,11 +58,44 @@ const Course *fuzz_course(void) {
     return &course;
 }
 
+static void change(json_t *root, char *line) {
+    char *space = strchrnul(line, ' ');
+    json_t *value = *space ? json_loads(space + 1, JSON_DECODE_ANY, NULL) : NULL, *parent = root;
+    *space = '\0';
+    Strings steps = strings_split(line, '.');
+    for (size_t i = 0; i < steps.count; i++) {
+        const char *step = steps.items[i];
+        size_t index = string_number_after(step, "");
+        if (i + 1 < steps.count)
+            parent = json_is_array(parent) ? json_array_get(parent, index)
+                                           : json_object_get(parent, step);
+        else if (json_is_array(parent))
+            value ? json_array_set(parent, index, value) : json_array_remove(parent, index);
+        else if (i > 0)
+            value ? json_object_set(parent, step, value) : json_object_del(parent, step);
+    }
+    strings_free(&steps);
+    json_decref(value);
+}
+
+void fuzz_change(json_t *root, const uint8_t *bytes, size_t size) {
+    char *text = fuzz_string(bytes, size);
+    Strings lines = strings_split(text, '\n');
+    for (size_t i = 0; i < lines.count; i++)
+        change(root, lines.items[i]);
+    strings_free(&lines);
+    free(text);
+}
+
+void fuzz_show(Text *text) {
+    FUZZ_REQUIRE(utf8_is_valid(text_string(text)) && !strpbrk(text_string(text), "\x1b\r\b"));
+    text_free(text);
+}
+
 void fuzz_view(View view, const json_t *value) {
     Text text = {0};
     view(&text, value);
-    FUZZ_REQUIRE(utf8_is_valid(text_string(&text)) && !strpbrk(text_string(&text), "\x1b\r\b"));
-    text_free(&text);
+    fuzz_show(&text);
 }
 
 static void check_hand_in(const json_t *found) {

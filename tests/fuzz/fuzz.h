@@ -21,11 +21,17 @@ char *fuzz_string(const uint8_t *bytes, size_t size);
 Path fuzz_path(const char *name);
 Path fuzz_file(const char *name, const void *bytes, size_t size);
 
-/* A path in tests/formats/format-1, and the course that is there. */
+/* A path in tests/formats/format-1; this process's copy of that; and the course that is there. */
 Path fuzz_fixture(const char *name);
+Path fuzz_copy(const char *name);
 const Course *fuzz_course(void);
 
-/* The view must give valid UTF-8 with nothing that steers a terminal. */
+/* Each line of the input is a path of fields and indices, a space, and the JSON to put there, or
+ * nothing to remove it. */
+void fuzz_change(json_t *root, const uint8_t *bytes, size_t size);
+
+/* The text, which is freed, must be valid UTF-8 with nothing that steers a terminal. */
+void fuzz_show(Text *text);
 void fuzz_view(View view, const json_t *value);
 
 /* Takes a download as far as `grade` does before it compiles anything. */

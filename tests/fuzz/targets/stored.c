@@ -1,6 +1,5 @@
-/* A results folder in which something has changed the JSON: each line of the input is a path of
- * fields and indices, a space, and the value to put there, or nothing to remove it. A path starts
- * at "ledger", or at "run", which is one that counts. */
+/* A results folder in which something has changed the JSON. A path starts at "ledger", or at "run",
+ * which is one that counts. */
 #include "class/entries.h"
 #include "class/gradebook.h"
 #include "fuzz.h"
@@ -8,27 +7,6 @@
 #include "report/feedback.h"
 #include "report/review.h"
 #include "report/student_page.h"
-#include "system/process.h"
-
-static void change(json_t *root, char *line) {
-    char *space = strchrnul(line, ' ');
-    json_t *value = *space ? json_loads(space + 1, JSON_DECODE_ANY, NULL) : NULL, *parent = root;
-    *space = '\0';
-    Strings steps = strings_split(line, '.');
-    for (size_t i = 0; i < steps.count; i++) {
-        const char *step = steps.items[i];
-        size_t index = string_number_after(step, "");
-        if (i + 1 < steps.count)
-            parent = json_is_array(parent) ? json_array_get(parent, index)
-                                           : json_object_get(parent, step);
-        else if (json_is_array(parent))
-            value ? json_array_set(parent, index, value) : json_array_remove(parent, index);
-        else if (i > 0)
-            value ? json_object_set(parent, step, value) : json_object_del(parent, step);
-    }
-    strings_free(&steps);
-    json_decref(value);
-}
 
 static void append_page(Text *text, const json_t *record) {
     student_page_append(text, record, &(Source){0});
@@ -50,25 +28,15 @@ static void view_all(const json_t *gradebook) {
 
 static void write_store(const uint8_t *bytes, size_t size) {
     Store first = store_at(fuzz_fixture("results").text),
-          copy = store_at(fuzz_path("results").text);
-    Error error;
-    FUZZ_REQUIRE(
-        path_exists(copy.root.text) ||
-        process_capture((const char *[]){"cp", "-R", first.root.text, copy.root.text, NULL},
-                        &(Text){0}, &error));
+          copy = store_at(fuzz_copy("results").text);
     json_t *ledger = json_load_file(path_join(first.folder.text, "ledger.json").text, 0, NULL);
     Path key = path_format(
         "%s", field_text(json_array_get(json_object_get(ledger, "hand_ins"), 3), "run"));
     json_t *root = json_pack("{so so}", "ledger", ledger, "run", store_run(&first, key.text));
-    char *text = fuzz_string(bytes, size);
-    Strings lines = strings_split(text, '\n');
-    for (size_t i = 0; i < lines.count; i++)
-        change(root, lines.items[i]);
+    fuzz_change(root, bytes, size);
     FUZZ_REQUIRE(
         json_dump_file(ledger, path_join(copy.folder.text, "ledger.json").text, 0) == 0 &&
         json_dump_file(json_object_get(root, "run"), store_run_path(&copy, key.text).text, 0) == 0);
-    strings_free(&lines);
-    free(text);
     json_decref(root);
 }
 

@@ -23,7 +23,8 @@ const char *record_status_name(RecordStatus status) {
 
 json_t *record_points(double points) {
     points = points_tidy(points);
-    return points == floor(points) ? json_integer((json_int_t)points) : json_real(points);
+    bool is_whole = points == floor(points) && fabs(points) <= (double)FIELD_LARGEST_WHOLE;
+    return is_whole ? json_integer((json_int_t)points) : json_real(points);
 }
 
 static void set_source(json_t *record, const Source *source) {

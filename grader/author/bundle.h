@@ -4,6 +4,7 @@
 #define AUTHOR_BUNDLE_H
 
 #include "course/policy.h"
+#include "system/layout.h"
 
 typedef struct {
     char *name;

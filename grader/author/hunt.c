@@ -61,10 +61,10 @@ static json_t *job_result(Fate fate, const Error *fault) {
 }
 
 static bool take_result(const json_t *result, char *fate, Error *error) {
-    *fate = (char)record_number(result, "fate");
+    *fate = (char)field_number(result, "fate");
     return *fate || error_set(error, "%s",
                               json_is_string(result) ? json_string_value(result)
-                                                     : record_text(result, "fault"));
+                                                     : field_text(result, "fault"));
 }
 
 /* ---- Screening. */
@@ -119,7 +119,7 @@ static json_t *screen_job(const void *context, size_t index) {
     for (size_t part = 0; part < hunt->lab->parts.count && fate != FATE_CAUGHT; part++) {
         if (!reaches(hunt, index, part))
             continue;
-        double limit = record_number(json_array_get(screen->baselines, part), "step_limit");
+        double limit = field_number(json_array_get(screen->baselines, part), "step_limit");
         Verdict verdict = {.outcome = OUTCOME_UNSUPPORTED};
         if (limit > 0)
             verdict = screen_part(hunt, folder.text, part, (uint64_t)limit);
@@ -178,10 +178,10 @@ static Fate grade_part(const Specimen *specimen, size_t index, Error *fault) {
                                 hunt->lab, index);
     const json_t *part = json_object_get(result, "part");
     if (json_is_true(json_object_get(result, "fault")))
-        SET_FIELD(fault->message, "%s", record_text(part, "reason"));
-    Fate fate = !record_has_score(part)                                           ? FATE_INVALID
-                : record_number(part, "score") < record_number(part, "max_score") ? FATE_CAUGHT
-                                                                                  : FATE_SURVIVED;
+        SET_FIELD(fault->message, "%s", field_text(part, "reason"));
+    Fate fate = !record_has_score(part)                                         ? FATE_INVALID
+                : field_number(part, "score") < field_number(part, "max_score") ? FATE_CAUGHT
+                                                                                : FATE_SURVIVED;
     json_decref(result);
     return fate;
 }

@@ -4,6 +4,7 @@
 #define BUILD_MACHINE_H
 
 #include "build/gpu.h"
+#include "course/backend.h"
 #include "sandbox/sandbox.h"
 #include "system/cache.h"
 #include "system/layout.h"
@@ -13,12 +14,6 @@
 #define KIT_VGPU SANDBOX_KIT "/libvgpu.so"
 #define KIT_VIRTUAL_RUNNER SANDBOX_KIT "/librunner-virtual.a"
 #define KIT_GPU_RUNNER SANDBOX_KIT "/librunner-gpu.a"
-
-typedef enum {
-    BACKEND_AUTO,
-    BACKEND_GPU,
-    BACKEND_VIRTUAL
-} Backend;
 
 typedef struct {
     Layout layout; /* with the `libraries` that suit the toolkit */

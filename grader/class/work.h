@@ -3,6 +3,7 @@
 #ifndef CLASS_WORK_H
 #define CLASS_WORK_H
 
+#include "build/machine.h"
 #include "class/settings.h"
 
 typedef struct {

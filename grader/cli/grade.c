@@ -61,13 +61,13 @@ static json_t *read_download(const Invocation *invocation, const Class *class,
 static bool add_download(const Invocation *invocation, Class *class, const json_t *download,
                          Error *error) {
     const char *path = invocation->options.operand;
-    if (record_number(download, "attempts") == 0)
+    if (field_number(download, "attempts") == 0)
         return error_set(error, "%s has no students; give each a folder or a .cu file", path);
     if (field_length(download, "labs") == 0)
         return error_set(
             error, "no file in %s matches a lab of this course; name the lab with --lab", path);
-    fprintf(stderr, "Submissions: %.0f, in the %s layout.\n", record_number(download, "attempts"),
-            record_text(download, "layout"));
+    fprintf(stderr, "Submissions: %.0f, in the %s layout.\n", field_number(download, "attempts"),
+            field_text(download, "layout"));
     json_t *left = ledger_add(class->store.ledger, download);
     command_print_list(stderr, "No longer in the folder, and so removed", left);
     json_decref(left);

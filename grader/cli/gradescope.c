@@ -46,7 +46,7 @@ static bool find_due(const json_t *metadata, time_t *due) {
     EACH_JSON(assignment, assignments) {
         Moment moment;
         Error ignored;
-        if (moment_parse(record_text(assignment, "due_date"), &moment, &ignored))
+        if (moment_parse(field_text(assignment, "due_date"), &moment, &ignored))
             *due = MAX_OF(*due, moment_last(&moment, NULL));
     }
     json_decref(assignments);
@@ -57,11 +57,11 @@ static void apply_lateness(json_t *record, const char *home, const LateRule *rul
     json_t *metadata =
         json_load_file(path_join(home, "submission_metadata.json").text, JSON_ALLOW_NUL, NULL);
     json_t *entry = json_object();
-    field_set_text(entry, "submitted", record_text(metadata, "created_at"));
+    field_set_text(entry, "submitted", field_text(metadata, "created_at"));
     time_t due;
     if (find_due(metadata, &due))
         deadline_count_days(entry, due, rule, NULL);
-    rescore_late(record, rule, (unsigned)record_number(entry, "late_days"));
+    rescore_late(record, rule, (unsigned)field_number(entry, "late_days"));
     json_decref(entry);
     json_decref(metadata);
 }

@@ -122,7 +122,7 @@ static bool apply(Options *options, const Spelling *spelling, const char *value,
         return true;
     case VALUE_SEED:
         options->has_seed = true;
-        return parse_whole(spelling->name, value, 0, GRADE_LARGEST_SEED, field, error);
+        return parse_whole(spelling->name, value, 0, FIELD_LARGEST_WHOLE, field, error);
     case VALUE_BACKEND:
         return parse_backend(value, field, error);
     default:

@@ -38,7 +38,7 @@ static bool grade_choice(Results *results, const Invocation *invocation, json_t 
         work_plan(&results->class, &invocation->layout, entries,
                   &(WorkRequest){.backend = pinned != BACKEND_AUTO
                                                 ? pinned
-                                                : backend_named(record_text(record, "backend"))});
+                                                : backend_named(field_text(record, "backend"))});
     bool ok = results_run_plan(results, invocation, plan, error);
     json_decref(plan);
     json_decref(entries);

@@ -55,8 +55,8 @@ static void report(const Target *target, json_t *record, const char *path, bool 
         json_object_del(part, "output");
     feedback_append_record(&text, record);
     text_format(&text, "\n");
-    terms_append_differences(&text, &target->terms, record_text(record, "toolchain"),
-                             record_text(record, "backend"));
+    terms_append_differences(&text, &target->terms, field_text(record, "toolchain"),
+                             field_text(record, "backend"));
     if (!has_answers)
         text_format(&text, "note: " WORKSPACE_ANSWERS " has no answers for this lab, so it is left "
                            "out.\n");

@@ -100,8 +100,7 @@ static bool add_lab(Release *release, const Lab *lab, const json_t *solved, Erro
     for (size_t i = 0; ok && i < lab->parts.count; i++) {
         const json_t *timing =
             json_object_get(json_array_get(json_object_get(solved, "parts"), i), "timing");
-        double measured =
-            machine->backend == BACKEND_GPU ? record_number(timing, "par_seconds") : 0;
+        double measured = machine->backend == BACKEND_GPU ? field_number(timing, "par_seconds") : 0;
         ok = !lab->parts.items[i].timed ||
              stored_par_add(stored, &(Par){machine, &checks, lab, &checks.definition->parts[i]},
                             measured, error);

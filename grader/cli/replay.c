@@ -11,16 +11,16 @@ static void print_changes(const json_t *then, const json_t *now) {
     for (const char *const *field =
              (const char *[]){"grader", "lab_version", "toolchain", "device", NULL};
          *field; field++)
-        if (!field_equals(now, *field, record_text(then, *field)))
-            printf("Its %s was %s, and is now %s.\n", *field, record_text(then, *field),
-                   record_text(now, *field));
+        if (!field_equals(now, *field, field_text(then, *field)))
+            printf("Its %s was %s, and is now %s.\n", *field, field_text(then, *field),
+                   field_text(now, *field));
 }
 
 static bool scores_agree(const json_t *then, const json_t *now) {
-    bool same = record_has_status(now, record_text(then, "status"));
+    bool same = record_has_status(now, field_text(then, "status"));
     EACH_JSON(part, json_object_get(then, "parts")) {
-        const json_t *other = rescore_part(now, record_text(part, "name"));
-        same &= record_has_status(other, record_text(part, "status")) &&
+        const json_t *other = rescore_part(now, field_text(part, "name"));
+        same &= record_has_status(other, field_text(part, "status")) &&
                 json_equal(json_object_get(part, "score"), json_object_get(other, "score"));
     }
     return same;
@@ -46,15 +46,14 @@ static int compare(json_t *then, json_t *now, const LabPolicy *policy) {
 
 static int replay(const Invocation *invocation, const Class *class, const json_t *files,
                   json_t *then) {
-    const LabPolicy *policy = policy_for(&class->policy, record_text(then, "lab"));
+    const LabPolicy *policy = policy_for(&class->policy, field_text(then, "lab"));
     Backend backend = invocation->options.backend;
     Machine machine;
     Source source = {0};
     Error error;
     int status = STATUS_NO_VERDICT;
     if (machine_open(&machine, &invocation->layout,
-                     backend == BACKEND_AUTO ? backend_named(record_text(then, "backend"))
-                                             : backend,
+                     backend == BACKEND_AUTO ? backend_named(field_text(then, "backend")) : backend,
                      (const char *[]){class->store.root.text, NULL}, &error) &&
         hand_in_load(&source, files, class->store.blobs.text, &error)) {
         Grading grading = {&machine, field_whole(then, "seed"), invocation->options.jobs};
@@ -76,7 +75,7 @@ int command_replay(const Invocation *invocation) {
     bool ok = results_open(&results, invocation, invocation->options.operand, STORE_READ, &error) &&
               results_find(&results, invocation, &entry, &record, &error);
     const json_t *hand_in = json_object_get(entry, "hand_in");
-    if (ok && !(run = store_run(&results.class.store, record_text(hand_in, "run"))))
+    if (ok && !(run = store_run(&results.class.store, field_text(hand_in, "run"))))
         ok = error_set(&error, "no file of theirs has been graded, so there is nothing to replay");
     int status = ok ? replay(invocation, &results.class, hand_in_files(hand_in), run)
                     : command_fail(STATUS_BAD_USAGE, &error);

@@ -67,7 +67,7 @@ int results_print(const Results *results) {
     if (count <= MOST_ROWS)
         command_print(stdout, class_append_table, results->gradebook);
     EACH_JSON(note, json_object_get(review, "notes"))
-        if (field_equals(note, "kind", "stranger") && *record_text(note, "student"))
+        if (field_equals(note, "kind", "stranger") && *field_text(note, "student"))
             json_array_append(strangers, json_object_get(note, "student"));
     printf("\nResults: %zu. Without a score: %zu. Notes: %zu. Written answers: %zu.\n", count,
            undecided, field_length(review, "notes"), field_length(review, "written"));

@@ -18,14 +18,14 @@ enum {
 static void add_text(json_t *item, const Store *store) {
     Text saved = {0};
     Error ignored;
-    bool is_text = kind_of(record_text(item, "file")) != KIND_DOCUMENT &&
-                   blobs_get(store->blobs.text, record_text(item, "sha256"), &saved, &ignored);
+    bool is_text = kind_of(field_text(item, "file")) != KIND_DOCUMENT &&
+                   blobs_get(store->blobs.text, field_text(item, "sha256"), &saved, &ignored);
     char *text = is_text ? encoding_clean(text_string(&saved), saved.length) : NULL;
     char *shown =
         alloc_format("%.*s%s", MOST_SHOWN_BYTES, text ? text : "",
                      text && strlen(text) > MOST_SHOWN_BYTES ? "\n(the file has more)" : "");
     field_set_text(item, "text", shown);
-    field_set_text(item, "path", path_join(store->root.text, record_text(item, "path")).text);
+    field_set_text(item, "path", path_join(store->root.text, field_text(item, "path")).text);
     free(shown);
     free(text);
     text_free(&saved);

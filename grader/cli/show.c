@@ -60,7 +60,7 @@ static int show_program(const Target *target, Source *source) {
     json_t *findings = json_object_get(report, "findings");
     bool has_run = trace.length > 0 || status == STATUS_FINE ||
                    (status != STATUS_NO_VERDICT &&
-                    strcmp(record_text(json_array_get(findings, 0), "kind"), "compile-error") != 0);
+                    strcmp(field_text(json_array_get(findings, 0), "kind"), "compile-error") != 0);
     if (has_run)
         status = write_page(target, picture_of_program(source, json_incref(findings), &trace));
     json_decref(report);

@@ -122,7 +122,7 @@ int target_latest(Target *target, json_t **record, Error *error) {
     *record = target->is_tracked ? workspace_record(&target->workspace, target->lab) : NULL;
     if (*record && workspace_is_fresh(&target->workspace, target->lab, *record) &&
         record_has_score(*record) &&
-        record_number(*record, "seed") == (double)target->invocation->options.seed) {
+        field_number(*record, "seed") == (double)target->invocation->options.seed) {
         workspace_choose(&target->workspace, target->lab, error);
         return STATUS_FINE;
     }
@@ -145,18 +145,18 @@ void target_append_rerun(Text *text, const Target *target, const json_t *record)
         if (!smallest)
             continue;
         text_format(text, "note: the smallest case in which `%s` fails this way is %s%s\n",
-                    record_text(part, "name"), record_text(smallest, "case"),
-                    strchr(record_text(smallest, "choice"), '-') ? ", after the calls before it"
-                                                                 : "");
+                    field_text(part, "name"), field_text(smallest, "case"),
+                    strchr(field_text(smallest, "choice"), '-') ? ", after the calls before it"
+                                                                : "");
         text_format(text, "rerun: grader rerun ");
         terminal_append_quoted(text, target->is_tracked ? target->lab->id : target->file.text);
         if (!target->is_tracked && target->invocation->lab)
             text_format(text, " --lab %s", target->lab->id);
-        text_format(text, " --case %s", record_text(smallest, "choice"));
+        text_format(text, " --case %s", field_text(smallest, "choice"));
         if (json_is_true(json_object_get(smallest, "unoptimised")))
             text_format(text, " --unoptimised");
-        if (record_number(record, "seed") != GRADE_DEFAULT_SEED)
-            text_format(text, " --seed %.0f", record_number(record, "seed"));
+        if (field_number(record, "seed") != GRADE_DEFAULT_SEED)
+            text_format(text, " --seed %.0f", field_number(record, "seed"));
         text_format(text, "\n");
     }
 }

@@ -31,7 +31,7 @@ static void add_rows(Table *table, const json_t *skeleton, const json_t *solutio
     json_array_foreach(json_object_get(skeleton, "parts"), i, part) {
         const json_t *solved = json_array_get(json_object_get(solution, "parts"), i);
         const json_t *timing = json_object_get(solved, "timing");
-        TABLE_ROW(table, i == 0 ? record_text(skeleton, "lab") : "", record_text(part, "name"),
+        TABLE_ROW(table, i == 0 ? field_text(skeleton, "lab") : "", field_text(part, "name"),
                   phrase_score(part).text, solved ? phrase_score(solved).text : "withheld",
                   phrase_duration(timing, "seconds").text,
                   phrase_duration(timing, "par_seconds").text);
@@ -39,9 +39,9 @@ static void add_rows(Table *table, const json_t *skeleton, const json_t *solutio
 }
 
 int verify_score(const json_t *record, bool is_solution) {
-    double score = is_solution ? record_number(record, "max_score") : 0;
+    double score = is_solution ? field_number(record, "max_score") : 0;
     if (record_has_status(record, record_status_name(RECORD_GRADED)) &&
-        record_number(record, "score") == score)
+        field_number(record, "score") == score)
         return STATUS_FINE;
     fprintf(stderr, "The %s should build and score %g, but:\n",
             is_solution ? "solution" : "skeleton", score);

@@ -108,7 +108,7 @@ static void append_progress(Text *text, const json_t *record) {
     const json_t *part, *parts = json_object_get(record, "parts");
     json_array_foreach(parts, i, part)
         passed += record_has_status(part, "passed");
-    text_format(text, "%s: %s, with %zu of %zu parts passed\n\n", record_text(record, "lab"),
+    text_format(text, "%s: %s, with %zu of %zu parts passed\n\n", field_text(record, "lab"),
                 phrase_score(record).text, passed, json_array_size(parts));
 }
 

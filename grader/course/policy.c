@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "course/yaml_reader.h"
-#include "score/grade.h"
+#include "system/fields.h"
 
 typedef struct {
     YamlReader yaml;
@@ -188,7 +188,7 @@ static void read_machine(YamlReader *reader, const yaml_node_t *root, Policy *po
     policy->has_seed = seed != NULL;
     policy->seed = strtoull(reader_string(reader, seed), NULL, 10);
     if (seed &&
-        (!string_is_number(reader_string(reader, seed)) || policy->seed > GRADE_LARGEST_SEED))
+        (!string_is_number(reader_string(reader, seed)) || policy->seed > FIELD_LARGEST_WHOLE))
         reader_fail(reader, seed, "the seed is a whole number below 2^53");
 }
 

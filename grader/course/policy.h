@@ -3,7 +3,7 @@
 #ifndef COURSE_POLICY_H
 #define COURSE_POLICY_H
 
-#include "build/machine.h"
+#include "course/backend.h"
 #include "course/course.h"
 #include "system/moment.h"
 

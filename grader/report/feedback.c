@@ -108,8 +108,8 @@ static void append_timing(Text *remarks, const json_t *timing) {
         text_format(remarks, ", since %s", field_text(timing, "note"));
     if (field_number(timing, "score") < field_number(timing, "max_score"))
         text_format(remarks, ": %s for time", phrase_score(timing).text);
-    if (*record_text(timing, "caution"))
-        text_format(remarks, " (an estimate: %s)", record_text(timing, "caution"));
+    if (*field_text(timing, "caution"))
+        text_format(remarks, " (an estimate: %s)", field_text(timing, "caution"));
 }
 
 static void append_override(Text *remarks, const json_t *scored) {

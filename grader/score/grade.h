@@ -9,8 +9,6 @@ enum {
     GRADE_DEFAULT_SEED = 1
 };
 
-#define GRADE_LARGEST_SEED (((uint64_t)1 << 53) - 1) /* what JSON readers keep exactly */
-
 typedef struct {
     const Machine *machine;
     uint64_t seed;

@@ -94,7 +94,7 @@ static json_t *passed_entry(const Part *part, const Verdict *verdict, const Timi
                            why_no_verdict(part, &pair->own.reason, verdict).message);
     json_t *entry = record_part(part, "passed", NULL);
     json_t *timing = part->timed ? timing_entry(part, pair) : NULL;
-    double score = points_for_part(part, verdict->habits_kept, record_number(timing, "score"));
+    double score = points_for_part(part, verdict->habits_kept, field_number(timing, "score"));
     json_object_set_new(entry, "score", record_points(score));
     if (timing)
         json_object_set_new(entry, "timing", timing);

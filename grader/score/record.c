@@ -77,7 +77,7 @@ void record_add_part(json_t *record, json_t *part, bool is_fault) {
         if (record_has_score(record))
             json_object_set_new(
                 record, "score",
-                record_points(record_number(record, "score") + record_number(part, "score")));
+                record_points(field_number(record, "score") + field_number(part, "score")));
         return;
     }
     if (record_has_status(record, record_status_name(RECORD_ERROR)) ||
@@ -85,7 +85,7 @@ void record_add_part(json_t *record, json_t *part, bool is_fault) {
         return;
     field_set_text(record, "status",
                    record_status_name(is_fault ? RECORD_ERROR : RECORD_NEEDS_REVIEW));
-    field_set_text(record, "reason", record_text(part, "reason"));
+    field_set_text(record, "reason", field_text(part, "reason"));
     json_object_set_new(record, "score", json_null());
 }
 
@@ -133,17 +133,8 @@ json_t *record_finding(const Finding *finding, const char *part, const Source *s
     return entry;
 }
 
-const char *record_text(const json_t *object, const char *field) {
-    const char *text = json_string_value(json_object_get(object, field));
-    return text ? text : "";
-}
-
-double record_number(const json_t *object, const char *field) {
-    return json_number_value(json_object_get(object, field));
-}
-
 bool record_has_status(const json_t *object, const char *status) {
-    return strcmp(record_text(object, "status"), status) == 0;
+    return strcmp(field_text(object, "status"), status) == 0;
 }
 
 bool record_has_score(const json_t *object) {

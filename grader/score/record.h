@@ -7,6 +7,7 @@
 #include "build/machine.h"
 #include "course/lab.h"
 #include "intake/source.h"
+#include "system/fields.h"
 
 enum {
     RECORD_FORMAT = 1
@@ -38,12 +39,8 @@ json_t *record_part(const Part *part, const char *status, const char *reason);
 json_t *record_finding(const Finding *finding, const char *part, const Source *source);
 json_t *record_points(double points);
 
-/* ---- Reading one. */
+/* ---- Reading one, with system/fields.h. */
 
-/* "" if the field is absent. */
-const char *record_text(const json_t *object, const char *field);
-/* 0 if the field is absent or null. */
-double record_number(const json_t *object, const char *field);
 bool record_has_status(const json_t *object, const char *status);
 bool record_has_score(const json_t *object);
 

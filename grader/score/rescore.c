@@ -12,8 +12,8 @@ static void set_points(json_t *object, const char *field, double points) {
 static double rescore_timing(json_t *timing, const TimingCurve *curve) {
     double points = field_is_true(timing, "failed")
                         ? 0
-                        : points_for_time(curve, record_number(timing, "seconds") /
-                                                     record_number(timing, "par_seconds"));
+                        : points_for_time(curve, field_number(timing, "seconds") /
+                                                     field_number(timing, "par_seconds"));
     set_points(timing, "score", points);
     set_points(timing, "max_score", curve->points);
     json_object_set_new(timing, "full_at", json_real(curve->full_at));
@@ -25,7 +25,7 @@ static unsigned rescore_habits(json_t *habits, const Part *part) {
     unsigned kept = 0;
     for (size_t i = 0; i < HABIT_COUNT; i++) {
         json_t *habit = json_object_get(habits, habit_kinds[i].name);
-        bool is_kept = !habit || record_number(habit, "score") > 0;
+        bool is_kept = !habit || field_number(habit, "score") > 0;
         kept |= is_kept ? habit_kinds[i].flag : 0;
         set_points(habit, "score", is_kept ? part->habit_points[i] : 0);
         set_points(habit, "max_score", part->habit_points[i]);
@@ -56,8 +56,8 @@ static bool add_up(json_t *record) {
     double score = 0, most = 0;
     bool complete = true;
     EACH_JSON(part, json_object_get(record, "parts")) {
-        score += record_number(part, "score");
-        most += record_number(part, "max_score");
+        score += field_number(part, "score");
+        most += field_number(part, "max_score");
         complete &= record_has_score(part);
     }
     set_points(record, "max_score", most);
@@ -83,11 +83,11 @@ void rescore_points(json_t *record, const LabPolicy *policy) {
 }
 
 void rescore_override(json_t *record, const json_t *override) {
-    const char *name = record_text(override, "part");
+    const char *name = field_text(override, "part");
     json_t *target = *name ? rescore_part(record, name) : record;
     if (!target)
         return;
-    double out_of = record_number(override, "out_of"), points = record_number(override, "points");
+    double out_of = field_number(override, "out_of"), points = field_number(override, "points");
     json_t *shown = json_deep_copy(override);
     json_object_set(shown, "replaces", json_object_get(target, "score"));
     for (const char *const *field = (const char *[]){"lab", "student", "person", "content", NULL};
@@ -95,7 +95,7 @@ void rescore_override(json_t *record, const json_t *override) {
         json_object_del(shown, *field);
     json_object_set_new(target, "override", shown);
     set_points(target, "score",
-               out_of > 0 ? points * record_number(target, "max_score") / out_of : points);
+               out_of > 0 ? points * field_number(target, "max_score") / out_of : points);
     json_object_del(target, "reason");
     if (target != record && !add_up(record))
         return;
@@ -110,9 +110,9 @@ void rescore_late(json_t *record, const LateRule *rule, unsigned days) {
     json_object_set_new(late, "days", json_integer(days));
     if (!record_has_score(record) || json_object_get(record, "override"))
         return;
-    double score = record_number(record, "score");
+    double score = field_number(record, "score");
     double penalty =
-        fmin(score, record_number(record, "max_score") * late_percent(rule, days) / 100);
+        fmin(score, field_number(record, "max_score") * late_percent(rule, days) / 100);
     set_points(late, "penalty", penalty);
     set_points(record, "score", score - penalty);
 }

@@ -91,7 +91,7 @@ static const json_t *entry_of(const Par *par, const char *source) {
 }
 
 static bool read_seconds(const Par *par, const char *source, double *seconds, Error *error) {
-    *seconds = record_number(entry_of(par, source), "seconds");
+    *seconds = field_number(entry_of(par, source), "seconds");
     if (!field_equals(par->lab->release, "checks", checks_digest(par->lab).hex))
         return error_set(error,
                          "the checks of %s have changed since its release, so its par no longer "
@@ -106,7 +106,7 @@ static bool read_seconds(const Par *par, const char *source, double *seconds, Er
 static Effort effort_at(const json_t *entry, const char *field) {
     const json_t *effort = json_object_get(entry, field);
     return json_is_object(effort)
-               ? (Effort){record_number(effort, "instructions"), record_number(effort, "bytes")}
+               ? (Effort){field_number(effort, "instructions"), field_number(effort, "bytes")}
                : (Effort){INFINITY, INFINITY};
 }
 
@@ -129,9 +129,9 @@ bool stored_par_measured(const Par *par, double *seconds, Error *error) {
 bool stored_par_is_current(const Par *par, Error *why) {
     const json_t *release = par->lab->release;
     unsigned toolkit = machine_toolkit(par->machine);
-    if (record_number(release, "toolkit") != toolkit)
+    if (field_number(release, "toolkit") != toolkit)
         return error_set(why, "par was made with CUDA %g, and this is CUDA %u",
-                         record_number(release, "toolkit"), toolkit);
+                         field_number(release, "toolkit"), toolkit);
     return field_equals(release, "harness", harness_digest(par->machine).hex) ||
            error_set(why, "par was made by another version of the grader");
 }

@@ -1,4 +1,5 @@
 #include "study/terms.h"
+#include "build/machine.h"
 
 #include <string.h>
 

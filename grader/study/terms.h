@@ -1,8 +1,10 @@
-/* What the course file, if the course publishes one, means for a learner. See docs/instructors.md. */
+/* What the course file, if the course publishes one, means for a learner. See docs/instructors.md.
+ */
 #ifndef STUDY_TERMS_H
 #define STUDY_TERMS_H
 
 #include "course/policy.h"
+#include "system/layout.h"
 
 /* From the course's folder, or else from `workspace`, which may be null. Free the policy whether or
  * not this succeeds. */

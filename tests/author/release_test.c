@@ -79,11 +79,11 @@ Test(release, gives_a_student_the_score_that_the_instructor_gives) {
     output_in(".", "rm -r course; cd students; grader init ../work; cp ../class/ann/* ../work", 0);
 
     json_t *students = record_in("work", "grader check --json", 0);
-    cr_assert(record_number(own, "score") > 70 && record_number(own, "score") < 100);
+    cr_assert(field_number(own, "score") > 70 && field_number(own, "score") < 100);
     cr_assert(json_equal(json_object_get(students, "parts"), json_object_get(own, "parts")));
     const char *row = strstr(read_text(temp_path("results/grades.csv")), ",graded,");
     double graded = strtod(row + strlen(",graded,"), NULL);
-    cr_assert_gt(graded, record_number(own, "score"));
+    cr_assert_gt(graded, field_number(own, "score"));
     const char *packed = strstr(output_in("work", "grader pack", 0), "graded ");
     cr_assert_float_eq(strtod(packed + strlen("graded "), NULL), graded, 0.051, "%s", packed);
 
@@ -163,7 +163,7 @@ Test(release, par_is_the_time_of_the_solution_whatever_the_seed) {
          "        out[i] = sum == -1 ? 0 : factor * in[i];\n    }");
     const json_t *first = timing_of(record_in(".", "grader check " SOLUTION " --json", 0));
     const json_t *other = timing_of(record_in(".", "grader check " SOLUTION " --json --seed 9", 0));
-    cr_assert_gt(record_number(first, "seconds"), 0);
-    cr_assert_eq(record_number(first, "seconds"), record_number(first, "par_seconds"));
+    cr_assert_gt(field_number(first, "seconds"), 0);
+    cr_assert_eq(field_number(first, "seconds"), field_number(first, "par_seconds"));
     cr_assert(json_equal(first, other));
 }

@@ -44,9 +44,10 @@ bool cases_parse(Cases *cases, const LabDefinition *checks, const char *text, Er
     if (!find_part(&cases->part, checks, text, error))
         return false;
     const LabPart *part = &checks->parts[cases->part];
-    const char *numbers = strchr(text, ':');
-    if (!numbers++)
+    const char *colon = strchr(text, ':');
+    if (!colon)
         return true;
+    const char *numbers = colon + 1;
     if (strcmp(numbers, "timed") == 0) {
         cases->first = cases->last = CASE_TIMED;
         return part->timed.listed || error_set(error, "`%s` is not timed", part->name);

@@ -65,11 +65,46 @@ static void blame_source(Build *build, const LogError *error) {
     SET_FIELD(build->finding.note, "%s", error->note);
 }
 
+#define USE_NO_LIBRARY "use the CUDA runtime, the C and C++ libraries, and kernels of your own"
+
+/* These are on some machines and not on others, so their absence is not the student's mistake. */
+static const char *absent_library_header(const char *message) {
+    static const char *const headers[] = {"cublas.h",
+                                          "cublas_v2.h",
+                                          "cublasLt.h",
+                                          "curand.h",
+                                          "curand_kernel.h",
+                                          "cufft.h",
+                                          "cusparse.h",
+                                          "cusolverDn.h",
+                                          "cudnn.h",
+                                          "nccl.h",
+                                          "npp.h",
+                                          "nvml.h",
+                                          "nvrtc.h",
+                                          "mpi.h",
+                                          "cuda_profiler_api.h",
+                                          "nvToolsExt.h",
+                                          "nvtx3/nvToolsExt.h",
+                                          "nvtx3/nvtx3.hpp"};
+    for (size_t i = 0; i < COUNT_OF(headers); i++)
+        if (text_starts_with(message, path_format("%s: No such file", headers[i]).text))
+            return headers[i];
+    return NULL;
+}
+
 static bool diagnose_compiler(Build *build, const char *log) {
     LogError error;
     if (!log_find_compiler_error(log, build->request.source, &error))
         return false;
     blame_source(build, &error);
+    const char *header = absent_library_header(error.message);
+    if (header) {
+        build->status = BUILD_UNSUPPORTED;
+        build->finding.kind = FINDING_UNSUPPORTED;
+        SET_FIELD(build->finding.message, "`%s` is of a library that this machine lacks", header);
+        SET_FIELD(build->finding.help, USE_NO_LIBRARY);
+    }
     return true;
 }
 
@@ -156,8 +191,7 @@ static bool diagnose_linker(Build *build, const char *log) {
         build->finding.kind = FINDING_UNSUPPORTED;
         SET_FIELD(build->finding.message, "`%s` is in a library that the grader does not link",
                   library->symbol);
-        SET_FIELD(build->finding.help,
-                  "use the CUDA runtime, the C and C++ libraries, and kernels of your own");
+        SET_FIELD(build->finding.help, USE_NO_LIBRARY);
     }
     free(errors.items);
     return own || library;

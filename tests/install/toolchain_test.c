@@ -70,6 +70,17 @@ Test(toolchain, shows_no_folder_for_a_script_that_is_no_compiler) {
     assert_right_answer_is_refused("there is no host compiler /absent/g++");
 }
 
+/* As a fetched toolkit lacks cuBLAS's. With a whole toolkit the same file would be graded. */
+Test(toolchain, that_lacks_a_librarys_header_costs_no_marks) {
+    if (path_exists("/usr/include/mpi.h"))
+        cr_skip_test("this system has mpi.h");
+    const char *source = alloc_format("#include <mpi.h>\n%s", tiny_solution());
+    Run run = GRADER("check", temp_file("01-tiny.cu", source), "--json");
+    assert_status(run, 3);
+    assert_contains(run.out, "needs-review");
+    assert_contains(run.out, "`mpi.h` is of a library that this machine lacks");
+}
+
 /* Runs a program whose status is that expression, on this system as bubblewrap's options alter it.
  */
 static Run run_on_altered_system(const char *const *options, const char *backend,

@@ -12,8 +12,13 @@ extern Observer fill_checker;          /* cudaMemset given a number */
 extern Observer progress_observer;     /* not a checker: see progress.c */
 extern Observer value_tracer;          /* not a checker: see values.c */
 
-/* Where a kernel's malloc last gave null, for the fault that is likely to follow. */
-extern Origin heap_ran_out;
+/* The kernel's malloc that last gave null, for the fault that is likely to follow. */
+typedef struct {
+    Origin origin;
+    uint64_t size, heap_limit;
+} FailedMalloc;
+
+extern FailedMalloc failed_malloc;
 
 /* Downloads of words that nothing had written. `flags` has a byte for each word, 0 for those. */
 void downloads_note(uint64_t destination, uint64_t size, const uint8_t *flags, Origin copy);

@@ -40,7 +40,8 @@ Words describe_allocation(const Allocation *allocation) {
     if (allocation->name[0])
         SET_FIELD(words.text, "`%s`", allocation->name);
     else
-        SET_FIELD(words.text, "an allocation of %" PRIu64 " bytes", allocation->size);
+        SET_FIELD(words.text, "an allocation of %" PRIu64 " byte%s", allocation->size,
+                  allocation->size == 1 ? "" : "s");
     return words;
 }
 

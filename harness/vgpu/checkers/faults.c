@@ -6,14 +6,10 @@
 #include "vgpu/checkers/report.h"
 #include "vgpu/exec/exec.h"
 
-enum {
-    NULL_REACH = 1 << 22
-};
-
 /* Where a repeat of an earlier finding is filled in, to no effect. */
 static Finding repeat;
 
-Origin heap_ran_out;
+FailedMalloc failed_malloc;
 
 static Origin origin_of(const Fault *fault) {
     return origin_at(warp_location(fault->warp, fault->instruction));
@@ -73,6 +69,22 @@ static void explain_shared(const Fault *fault) {
                     offset, size / element_size_of(fault), finding);
 }
 
+static void help_with_overrun(const Allocation *allocation, Finding *finding) {
+    if (allocation->row_length)
+        SET_FIELD(finding->help,
+                  "which threads have no element, and is the row's number multiplied by the "
+                  "length of this array's rows, %" PRIu64 "?",
+                  allocation->row_length);
+    else if (allocation->name[0])
+        SET_FIELD(finding->help, "a grid is rarely an exact fit: which threads have no element?");
+    else if (allocation->pitch)
+        SET_FIELD(finding->help,
+                  "a pitch is in bytes: row y starts at `(char *)start + y * pitch`");
+    else
+        SET_FIELD(finding->help,
+                  "check the index against the length, and that the size allocated is in bytes");
+}
+
 static void explain_allocation(const Fault *fault, const Allocation *allocation) {
     int64_t offset = (int64_t)(fault->address - allocation->address);
     Words element = describe_element(allocation, offset, element_size_of(fault));
@@ -90,18 +102,29 @@ static void explain_allocation(const Fault *fault, const Allocation *allocation)
         Finding *finding = begin_access(fault, FINDING_OUT_OF_BOUNDS,
                                         allocation->name[0] ? (Origin){0} : allocation->made);
         SET_FIELD(finding->other.label, "allocated here");
-        SET_FIELD(
-            finding->help, "%s",
-            allocation->name[0] ? "a grid is rarely an exact fit: which threads have no element?"
-            : allocation->pitch
-                ? "a pitch is in bytes: row y starts at `(char *)start + y * pitch`"
-                : "check the index against the length, and that the size allocated is in bytes");
+        help_with_overrun(allocation, finding);
         uint64_t unit =
             allocation->element_size ? allocation->element_size : element_size_of(fault);
         offset = first_byte_outside((uint64_t)offset, allocation->size);
         explain_overrun(fault, describe_element(allocation, offset, element_size_of(fault)), offset,
                         allocation->size / unit, finding);
     }
+}
+
+static void explain_null(const Fault *fault) {
+    Finding *finding = begin_access(fault, FINDING_OUT_OF_BOUNDS, failed_malloc.origin);
+    SET_FIELD(finding->message, "a kernel %s through a null pointer", describe_verb(fault->access));
+    SET_FIELD(finding->other.label, "the heap had no room for %" PRIu64 " bytes, so this gave null",
+              failed_malloc.size);
+    if (!failed_malloc.origin.location)
+        SET_FIELD(finding->help,
+                  "did the allocation succeed, and did its pointer reach the kernel?");
+    else if (failed_malloc.size > failed_malloc.heap_limit)
+        SET_FIELD(finding->help,
+                  "test what `malloc` returns: the whole heap has only %" PRIu64 " bytes",
+                  failed_malloc.heap_limit);
+    else
+        SET_FIELD(finding->help, "test what `malloc` returns, and raise `cudaLimitMallocHeapSize`");
 }
 
 static void explain_global(const Fault *fault) {
@@ -112,13 +135,7 @@ static void explain_global(const Fault *fault) {
     if (allocation && allocation->kind != MEMORY_PAGEABLE) {
         explain_allocation(fault, allocation);
     } else if (fault->address < NULL_REACH) {
-        Finding *finding = begin_access(fault, FINDING_OUT_OF_BOUNDS, heap_ran_out);
-        SET_FIELD(finding->message, "a kernel %s through a null pointer", verb);
-        SET_FIELD(finding->other.label, "the heap was full, so this gave null");
-        SET_FIELD(finding->help, "%s",
-                  heap_ran_out.location
-                      ? "test what `malloc` returns, and raise `cudaLimitMallocHeapSize`"
-                      : "did the allocation succeed, and did its pointer reach the kernel?");
+        explain_null(fault);
     } else if (is_near_device || fault->address >> 48) {
         Finding *finding = begin_access(fault, FINDING_OUT_OF_BOUNDS, (Origin){0});
         SET_FIELD(finding->message, "a kernel %s far outside any allocation", verb);
@@ -130,8 +147,10 @@ static void explain_global(const Fault *fault) {
         SET_FIELD(finding->message, "a kernel %s %s%sthe host's memory", verb,
                   allocation ? describe_allocation(allocation).text : "",
                   allocation ? ", which is in " : "");
-        SET_FIELD(finding->help, "the device has a memory of its own: allocate there with "
-                                 "`cudaMalloc`, copy, and use that pointer, inside any struct too");
+        SET_FIELD(
+            finding->help,
+            "the device has a memory of its own: copy the data to memory from `cudaMalloc` or "
+            "`cudaMallocManaged`, and use that pointer, inside any struct too");
     }
 }
 

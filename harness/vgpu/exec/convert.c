@@ -17,7 +17,7 @@ static unsigned relation_of(PtxType type, uint32_t flags, uint64_t a, uint64_t b
     return a < b ? RELATION_LESS : a > b ? RELATION_GREATER : RELATION_EQUAL;
 }
 
-bool compare_values(const Instruction *instruction, PtxType type, uint64_t a, uint64_t b) {
+static bool compare_values(const Instruction *instruction, PtxType type, uint64_t a, uint64_t b) {
     return instruction->relations & relation_of(type, instruction->flags, a, b);
 }
 

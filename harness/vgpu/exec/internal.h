@@ -48,7 +48,6 @@ static inline uint64_t double_result(double result, double a, double b, double c
 /* These two apply the instruction's `.ftz`, and the second its `.sat`. */
 double float_from_bits(uint64_t bits, PtxType type, uint32_t flags);
 uint64_t float_to_bits(double value, PtxType type, uint32_t flags);
-bool compare_values(const Instruction *instruction, PtxType type, uint64_t a, uint64_t b);
 
 /* ---- half.c */
 

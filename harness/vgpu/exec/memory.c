@@ -103,8 +103,16 @@ static void forget(Allocation *allocation) {
     free(allocation);
 }
 
+static void drop_shadows(Allocation *allocation) {
+    for (size_t i = 0; i < MAX_OBSERVERS; i++) {
+        alloc_release_large(allocation->shadows[i].bytes, allocation->shadows[i].size);
+        alloc_release_large(allocation->annexes[i].bytes, allocation->annexes[i].size);
+        allocation->shadows[i] = allocation->annexes[i] = (Shadow){0};
+    }
+}
+
 void memory_release(Allocation *allocation) {
-    memory_drop_shadows(allocation);
+    drop_shadows(allocation);
     if (!allocation_is_on_host(allocation)) {
         alloc_release_large(allocation->storage, allocation->size);
         memory.device_bytes -= allocation->size;
@@ -176,14 +184,6 @@ void *memory_annex(Allocation *allocation, size_t slot, size_t size) {
         *annex = (Shadow){alloc_required(alloc_grow_large(annex->bytes, annex->size, size)), size};
     }
     return annex->bytes;
-}
-
-void memory_drop_shadows(Allocation *allocation) {
-    for (size_t i = 0; i < MAX_OBSERVERS; i++) {
-        alloc_release_large(allocation->shadows[i].bytes, allocation->shadows[i].size);
-        alloc_release_large(allocation->annexes[i].bytes, allocation->annexes[i].size);
-        allocation->shadows[i] = allocation->annexes[i] = (Shadow){0};
-    }
 }
 
 void memory_poison(void *bytes, size_t size) {

@@ -22,6 +22,12 @@ enum {
 static const uint64_t DEVICE_ADDRESSES_START = (uint64_t)0x11 << WINDOW_BITS;
 static const uint64_t DEVICE_ADDRESSES_END = (uint64_t)0x40 << WINDOW_BITS;
 static const uint64_t FUNCTION_ADDRESSES = (uint64_t)0x48 << WINDOW_BITS;
+/* An address below this is taken for an index from a null pointer. */
+static const uint64_t NULL_REACH = 1 << 22;
+
+static inline bool address_is_on_device(uint64_t address) {
+    return address >= DEVICE_ADDRESSES_START && address < DEVICE_ADDRESSES_END;
+}
 
 /* Where a space's address 0 appears among generic addresses: the middle of its window. */
 static inline uint64_t window_origin(Space space) {
@@ -120,7 +126,6 @@ uint64_t memory_device_bytes_in_use(void);
 void *memory_shadow(Allocation *allocation, size_t slot, size_t size);
 /* Further bytes, at least this many. They move as they grow. */
 void *memory_annex(Allocation *allocation, size_t slot, size_t size);
-void memory_drop_shadows(Allocation *allocation);
 
 /* What memory holds before anything is stored in it: NaN as a float and as a double. As an integer
  * all ones would be -1, which is too likely a real value. */

@@ -38,7 +38,7 @@ static bool is_on_device(const Allocation *allocation) {
 static cudaError_t check_end(const Copy *copy, CopyEnd end, const char *role, bool must_be_device) {
     const char *call = runtime.call;
     Allocation *allocation = memory_find(end.address);
-    if (!allocation && end.address >= DEVICE_ADDRESSES_START && end.address < DEVICE_ADDRESSES_END)
+    if (!allocation && address_is_on_device(end.address))
         allocation = memory_nearest(end.address);
     bool is_one_row = copy->extent.height == 1 && copy->extent.depth == 1;
     if (copy->extent.width > end.pitch && !(is_one_row && end.pitch == 0))

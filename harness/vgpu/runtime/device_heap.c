@@ -26,7 +26,7 @@ static struct {
 void device_heap_reset(void) {
     memset(&heap, 0, sizeof heap);
     demand.held = 0;
-    heap_ran_out = (Origin){0};
+    failed_malloc = (FailedMalloc){0};
 }
 
 cudaError_t device_heap_set_limit(size_t bytes) {
@@ -109,7 +109,7 @@ void device_heap_conclude(uint64_t first_number) {
 
 static uint64_t allocate(const NativeCall *call, uint64_t size) {
     if (size > runtime.heap_limit - MIN_OF(heap.in_use, runtime.heap_limit)) {
-        heap_ran_out = native_origin(call);
+        failed_malloc = (FailedMalloc){native_origin(call), size, runtime.heap_limit};
         return 0;
     }
     Allocation *block = allocation_make(MEMORY_HEAP, MAX_OF(size, 1), native_origin(call));

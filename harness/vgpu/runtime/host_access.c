@@ -91,7 +91,7 @@ static inline void note(const void *start, size_t size, bool is_write, const voi
 }
 
 void vgpu_caller_reads(const void *start, size_t bytes) {
-    announce(start, bytes, false, "the caller, on return", NULL);
+    announce(start, bytes, false, "the part's caller", NULL);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are pieces of declarations. */

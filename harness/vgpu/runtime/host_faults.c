@@ -8,7 +8,6 @@
 
 enum {
     TICKS_PER_SECOND = 10,
-    NULL_REACH = 1 << 22,
     SIGNAL_EXIT_BASE = 128,
 };
 
@@ -16,7 +15,7 @@ static volatile sig_atomic_t ticks_left;
 
 static void explain_bad_address(uint64_t address) {
     const Allocation *allocation = memory_nearest(address);
-    bool is_on_device = address >= DEVICE_ADDRESSES_START && address < DEVICE_ADDRESSES_END;
+    bool is_on_device = address_is_on_device(address);
     bool is_freed = allocation && allocation->is_freed && !is_on_device;
     Finding *finding = report_begin(is_on_device ? FINDING_DEVICE_POINTER
                                     : is_freed   ? FINDING_USE_AFTER_FREE

@@ -69,7 +69,7 @@ static bool refuse_if_from_cuda(uint64_t address, const char *how) {
 
 static bool may_release(void *block, const char *how) {
     uint64_t address = (uintptr_t)block;
-    bool is_on_device = address >= DEVICE_ADDRESSES_START && address < DEVICE_ADDRESSES_END;
+    bool is_on_device = address_is_on_device(address);
     if ((is_on_device || memory_may_be_shared_with_host(address)) &&
         refuse_if_from_cuda(address, how))
         return false;

@@ -6,8 +6,6 @@
 #include "vgpu/checkers/describe.h"
 #include "vgpu/model/advice.h"
 #include "vgpu/model/bottleneck.h"
-#include "vgpu/model/counters.h"
-#include "vgpu/model/issue.h"
 #include "vgpu/runtime/runtime.h"
 
 enum {
@@ -100,75 +98,6 @@ void launch_add_child(Grid *parent, Grid *child) {
     tally->deepest_child = MAX_OF(tally->deepest_child, child->depth);
 }
 
-static TallyLaunch describe_launch(Grid *grid, const Traffic *traffic) {
-    uint64_t threads = dim3_volume(grid->threads);
-    uint64_t shared = exec_shared_bytes(grid->kernel, grid->dynamic_shared);
-    return (TallyLaunch){.grid = {grid->blocks.x, grid->blocks.y, grid->blocks.z},
-                         .block = {grid->threads.x, grid->threads.y, grid->threads.z},
-                         .shared_bytes = (uint32_t)shared,
-                         .resident_warps =
-                             exec_resident_blocks(grid->kernel, threads, grid->dynamic_shared) *
-                             (uint32_t)((threads + WARP_SIZE - 1) / WARP_SIZE),
-                         .global_store_bytes = (uint64_t)traffic->global_store_bytes,
-                         .storing_threads = (uint64_t)traffic->storing_threads};
-}
-
-static void count_wastes(const Counters *counters, Tally *tally) {
-    tally->wasted_load_sectors += (uint64_t)counters->traffic.wasted_load_sectors;
-    tally->wasted_store_sectors += (uint64_t)counters->traffic.wasted_store_sectors;
-    tally->wasted_wavefronts += (uint64_t)counters->traffic.wasted_wavefronts;
-    for (const Waste *waste = counters->wastes; waste < counters->wastes + WASTES_COUNTED;
-         waste++) {
-        TallyLine *worst = waste->is_shared ? &tally->most_conflicted : &tally->most_scattered;
-        uint64_t wasted = (uint64_t)(waste->taken - waste->needed);
-        if (!waste->location || wasted <= worst->count)
-            continue;
-        SET_FIELD(worst->file, "%s", source_map.items[waste->location - 1].file);
-        worst->line = source_map.items[waste->location - 1].line;
-        worst->count = wasted;
-    }
-}
-
-static void count_grid(Grid *grid) {
-    const Traffic *traffic = &counters_of(grid)->traffic;
-    Tally *tally = &runtime.tally;
-    if (!grid->parent && tally->host_launches++ < TALLY_LAUNCHES_KEPT)
-        tally->launches[tally->host_launches - 1] = describe_launch(grid, traffic);
-    tally->global_load_bytes += (uint64_t)traffic->global_load_bytes;
-    tally->global_store_bytes += (uint64_t)traffic->global_store_bytes;
-    tally->shared_load_bytes += (uint64_t)traffic->shared_load_bytes;
-    tally->shared_store_bytes += (uint64_t)traffic->shared_store_bytes;
-    tally->constant_load_bytes += (uint64_t)traffic->constant_load_bytes;
-    tally->heap_load_bytes += (uint64_t)traffic->heap_load_bytes;
-    tally->variable_store_bytes += (uint64_t)traffic->variable_store_bytes;
-    if (grid->kernel->is_from_header)
-        tally->library_store_bytes += (uint64_t)traffic->global_store_bytes;
-    tally->warp_instructions += (uint64_t)traffic->instructions;
-    tally->atomics += (uint64_t)traffic->atomics;
-    tally->shared_atomics += (uint64_t)traffic->shared_atomics;
-    tally->barriers += (uint64_t)traffic->barriers;
-    tally->shuffles += (uint64_t)model_issue(grid).shuffles;
-    tally->shared_requests += (uint64_t)traffic->shared_requests;
-    tally->shared_wavefronts +=
-        (uint64_t)(traffic->shared_load_wavefronts + traffic->shared_store_wavefronts);
-    tally->global_load_sectors += (uint64_t)traffic->global_load_sectors;
-    tally->global_store_sectors += (uint64_t)traffic->global_store_sectors;
-    tally->pinned_load_bytes += (uint64_t)traffic->host_load_bytes;
-    count_wastes(counters_of(grid), tally);
-}
-
-static void report_grid(Grid *grid) {
-    const Traffic *traffic = &counters_of(grid)->traffic;
-    WireKernel record = {.global_load_sectors = (uint64_t)traffic->global_load_sectors,
-                         .global_store_sectors = (uint64_t)traffic->global_store_sectors,
-                         .shared_load_wavefronts = (uint64_t)traffic->shared_load_wavefronts,
-                         .shared_store_wavefronts = (uint64_t)traffic->shared_store_wavefronts};
-    char *name = ptx_source_name(grid->kernel->name);
-    SET_FIELD(record.name, "%s", name);
-    free(name);
-    wire_send(WIRE_CHANNEL_FD, WIRE_KERNEL, &record, sizeof record);
-}
-
 static cudaError_t error_of(FaultKind fault) {
     switch (fault) {
     case FAULT_NONE:
@@ -207,9 +136,9 @@ static GridTime run_family(Grid *grid) {
         runtime.sticky = error_of(exec_run_grid(grid));
         paging = managed_charge_grid(grid);
         family.parent = model_grid(grid);
-        count_grid(grid);
+        tally_grid(grid);
         if (report_wants_kernels())
-            report_grid(grid);
+            tally_report_grid(grid);
         if (runtime.options.sample || runtime_is_unwatched())
             advise_on_grid(grid, family.parent);
     }

@@ -26,7 +26,8 @@ static void record(MoveKind kind, Origin place, Move move) {
     if (move.seconds == 0)
         return;
     bottleneck_note_move(kind, place, move);
-    if (kind == MOVE_DEVICE_FAULT)
+    /* For a timed part, the bottleneck names plain faults already. */
+    if (kind == MOVE_DEVICE_FAULT && (move.is_return || !runtime.options.sample))
         overhead_note(move.is_return ? OVERHEAD_BOUNCES : OVERHEAD_FAULTS, place, move.seconds);
 }
 

@@ -1,9 +1,9 @@
-/* Calls that change no result. Each is declared with only the arguments that it looks at, since the
- * others differ between CUDA 12 and 13. */
+/* Calls that change no result, and old names of others. Each is declared with only the arguments
+ * that it looks at, since the rest differ between CUDA 12 and 13. */
 #include "vgpu/runtime/runtime.h"
 
 #define IDLE_CALL(name)                                                                            \
-    EXPORT_AS(#name, cudaError_t, hint_##name, void) {                                             \
+    EXPORT_AS(#name, cudaError_t, idle_##name, void) {                                             \
         return api_leave(api_enter(#name, NEVER_FAILS));                                           \
     }
 

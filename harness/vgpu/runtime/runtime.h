@@ -153,6 +153,11 @@ void launch_free(Grid *grid);
 uint64_t launch_pending_children(void);
 void launch_add_child(Grid *parent, Grid *child);
 
+/* ---- tally.c: call these once a grid's own blocks have run. */
+
+void tally_grid(Grid *grid);
+void tally_report_grid(Grid *grid);
+
 /* ---- device_*.c and printf.c: what kernels can call. */
 
 NativeFunction device_function_named(const char *name);

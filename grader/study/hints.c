@@ -97,12 +97,10 @@ static Hint best_of(const Hinting *hinting, const Part *part) {
         const Todo *todo = &part->todos.items[i];
         Hint hint = hint_for(hinting, todo);
         bool is_blank = is_untouched(hinting, todo);
-        bool is_named = is_blamed(hinting, todo, hinting->finding) ||
-                        is_blamed(hinting, todo, json_object_get(hinting->finding, "other")) ||
-                        strings_contain(&todo->kinds, field_text(hinting->finding, "kind"));
-        int fit = is_blank                                        ? 4
-                  : stages_seen(hinting, &hint) == HINTS_PER_TODO ? is_named
-                                                                  : 2 + is_named;
+        bool is_there = is_blamed(hinting, todo, hinting->finding) ||
+                        is_blamed(hinting, todo, json_object_get(hinting->finding, "other"));
+        int signs = is_there + strings_contain(&todo->kinds, field_text(hinting->finding, "kind"));
+        int fit = is_blank ? 6 : stages_seen(hinting, &hint) == HINTS_PER_TODO ? signs : 3 + signs;
         if (fit > highest) {
             highest = fit;
             best = hint;
@@ -241,9 +239,15 @@ bool hints_reveal(Text *text, Workspace *workspace, const Layout *layout, const 
 bool hints_part_is_untouched(const Workspace *workspace, const Lab *lab, const char *part) {
     Hinting hinting = hinting_for(workspace, lab);
     const Part *named = part_named(lab, part);
-    bool untouched = named && named->todos.count > 0;
-    for (size_t i = 0; untouched && i < named->todos.count; i++)
-        untouched = is_untouched(&hinting, &named->todos.items[i]);
+    /* A TODO may ask for changes to code that is there, some way from its comment. */
+    bool untouched = named && named->todos.count > 0 &&
+                     outline_keeps_function(&hinting.skeleton, part, &hinting.answer);
+    for (size_t i = 0; untouched && i < named->todos.count; i++) {
+        const Todo *todo = &named->todos.items[i];
+        untouched =
+            is_untouched(&hinting, todo) &&
+            outline_keeps_function(&hinting.skeleton, function_of(&hinting, todo), &hinting.answer);
+    }
     hinting_free(&hinting);
     return untouched;
 }

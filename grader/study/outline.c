@@ -41,10 +41,12 @@ static void read_mark(Reading *reading, char mark) {
         !text_starts_with(reading->word, "__")) {
         SET_FIELD(function->name, "%s", reading->word);
         function->first_line = reading->line;
+        function->start = reading->outline.code.length;
     }
     reading->braces += mark == '{';
     if (mark == '}' && reading->braces > 0 && --reading->braces == 0 && *function->name) {
         function->last_line = reading->line;
+        function->end = reading->outline.code.length + 1;
         ARRAY_PUSH(reading->outline.functions, *function);
     }
     if (reading->braces == 0 && (mark == '}' || mark == ';'))
@@ -104,6 +106,11 @@ const OutlineTodo *outline_todo(const Outline *outline, unsigned id) {
     return NULL;
 }
 
+static bool keeps_code(const Outline *skeleton, size_t start, size_t end, const Outline *answer) {
+    return memmem(text_string(&answer->code), answer->code.length,
+                  text_string(&skeleton->code) + start, end - start) != NULL;
+}
+
 bool outline_is_untouched(const Outline *skeleton, unsigned id, const Outline *answer) {
     const OutlineTodo *todo = outline_todo(skeleton, id);
     if (!todo)
@@ -117,6 +124,15 @@ bool outline_is_untouched(const Outline *skeleton, unsigned id, const Outline *a
         else if (other > todo->at)
             end = MIN_OF(end, other);
     }
-    return memmem(text_string(&answer->code), answer->code.length,
-                  text_string(&skeleton->code) + start, end - start) != NULL;
+    return keeps_code(skeleton, start, end, answer);
+}
+
+bool outline_keeps_function(const Outline *skeleton, const char *name, const Outline *answer) {
+    for (size_t i = 0; i < skeleton->functions.count; i++) {
+        const OutlineFunction *function = &skeleton->functions.items[i];
+        if (strcmp(function->name, name) == 0 &&
+            !keeps_code(skeleton, function->start, function->end, answer))
+            return false;
+    }
+    return true;
 }

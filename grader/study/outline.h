@@ -9,6 +9,7 @@
 typedef struct {
     char name[64];
     unsigned first_line, last_line;
+    size_t start, end; /* in `code`, from its parameters on */
 } OutlineFunction;
 
 typedef struct {
@@ -32,5 +33,7 @@ const char *outline_function_at(const Outline *outline, unsigned line);
 const OutlineTodo *outline_todo(const Outline *outline, unsigned id);
 /* Whether the code on both sides of the skeleton's TODO still meets, with nothing between. */
 bool outline_is_untouched(const Outline *skeleton, unsigned id, const Outline *answer);
+/* Whether the answer has that function just as the skeleton does, if the skeleton has it. */
+bool outline_keeps_function(const Outline *skeleton, const char *name, const Outline *answer);
 
 #endif

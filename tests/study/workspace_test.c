@@ -24,6 +24,15 @@ Test(workspace, leads_from_the_skeleton_to_the_next_lab_and_can_be_moved) {
     assert_refused(GRADER("list"), 2, "not in a workspace");
 }
 
+Test(workspace, shows_the_findings_of_a_part_changed_away_from_its_todos) {
+    shell("sed -i 's|/\\* TODO 2 \\*/|& int first_of_several_values = 1, second_value = 2, "
+          "third = 3;|' course/labs/01-twice/01-twice.cu");
+    GRADER("init");
+    assert_contains(out_of(GRADER("check"), 1), "twice  not started");
+    temp_file("01-twice.cu", replaced(read_text(temp_path("01-twice.cu")), "= 3;", "= 4;"));
+    assert_contains(out_of(GRADER("check"), 1), "error[wrong-output]");
+}
+
 Test(workspace, takes_a_newer_course_and_keeps_work) {
     add_lab("02-again");
     GRADER("init");

@@ -4,6 +4,7 @@
 
 #include "report/feedback.h"
 #include "score/record.h"
+#include "score/rescore.h"
 #include "study/focus.h"
 #include "study/standing.h"
 
@@ -49,6 +50,14 @@ static const json_t *part_to_look_at(const json_t *begun) {
     return json_array_get(parts, 0);
 }
 
+static const json_t *choose_part(Target *target, json_t *latest) {
+    json_t *begun = target->is_tracked ? focus_on_begun(latest, &target->workspace, target->lab)
+                                       : json_incref(latest);
+    const json_t *part = rescore_part(latest, field_text(part_to_look_at(begun), "name"));
+    json_decref(begun);
+    return part;
+}
+
 int bench_choose(const Bench *bench, Target *target, Cases *cases, json_t **record) {
     const Options *options = &target->invocation->options;
     const LabDefinition *checks = bench->checks.definition;
@@ -61,13 +70,10 @@ int bench_choose(const Bench *bench, Target *target, Cases *cases, json_t **reco
     if (status != STATUS_FINE)
         return command_fail(status, &error);
     if (!is_exact) {
-        json_t *begun = target->is_tracked ? focus_on_begun(latest, &target->workspace, target->lab)
-                                           : json_incref(latest);
         const json_t *part = options->cases
-                                 ? json_array_get(json_object_get(begun, "parts"), cases->part)
-                                 : part_to_look_at(begun);
-        *cases = cases_to_look_at(checks, begun, part, record != NULL);
-        json_decref(begun);
+                                 ? json_array_get(json_object_get(latest, "parts"), cases->part)
+                                 : choose_part(target, latest);
+        *cases = cases_to_look_at(checks, latest, part, record != NULL);
     }
     cases->is_unoptimised |= options->unoptimised;
     if (record)

@@ -35,6 +35,9 @@ static int show_part(Target *target) {
         status = bench_build(&bench, target);
     if (status == STATUS_FINE)
         status = bench_choose(&bench, target, &cases, &record);
+    if (status == STATUS_FINE && cases.last == CASE_TIMED)
+        command_warn(&(Error){"the timed size is too large to draw, so this is the first case; if "
+                              "the part passed, the page has its time too"});
     if (status == STATUS_FINE) {
         Error error;
         json_t *picture =

@@ -215,7 +215,7 @@ Cases cases_to_look_at(const LabDefinition *checks, const json_t *record, const 
                      smallest ? field_text(smallest, "choice") : field_text(part, "name"),
                      &ignored))
         return (Cases){0};
-    cases.is_unoptimised = json_is_true(json_object_get(smallest, "unoptimised"));
+    cases.is_unoptimised = field_is_true(smallest, "unoptimised");
     const LabPart *checked = &checks->parts[cases.part];
     Cases named = cases;
     if (record_has_status(part, "failed") && cases.first == cases.last &&

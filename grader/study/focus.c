@@ -15,9 +15,8 @@ static void drop_findings_of(json_t *record, const char *part) {
 }
 
 json_t *focus_on_begun(const json_t *record, const Workspace *workspace, const Lab *lab) {
-    json_t *copy = json_deep_copy(record), *part;
-    size_t i;
-    json_array_foreach(json_object_get(copy, "parts"), i, part) {
+    json_t *copy = json_deep_copy(record);
+    EACH_JSON(part, json_object_get(copy, "parts")) {
         if (record_has_status(record, "build-failed") || !record_has_status(part, "failed") ||
             !hints_part_is_untouched(workspace, lab, field_text(part, "name")))
             continue;
@@ -29,13 +28,12 @@ json_t *focus_on_begun(const json_t *record, const Workspace *workspace, const L
 }
 
 json_t *focus_on_first(const json_t *record, const Workspace *workspace, const Lab *lab) {
-    json_t *copy = focus_on_begun(record, workspace, lab), *part;
+    json_t *copy = focus_on_begun(record, workspace, lab);
     const json_t *open = standing_open_part(copy);
     json_object_set_new(
         copy, "findings",
         json_pack("[O* O*]", standing_first_finding(copy, open), standing_clue(copy, open)));
-    size_t i;
-    json_array_foreach(json_object_get(copy, "parts"), i, part)
+    EACH_JSON(part, json_object_get(copy, "parts"))
         json_object_del(part, "output");
     return copy;
 }

@@ -100,9 +100,7 @@ static void add_timed(json_t *picture, const Build *build, uint64_t seed, size_t
 }
 
 static void add_timed_findings(json_t *findings, const json_t *record, const char *part) {
-    size_t i;
-    json_t *finding;
-    json_array_foreach(json_object_get(record, "findings"), i, finding)
+    EACH_JSON(finding, json_object_get(record, "findings"))
         if (strcmp(field_text(finding, "part"), part) == 0 &&
             strcmp(field_text(finding, "case"), "timed") == 0)
             json_array_append(findings, finding);

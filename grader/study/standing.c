@@ -10,9 +10,7 @@
 #include "system/utf8.h"
 
 static const json_t *first_part(const json_t *record, bool counts_points) {
-    size_t i;
-    const json_t *part;
-    json_array_foreach(json_object_get(record, "parts"), i, part)
+    EACH_JSON(part, json_object_get(record, "parts"))
         if (!record_has_status(part, "passed") ||
             (counts_points && field_number(part, "score") < field_number(part, "max_score")))
             return part;
@@ -28,9 +26,7 @@ bool standing_is_done(const json_t *record) {
 }
 
 const json_t *standing_open_part(const json_t *record) {
-    size_t i;
-    const json_t *part;
-    json_array_foreach(json_object_get(record, "parts"), i, part)
+    EACH_JSON(part, json_object_get(record, "parts"))
         if (record_has_status(part, "failed"))
             return part;
     const json_t *wrong = first_part(record, false);
@@ -40,9 +36,7 @@ const json_t *standing_open_part(const json_t *record) {
 const json_t *standing_first_finding(const json_t *record, const json_t *part) {
     static const char *const severities[] = {"error", "warning", "advice"};
     for (size_t grade = 0; grade < COUNT_OF(severities); grade++) {
-        size_t i;
-        const json_t *finding;
-        json_array_foreach(json_object_get(record, "findings"), i, finding) {
+        EACH_JSON(finding, json_object_get(record, "findings")) {
             const char *owner = field_text(finding, "part");
             if (strcmp(field_text(finding, "severity"), severities[grade]) == 0 &&
                 (!*owner || strcmp(owner, field_text(part, "name")) == 0))
@@ -55,9 +49,7 @@ const json_t *standing_first_finding(const json_t *record, const json_t *part) {
 const json_t *standing_clue(const json_t *record, const json_t *part) {
     if (strcmp(field_text(standing_first_finding(record, part), "kind"), "wrong-output") != 0)
         return NULL;
-    size_t i;
-    const json_t *finding;
-    json_array_foreach(json_object_get(record, "findings"), i, finding)
+    EACH_JSON(finding, json_object_get(record, "findings"))
         if (strcmp(field_text(finding, "severity"), "warning") == 0 &&
             strcmp(field_text(finding, "kind"), "leak") != 0 &&
             strcmp(field_text(finding, "part"), field_text(part, "name")) == 0)
@@ -91,9 +83,8 @@ const Lab *standing_next_lab(const Workspace *workspace, const Lab *lab) {
 
 static json_t *entry_of(const Workspace *workspace, const Lab *lab) {
     json_t *record = workspace_record(workspace, lab);
-    size_t i, passed = 0;
-    const json_t *part;
-    json_array_foreach(json_object_get(record, "parts"), i, part)
+    size_t passed = 0;
+    EACH_JSON(part, json_object_get(record, "parts"))
         passed += record_has_status(part, "passed");
     json_t *entry = json_pack(
         "{so so ss sI sI sO* sO*}", "lab", utf8_json(lab->id), "title", utf8_json(lab->title),
@@ -116,9 +107,7 @@ void standing_append_list(Text *text, const Workspace *workspace) {
     json_t *list = standing_list(workspace);
     Table table = {0};
     TABLE_ROW(&table, " ", "lab", "state", "parts", "last score");
-    size_t i;
-    const json_t *entry;
-    json_array_foreach(json_object_get(list, "labs"), i, entry) {
+    EACH_JSON(entry, json_object_get(list, "labs")) {
         Phrase parts;
         SET_FIELD(parts.text, "%.0f of %.0f", field_number(entry, "parts_passed"),
                   field_number(entry, "parts"));

@@ -30,6 +30,15 @@ Test(rerun, keeps_the_earlier_calls_when_the_failure_needs_them) {
     assert_contains(shell(printed_command(feedback)).err, "`twice` with n = 300: failed");
 }
 
+Test(rerun, picks_a_failing_case_of_a_part_that_is_not_started) {
+    shell("sed -i 's/LAB_RULES_CASE/LAB_CASE(0), &/' course/labs/01-twice/check.c");
+    assert_contains(out_of(GRADER("check"), 1), "twice  not started");
+    out_of(GRADER("rerun", "--case", "twice:1"), 0);
+    out_of(GRADER("rerun", "--case", "twice"), 1);
+    out_of(GRADER("rerun"), 1);
+    assert_contains(GRADER("show", "--case", "twice:timed").err, "too large to draw");
+}
+
 Test(rerun, lists_and_refuses_cases) {
     assert_contains(out_of(GRADER("rerun", "--cases"), 0),
                     "twice:4      n = 257\ntwice:timed  n = 1048576\n");

@@ -27,8 +27,8 @@ static bool add_copy(Bundle *bundle, const char *name, const char *path, Error *
 }
 
 static bool is_for_students(const Lab *lab, const char *name) {
-    return strcmp(name, "lab.yaml") == 0 || strcmp(name, "check.c") == 0 ||
-           strcmp(name, path_name(lab->skeleton.text)) == 0 || string_has_suffix(name, ".h");
+    return strcmp(name, "lab.yaml") == 0 || lab_file_is_of_checks(name) ||
+           strcmp(name, path_name(lab->skeleton.text)) == 0;
 }
 
 bool bundle_add_lab(Bundle *bundle, const Layout *layout, const Lab *lab, const json_t *release,

@@ -26,12 +26,10 @@ static void specimen_build(Specimen *specimen, const Hunt *hunt, char *text, boo
     *specimen = (Specimen){.hunt = hunt};
     source_add(&specimen->source, &(Text){text, strlen(text)}, "solution.cu", SOURCE_PATH);
     free(text);
-    build_run(&specimen->build, hunt->machine,
-              &(BuildRequest){.source = &specimen->source,
-                              .checks = hunt->checks,
-                              .nvcc_flags = strings_list(&hunt->lab->nvcc_flags),
-                              .for_virtual = true,
-                              .with_unoptimised = as_graded});
+    BuildRequest request =
+        build_request_to_grade(hunt->machine, hunt->lab, hunt->checks, &specimen->source);
+    request.with_unoptimised = as_graded;
+    build_run(&specimen->build, hunt->machine, &request);
 }
 
 static void specimen_free(Specimen *specimen) {

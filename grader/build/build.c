@@ -240,6 +240,16 @@ static void finish_unoptimised(Build *build, Task *compilation) {
     task_free(compilation);
 }
 
+BuildRequest build_request_to_grade(const Machine *machine, const Lab *lab, const Checks *checks,
+                                    const Source *source) {
+    return (BuildRequest){.source = source,
+                          .checks = checks,
+                          .nvcc_flags = strings_list(&lab->nvcc_flags),
+                          .for_virtual = true,
+                          .with_unoptimised = true,
+                          .for_gpu = machine->backend == BACKEND_GPU};
+}
+
 void build_run(Build *build, const Machine *machine, const BuildRequest *request) {
     *build = (Build){.machine = machine, .request = *request};
     if (!lay_out(build, &build->fault))

@@ -38,6 +38,9 @@ typedef struct {
     bool has_unoptimised;
 } Build;
 
+/* How an answer is built for grading on that machine. */
+BuildRequest build_request_to_grade(const Machine *machine, const Lab *lab, const Checks *checks,
+                                    const Source *source);
 /* What `request` points to must outlive the build. */
 void build_run(Build *build, const Machine *machine, const BuildRequest *request);
 /* The program can read it under SANDBOX_WORK. */

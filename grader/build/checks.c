@@ -28,7 +28,7 @@ static bool copy_c_files(const char *from, const char *to, Digest *digest, Error
     bool ok = folder_list(from, &names, error);
     for (size_t i = 0; ok && i < names.count; i++) {
         const char *name = names.items[i];
-        if (strcmp(name, "check.c") != 0 && !string_has_suffix(name, ".h"))
+        if (!lab_file_is_of_checks(name))
             continue;
         Text contents = {0};
         ok = file_read(path_join(from, name).text, SIZE_MAX, &contents, error) &&
@@ -149,9 +149,10 @@ static bool compile_stubs(Checks *checks, const Machine *machine, const char *fo
 }
 
 static bool part_matches(const LabPart *checked, const Part *part, size_t number, Error *error) {
-    if (!checked || !part)
-        return error_set(error, "`%s` is a part in %s only", part ? part->name : checked->name,
-                         part ? "lab.yaml" : "check.c");
+    if (!checked)
+        return !part || error_set(error, "`%s` is a part in lab.yaml only", part->name);
+    if (!part)
+        return error_set(error, "`%s` is a part in check.c only", checked->name);
     if (strcmp(checked->name, part->name) != 0)
         return error_set(error, "part %zu is `%s` in check.c, but `%s` in lab.yaml", number,
                          checked->name, part->name);

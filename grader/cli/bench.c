@@ -22,13 +22,9 @@ int bench_open(Bench *bench, const Target *target, Backend backend) {
 
 int bench_build(Bench *bench, const Target *target) {
     Build *build = &bench->build;
-    build_run(build, &bench->machine,
-              &(BuildRequest){.source = &bench->source,
-                              .checks = &bench->checks,
-                              .nvcc_flags = strings_list(&target->lab->nvcc_flags),
-                              .for_virtual = true,
-                              .with_unoptimised = true,
-                              .for_gpu = bench->machine.backend == BACKEND_GPU});
+    BuildRequest request =
+        build_request_to_grade(&bench->machine, target->lab, &bench->checks, &bench->source);
+    build_run(build, &bench->machine, &request);
     if (build->status == BUILD_OK)
         return STATUS_FINE;
     if (build->status == BUILD_FAULT)

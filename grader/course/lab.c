@@ -99,13 +99,17 @@ static void read_lab(YamlReader *reader, Lab *lab) {
         reader_fail(reader, parts, "a lab needs at least one part");
 }
 
+bool lab_file_is_of_checks(const char *name) {
+    return strcmp(name, "check.c") == 0 || string_has_suffix(name, ".h");
+}
+
 static Digest version_of(const Lab *lab) {
     Digest version = {0};
     Strings names = {0};
     Error ignored;
     folder_list(lab->folder.text, &names, &ignored);
     for (size_t i = 0; i < names.count; i++)
-        if (strcmp(names.items[i], "check.c") == 0 || string_has_suffix(names.items[i], ".h"))
+        if (lab_file_is_of_checks(names.items[i]))
             digest_add_file(&version, path_join(lab->folder.text, names.items[i]).text);
     strings_free(&names);
     digest_add_file(&version, lab->solution.text);

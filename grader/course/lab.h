@@ -60,6 +60,8 @@ typedef struct {
  * Free the lab whether or not this succeeds. */
 bool lab_load(Lab *lab, const char *course_folder, const char *id, Error *error);
 void lab_free(Lab *lab);
+/* Whether the file of that name in a lab's folder is compiled into its checks. */
+bool lab_file_is_of_checks(const char *name);
 /* The number that its id starts with, or -1. */
 long lab_number(const Lab *lab);
 /* A path, or a message that starts with one, without the lab's `home`. */

@@ -59,13 +59,8 @@ json_t *grade_source(const Grading *grading, const Lab *lab, const Source *sourc
     Error error;
     if (checks_load(&checks, machine, lab, &error)) {
         Build build;
-        build_run(&build, machine,
-                  &(BuildRequest){.source = source,
-                                  .checks = &checks,
-                                  .nvcc_flags = strings_list(&lab->nvcc_flags),
-                                  .for_virtual = true,
-                                  .with_unoptimised = true,
-                                  .for_gpu = machine->backend == BACKEND_GPU});
+        BuildRequest request = build_request_to_grade(machine, lab, &checks, source);
+        build_run(&build, machine, &request);
         if (build.status == BUILD_OK)
             add_parts(record, grading, lab, &build);
         else

@@ -9,15 +9,15 @@
 #include "system/fields.h"
 
 /* Of the text, so that it is the same on any processor, and with any line ends. */
-static void digest_sources(Digest *digest, const char *folder, const char *const *suffixes) {
+static void digest_sources(Digest *digest, const char *folder,
+                           bool (*is_wanted)(const char *name)) {
     Strings names = {0};
     Error ignored;
     folder_list(folder, &names, &ignored);
     for (size_t i = 0; i < names.count; i++) {
         Path path = path_join(folder, names.items[i]);
         Text bytes = {0};
-        if (string_has_any_suffix(path.text, suffixes) &&
-            file_read(path.text, SIZE_MAX, &bytes, &ignored)) {
+        if (is_wanted(names.items[i]) && file_read(path.text, SIZE_MAX, &bytes, &ignored)) {
             char *text = encoding_clean(text_string(&bytes), bytes.length);
             digest_add_string(digest, text ? text : "");
             free(text);
@@ -27,8 +27,12 @@ static void digest_sources(Digest *digest, const char *folder, const char *const
     strings_free(&names);
 }
 
+static bool is_c_source(const char *name) {
+    return string_has_any_suffix(name, (const char *[]){".c", ".h", ".inc", NULL});
+}
+
 static void digest_tree(Digest *digest, const char *folder) {
-    digest_sources(digest, folder, (const char *[]){".c", ".h", ".inc", NULL});
+    digest_sources(digest, folder, is_c_source);
     Strings names = {0};
     Error ignored;
     folder_list(folder, &names, &ignored);
@@ -46,7 +50,7 @@ static Digest harness_digest(const Machine *machine) {
 
 static Digest checks_digest(const Lab *lab) {
     Digest digest = {0};
-    digest_sources(&digest, lab->folder.text, (const char *[]){"/check.c", ".h", NULL});
+    digest_sources(&digest, lab->folder.text, lab_file_is_of_checks);
     for (size_t i = 0; i < lab->nvcc_flags.count; i++)
         digest_add_string(&digest, lab->nvcc_flags.items[i]);
     return digest;

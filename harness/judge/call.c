@@ -44,7 +44,7 @@ size_t call_find_array(const LabCall *call, const char *name) {
 
 void *call_allocate(const LabCall *call, size_t index) {
     const CallArgument *argument = &call->request.arguments[index];
-    void *bytes = alloc_large(call_array_bytes(argument));
+    void *bytes = guard_allocate(call_array_bytes(argument));
     if (!bytes)
         call_misused(call, "there is not enough memory for `%s`", argument->name);
     return bytes;
@@ -168,8 +168,8 @@ void call_free(LabCall *call) {
     call_forget_result(call);
     for (size_t i = 0; i < call->request.argument_count; i++) {
         size_t bytes = call_array_bytes(&call->request.arguments[i]);
-        alloc_release_large(call->data[i].input, bytes);
-        alloc_release_large(call->data[i].expected, bytes);
-        alloc_release_large(call->data[i].actual, bytes);
+        guard_release(call->data[i].input, bytes);
+        guard_release(call->data[i].expected, bytes);
+        guard_release(call->data[i].actual, bytes);
     }
 }

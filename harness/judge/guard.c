@@ -3,19 +3,21 @@
 #include <execinfo.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <sys/mman.h>
 
 #include "judge/judge.h"
 
 enum {
     MOST_FRAMES = 32,
-    HANDLER_STACK_BYTES = 1 << 16
+    HANDLER_STACK_BYTES = 1 << 16,
+    FENCE_BYTES = 1 << 16 /* a whole number of pages on any system */
 };
 
 static const struct {
     int number;
     const char *cause;
 } crashes[] = {
-    {SIGSEGV, "it crashed on a bad address, or ran out of stack"},
+    {SIGSEGV, "it crashed on a bad address, such as one past an array's end, or ran out of stack"},
     {SIGBUS, "it crashed on a bad address"},
     {SIGFPE, "it crashed on a division by zero"},
     {SIGILL, "it crashed on code with undefined behaviour"},
@@ -89,4 +91,31 @@ bool guard_run(LabCall *call, CheckStep step, Error *error) {
         locator(running.code, running.depth, &place);
     return error_set(error, "%sthe checks of `%s` failed for %s: %s", place.message,
                      call->part->name, call->case_name, running.why.message);
+}
+
+/* ---- Fenced arrays. */
+
+static size_t room_for(size_t size) {
+    return (size + FENCE_BYTES - 1) / FENCE_BYTES * FENCE_BYTES;
+}
+
+void *guard_allocate(size_t size) {
+    if (size > SIZE_MAX / 2)
+        return NULL;
+    size_t room = room_for(size);
+    char *block = mmap(NULL, room + FENCE_BYTES, PROT_READ,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (block == MAP_FAILED)
+        return NULL;
+    if (mprotect(block, room, PROT_READ | PROT_WRITE) != 0) {
+        munmap(block, room + FENCE_BYTES);
+        return NULL;
+    }
+    madvise(block, room, MADV_HUGEPAGE);
+    return block + room - size;
+}
+
+void guard_release(void *array, size_t size) {
+    if (array)
+        munmap((char *)array + size - room_for(size), room_for(size) + FENCE_BYTES);
 }

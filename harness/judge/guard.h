@@ -11,4 +11,9 @@ bool guard_run(LabCall *call, CheckStep step, Error *error);
  * else on the first line of `culprit`. */
 _Noreturn void guard_escape(const char *why, CheckStep culprit);
 
+/* Zeroed memory for an array that check.c is handed. A store past its end crashes there and then,
+ * and not later in the heap. Null when there is no room. Release it with the same size. */
+void *guard_allocate(size_t size);
+void guard_release(void *array, size_t size);
+
 #endif

@@ -77,5 +77,5 @@ Test(audit, names_the_line_of_a_mistake_in_a_declaration) {
 
 Test(audit, names_the_line_of_a_mistake_that_shows_as_the_checks_run) {
     assert_placed(CHECKS, "lab_output(call, \"out\"", "lab_output(call, \"otu\"", "otu", "`otu`");
-    assert_placed(CHECKS, "(void)size;", "*(volatile int *)size[1] = 1;", "volatile", "crashed");
+    assert_placed(CHECKS, "i < size[0]", "i <= size[0]", "out[i] =", "past an array's end");
 }

@@ -162,14 +162,15 @@ static bool part_matches(const LabPart *checked, const Part *part, size_t number
 }
 
 static bool matches_lab(const LabDefinition *definition, const Lab *lab, Error *error) {
+    unsigned line = 1;
     for (size_t i = 0; i < MAX_OF(lab->parts.count, definition->part_count); i++) {
         const LabPart *checked = i < definition->part_count ? &definition->parts[i] : NULL;
         const Part *part = i < lab->parts.count ? &lab->parts.items[i] : NULL;
+        line = part ? part->line : line;
         Error cause;
         if (part_matches(checked, part, i + 1, &cause))
             continue;
-        SET_FIELD(error->message, "%s (labs/%s/lab.yaml:%u)", cause.message, lab->id,
-                  (part ? part : &ARRAY_LAST(lab->parts))->line);
+        SET_FIELD(error->message, "%s (labs/%s/lab.yaml:%u)", cause.message, lab->id, line);
         return blame_part(lab, checked ? checked->name : NULL, error);
     }
     return true;

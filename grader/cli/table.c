@@ -130,7 +130,7 @@ static const Command teaching[] = {
      "  --out DIR      the course (default: the one you are in, or a new one here)\n",
      command_new_lab, OPTION_OUT, OPERAND_REQUIRED, COURSE_NONE,
      "grader new-lab 12-edges\ngrader new-lab 12-edges --out my-course\n"},
-    {"verify", "[ID]", "prove that skeletons score 0 and solutions 100",
+    {"verify", "[ID]", "prove that labs score as they should",
      "  --strict       fail if a mutant survives, zeros pass, or a hint is missing\n"
      "  --no-mutants   leave out the mutants, which take most of the time\n" HELP_JOBS HELP_BACKEND,
      command_verify, OPTION_RIGOUR | OPTION_JOBS | OPTION_BACKEND, OPERAND_OPTIONAL, COURSE_ADOPTED,

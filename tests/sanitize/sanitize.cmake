@@ -34,6 +34,8 @@ function(sanitize_target target)
     target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/inside.c)
     target_link_libraries(${target} PRIVATE -Wl,--whole-archive,-l:libasan.a,--no-whole-archive
                                             -l:libubsan.a)
+    # Its own hook for a submission's division has the name of one of UBSan's, and comes first.
+    target_link_options(${target} PRIVATE -Wl,--allow-multiple-definition)
   endif()
 endfunction()
 

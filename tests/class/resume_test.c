@@ -80,7 +80,7 @@ Test(resume, goes_on_after_a_full_disk) {
 
 Test(resume, blames_nobody_for_a_full_scratch_disk) {
     temp_file("class/a/" ONE ".cu", RIGHT);
-    shell("mkdir small; TMPDIR=$PWD/small bwrap --unshare-user --dev-bind / / --size 8000000 "
+    shell("mkdir small; TMPDIR=$PWD/small bwrap --unshare-user --dev-bind / / --size 48000000 "
           "--tmpfs \"$PWD/small\" "
           "\"$GRADER\" grade class --out out --backend virtual --no-sandbox 2>said || test $? = 3");
     assert_contains(read_text(temp_path("said")),

@@ -42,6 +42,8 @@ endfunction()
 function(sanitize_folder folder)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
   get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
+  get_directory_property(tests DIRECTORY ${folder} TESTS)
+  set_property(GLOBAL APPEND PROPERTY sanitized_tests ${tests})
   foreach(target ${targets})
     sanitize_target(${target})
   endforeach()
@@ -52,8 +54,9 @@ endfunction()
 
 sanitize_folder(${PROJECT_SOURCE_DIR})
 
-# A report from a process whose death no test notices still fails the run.
-add_test(NAME sanitizer-start COMMAND ${CMAKE_COMMAND} -E rm -f ${reports})
-add_test(NAME sanitizer-reports COMMAND sh -c "! cat \"$0\" 2>/dev/null" ${reports})
-set_tests_properties(sanitizer-start PROPERTIES FIXTURES_SETUP sanitizer)
-set_tests_properties(sanitizer-reports PROPERTIES FIXTURES_CLEANUP sanitizer)
+# A report from a process whose death no test notices still fails the run. This test comes last, and
+# shows each report once.
+add_test(NAME sanitizer-reports COMMAND sh -c "! test -e \"$0\" || { cat \"$0\"; rm \"$0\"; exit 1; }"
+                                        ${reports})
+get_property(other_tests GLOBAL PROPERTY sanitized_tests)
+set_tests_properties(sanitizer-reports PROPERTIES DEPENDS "${other_tests}")

@@ -10,13 +10,13 @@ conda=noarch/cuda-nvcc-12.9.1-0.conda
 toolkits="$work/my data/cuda-labs-toolkits"
 export XDG_DATA_HOME=${toolkits%/*} PIP_INDEX_URL=file://$work/index CONDA_CHANNEL_ALIAS=file://$work
 
-mkdir -p scripts files conda-forge/noarch index/nvidia-cuda-nvcc nvidia/cu13/{bin,lib} bin targets/any/{include,lib}
+mkdir -p scripts files conda-forge/noarch index/nvidia-cuda-nvcc nvidia/cu13/{bin,lib} bin lib targets/any/{include,lib}
 cp "$checkout"/scripts/{toolkit,needs.sh} scripts
 head -c 100000 /dev/urandom | tee bin/nvcc >nvidia/cu13/bin/nvcc
 touch nvidia/cu13/lib/libcudart.so.13 targets/any/include/cuda.h
 chmod 744 nvidia/cu13/bin/nvcc # as in NVIDIA's wheel
 cmake -E tar cf "files/$wheel" --format=zip nvidia
-tar -c bin targets | zstd -q >pkg-nvcc.tar.zst
+tar -c bin lib targets | zstd -q >pkg-nvcc.tar.zst
 cmake -E tar cf "conda-forge/$conda" --format=zip pkg-nvcc.tar.zst
 echo "<a href=\"../../files/$wheel#sha256=0\">$wheel</a>" >index/nvidia-cuda-nvcc/index.html
 cat >scripts/toolkit.lock <<END

@@ -13,15 +13,18 @@ const HabitKind habit_kinds[HABIT_COUNT] = {
 
 static void read_timing(YamlReader *reader, const yaml_node_t *node, Part *part) {
     part->timed = true;
-    reader_expect_keys(reader, node, KEYS("points", "full_at", "none_at"));
+    reader_expect_keys(reader, node, KEYS("points", "full_at", "none_at", "limit_at"));
     part->timing = (TimingCurve){
         .points =
             reader_number(reader, reader_optional(reader, node, "points"), part->points * 3 / 10),
         .full_at = reader_number(reader, reader_optional(reader, node, "full_at"), 1.25),
         .none_at = reader_number(reader, reader_optional(reader, node, "none_at"), 5),
+        .limit_at = reader_number(reader, reader_optional(reader, node, "limit_at"), 0),
     };
     if (part->timing.full_at <= 0 || part->timing.none_at <= part->timing.full_at)
         reader_fail(reader, node, "full_at must be above 0, and none_at above full_at");
+    if (part->timing.limit_at > 1)
+        reader_fail(reader, node, "limit_at must be at most 1, since par reaches 1");
 }
 
 static void read_habits(YamlReader *reader, const yaml_node_t *node, Part *part) {

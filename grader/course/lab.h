@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     double points;
     double full_at, none_at; /* multiples of par */
+    double limit_at;         /* the same, for the hardware's limit; 0 if the lab states none */
 } TimingCurve;
 
 typedef struct {

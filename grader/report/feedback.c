@@ -108,6 +108,8 @@ static void append_timing(Text *remarks, const json_t *timing) {
         text_format(remarks, ", since %s", field_text(timing, "note"));
     if (field_number(timing, "score") < field_number(timing, "max_score"))
         text_format(remarks, ": %s for time", phrase_score(timing).text);
+    else if (json_object_get(timing, "share_of_limit"))
+        text_format(remarks, ", %.0f%% of the limit", 100 * field_number(timing, "share_of_limit"));
     if (*field_text(timing, "caution"))
         text_format(remarks, " (an estimate: %s)", field_text(timing, "caution"));
 }

@@ -61,6 +61,10 @@ static json_t *timing_entry(const Part *part, const TimingPair *pair) {
         json_object_set_new(entry, "seconds", json_real(pair->own.seconds));
         json_object_set_new(entry, "par_seconds", json_real(pair->par.seconds));
         json_object_set_new(entry, "ratio", json_real(round(ratio * 1000) / 1000));
+        if (part->timing.limit_at > 0)
+            json_object_set_new(
+                entry, "share_of_limit",
+                json_real(round(MIN_OF(part->timing.limit_at / ratio, 1) * 100) / 100));
         if (pair->is_measured)
             json_object_update_new(entry, json_pack("{sf si sf}", "spread", pair->own.spread,
                                                     "rounds", (int)pair->own.rounds, "cpu_seconds",

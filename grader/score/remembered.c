@@ -25,7 +25,7 @@ static Digest key_of(const Request *request) {
     for (size_t i = 0; i < request->lab->parts.count; i++) {
         const Part *part = &request->lab->parts.items[i];
         const double points[] = {part->points, part->timing.points, part->timing.full_at,
-                                 part->timing.none_at};
+                                 part->timing.none_at, part->timing.limit_at};
         digest_add(&key, (const char *)points, sizeof points);
         digest_add(&key, (const char *)part->habit_points, sizeof part->habit_points);
     }

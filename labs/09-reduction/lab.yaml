@@ -44,6 +44,7 @@ parts:
       points: 15
       full_at: 1.75
       none_at: 4
+      limit_at: 0.79
     todos:
       - id: 4
         hints:
@@ -81,6 +82,7 @@ parts:
       points: 15
       full_at: 1.75
       none_at: 6
+      limit_at: 0.34
     todos:
       - id: 6
         hints:

@@ -36,6 +36,7 @@ parts:
       points: 30
       full_at: 1.2
       none_at: 1.6
+      limit_at: 0.95
     todos:
       - id: 3
         hints:

@@ -5,7 +5,8 @@
 #include "vgpu/model/profile.h"
 
 enum {
-    PAGE_BYTES = 64 << 10 /* the least that the driver moves */
+    PAGE_BYTES = 64 << 10, /* the least that the driver moves */
+    DRIVER_BLOCK_BYTES = 2 << 20,
 };
 
 typedef enum {
@@ -219,6 +220,8 @@ Move migration_prefetch(ManagedRange range, bool to_device) {
         else if (!to_device && page->residence == ON_DEVICE)
             bring_to_host(page, bytes, profile.prefetch_down_bandwidth, &move);
     }
+    /* The driver prepares each block while the one before is copied, so the first is not hidden. */
+    move.seconds += MIN_OF(move.bytes, DRIVER_BLOCK_BYTES) / profile.prefetch_up_bandwidth;
     return move;
 }
 

@@ -136,7 +136,8 @@ static bool is_nobody(const Roster *roster, const Person *person) {
     char *letters = utf8_squash(person->id);
     bool is_blank = !*letters;
     free(letters);
-    return is_blank || repeats_header ||
+    /* That row stays when someone has rearranged Canvas's columns. */
+    return is_blank || repeats_header || !strcasecmp(person->id, "Points Possible") ||
            (roster->columns.is_canvas &&
             (person->aliases.count == 0 || !strcmp(person->name, "Student, Test")));
 }

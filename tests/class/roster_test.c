@@ -38,6 +38,9 @@ Test(roster, reads_canvass_export_and_moodles_worksheet) {
                   "    Points Possible,,,,,10.00\n\"One, Student\",101,007,one,A,\n\"Student, "
                   "Test\",999,,abc,A,\n"),
         "101=One, Student; ");
+    cr_expect_str_eq(
+        people_in("Section,ID,Student,Lab (1)\n,,    Points Possible,10.00\nA,101,One,\n"),
+        "101=One; ");
     cr_expect_str_eq(people_in("Tunniste,Koko nimi,Osoite,Tila,Arviointi,Korkein,Muutettavissa\n"
                                "Osallistuja11,Student One,one@example.edu,,,\"10,00\",K\n"),
                      "one@example.edu=Student One; ");

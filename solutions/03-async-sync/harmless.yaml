@@ -7,5 +7,5 @@ mutants:
     reason: A handle lasts until the program ends. No result changes, and this lab has no points for leaks.
   - in: stretch_keys
     changes:
-      - drop `cudaStreamDestroy(streams[s])`
+      - drop `cudaStreamDestroy(stream)`
     reason: The same, for a stream that has been waited for.

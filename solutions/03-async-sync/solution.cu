@@ -160,9 +160,10 @@ extern "C" cudaError_t stretch_keys(const unsigned *keys, unsigned *digests, uns
         status = queue_chunks(streams, keys, digests, work, n, rounds);
 
     for (int s = 0; s < created; s++) {
+        cudaStream_t stream = streams[s];
         /* Destroying a stream does not wait for it, and the caller is about to read digests. */
-        status = first_error(status, cudaStreamSynchronize(streams[s]));
-        status = first_error(status, cudaStreamDestroy(streams[s]));
+        status = first_error(status, cudaStreamSynchronize(stream));
+        status = first_error(status, cudaStreamDestroy(stream));
     }
     return status;
 }

@@ -1,5 +1,6 @@
 /* Linked into a sanitized virtual GPU. A report leaves the sandbox as a fault of the grader's, so
  * that it cannot pass for the submission's crash. */
+#include <dlfcn.h>
 #include <sanitizer/common_interface_defs.h>
 
 #include "vgpu/checkers/report.h"
@@ -22,4 +23,22 @@ const char *undefined_options(void) {
 
 EXPORTED void __sanitizer_report_error_summary(const char *error_summary) {
     report_own_fault(error_summary);
+}
+
+/* The C library's own, for the calls that host_access.c makes on a submission's behalf: a bad
+ * pointer there is the submission's crash. */
+void *unchecked_memmove(void *to, const void *from, size_t size);
+void *unchecked_memmove(void *to, const void *from, size_t size) {
+    static void *(*real)(void *, const void *, size_t);
+    if (!real)
+        *(void **)&real = dlsym(RTLD_NEXT, "memmove");
+    return real(to, from, size);
+}
+
+void *unchecked_memset(void *to, int value, size_t size);
+void *unchecked_memset(void *to, int value, size_t size) {
+    static void *(*real)(void *, int, size_t);
+    if (!real)
+        *(void **)&real = dlsym(RTLD_NEXT, "memset");
+    return real(to, value, size);
 }

@@ -34,6 +34,9 @@ function(sanitize_target target)
     target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/inside.c)
     target_link_libraries(${target} PRIVATE -Wl,--whole-archive,-l:libasan.a,--no-whole-archive
                                             -l:libubsan.a)
+    set_source_files_properties(${PROJECT_SOURCE_DIR}/harness/vgpu/runtime/host_access.c
+                                TARGET_DIRECTORY ${target} PROPERTIES COMPILE_DEFINITIONS
+                                "memmove=unchecked_memmove;memset=unchecked_memset;_FORTIFY_SOURCE=0")
     # Its own hook for a submission's division has the name of one of UBSan's, and comes first.
     target_link_options(${target} PRIVATE -Wl,--allow-multiple-definition)
   endif()

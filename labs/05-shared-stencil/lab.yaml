@@ -21,7 +21,7 @@ parts:
       points: 10
       full_at: 1.4
       none_at: 2.5
-      limit_at: 0.42
+      limit_at: 0.43
     todos:
       - id: 2
         hints:

@@ -12,16 +12,24 @@ enum {
     SHORTEST_BODY = 60
 };
 
-/* Text without white space and the marks of comments. */
+/* Text without white space, the marks of comments and quotations, and what HTML escapes. */
 typedef struct {
     char *whole;
     char *code; /* also without what its comments say */
 } Gist;
 
+static size_t ignored_length(const char *at) {
+    static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;"};
+    for (size_t i = 0; i < COUNT_OF(entities); i++)
+        if (text_starts_with(at, entities[i]))
+            return strlen(entities[i]);
+    return strchr(" \t\n/*#<>&\"", *at) != NULL;
+}
+
 static char *squeezed(const char *start, const char *end) {
     Text text = {0};
-    for (const char *at = start; at < end; at++)
-        if (!strchr(" \t\n/*", *at))
+    for (const char *at = start; at < end; at += MAX_OF(ignored_length(at), (size_t)1))
+        if (ignored_length(at) == 0)
             text_append(&text, at, 1);
     return text_take(&text);
 }
@@ -55,18 +63,55 @@ static bool holds(const Gist *file, const Gist *body) {
            strstr(file->whole, body->whole);
 }
 
+/* 1 for a directive that opens a conditional, and -1 for one that closes it. */
+static int nesting_of(const Token *token) {
+    if (token->kind != TOKEN_DIRECTIVE)
+        return 0;
+    const char *name = token->start + 1 + strspn(token->start + 1, " \t");
+    return text_starts_with(name, "if") - text_starts_with(name, "endif");
+}
+
+static bool is_conditional(const Tokens *tokens, size_t at) {
+    int depth = 0;
+    for (size_t i = 0; i < at; i++)
+        depth += nesting_of(&tokens->items[i]);
+    return depth > 0;
+}
+
+/* Adds the code of each function that is always compiled, and has nothing left to do. */
+static void add_given(Strings *given, const Text *skeleton) {
+    char *text = encoding_clean(text_string(skeleton), skeleton->length);
+    Tokens tokens = tokens_of(text ? text : "");
+    Definitions definitions = definitions_of(&tokens);
+    for (size_t i = 0; i < definitions.count; i++) {
+        Span ends = definitions.items[i].body;
+        if (ends.last <= ends.first || is_conditional(&tokens, ends.first))
+            continue;
+        Gist body = gist_between(&tokens, ends);
+        if (!strstr(body.whole, "TODO"))
+            STRINGS_ADD(given, body.code);
+        gist_free(&body);
+    }
+    definitions_free(&definitions);
+    free(tokens.items);
+    free(text);
+}
+
 typedef struct {
     const Bundle *bundle;
     const Lab *lab;
     Gist *files;
+    Strings given;
 } Search;
 
 /* Skeletons give some functions whole, and a reference may share a helper with the solution. */
 static bool is_given(const Search *search, const Gist *body) {
+    for (size_t i = 0; i < search->given.count; i++)
+        if (strcmp(search->given.items[i], body->code) == 0)
+            return true;
     for (size_t i = 0; i < search->bundle->count; i++) {
         const char *name = search->bundle->items[i].name;
-        if (text_starts_with(name, "labs/") &&
-            string_has_any_suffix(name, (const char *[]){".cu", "/check.c", NULL}) &&
+        if (text_starts_with(name, "labs/") && string_has_suffix(name, "/check.c") &&
             strstr(search->files[i].code, body->code))
             return true;
     }
@@ -103,8 +148,12 @@ static bool search_for(const Search *search, const char *path, Error *error) {
 
 bool leaks_are_absent(const Bundle *bundle, const Lab *lab, Error *error) {
     Search search = {bundle, lab, alloc_zeroed(bundle->count, sizeof(Gist))};
-    for (size_t i = 0; i < bundle->count; i++)
+    for (size_t i = 0; i < bundle->count; i++) {
+        const char *name = bundle->items[i].name;
         search.files[i] = gist_of(&bundle->items[i].contents);
+        if (text_starts_with(name, "labs/") && string_has_suffix(name, ".cu"))
+            add_given(&search.given, &bundle->items[i].contents);
+    }
     Path folder = path_parent(lab->solution.text);
     Strings names = {0};
     bool ok = folder_list(folder.text, &names, error);
@@ -115,5 +164,6 @@ bool leaks_are_absent(const Bundle *bundle, const Lab *lab, Error *error) {
     for (size_t i = 0; i < bundle->count; i++)
         gist_free(&search.files[i]);
     free(search.files);
+    strings_free(&search.given);
     return ok;
 }

@@ -9,6 +9,7 @@
 #include "course/whereabouts.h"
 #include "intake/download.h"
 #include "score/record.h"
+#include "study/terms.h"
 #include "system/fields.h"
 
 static SlurmOptions slurm_options(const Options *options) {
@@ -43,6 +44,21 @@ static bool agrees_with_policy(const Invocation *invocation, const Policy *polic
                      backend_name(policy->backend));
 }
 
+/* Results that exist keep their terms, whatever has appeared in the course since. */
+static bool take_policy(const Invocation *invocation, Class *class, Error *error) {
+    SettingFiles files = invocation->options.files;
+    Path own = terms_file(&invocation->layout);
+    const json_t *ledger = class->store.ledger;
+    bool could_use_own =
+        !files.course_file && !json_object_get(ledger, "course_file") && path_exists(own.text);
+    if (could_use_own && terms_are_the_default(&invocation->layout) &&
+        json_object_size(json_object_get(ledger, "labs")) == 0)
+        files.course_file = own.text;
+    if (could_use_own)
+        fprintf(stderr, files.course_file ? "Course file: %s\n" : TERMS_UNUSED, own.text);
+    return settings_take_policy(class, &files, error);
+}
+
 static json_t *read_download(const Invocation *invocation, const Class *class,
                              const Attempts *attempts, Error *error) {
     json_t *offered = json_array();
@@ -64,8 +80,10 @@ static bool add_download(const Invocation *invocation, Class *class, const json_
     if (field_number(download, "attempts") == 0)
         return error_set(error, "%s has no students; give each a folder or a .cu file", path);
     if (field_length(download, "labs") == 0)
-        return error_set(
-            error, "no file in %s matches a lab of this course; name the lab with --lab", path);
+        return error_set(error,
+                         "no file in %s matches a lab of this course; name the lab with --lab, or "
+                         "grade inside its course",
+                         path);
     fprintf(stderr, "Submissions: %.0f, in the %s layout.\n", field_number(download, "attempts"),
             field_text(download, "layout"));
     json_t *left = ledger_add(class->store.ledger, download);
@@ -120,7 +138,7 @@ static int grade(const Invocation *invocation, const Attempts *attempts) {
     int status = STATUS_BAD_USAGE;
     bool ready =
         results_open(&results, invocation, invocation->options.out, STORE_CREATE, &error) &&
-        settings_take_policy(&results.class, &invocation->options.files, &error) &&
+        take_policy(invocation, &results.class, &error) &&
         agrees_with_policy(invocation, &results.class.policy, &error);
     if (ready && !(download = read_download(invocation, &results.class, attempts, &error)))
         status = STATUS_NO_VERDICT;

@@ -83,7 +83,10 @@ Candidates candidates_find(const Items *items, const Course *course) {
         if (!item->text || (item->kind != KIND_CUDA &&
                             (item->kind != KIND_CODE || !names_a_part(item->text, course))))
             continue;
-        ARRAY_PUSH(candidates.list, candidate_of(items, item, course));
+        Candidate candidate = candidate_of(items, item, course);
+        candidate.is_foreign = !candidate.likeliest && identify_is_like_an_id(item->name) &&
+                               strstr(candidate.code, "cudaError_t");
+        ARRAY_PUSH(candidates.list, candidate);
         candidates.too_many = candidates.list.count > CANDIDATES_MOST;
     }
     return candidates;

@@ -12,7 +12,8 @@ typedef struct {
     char *code;                   /* of them all, without comments and literals */
     Digest content;               /* of their clean text */
     const Lab *named, *likeliest; /* by its name; and by its name and its parts. May be null */
-    Error doubt;                  /* set if one of its headers could be either of two files */
+    bool is_foreign; /* named for a lab that the course lacks, and fitting none that it has */
+    Error doubt;     /* set if one of its headers could be either of two files */
 } Candidate;
 
 typedef struct {

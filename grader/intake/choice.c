@@ -157,6 +157,10 @@ Choice choice_make(const Items *items, const Candidates *candidates, const Lab *
         settle(&choice, lab);
     if (choice.rivals.count > 1)
         explain_rivals(&choice);
+    else if (choice.rivals.count == 1 && choice.claim == CLAIM_UNKNOWN &&
+             choice.rivals.items[0]->is_foreign)
+        SET_FIELD(choice.problem.message, "%s is named for a lab that this course lacks",
+                  choice.rivals.items[0]->item->name);
     else if (choice.rivals.count == 1)
         choice.problem = choice.rivals.items[0]->doubt;
     if (choice.claim < CLAIM_MISNAMED)

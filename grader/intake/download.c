@@ -192,6 +192,19 @@ static void add_hand_ins(json_t *download, const Attempts *attempts, const json_
     json_decref(unclaimed);
 }
 
+static void note_foreign_files(json_t *download, const json_t *surveys) {
+    size_t count = 0;
+    const char *example = NULL;
+    EACH_JSON(survey, surveys)
+        if (*field_text(survey, "foreign") && count++ == 0)
+            example = field_text(survey, "foreign");
+    if (example)
+        field_add_note(download, "other-lab",
+                       "files such as %s, in %zu of the hand-ins, fit no lab here; if they are for "
+                       "a lab of your own, grade inside that course",
+                       example, count);
+}
+
 json_t *download_read(const Attempts *attempts, const DownloadRequest *request, Error *error) {
     json_t *surveys = survey_all(attempts, request);
     EACH_JSON(survey, surveys)
@@ -204,6 +217,7 @@ json_t *download_read(const Attempts *attempts, const DownloadRequest *request, 
         json_pack("{so ss sb}", "path", utf8_json(attempts->listing->origin.text), "layout",
                   attempts->layout, "is_folder", !attempts->listing->spool);
     add_hand_ins(download, attempts, surveys, choose_labs(download, surveys, request));
+    note_foreign_files(download, surveys);
     json_decref(surveys);
     return download;
 }

@@ -58,6 +58,11 @@ const Lab *identify_by_name(const Course *course, const char *file_name) {
     return identify_by_title(course, path_name(file_name));
 }
 
+bool identify_is_like_an_id(const char *file_name) {
+    const char *name = path_name(file_name), *rest = name + strspn(name, "0123456789");
+    return rest > name && *rest == '-' && isalpha((unsigned char)rest[1]);
+}
+
 char *identify_code(const char *text) {
     Text code = {0};
     while (*text) {

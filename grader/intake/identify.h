@@ -9,6 +9,8 @@
 const Lab *identify_by_title(const Course *course, const char *title);
 /* The same for the last step of a path. */
 const Lab *identify_by_name(const Course *course, const char *file_name);
+/* Such as "20-image.cu". */
+bool identify_is_like_an_id(const char *file_name);
 /* The lab with the most parts defined in the source; null if there is none, or a tie. */
 const Lab *identify_by_parts(const Course *course, const char *source_text);
 /* By its name, unless it defines none of that lab's parts and some of another's. */

@@ -129,6 +129,9 @@ json_t *survey_attempt(const Surveyor *surveyor, const Listing *listing, const A
                             describe(&survey, &choice, &surveyor->solutions[i]));
         choice_free(&choice);
     }
+    for (size_t i = 0; i < candidates.list.count && !json_object_get(result, "foreign"); i++)
+        if (candidates.list.items[i].is_foreign)
+            field_set_text(result, "foreign", path_name(candidates.list.items[i].item->name));
     uint64_t upload = 0;
     for (size_t i = 0; i < survey.items.count; i++) {
         const Item *item = &survey.items.items[i];

@@ -1,13 +1,23 @@
 #include "study/terms.h"
-#include "build/machine.h"
 
 #include <string.h>
 
+#include "build/machine.h"
+#include "course/manifest.h"
+
 #define TERMS_FILE "course.yaml"
+
+Path terms_file(const Layout *layout) {
+    return path_join(layout->course.text, TERMS_FILE);
+}
+
+bool terms_are_the_default(const Layout *layout) {
+    return manifest_is_in(layout->course.text) && path_exists(terms_file(layout).text);
+}
 
 bool terms_load(Policy *terms, const Layout *layout, const Course *course, const char *workspace,
                 Error *error) {
-    Path file = path_join(layout->course.text, TERMS_FILE);
+    Path file = terms_file(layout);
     if (!path_exists(file.text) && workspace)
         file = path_join(workspace, TERMS_FILE);
     return policy_load(terms, path_exists(file.text) ? file.text : NULL, course, error);

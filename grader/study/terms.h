@@ -6,6 +6,12 @@
 #include "course/policy.h"
 #include "system/layout.h"
 
+#define TERMS_UNUSED "note: %s is not in use; to grade by it, give it as --course\n"
+
+/* Where the course's folder would have it. */
+Path terms_file(const Layout *layout);
+/* Whether it is there, and an instructor's commands use it unasked: only in a marked course. */
+bool terms_are_the_default(const Layout *layout);
 /* From the course's folder, or else from `workspace`, which may be null. Free the policy whether or
  * not this succeeds. */
 bool terms_load(Policy *terms, const Layout *layout, const Course *course, const char *workspace,

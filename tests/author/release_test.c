@@ -167,3 +167,44 @@ Test(release, par_is_the_time_of_the_solution_whatever_the_seed) {
     cr_assert_eq(field_number(first, "seconds"), field_number(first, "par_seconds"));
     cr_assert(json_equal(first, other));
 }
+
+Test(release, stops_at_a_solution_that_is_switched_off_quoted_or_escaped) {
+    static const char *const hidings[][2] = {
+        {SKELETON, "echo '#ifdef SOLUTION'; cat " SOLUTION "; echo '#endif'"},
+        {SKELETON, "echo '__global__ void k() {'; echo '#if 0'; sed -n 5,7p " SOLUTION
+                   "; echo '#endif'; echo '}'"},
+        {LAB_FOLDER "/lab.yaml", "sed 's/^/# /' " SOLUTION},
+        {"course/handouts/" LAB_ID ".md", "sed 's/^/> /' " SOLUTION},
+        {"course/handouts/" LAB_ID ".md", "sed 's/</\\&lt;/g' " SOLUTION},
+    };
+    for (size_t i = 0; i < COUNT_OF(hidings); i++) {
+        const char *file = hidings[i][0], *before = read_text(temp_path(file));
+        output_in(".", alloc_format("{ %s; } >>%s", hidings[i][1], file), 0);
+        assert_refused(run_in("course", "grader release --out ../students"), 1,
+                       alloc_format("%s holds all of `scale_kernel`", path_name(file)));
+        temp_file(file, before);
+    }
+}
+
+Test(release, grades_by_the_course_file_that_it_was_released_with) {
+    temp_file("course/course.yaml", "format: 1\nseed: 77\n");
+    temp_file("class/ann/" LAB_ID ".cu", read_text(temp_path(SOLUTION)));
+    const char *record = "results/students/ann/" LAB_ID ".json";
+    output_in("course", "grader grade ../class --out ../results", 0);
+    cr_assert_eq(field_number(parse_json(read_text(temp_path(record))), "seed"), 77);
+    output_in("course", "grader gradescope --lab 20 --out ../autograder.zip", 0);
+    assert_contains(output_in(".", "unzip -p autograder.zip course.yaml", 0), "seed: 77");
+
+    output_in("course", "grader rescore ../results --course none", 0);
+    assert_contains(run_in("course", "grader grade ../class --out ../results").err,
+                    "course.yaml is not in use");
+}
+
+Test(release, is_not_graded_as_a_stock_lab_from_outside_its_course) {
+    temp_file("class/ann/" LAB_ID ".cu", read_text(temp_path(SOLUTION)));
+    run_in(".", "grader grade class --lab 2 --out results");
+    assert_no_verdict(
+        parse_json(read_text(temp_path("results/students/ann/02-launch-config.json"))),
+        "needs-review", LAB_ID ".cu is named for a lab that this course lacks");
+    assert_contains(run_in(".", "grader review results").out, "grade inside that course");
+}

@@ -1,5 +1,6 @@
 /* What a release has written must keep opening, and what a later one writes must be left alone.
- * The files in format-1 are from release 0.1.0. Never edit them: a new format gets a new folder. */
+ * The files in format-1 are from the first release to write each. Never edit them: a new format
+ * gets a new folder. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -124,6 +125,19 @@ Test(formats, the_report_of_a_run_has_the_same_fields) {
     GRADER("run", "program.cu", "--report", "now.json");
     assert_holds(parse_json(read_text(temp_path("now.json"))), released("run.json"), SAME_TYPES,
                  "report");
+}
+
+Test(formats, a_students_copy_still_gives_its_par) {
+    setenv(LAYOUT_COURSE_VARIABLE, temp_path("students-copy"), 1);
+    Run run = GRADER("check", "20-scale.cu", "--json");
+    assert_status(run, 0);
+    const json_t *part = json_array_get(json_object_get(parse_json(run.out), "parts"), 0);
+    const json_t *stored = released("students-copy/labs/20-scale/release.json");
+    for (const char *const *field = LIST("par", "scale_array", "modelled"); *field; field++)
+        stored = json_object_get(stored, *field);
+    cr_assert_gt(field_number(stored, "seconds"), 0);
+    cr_assert_float_eq(field_number(json_object_get(part, "timing"), "par_seconds"),
+                       field_number(stored, "seconds"), 1e-9);
 }
 
 /* ---- A later format. */

@@ -62,7 +62,11 @@ Test(formats, a_results_folder_gives_the_same_grades_from_its_store) {
     for (const char *const *student = LIST("101", "102", "103", "105", "107", "s4", "s6"); *student;
          student++) {
         const char *name = alloc_format("results/students/%s/" LAB ".json", *student);
-        assert_holds(parse_json(read_text(temp_path(name))), released(name), SAME_VALUES, name);
+        json_t *then = released(name);
+        /* With no file to run, a record is made anew, and names the grader that made it. */
+        if (!json_object_get(then, "sha256"))
+            json_object_del(then, "grader");
+        assert_holds(parse_json(read_text(temp_path(name))), then, SAME_VALUES, name);
     }
     shell("cut -d, -f1-15 results/grades.csv | cmp - \"$FIRST/results/grades.csv\"\n"
           "cmp {.,\"$FIRST\"}/results/totals.csv\n"

@@ -117,7 +117,8 @@ Bound bound_of(Grid *grid, GridTime own, GridTime with_children) {
         SET_FIELD(bound.what,
                   "is bound by %.0f atomics on the same few addresses, which take turns",
                   contention_longest(&counters->contention, grid).turns);
-        bound.help = "add up within each block first, and give a block enough to make that worth it";
+        bound.help =
+            "add up within each block first, and give a block enough to make that worth it";
     } else if (worst == COST_LATENCY || own.alone > 3 * costs[worst]) {
         blame_latency(&bound, grid, share);
     } else if (worst == COST_ISSUE) {

@@ -153,7 +153,8 @@ static unsigned fetch(const Access *access, const uint64_t *sectors, unsigned co
 static bool joins_last_store(const Access *access, const uint64_t *sectors, unsigned count) {
     WarpState *state = warp_state_of(access->warp);
     uint64_t address = start_of(access->allocation) + (sectors[0] << SECTOR_BITS);
-    bool joins = access->kind == ACCESS_STORE && state->last_store == address && count <= JOINED_SECTORS;
+    bool joins =
+        access->kind == ACCESS_STORE && state->last_store == address && count <= JOINED_SECTORS;
     state->last_store = access->kind == ACCESS_STORE ? address : 0;
     return joins;
 }

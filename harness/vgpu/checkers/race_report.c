@@ -70,6 +70,11 @@ static const char *help_for(const Race *race, const Side *earlier, const Side *c
                    ? "a late starting value wipes out the updates before it: put a barrier between"
                    : "a late starting value wipes out the updates before it, and blocks run in any "
                      "order: store it in an earlier launch";
+    if (earlier->kind == ACCESS_ATOMIC && current->kind == ACCESS_ATOMIC &&
+        (race->access->instruction->flags & FLAG_SPLIT_UPDATE))
+        return "another thread can come between the load and this swap, and one update is then "
+               "lost: use an atomic that does both, such as `atomicMin`, or repeat `atomicCAS` "
+               "until it finds the value that was assumed";
     if (race->may_be_meant)
         return "an atomic does not wait for the other threads' updates. Where must the block wait?";
     const Footprint *kernel = actor->kernel->footprint;

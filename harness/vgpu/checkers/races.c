@@ -101,6 +101,22 @@ static void note_same_value(Horizon horizon, Word *word, Stamp stamp) {
         word->write = (Stamp){0};
 }
 
+/* A load and then a swap is no more atomic than a load and a store, once two threads run that line.
+ * A swap that changes nothing may be one of many that store the same value. */
+static void check_split_update(Race *race, Horizon horizon, Stamp earlier, Stamp stamp,
+                               uint64_t offset, bool is_unchanged) {
+    if (!is_open(horizon, earlier) || earlier.manner != MANNER_SIGNAL ||
+        earlier.site != stamp.site || !(earlier.bytes & stamp.bytes) ||
+        ordering_holds(earlier.tick, earlier.thread, stamp.thread))
+        return;
+    race->may_be_meant = is_unchanged;
+    race->earlier = earlier;
+    race->earlier_kind = ACCESS_ATOMIC;
+    race->current = stamp;
+    race->offset = offset;
+    race_report(race);
+}
+
 static Manner manner_of(const Access *access) {
     const Instruction *instruction = access->instruction;
     if (access->kind == ACCESS_ATOMIC)
@@ -201,6 +217,9 @@ static void note_lanes(Race *race, Horizon horizon, RaceShadow *shadow, Stamp st
         stamp.thread = (access->warp->first_thread + lane) & (DEVICE_BLOCK_THREADS - 1);
         if (access->size < 4)
             stamp.bytes = (((1U << access->size) - 1) << offset % 4) & 15;
+        if (access->instruction->flags & FLAG_SPLIT_UPDATE)
+            check_split_update(race, horizon, shadow_word(shadow, offset)->write, stamp, offset,
+                               same_value >> lane & 1);
         for (uint64_t at = offset; at < offset + access->size; at += 4) {
             if (access->kind == ACCESS_LOAD)
                 note_read(race, horizon, shadow_word(shadow, at), stamp, at);

@@ -220,6 +220,7 @@ enum {
     FLAG_ONLY_COPIED = 1 << 21,   /* a load whose value is only stored again */
     FLAG_TICKET = 1 << 22,        /* an atomic on a counter, whose old value is used */
     FLAG_AFTER_ATOMICS = 1 << 23, /* a shared load of what the atomics before it have made */
+    FLAG_SPLIT_UPDATE = 1 << 24,  /* a swap that acts on a plain load, and is never checked */
 };
 
 #endif

@@ -126,7 +126,7 @@ unsigned ptx_fewest_operands(Opcode opcode);
 
 /* ---- dataflow.c */
 
-/* Sets FLAG_UPDATE, FLAG_ONLY_COPIED and FLAG_TICKET. */
+/* Sets the flags from FLAG_UPDATE on. */
 void ptx_mark_dataflow(Function *function);
 
 /* ---- flow.c */

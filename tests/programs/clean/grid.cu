@@ -182,6 +182,39 @@ __global__ void fill_heap(int *count) {
         free(blocks[--held]);
 }
 
+// Swaps that nobody checks: all store one value, any may win, a link only ever gets shorter, and a
+// lock is held.
+__global__ void reach_level(int *level, int next) {
+    if (next > *level)
+        atomicExch(level, next);
+}
+
+__global__ void name_any_finder(int *finder) {
+    if (*finder == 0)
+        atomicExch(finder, blockIdx.x * blockDim.x + threadIdx.x + 1);
+}
+
+__global__ void halve_paths(int *parents) {
+    for (int node = 63 - blockIdx.x; node != 0;) {
+        int parent = parents[node];
+        atomicCAS(parents + node, parent, parents[parent]);
+        node = parent;
+    }
+}
+
+__global__ void chain_nodes(int *parents) {
+    parents[threadIdx.x] = max((int)threadIdx.x - 1, 0);
+}
+
+__global__ void exchange_under_lock(int *lock, int *total) {
+    while (atomicCAS(lock, 0, 1) != 0) {
+    }
+    __threadfence();
+    atomicExch(total, *total + 2);
+    __threadfence();
+    atomicExch(lock, 0);
+}
+
 static int blocks_that_fit() {
     int *count = unset(1);
     fill_heap<<<1, 1>>>(count);
@@ -222,6 +255,15 @@ int main() {
     EXPECT(fetch(flag) == 1);
     compact<<<4, 96>>>(count, unset(128));
     EXPECT(fetch(count) == 128);
+
+    int *swapped = zeros(3), *parents = unset(64);
+    reach_level<<<3, 64>>>(swapped, 5);
+    name_any_finder<<<3, 64>>>(swapped + 1);
+    exchange_under_lock<<<4, 1>>>(zeros(1), swapped + 2);
+    EXPECT(fetch(swapped) == 5 && fetch(swapped + 1) > 0 && fetch(swapped + 2) == 8);
+    chain_nodes<<<1, 64>>>(parents);
+    halve_paths<<<4, 1>>>(parents);
+    EXPECT(fetch(parents + 63) < 62);
 
     int *values = unset(256);
     rotate<<<4, 64>>>(values, zeros(1), 3);

@@ -101,6 +101,32 @@ __global__ void count_in_one_warp(int *count) {
     *count += 1;
 }
 
+// These three get the right answer when blocks or warps run one after another.
+__global__ void least_by_exchange(int *least) {
+    int mine = -1 - (int)blockIdx.x;
+    if (mine < *least)
+        // expect global-race: between the load and this swap
+        atomicExch(least, mine);
+}
+
+__global__ void swapped_only_once(int *bits) {
+    int old = bits[5];
+    // expect global-race: repeat `atomicCAS`
+    atomicCAS(bits + 5, old, old | 1 << blockIdx.x);
+}
+
+__global__ void sum_by_exchange(int *out) {
+    __shared__ float sum;
+    if (threadIdx.x == 0)
+        sum = 0;
+    __syncthreads();
+    if (threadIdx.x % 32 == 0)
+        // expect shared-race: `sum` is updated twice
+        atomicExch(&sum, sum + 1.5f);
+    __syncthreads();
+    out[threadIdx.x] = (int)sum;
+}
+
 __global__ void stencil_in_place(int *values) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     // other side
@@ -181,6 +207,9 @@ int main() {
     ALONE(greatest_read_early<<<1, 64>>>(fresh()));
     ALONE(count_without_atomic<<<4, 32>>>(fresh()));
     ALONE(count_in_one_warp<<<1, 32>>>(fresh()));
+    ALONE(least_by_exchange<<<4, 1>>>(fresh()));
+    ALONE(swapped_only_once<<<4, 1>>>(fresh()));
+    ALONE(sum_by_exchange<<<1, 64>>>(fresh()));
     ALONE(stencil_in_place<<<2, 32>>>(fresh()));
     ALONE(block_left_out<<<2, 32>>>(fresh()));
     ALONE(zeroed_by_first_block<<<2, 32>>>(fresh(1)));

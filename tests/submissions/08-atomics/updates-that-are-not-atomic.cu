@@ -4,7 +4,7 @@
 // expect: total_by_key failed global-race
 // expect: histogram failed shared-race
 // expect: summarise_by_key failed global-race
-// expect: multiply_by_key failed wrong-output
+// expect: multiply_by_key failed global-race
 #include <limits.h>
 
 template <class T> __global__ void fill(T *cells, T value) {

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "vgpu/exec/format.h"
 #include "vgpu/runtime/runtime.h"
 
 static struct {
@@ -11,11 +12,13 @@ static struct {
 
 /* The arguments lie one after another, each aligned to its own size. */
 typedef struct {
+    FormatArguments base;
     const NativeCall *call;
     uint64_t address, used, count;
 } Arguments;
 
-static uint64_t next_argument(Arguments *arguments, size_t size) {
+static uint64_t next_argument(FormatArguments *base, size_t size) {
+    Arguments *arguments = (Arguments *)base;
     arguments->used = round_up(arguments->used, size);
     uint64_t available = 0;
     uint64_t value = 0;
@@ -28,60 +31,8 @@ static uint64_t next_argument(Arguments *arguments, size_t size) {
     return value;
 }
 
-/* The conversion is rebuilt from checked pieces, so the program's format is never the host's. */
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wformat-nonliteral"
-static void append_value(const char *options, const char *length, char conversion,
-                         Arguments *arguments) {
-    char format[64];
-    bool is_long = length[0] && length[0] != 'h';
-    bool is_integer = strchr("diouxX", conversion) != NULL;
-    SET_FIELD(format, "%%%s%s%c", options, !is_integer ? "" : is_long ? "ll" : length, conversion);
-    uint64_t value =
-        next_argument(arguments, (is_integer && !is_long) || conversion == 'c' ? 4 : 8);
-    if (conversion == 's') {
-        const char *string = native_string(arguments->call, value);
-        text_format(&output.waiting, format, string ? string : "(null)");
-    } else if (conversion == 'p') {
-        text_format(&output.waiting, format, address_as_pointer(value));
-    } else if (is_integer && is_long) {
-        text_format(&output.waiting, format, (long long)value);
-    } else if (is_integer || conversion == 'c') {
-        text_format(&output.waiting, format, (int)value);
-    } else {
-        double number = 0;
-        memcpy(&number, &value, sizeof number);
-        text_format(&output.waiting, format, number);
-    }
-}
-#pragma GCC diagnostic pop
-
-/* `start` is at a percent sign. Returns what follows the conversion. */
-static const char *append_conversion(const char *start, Arguments *arguments) {
-    enum {
-        LONGEST_OPTIONS = 8
-    };
-    size_t option_count = strspn(start + 1, "-+ #0123456789.*");
-    const char *length_start = start + 1 + option_count;
-    size_t length_count = strspn(length_start, "hlzjt");
-    char conversion = length_start[length_count];
-    if (!conversion || !strchr("diouxXcspfFeEgGaA", conversion) || length_count > 2 ||
-        option_count > LONGEST_OPTIONS) {
-        text_append(&output.waiting, "%", 1);
-        return start + (start[1] == '%' ? 2 : 1);
-    }
-    Text options = {0};
-    for (const char *c = start + 1; c < length_start; c++) {
-        if (*c == '*')
-            text_format(&options, "%d", (int)next_argument(arguments, 4) % 1000);
-        else
-            text_append(&options, c, 1);
-    }
-    char length[3];
-    SET_FIELD(length, "%.*s", (int)length_count, length_start);
-    append_value(text_string(&options), length, conversion, arguments);
-    text_free(&options);
-    return length_start + length_count + 1;
+static const char *string_at(FormatArguments *base, uint64_t address) {
+    return native_string(((Arguments *)base)->call, address);
 }
 
 /* The real buffer is circular too: when it is full, the oldest text goes. */
@@ -109,12 +60,8 @@ uint64_t native_printf(const NativeCall *call) {
         return UINT32_MAX;
     if (output.waiting.length == 0)
         output.first = native_origin(call);
-    Arguments arguments = {.call = call, .address = native_argument(call, 1, 8)};
-    while (*format) {
-        size_t plain = strcspn(format, "%");
-        text_append(&output.waiting, format, plain);
-        format = format[plain] ? append_conversion(format + plain, &arguments) : format + plain;
-    }
+    Arguments arguments = {{next_argument, string_at}, call, native_argument(call, 1, 8)};
+    format_append(&output.waiting, format, &arguments.base);
     keep_within_limit(call);
     return arguments.count;
 }

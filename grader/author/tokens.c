@@ -1,99 +1,7 @@
 #include "author/tokens.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool is_letter(char c) {
-    return isalnum((unsigned char)c) || c == '_' || (unsigned char)c >= 0x80;
-}
-
-static const char *after(const char *at, const char *closer) {
-    const char *found = strstr(at, closer);
-    return found ? found + strlen(closer) : at + strlen(at);
-}
-
-/* Up to `stop` or the line's end. A backslash hides the character after it. */
-static const char *skip_escaped(const char *at, char stop) {
-    while (*at && *at != '\n' && *at != stop)
-        at += *at == '\\' && at[1] ? 2 : 1;
-    return at;
-}
-
-static const char *skip_blanks(const char *at) {
-    for (;;) {
-        if (isspace((unsigned char)*at) || text_starts_with(at, "\\\n"))
-            at++;
-        else if (text_starts_with(at, "//"))
-            at = skip_escaped(at, '\n');
-        else if (text_starts_with(at, "/*"))
-            at = after(at + 2, "*/");
-        else
-            return at;
-    }
-}
-
-static const char *skip_quoted(const char *quote) {
-    const char *end = skip_escaped(quote + 1, *quote);
-    return end + (*end == *quote);
-}
-
-static const char *skip_raw_string(const char *quote) {
-    char closer[24];
-    SET_FIELD(closer, ")%.*s\"", (int)strcspn(quote + 1, "("), quote + 1);
-    return after(quote + 1, closer);
-}
-
-static const char *skip_directive(const char *at) {
-    while (*at && *at != '\n') {
-        if (text_starts_with(at, "//"))
-            at = skip_escaped(at, '\n');
-        else if (text_starts_with(at, "/*"))
-            at = after(at + 2, "*/");
-        else if (*at == '"' || *at == '\'')
-            at = skip_quoted(at);
-        else
-            at += *at == '\\' && at[1] ? 2 : 1;
-    }
-    return at;
-}
-
-static const char *skip_number(const char *at) {
-    while (is_letter(*at) || *at == '.' || (*at == '\'' && is_letter(at[1])) ||
-           ((*at == '+' || *at == '-') && strchr("eEpP", at[-1])))
-        at++;
-    return at;
-}
-
-static const char *skip_mark(const char *at) {
-    static const char *const longer[] = {
-        "<<<", ">>>", "<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||",
-        "++",  "--",  "->",  "::",  "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="};
-    for (size_t i = 0; i < COUNT_OF(longer); i++)
-        if (text_starts_with(at, longer[i]))
-            return at + strlen(longer[i]);
-    return at + 1;
-}
-
-static const char *skip_token(const char *at, TokenKind *kind) {
-    *kind = *at == '#'                    ? TOKEN_DIRECTIVE
-            : *at == '"' || *at == '\''   ? TOKEN_LITERAL
-            : isdigit((unsigned char)*at) ? TOKEN_NUMBER
-            : is_letter(*at)              ? TOKEN_WORD
-                                          : TOKEN_MARK;
-    if (*kind != TOKEN_WORD)
-        return *kind == TOKEN_DIRECTIVE ? skip_directive(at)
-               : *kind == TOKEN_LITERAL ? skip_quoted(at)
-               : *kind == TOKEN_NUMBER  ? skip_number(at)
-                                        : skip_mark(at);
-    Token word = {.start = at};
-    while (is_letter(at[word.length]))
-        word.length++;
-    if (at[word.length] != '"' || !token_is(&word, "R LR uR UR u8R"))
-        return at + word.length;
-    *kind = TOKEN_LITERAL;
-    return skip_raw_string(at + word.length);
-}
 
 static void pair_brackets(Tokens *tokens) {
     ARRAY_OF(size_t) open = {0};
@@ -115,13 +23,11 @@ Tokens tokens_of(const char *source) {
     Token token = {.start = source, .line = 1};
     ARRAY_PUSH(tokens, token);
     do {
-        for (const char *next = skip_blanks(token.start + token.length); token.start < next;
-             token.start++)
+        for (const char *next = token.start + token.length; token.start < next; token.start++)
             token.line += *token.start == '\n';
-        token.kind = TOKEN_END;
-        token.length =
-            *token.start ? (size_t)(skip_token(token.start, &token.kind) - token.start) : 0;
-        ARRAY_PUSH(tokens, token);
+        token.length = lexing_next(token.start, &token.kind);
+        if (token.kind != TOKEN_SPACE && token.kind != TOKEN_COMMENT)
+            ARRAY_PUSH(tokens, token);
     } while (token.kind != TOKEN_END);
     pair_brackets(&tokens);
     return tokens;

@@ -1,18 +1,9 @@
-/* CUDA C++ as a list of tokens, with brackets paired. Comments are dropped; a literal, and a whole
- * preprocessor directive, is one token. It never fails: what is not C++ comes out as marks. */
+/* CUDA C++ as a list of tokens, without spaces and comments, and with brackets paired. */
 #ifndef AUTHOR_TOKENS_H
 #define AUTHOR_TOKENS_H
 
+#include "intake/lexing.h"
 #include "system/string_list.h"
-
-typedef enum {
-    TOKEN_END,
-    TOKEN_WORD,
-    TOKEN_NUMBER,
-    TOKEN_LITERAL,
-    TOKEN_DIRECTIVE,
-    TOKEN_MARK,
-} TokenKind;
 
 typedef struct {
     TokenKind kind;

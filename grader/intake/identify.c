@@ -66,9 +66,12 @@ bool identify_is_like_an_id(const char *file_name) {
 char *identify_code(const char *text) {
     Text code = {0};
     while (*text) {
-        size_t skipped = lexing_comment_length(text) + lexing_literal_length(text);
-        text_append(&code, skipped ? " " : text, 1);
-        text += skipped ? skipped : 1;
+        TokenKind kind =
+            TOKEN_MARK; /* a directive is read on into, for a part that a macro makes */
+        size_t length = *text == '#' ? 1 : lexing_next(text, &kind);
+        bool is_code = kind != TOKEN_COMMENT && kind != TOKEN_LITERAL;
+        text_append(&code, is_code ? text : " ", is_code ? length : 1);
+        text += length;
     }
     return text_take(&code);
 }

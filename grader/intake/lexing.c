@@ -1,23 +1,127 @@
 #include "intake/lexing.h"
 
+#include <ctype.h>
 #include <string.h>
 
+#include "support/alloc.h"
 #include "support/text.h"
 
-size_t lexing_comment_length(const char *text) {
-    if (text_starts_with(text, "//"))
-        return strcspn(text, "\n");
-    if (!text_starts_with(text, "/*"))
-        return 0;
-    const char *end = strstr(text + 2, "*/");
-    return end ? (size_t)(end - text) + 2 : strlen(text);
+static bool is_letter(char c) {
+    return isalnum((unsigned char)c) || c == '_' || (unsigned char)c >= 0x80;
 }
 
-size_t lexing_literal_length(const char *text) {
-    if (*text != '"' && *text != '\'')
-        return 0;
-    size_t length = 1;
-    while (text[length] && text[length] != '\n' && text[length] != *text)
-        length += text[length] == '\\' && text[length + 1] ? 2 : 1;
-    return length + (text[length] == *text);
+static const char *after(const char *at, const char *closer) {
+    const char *found = strstr(at, closer);
+    return found ? found + strlen(closer) : at + strlen(at);
+}
+
+/* Up to `stop` or the line's end. A backslash hides the character after it. */
+static const char *skip_escaped(const char *at, char stop) {
+    while (*at && *at != '\n' && *at != stop)
+        at += *at == '\\' && at[1] ? 2 : 1;
+    return at;
+}
+
+/* Null if none starts here. */
+static const char *skip_comment(const char *at) {
+    return text_starts_with(at, "//")   ? skip_escaped(at, '\n')
+           : text_starts_with(at, "/*") ? after(at + 2, "*/")
+                                        : NULL;
+}
+
+static const char *skip_quoted(const char *quote) {
+    const char *end = skip_escaped(quote + 1, *quote);
+    return end + (*end == *quote);
+}
+
+static const char *skip_raw_string(const char *quote) {
+    char closer[24];
+    SET_FIELD(closer, ")%.*s\"", (int)strcspn(quote + 1, "("), quote + 1);
+    return after(quote + 1, closer);
+}
+
+static const char *skip_directive(const char *at) {
+    while (*at && *at != '\n') {
+        const char *past_comment = skip_comment(at);
+        if (past_comment)
+            at = past_comment;
+        else if (*at == '"' || *at == '\'')
+            at = skip_quoted(at);
+        else
+            at += *at == '\\' && at[1] ? 2 : 1;
+    }
+    return at;
+}
+
+static const char *skip_number(const char *at) {
+    while (is_letter(*at) || *at == '.' || (*at == '\'' && is_letter(at[1])) ||
+           ((*at == '+' || *at == '-') && strchr("eEpP", at[-1])))
+        at++;
+    return at;
+}
+
+static const char *skip_mark(const char *at) {
+    static const char *const longer[] = {
+        "<<<", ">>>", "<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||",
+        "++",  "--",  "->",  "::",  "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="};
+    for (size_t i = 0; i < COUNT_OF(longer); i++)
+        if (text_starts_with(at, longer[i]))
+            return at + strlen(longer[i]);
+    return at + 1;
+}
+
+static const char *skip_word(const char *at, TokenKind *kind) {
+    static const char *const raw_prefixes[] = {"R\"", "LR\"", "uR\"", "UR\"", "u8R\""};
+    for (size_t i = 0; i < COUNT_OF(raw_prefixes); i++) {
+        if (text_starts_with(at, raw_prefixes[i])) {
+            *kind = TOKEN_LITERAL;
+            return skip_raw_string(strchr(at, '"'));
+        }
+    }
+    while (is_letter(*at))
+        at++;
+    return at;
+}
+
+static TokenKind kind_at(const char *at) {
+    if (isspace((unsigned char)*at) || text_starts_with(at, "\\\n"))
+        return TOKEN_SPACE;
+    if (text_starts_with(at, "//") || text_starts_with(at, "/*"))
+        return TOKEN_COMMENT;
+    return !*at                          ? TOKEN_END
+           : *at == '#'                  ? TOKEN_DIRECTIVE
+           : *at == '"' || *at == '\''   ? TOKEN_LITERAL
+           : isdigit((unsigned char)*at) ? TOKEN_NUMBER
+           : is_letter(*at)              ? TOKEN_WORD
+                                         : TOKEN_MARK;
+}
+
+size_t lexing_next(const char *text, TokenKind *kind) {
+    const char *end = text;
+    switch (*kind = kind_at(text)) {
+    case TOKEN_END:
+        break;
+    case TOKEN_SPACE:
+        end++;
+        break;
+    case TOKEN_COMMENT:
+        end = skip_comment(text);
+        break;
+    case TOKEN_DIRECTIVE:
+        end = skip_directive(text);
+        break;
+    case TOKEN_LITERAL:
+        end = skip_quoted(text);
+        break;
+    case TOKEN_NUMBER:
+        end = skip_number(text);
+        break;
+    case TOKEN_WORD:
+        end = skip_word(text, kind);
+        break;
+    case TOKEN_MARK:
+        end = skip_mark(text);
+        break;
+    }
+    return (size_t)(end - text);
 }

@@ -1,6 +1,5 @@
 #include "study/outline.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,13 +16,6 @@ typedef struct {
     char word[64];            /* the latest name */
     OutlineFunction function; /* being read, once it has a name */
 } Reading;
-
-static size_t directive_length(const char *text) {
-    size_t length = strcspn(text, "\n");
-    while (text[length] && text[length - 1] == '\\')
-        length += 1 + strcspn(text + length + 1, "\n");
-    return length;
-}
 
 static void read_comment(Reading *reading, const char *text, size_t length) {
     char *comment = alloc_substring(text, length);
@@ -55,24 +47,16 @@ static void read_mark(Reading *reading, char mark) {
 
 /* Returns the length of the token. */
 static size_t read_token(Reading *reading, const char *text) {
-    size_t length = lexing_comment_length(text);
-    if (length > 0) {
+    TokenKind kind;
+    size_t length = lexing_next(text, &kind);
+    if (kind == TOKEN_COMMENT)
         read_comment(reading, text, length);
-        return length;
-    }
-    if (*text == '#')
-        return directive_length(text);
-    if (*text == '"' || *text == '\'')
-        return lexing_literal_length(text);
-    if (isspace((unsigned char)*text))
-        return 1;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_')
-        length++;
-    if (length > 0)
+    if (kind == TOKEN_WORD)
         SET_FIELD(reading->word, "%.*s", (int)length, text);
-    else
-        read_mark(reading, text[length++]);
-    text_append(&reading->outline.code, text, length);
+    if (kind == TOKEN_MARK)
+        read_mark(reading, *text);
+    if (kind == TOKEN_WORD || kind == TOKEN_NUMBER || kind == TOKEN_MARK)
+        text_append(&reading->outline.code, text, length);
     return length;
 }
 

@@ -57,6 +57,9 @@ Test(identify, counts_only_definitions) {
                                 "// add() {\n/* add() { */ int add();\n"
                                 "int scan (int a, /* ( */ int b)\n{ puts(\"add() {\");\n"
                                 "if (add()) { } }\nint my_add() {}") == &course->labs.items[1]);
+    cr_expect(identify_by_parts(course, "int n = 1'000; int scan() {}\n"
+                                        "auto s = R\"(\nint add() {}\n)\"; // \\\nint add() {}") ==
+              &course->labs.items[1]);
     cr_expect_null(identify_by_parts(course, "int add() {} int scan() {}"));
     cr_expect_null(identify_by_parts(course, "int main() {} /* unclosed"));
 }

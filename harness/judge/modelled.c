@@ -79,7 +79,9 @@ Timing judge_modelled_time(const LabPart *part, const JudgeProgram *program, uin
     if (status == TRIAL_PASSED && !moved_its_arrays(&call))
         status = TRIAL_MISTAKE;
     if (status == TRIAL_PASSED && !is_a_time(call.result.tally.seconds)) {
-        SET_FIELD(session.fault.message, "the model gave no time for `%s`", part->name);
+        SET_FIELD(session.fault.message,
+                  "`%s` takes no time at its timed size; does `.timed` give every axis?",
+                  part->name);
         status = TRIAL_FAULT;
     }
     Timing timing = trial_timing(status, &session);

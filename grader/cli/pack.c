@@ -5,8 +5,8 @@
 #include "export/zip.h"
 #include "report/feedback.h"
 #include "report/terminal.h"
-#include "score/rescore.h"
 #include "study/answers.h"
+#include "system/fields.h"
 #include "system/utf8.h"
 
 /* Byte for byte, and each header where the file looks for it. */
@@ -38,18 +38,11 @@ static bool write_zip(const char *path, const Target *target, const json_t *reco
     return zip_close(&zip, ok ? path : NULL, error);
 }
 
-/* The course's own points and curves, but for the written answers, which a person marks. */
-static void apply_points(const Target *target, json_t *record) {
-    LabPolicy policy = *policy_for(&target->terms, target->lab->id);
-    policy.written_points = 0;
-    rescore_points(record, &policy);
-}
-
 static void report(const Target *target, json_t *record, const char *path, bool has_answers) {
     Text text = {0};
     size_t i;
     json_t *part;
-    apply_points(target, record);
+    terms_rescore(&target->terms, target->lab, record);
     json_object_del(record, "findings");
     json_array_foreach(json_object_get(record, "parts"), i, part)
         json_object_del(part, "output");

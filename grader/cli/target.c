@@ -110,8 +110,10 @@ int target_check(Target *target, bool for_person, json_t **record, Error *error)
         Grading grading = {&machine, options->seed, options->jobs, .is_for_learner = true,
                            .after_parts = for_person ? cases_add_smallest : NULL};
         *record = grade_or_remember(&grading, target->lab, &source);
-        if (target->is_tracked)
+        if (target->is_tracked) {
+            terms_note_score(&target->terms, target->lab, *record);
             keep(target, *record);
+        }
     }
     machine_close(&machine);
     source_free(&source);

@@ -109,7 +109,7 @@ static void append_progress(Text *text, const json_t *record) {
     json_array_foreach(parts, i, part)
         passed += record_has_status(part, "passed");
     text_format(text, "%s: %s, with %zu of %zu parts passed\n\n", field_text(record, "lab"),
-                phrase_score(record).text, passed, json_array_size(parts));
+                phrase_both_scores(record).text, passed, json_array_size(parts));
 }
 
 static void append_result(Text *text, const Target *target) {

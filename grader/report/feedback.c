@@ -177,6 +177,10 @@ void feedback_append_scores(Text *text, const json_t *record) {
     EACH_JSON(part, json_object_get(record, "parts"))
         add_row(&table, field_text(part, "name"), part, feedback_part_remarks(part));
     add_row(&table, "total", record, feedback_total_remarks(record));
+    const json_t *in_course = json_object_get(record, RECORD_IN_COURSE);
+    if (in_course)
+        TABLE_ROW(&table, "course", "", phrase_score(in_course).text,
+                  "by its own points and curves");
     table_finish(&table, text);
     append_line(text, "\n", field_text(record, "reason"));
     if (!record_has_score(record))

@@ -20,6 +20,15 @@ Phrase phrase_score(const json_t *object) {
     return phrase;
 }
 
+Phrase phrase_both_scores(const json_t *record) {
+    Phrase phrase = phrase_score(record);
+    const json_t *in_course = json_object_get(record, RECORD_IN_COURSE);
+    if (in_course)
+        SET_FIELD(phrase.text, "%.20s (course: %.20s)", phrase_score(record).text,
+                  phrase_score(in_course).text);
+    return phrase;
+}
+
 Phrase phrase_duration(const json_t *timing, const char *field) {
     static const char *const units[] = {"s", "ms", "us"};
     Phrase phrase = {0};

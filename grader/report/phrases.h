@@ -12,6 +12,8 @@ typedef struct {
 Phrase phrase_points(const json_t *object, const char *field);
 /* "32.3 / 40", or "- / 40" with no verdict. */
 Phrase phrase_score(const json_t *object);
+/* The same, followed by "(course: 16 / 20)" if the record has that too. */
+Phrase phrase_both_scores(const json_t *record);
 /* "273 us", or "" if the field is absent. */
 Phrase phrase_duration(const json_t *timing, const char *field);
 /* What a class's table says of a record: its reason, first mistake or slowest part. For the caller

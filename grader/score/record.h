@@ -13,6 +13,9 @@ enum {
     RECORD_FORMAT = 1
 };
 
+/* The field for a score by a course's own points and curves. */
+#define RECORD_IN_COURSE "in_course"
+
 typedef enum {
     RECORD_GRADED,
     RECORD_BUILD_FAILED,

@@ -87,10 +87,11 @@ static json_t *entry_of(const Workspace *workspace, const Lab *lab) {
     EACH_JSON(part, json_object_get(record, "parts"))
         passed += record_has_status(part, "passed");
     json_t *entry = json_pack(
-        "{so so ss sI sI sO* sO*}", "lab", utf8_json(lab->id), "title", utf8_json(lab->title),
+        "{so so ss sI sI sO* sO* sO*}", "lab", utf8_json(lab->id), "title", utf8_json(lab->title),
         "state", state_of(workspace, lab, record), "parts_passed", (json_int_t)passed, "parts",
         (json_int_t)lab->parts.count, "score", json_object_get(record, "score"), "max_score",
-        json_object_get(record, "max_score"));
+        json_object_get(record, "max_score"), RECORD_IN_COURSE,
+        json_object_get(record, RECORD_IN_COURSE));
     json_decref(record);
     return entry;
 }
@@ -114,7 +115,7 @@ void standing_append_list(Text *text, const Workspace *workspace) {
         const char *id = field_text(entry, "lab");
         TABLE_ROW(&table, strcmp(id, field_text(list, "current")) == 0 ? "*" : " ", id,
                   field_text(entry, "state"), parts.text,
-                  json_object_get(entry, "max_score") ? phrase_score(entry).text : "");
+                  json_object_get(entry, "max_score") ? phrase_both_scores(entry).text : "");
     }
     table_finish(&table, text);
     json_decref(list);

@@ -4,6 +4,8 @@
 
 #include "build/machine.h"
 #include "course/manifest.h"
+#include "report/phrases.h"
+#include "score/rescore.h"
 
 #define TERMS_FILE "course.yaml"
 
@@ -21,6 +23,24 @@ bool terms_load(Policy *terms, const Layout *layout, const Course *course, const
     if (!path_exists(file.text) && workspace)
         file = path_join(workspace, TERMS_FILE);
     return policy_load(terms, path_exists(file.text) ? file.text : NULL, course, error);
+}
+
+void terms_rescore(const Policy *terms, const Lab *lab, json_t *record) {
+    LabPolicy policy = *policy_for(terms, lab->id);
+    policy.written_points = 0;
+    rescore_points(record, &policy);
+    json_object_del(record, RECORD_IN_COURSE);
+}
+
+void terms_note_score(const Policy *terms, const Lab *lab, json_t *record) {
+    json_t *rescored = json_deep_copy(record);
+    terms_rescore(terms, lab, rescored);
+    if (record_has_score(record) &&
+        strcmp(phrase_score(rescored).text, phrase_score(record).text) != 0)
+        json_object_set_new(record, RECORD_IN_COURSE,
+                            json_pack("{sO sO}", "score", json_object_get(rescored, "score"),
+                                      "max_score", json_object_get(rescored, "max_score")));
+    json_decref(rescored);
 }
 
 /* A learner with no GPU must still be able to work for a course that measures. */

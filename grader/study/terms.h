@@ -3,6 +3,8 @@
 #ifndef STUDY_TERMS_H
 #define STUDY_TERMS_H
 
+#include <jansson.h>
+
 #include "course/policy.h"
 #include "system/layout.h"
 
@@ -16,6 +18,10 @@ bool terms_are_the_default(const Layout *layout);
  * not this succeeds. */
 bool terms_load(Policy *terms, const Layout *layout, const Course *course, const char *workspace,
                 Error *error);
+/* By the course's own points and curves, but for the written answers, which a person marks. */
+void terms_rescore(const Policy *terms, const Lab *lab, json_t *record);
+/* Adds that score to the record as RECORD_IN_COURSE, if it differs from the lab's own. */
+void terms_note_score(const Policy *terms, const Lab *lab, json_t *record);
 /* What `auto` should mean under these terms. */
 Backend terms_backend(const Policy *terms, Backend wanted);
 /* Says where grading with that toolchain and back end differs from the course's own. */

@@ -113,6 +113,7 @@ Test(workspace, packs_the_file_and_its_answers_and_names_differences) {
     shell("sed -i '0,/Answer:/s//Answer: ages/' answers.md");
     const char *out = out_of(GRADER("pack"), 0);
     assert_contains(out, "total  graded  50 / 50");
+    assert_lacks(out, "by its own points");
     assert_contains(out, "warning: the course builds with CUDA 11");
     assert_contains(out, "time is measured on a GPU, and here it is modelled");
     assert_contains(out, "hand in hand-in/01-twice.zip");
@@ -121,6 +122,18 @@ Test(workspace, packs_the_file_and_its_answers_and_names_differences) {
     assert_contains(read_text(temp_path("out/answers.md")), "Answer: ages");
     assert_lacks(read_text(temp_path("out/answers.md")), "02-again");
     assert_refused(GRADER("pack", "--out", "01-twice.cu"), 2, "ends in .zip");
+}
+
+Test(workspace, shows_the_courses_score_beside_the_labs_where_they_differ) {
+    save_answer("", "");
+    temp_file("course.yaml", "format: 1\nlabs: [{id: 1, written_points: 5}]\n");
+    assert_lacks(out_of(GRADER("check", "--json"), 0), "in_course");
+    temp_file("course.yaml", "format: 1\nlabs: [{id: 1, parts: {twice: {points: 50}}}]\n");
+    json_t *record = parse_json(out_of(GRADER("check", "--json"), 0));
+    cr_assert_eq(field_number(record, "score"), 100);
+    cr_assert_eq(field_number(json_object_get(record, "in_course"), "score"), 50);
+    assert_contains(out_of(GRADER("check"), 0), "50 / 50    by its own points and curves");
+    assert_contains(GRADER("list").out, "100 / 100 (course: 50 / 50)");
 }
 
 Test(workspace, follows_and_packs_the_learners_own_headers) {

@@ -77,6 +77,8 @@ typedef struct {
     uint64_t wasted_load_sectors, wasted_store_sectors, wasted_wavefronts;
     /* The lines that wasted the most, among accesses that took over twice their need. */
     TallyLine most_scattered, most_conflicted;
+    /* The lines that loaded the most: from global memory, and from that and shared memory. */
+    TallyLine most_global_loads, most_loads;
 } Tally;
 
 #endif

@@ -167,10 +167,11 @@ static void stars_rules(LabCall *call, const size_t *size) {
                 star_bytes);
     double loads =
         (double)tally->global_load_bytes / (double)(size[0] * size[1] * size[2] * sizeof(float));
-    lab_require(call, loads <= 2.5, help,
-                "kernels loaded %.1f floats from global memory for each pixel and star; the rule "
-                "allows 2.5",
-                loads);
+    lab_require_at(
+        call, &tally->most_global_loads, loads <= 2.5, help,
+        "kernels loaded %.1f floats from global memory for each pixel and star; the rule "
+        "allows 2.5",
+        loads);
 }
 
 static const LabPart parts[] = {

@@ -8,11 +8,12 @@ static double elements_per(uint64_t bytes, size_t count) {
 
 static void require_reuse(LabCall *call, size_t outputs, double most_loads) {
     double loads = elements_per(lab_tally(call)->global_load_bytes, outputs);
-    lab_require(call, loads <= most_loads,
-                "load each block's elements and their halo into shared memory once, and take the "
-                "sums from there",
-                "kernels loaded %.1f values from global memory for each output; the rule allows %g",
-                loads, most_loads);
+    lab_require_at(
+        call, &lab_tally(call)->most_global_loads, loads <= most_loads,
+        "load each block's elements and their halo into shared memory once, and take the "
+        "sums from there",
+        "kernels loaded %.1f values from global memory for each output; the rule allows %g", loads,
+        most_loads);
 }
 
 /* ---- unpack_rows: rows, entries */
@@ -71,9 +72,9 @@ static void unpack_rules(LabCall *call, const size_t *size) {
                 "global memory was written %.2f times for each output; the rule allows 1.25",
                 writes);
     double loads = elements_per(tally->global_load_bytes, size[0] * size[1]);
-    lab_require(call, loads <= 8, help,
-                "kernels loaded %.1f values from global memory for each entry; the rule allows 8",
-                loads);
+    lab_require_at(
+        call, &tally->most_global_loads, loads <= 8, help,
+        "kernels loaded %.1f values from global memory for each entry; the rule allows 8", loads);
 }
 
 /* ---- stencil_1d: n, radius */

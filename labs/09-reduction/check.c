@@ -46,9 +46,9 @@ static void rows_rules(LabCall *call, const size_t *size) {
     lab_require(call, tally->shared_load_bytes + tally->shuffles > 0, tree,
                 "no thread takes a value from shared memory or from a shuffle");
     double loads = (double)tally->global_load_bytes / sizeof(int) / (rows * (double)size[1]);
-    lab_require(call, loads <= 1.5, tree,
-                "kernels loaded each element %.1f times from global memory; the rule allows 1.5",
-                loads);
+    lab_require_at(call, &tally->most_global_loads, loads <= 1.5, tree,
+                   "kernels loaded each element %.1f times from global memory; the rule allows 1.5",
+                   loads);
     double requests = (double)tally->shared_requests / rows;
     lab_require(call, requests <= 300,
                 "a warp makes a request even if only one of its lanes takes part: in each step, "

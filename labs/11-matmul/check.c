@@ -61,12 +61,13 @@ static double for_each_multiply_add(uint64_t bytes, const size_t *size) {
 static void tiled_rules(LabCall *call, const size_t *size) {
     on_device_rules(call, size);
     double loads = for_each_multiply_add(lab_tally(call)->global_load_bytes, size);
-    lab_require(call, loads <= 0.4,
-                "let a block load each tile of `a` and of `b` once, and take both factors of every "
-                "product from shared memory",
-                "kernels loaded %.2f values from global memory for each multiply-add; the rule "
-                "allows 0.4",
-                loads);
+    lab_require_at(
+        call, &lab_tally(call)->most_global_loads, loads <= 0.4,
+        "let a block load each tile of `a` and of `b` once, and take both factors of every "
+        "product from shared memory",
+        "kernels loaded %.2f values from global memory for each multiply-add; the rule "
+        "allows 0.4",
+        loads);
 }
 
 /* With no reuse in registers it takes 2 loads, from one memory or the other. */
@@ -74,12 +75,13 @@ static void patches_rules(LabCall *call, const size_t *size) {
     const Tally *tally = lab_tally(call);
     on_device_rules(call, size);
     double loads = for_each_multiply_add(tally->global_load_bytes + tally->shared_load_bytes, size);
-    lab_require(call, loads <= 1.75,
-                "give a thread several elements of `c`; load each factor into a local variable "
-                "once, and use it for a whole row or column of them",
-                "kernels loaded %.2f values from global and shared memory for each multiply-add; "
-                "the rule allows 1.75",
-                loads);
+    lab_require_at(
+        call, &tally->most_loads, loads <= 1.75,
+        "give a thread several elements of `c`; load each factor into a local variable "
+        "once, and use it for a whole row or column of them",
+        "kernels loaded %.2f values from global and shared memory for each multiply-add; "
+        "the rule allows 1.75",
+        loads);
 }
 
 #define PRODUCT                                                                                    \

@@ -3,6 +3,7 @@
 
 #include "vgpu/model/counters.h"
 #include "vgpu/model/issue.h"
+#include "vgpu/model/loading.h"
 #include "vgpu/runtime/runtime.h"
 
 static TallyLaunch describe_launch(Grid *grid, const Traffic *traffic) {
@@ -18,20 +19,26 @@ static TallyLaunch describe_launch(Grid *grid, const Traffic *traffic) {
                          .storing_threads = (uint64_t)traffic->storing_threads};
 }
 
+static void keep_if_worse(TallyLine *worst, Location location, double count) {
+    if (!location || (uint64_t)count <= worst->count)
+        return;
+    SET_FIELD(worst->file, "%s", source_map.items[location - 1].file);
+    worst->line = source_map.items[location - 1].line;
+    worst->count = (uint64_t)count;
+}
+
 static void count_wastes(const Counters *counters, Tally *tally) {
     tally->wasted_load_sectors += (uint64_t)counters->traffic.wasted_load_sectors;
     tally->wasted_store_sectors += (uint64_t)counters->traffic.wasted_store_sectors;
     tally->wasted_wavefronts += (uint64_t)counters->traffic.wasted_wavefronts;
-    for (const Waste *waste = counters->wastes; waste < counters->wastes + WASTES_COUNTED;
-         waste++) {
-        TallyLine *worst = waste->is_shared ? &tally->most_conflicted : &tally->most_scattered;
-        uint64_t wasted = (uint64_t)(waste->taken - waste->needed);
-        if (!waste->location || wasted <= worst->count)
-            continue;
-        SET_FIELD(worst->file, "%s", source_map.items[waste->location - 1].file);
-        worst->line = source_map.items[waste->location - 1].line;
-        worst->count = wasted;
-    }
+    for (const Waste *waste = counters->wastes; waste < counters->wastes + WASTES_COUNTED; waste++)
+        keep_if_worse(waste->is_shared ? &tally->most_conflicted : &tally->most_scattered,
+                      waste->location, waste->taken - waste->needed);
+}
+
+static void find_most_loading(const Grid *grid, bool with_shared, TallyLine *worst) {
+    LoadingLine line = model_most_loading(grid, with_shared);
+    keep_if_worse(worst, line.location, line.bytes);
 }
 
 void tally_grid(Grid *grid) {
@@ -60,6 +67,8 @@ void tally_grid(Grid *grid) {
     tally->global_store_sectors += (uint64_t)traffic->global_store_sectors;
     tally->pinned_load_bytes += (uint64_t)traffic->host_load_bytes;
     count_wastes(counters_of(grid), tally);
+    find_most_loading(grid, false, &tally->most_global_loads);
+    find_most_loading(grid, true, &tally->most_loads);
 }
 
 void tally_report_grid(Grid *grid) {

@@ -1,5 +1,5 @@
 // Every thread loads its 25 pixels.
-// expect: stencil_2d failed broken-rule
+// expect: stencil_2d failed broken-rule@22
 #include <cuda_runtime.h>
 
 unsigned blocks_for(size_t count, unsigned block_size) {

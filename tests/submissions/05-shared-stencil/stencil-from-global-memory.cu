@@ -1,5 +1,5 @@
 // The naive answer: every thread loads its whole window.
-// expect: stencil_1d failed broken-rule
+// expect: stencil_1d failed broken-rule@16
 #include <cuda_runtime.h>
 
 unsigned blocks_for(size_t count, unsigned block_size) {

@@ -3,9 +3,9 @@
 
 // expect: matmul_plain failed broken-rule
 // expect: says kernels computed 0% of `c`
-// expect: matmul_tiled failed broken-rule
+// expect: matmul_tiled failed broken-rule@14
 // expect: says loaded 1.19 values from global memory
-// expect: matmul_patches failed broken-rule
+// expect: matmul_patches failed broken-rule@68
 // expect: says loaded 2.00 values from global and shared memory
 // expect: matmul failed wrong-output
 #include <cuda_runtime.h>

@@ -80,7 +80,8 @@ static bool says(const json_t *record, const char *phrase) {
     size_t i;
     const json_t *finding;
     json_array_foreach(json_object_get(record, "findings"), i, finding)
-        if (strstr(field_text(finding, "message"), phrase))
+        if (strstr(field_text(finding, "message"), phrase) ||
+            strstr(field_text(finding, "help"), phrase))
             return true;
     return false;
 }

@@ -1,6 +1,8 @@
 // Tiles of THREADS threads with EACH neighbouring elements for each, scanned by shuffles or, if
 // SHARED, in shared memory. WALK has one block walk the tiles' totals, in place of recursion.
-// PASSES has no tiles, and makes a pass over the array for each doubling of the distance.
+// PASSES has no tiles, and makes a pass over the array for each doubling of the distance. With
+// RELAY each block waits for the running total of the one before: 1 stores a flag after a fence,
+// and 2 stores both in one word.
 __device__ int block_scan(int value) {
     __shared__ int cells[THREADS];
     int t = threadIdx.x;
@@ -25,16 +27,43 @@ __device__ int block_scan(int value) {
     return value;
 }
 
+__device__ int relay(int total, int *work) {
+    volatile int *halves = work + 2 * blockIdx.x;
+    volatile long long *whole = (long long *)work + blockIdx.x;
+    int before = 0;
+    if (RELAY == 1) {
+        while (blockIdx.x > 0 && !halves[-1]) {
+        }
+        __threadfence();
+        before = blockIdx.x > 0 ? halves[-2] : 0;
+        halves[0] = before + total;
+        __threadfence();
+        halves[1] = 1;
+    } else {
+        for (long long seen = 0; blockIdx.x > 0 && !seen;)
+            before = (int)(seen = whole[-1]);
+        *whole = 1LL << 32 | (unsigned)(before + total);
+    }
+    return before;
+}
+
 __global__ void scan_tiles_kernel(const int *in, int *out, int *totals, size_t n) {
     size_t first = ((size_t)blockIdx.x * THREADS + threadIdx.x) * EACH;
     int prefixes[EACH], own = 0;
     for (int k = 0; k < EACH; k++)
         prefixes[k] = own += first + k < n ? in[first + k] : 0;
     int through = block_scan(own);
+    if (RELAY) {
+        __shared__ int before;
+        if (threadIdx.x == THREADS - 1)
+            before = relay(through, totals);
+        __syncthreads();
+        through += before;
+    }
     for (int k = 0; k < EACH; k++)
         if (first + k < n)
             out[first + k] = through - own + prefixes[k];
-    if (threadIdx.x == THREADS - 1)
+    if (!RELAY && threadIdx.x == THREADS - 1)
         totals[blockIdx.x] = through;
 }
 
@@ -76,9 +105,11 @@ extern "C" cudaError_t prefix_sums(const int *in, int *out, int *work, size_t n)
         pass_kernel<<<tiles, THREADS>>>(in, to, n, (size_t)1 << pass);
         in = to;
     }
+    if (RELAY)
+        cudaMemset(work, 0, 2 * tiles * sizeof(int));
     if (!PASSES && tiles > 0)
         scan_tiles_kernel<<<tiles, THREADS>>>(in, out, work, n);
-    if (!PASSES && tiles > 1) {
+    if (!PASSES && !RELAY && tiles > 1) {
         if (WALK)
             walk_kernel<<<1, THREADS>>>(work, tiles);
         else

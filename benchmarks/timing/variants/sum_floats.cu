@@ -1,6 +1,7 @@
 // BLOCKS of THREADS, or a thread for each element if BLOCKS is 0. TREE is 0 for shuffles, 1 for
 // halves in shared memory and 2 for neighbouring pairs there. With ATOMIC 1 each block adds its
-// total to the sum, and with 2 each warp. RUN gives each thread one run of elements.
+// total to the sum, with 2 each warp, and with 3 each block under a lock. RUN gives each thread one
+// run of elements.
 __device__ float warp_sum(float value) {
     for (int distance = 16; distance > 0; distance /= 2)
         value += __shfl_down_sync(0xffffffff, value, distance);
@@ -27,6 +28,17 @@ __device__ float block_sum(float own) {
     return t == 0 ? partial[0] : 0;
 }
 
+__device__ int lock;
+
+__device__ void add_under_lock(volatile float *sum, float total) {
+    while (atomicCAS(&lock, 0, 1) != 0) {
+    }
+    __threadfence();
+    *sum = *sum + total;
+    __threadfence();
+    atomicExch(&lock, 0);
+}
+
 __global__ void sum_kernel(const float *in, float *totals, size_t n) {
     size_t thread = (size_t)blockIdx.x * THREADS + threadIdx.x;
     size_t threads = (size_t)gridDim.x * THREADS, run = RUN ? (n + threads - 1) / threads : 1;
@@ -35,7 +47,9 @@ __global__ void sum_kernel(const float *in, float *totals, size_t n) {
     for (size_t i = thread * run; i < end; i += RUN ? 1 : threads)
         own += in[i];
     float total = ATOMIC == 2 ? warp_sum(own) : block_sum(own);
-    if (ATOMIC && threadIdx.x % (ATOMIC == 2 ? 32 : THREADS) == 0)
+    if (ATOMIC == 3 && threadIdx.x == 0)
+        add_under_lock(totals, total);
+    else if (ATOMIC && threadIdx.x % (ATOMIC == 2 ? 32 : THREADS) == 0)
         atomicAdd(totals, total);
     if (!ATOMIC && threadIdx.x == 0)
         totals[blockIdx.x] = total;

@@ -69,7 +69,11 @@ static void blame_latency(Bound *bound, Grid *grid, double share_of_bandwidth) {
               "mostly waits, with %" PRIu64 " of an SM's %d threads in use, and gets %.0f%% of the "
               "memory's bandwidth",
               blocks * threads, DEVICE_WARPS_PER_SM * WARP_SIZE, 100 * share_of_bandwidth);
-    bound->help = "other warps hide a warp's waits: use more threads, and give each less in a row";
+    bool has_room = 2 * blocks * threads <= (uint64_t)DEVICE_WARPS_PER_SM * WARP_SIZE;
+    bound->help =
+        has_room ? "other warps hide a warp's waits: use more threads, and give each less in a row"
+                 : "the SMs are full of threads, so let each load several elements before it waits "
+                   "for any";
 }
 
 static bool blame_shape(Bound *bound, Grid *grid, Cost worst) {
@@ -113,13 +117,22 @@ Bound bound_of(Grid *grid, GridTime own, GridTime with_children) {
     const Counters *counters = counters_of(grid);
     double bytes = counters->traffic.global_load_bytes + counters->traffic.global_store_bytes;
     double share = MIN_OF(bytes / own.alone / profile.dram_bandwidth, 1);
-    if (worst == COST_ATOMICS) {
+    bool leaves_memory_idle = worst == COST_MEMORY && share < 0.75 &&
+                              !worst_waste(counters, false) &&
+                              costs[COST_LATENCY] > costs[COST_MEMORY] / 2;
+    if (worst == COST_RELAY) {
+        SET_FIELD(bound.what, "has %" PRIu64 " blocks that each wait here for the one before",
+                  dim3_volume(grid->blocks));
+        bound.help = "let each block store its own result without waiting, and combine them in a "
+                     "second launch";
+        bound.line = counters->relay.location;
+    } else if (worst == COST_ATOMICS) {
         SET_FIELD(bound.what,
                   "is bound by %.0f atomics on the same few addresses, which take turns",
                   contention_longest(&counters->contention, grid).turns);
         bound.help =
             "add up within each block first, and give a block enough to make that worth it";
-    } else if (worst == COST_LATENCY || own.alone > 3 * costs[worst]) {
+    } else if (worst == COST_LATENCY || leaves_memory_idle || own.alone > 3 * costs[worst]) {
         blame_latency(&bound, grid, share);
     } else if (worst == COST_ISSUE) {
         blame_issue(&bound, grid);

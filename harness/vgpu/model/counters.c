@@ -194,6 +194,7 @@ static void count_global(Counters *counters, const Access *access, double bytes)
         traffic->partial_stores += weight * missed - bytes / DEVICE_SECTOR_BYTES;
         warp_state_of(access->warp)->stored |= access->lanes;
     }
+    relay_add(&counters->relay, access, start_of(access->allocation));
     if (access->kind == ACCESS_ATOMIC)
         contention_add(&counters->contention, access, start_of(access->allocation));
 }

@@ -5,6 +5,7 @@
 
 #include "vgpu/exec/events.h"
 #include "vgpu/model/contention.h"
+#include "vgpu/model/relay.h"
 
 /* What a block's slowest warp does: seconds of waiting, and instructions. */
 typedef struct {
@@ -61,6 +62,7 @@ typedef struct {
     AllocationTraffic allocations[ALLOCATIONS_COUNTED];
     Waste wastes[WASTES_COUNTED];
     Contention contention;
+    Relay relay;
 } Counters;
 
 extern Observer counter_observer;

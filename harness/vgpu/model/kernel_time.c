@@ -81,6 +81,9 @@ void model_costs(Grid *grid, double seconds[COST_COUNT]) {
     seconds[COST_LATENCY] =
         span_seconds(traffic->all_blocks, chains_pace(grid)) / resident_blocks(grid);
     seconds[COST_STARTS] = (double)dim3_volume(grid->blocks) * profile.block_start;
+    seconds[COST_RELAY] =
+        relay_legs(&counters->relay, grid) *
+        (grid->kernel->footprint->fences ? profile.fenced_hand_over : profile.hand_over);
 }
 
 GridTime model_grid(Grid *grid) {
@@ -100,12 +103,12 @@ GridTime model_grid(Grid *grid) {
     double longest = grid->kernel->footprint->draws_tickets
                          ? costs[COST_LATENCY] * resident / blocks
                          : span_seconds(counters->longest_block, chains_pace(grid));
-    double starts = costs[COST_STARTS];
+    double least = MAX_OF(costs[COST_STARTS], costs[COST_RELAY]);
 
     double alone = blend(blend(memory, processors * unevenness, RESOURCES_BLEND),
                          MAX_OF(latency, longest), LATENCY_BLEND);
     double device = blend(blend(memory, processors, RESOURCES_BLEND), latency, LATENCY_BLEND);
-    return (GridTime){MAX_OF(alone, starts), MAX_OF(device, starts)};
+    return (GridTime){MAX_OF(alone, least), MAX_OF(device, least)};
 }
 
 void model_add_child(FamilyTime *family, const Grid *child, GridTime time) {

@@ -17,6 +17,7 @@ typedef enum {
     COST_ISSUE,
     COST_LATENCY,
     COST_STARTS,
+    COST_RELAY,
     COST_COUNT,
 } Cost;
 

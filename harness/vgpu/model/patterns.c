@@ -69,5 +69,6 @@ unsigned pattern_wavefronts(const Access *access) {
 
 unsigned pattern_deepest_pile(const Access *access) {
     uint64_t pieces[WARP_SIZE];
-    return (count_lanes(access->lanes) - 1) / pattern_pieces(access, access->lanes, 2, pieces) + 1;
+    unsigned words = pattern_pieces(access, access->lanes, 2, pieces);
+    return (count_lanes(access->lanes) - 1) / MAX_OF(words, 1U) + 1;
 }

@@ -9,6 +9,8 @@ const Profile profile = {
     .cached_load_cycles = 30,    .barrier_cycles = 45,         .instruction_cycles = 3,
     .block_latency = 160e-9,     .partial_store = 50e-12,      .dependent_cycles = 12,
 
+    .hand_over = 0.27e-6,        .fenced_hand_over = 1.2e-6,
+
     .copy_call = 2.5e-6,         .small_call = 1e-6,           .wait_call = 3e-6,
     .host_access = 0.3e-9,
 

@@ -17,6 +17,8 @@ typedef struct {
     double block_start, block_latency;           /* for the whole device; for the block */
     double integer_atomic, float_atomic;         /* on one address */
     double partial_store;
+    /* From one block to another that waits for it: in one word, or with a flag and fences. */
+    double hand_over, fenced_hand_over;
 
     /* On the host. */
     double launch_call, copy_call, small_call, wait_call, host_access;

@@ -9,7 +9,8 @@
 #include "system/utf8.h"
 
 enum {
-    MOST_HINT_WORDS = 60
+    MOST_HINT_WORDS = 60,
+    MOST_HANDOUT_BYTES = 1 << 20,
 };
 
 void audit_free(Audit *audit) {
@@ -84,6 +85,19 @@ bool audit_hints(Audit *audit, const Lab *lab, Error *error) {
     outline_free(&skeleton);
     source_free(&source);
     return true;
+}
+
+/* ---- The handout. */
+
+void audit_handout(Audit *audit, const Lab *lab) {
+    Text handout = {0};
+    Error absent;
+    bool is_there = file_read(lab->handout.text, MOST_HANDOUT_BYTES, &handout, &absent);
+    for (size_t i = 0; is_there && i < lab->parts.count; i++)
+        if (!strstr(text_string(&handout), lab->parts.items[i].name))
+            audit_note(&audit->weaknesses, lab, lab->handout.text, 1,
+                       "the handout never names the part `%s`", lab->parts.items[i].name);
+    text_free(&handout);
 }
 
 /* ---- Zeros. */

@@ -17,6 +17,8 @@ void audit_free(Audit *audit);
 void audit_note(Strings *messages, const Lab *lab, const char *path, unsigned line,
                 const char *format, ...) __attribute__((format(printf, 5, 6)));
 
+/* A lab need not have a handout. */
+void audit_handout(Audit *audit, const Lab *lab);
 /* These are false only if the grader or the machine failed. */
 bool audit_hints(Audit *audit, const Lab *lab, Error *error);
 bool audit_zeros(Audit *audit, const Lab *lab, const Checks *checks, Error *error);

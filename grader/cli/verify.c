@@ -87,6 +87,7 @@ static int audit_lab(Verification *verification, const Lab *lab) {
     Audit audit = {0};
     Checks checks;
     Error error;
+    audit_handout(&audit, lab);
     bool ok = checks_load(&checks, machine, lab, &error) && audit_hints(&audit, lab, &error) &&
               audit_zeros(&audit, lab, &checks, &error) &&
               (options->no_mutants || lab_is_without_solution(lab) ||

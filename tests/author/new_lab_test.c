@@ -32,7 +32,7 @@ Test(own_course, can_be_the_example_of_the_guide) {
             files++;
         }
     }
-    cr_assert_eq(files, 5);
+    cr_assert_eq(files, 6);
     const char *out = output_in("guide", "grader verify 20 --strict", 0);
     assert_contains(out, "differences  0 / 100   100 / 100");
     assert_contains(out, "20-differences  8        8       0         0");

@@ -8,6 +8,7 @@
 #define LAB_FOLDER "course/labs/" LAB_ID
 #define CHECKS LAB_FOLDER "/check.c"
 #define SKELETON LAB_FOLDER "/" LAB_ID ".cu"
+#define HANDOUT "course/handouts/" LAB_ID ".md"
 #define SOLUTION "course/solutions/" LAB_ID "/solution.cu"
 
 void use_own_course(void);

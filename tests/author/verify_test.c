@@ -54,6 +54,14 @@ Test(audit, reports_zeros_that_pass_and_todos_without_hints) {
                                           place_of(LAB_FOLDER "/lab.yaml", "id: 2")));
 }
 
+Test(audit, reports_a_handout_that_is_about_something_else) {
+    edit(HANDOUT, "scale_array(", "scale(");
+    edit(HANDOUT, "`scale_array`", "`scale`");
+    Run run = run_in("course", "grader verify --strict --no-mutants");
+    assert_status(run, 1);
+    assert_contains(run.err, ".md:1: the handout never names the part `scale_array`");
+}
+
 /* `blamed` is words on the line that must be named. */
 static void assert_placed(const char *file, const char *from, const char *to, const char *blamed,
                           const char *cause) {

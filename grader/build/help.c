@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define TOO_NEW                                                                                    \
+    "code is built for compute capability 7.5, so that any card can run it, and this needs a "     \
+    "later one. Use shuffles, and plain loads and stores"
+
 /* The first row whose words are both found counts. */
 static const struct {
     const char *in_message, *in_message_or_line, *help;
@@ -76,6 +80,8 @@ static const struct {
      "use the _sync form, whose first argument is the mask of lanes that take part"},
     {"'shfl' without", "", "use the _sync form, whose first argument is the mask of lanes"},
     {"'vote' without", "", "use the _sync form, whose first argument is the mask of lanes"},
+    {"requires .target sm_", "", TOO_NEW},
+    {"is undefined", "__reduce_", TOO_NEW},
     {"texture is not a template", "", "CUDA 12 removed texture references. Read global memory"},
     {"surface is not a template", "", "CUDA 12 removed surface references. Use global memory"},
     {"expected a declaration", "\n%%",

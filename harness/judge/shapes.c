@@ -210,21 +210,28 @@ static bool explain_rounding(const Shape *shape, Finding *finding) {
 static bool explain_shortfall(const Shape *shape, Finding *finding) {
     const CallData *data = &shape->call->data[shape->index];
     double least = INFINITY, most = 0;
+    size_t truncated = 0;
     if (shape->wrong < MAX_OF(shape->argument->count, (size_t)FEWEST_FOR_A_SHAPE) ||
         shape->unwritten > 0)
         return false;
     for (size_t i = 0; i < shape->argument->count; i++) {
-        double lost = 1 - call_load_element(shape->argument->type, data->actual, i) /
-                              call_load_element(shape->argument->type, data->expected, i);
+        double actual = call_load_element(shape->argument->type, data->actual, i);
+        double expected = call_load_element(shape->argument->type, data->expected, i);
+        double lost = 1 - actual / expected;
+        truncated += actual == trunc(expected);
         if (!(lost > 0 && lost < 1))
             return false;
         least = fmin(least, lost);
         most = fmax(most, lost);
     }
-    SET_FIELD(finding->help,
-              "all fall short, by %.2g%% to %.2g%%: if each is a sum, does its loop reach the last "
-              "terms?",
-              100 * least, 100 * most);
+    if (truncated == shape->argument->count)
+        SET_FIELD(finding->help, "all have lost their fractions: do they pass through an `int`?");
+    else
+        SET_FIELD(
+            finding->help,
+            "all fall short, by %.2g%% to %.2g%%: if each is a sum, does its loop reach the last "
+            "terms?",
+            100 * least, 100 * most);
     return true;
 }
 

@@ -63,6 +63,7 @@ Test(build, explains_common_cuda_errors) {
         {"__global__ void k(float *p) { atomicMin(p, 1.f); }", "atomicCAS"},
         {"__global__ void c() {} __global__ void k() { c<<<1, 1>>>(); }", "-rdc=true"},
         {"__global__ void k(int *p) { cudaFree(p); }", "malloc and free"},
+        {"__device__ int f() { return __reduce_add_sync(~0u, 1); }", "compute capability 7.5"},
         {"const char *s = \xe2\x80\x9chi\xe2\x80\x9d;", "typographic quotes"},
         {"void f() { {", "no matching }"},
         {"#include \"mine.h\"", "in quotes"},

@@ -74,7 +74,8 @@ static pid_t start_aloud(const void *program, int channel, int output, Error *er
     return program_start(program, (SandboxFiles){-1, STDOUT_FILENO, STDERR_FILENO, channel}, error);
 }
 
-TrialStatus cases_run(const CaseRunner *runner, Cases cases, LabCall *call, Error *error) {
+static TrialStatus run_once(const CaseRunner *runner, Cases cases, bool is_contrary, LabCall *call,
+                            Error *error) {
     const Build *build = runner->build;
     const LabPart *part = &build->request.checks->definition->parts[cases.part];
     Program program = {.machine = build->machine,
@@ -97,11 +98,29 @@ TrialStatus cases_run(const CaseRunner *runner, Cases cases, LabCall *call, Erro
         CallMode mode = i == CASE_TIMED && !runner->on_gpu ? CALL_MODEL : CALL_CHECK;
         bool is_ready = cases_prepare(call, part, i, mode, runner->seed, &session.fault);
         call->request.trace_values &= !cases.is_unoptimised; /* rules are about optimised code */
+        if (is_contrary)
+            trial_make_contrary(call);
         status = is_ready ? trial_run(&session, call) : TRIAL_FAULT;
     }
     *error = session.fault;
     session_free(&session);
     return status;
+}
+
+TrialStatus cases_run(const CaseRunner *runner, Cases cases, LabCall *call, Error *error) {
+    TrialStatus status = run_once(runner, cases, false, call, error);
+    if (status != TRIAL_PASSED || runner->on_gpu || cases.is_unoptimised ||
+        !trial_may_be_lucky(call))
+        return status;
+    LabCall contrary;
+    CaseRunner quiet = {.build = runner->build, .seed = runner->seed};
+    bool was_lucky = run_once(&quiet, cases, true, &contrary, error) == TRIAL_MISTAKE;
+    call_free(&contrary);
+    if (!was_lucky)
+        return status;
+    call_free(call);
+    quiet.trace = runner->trace;
+    return run_once(&quiet, cases, true, call, error);
 }
 
 json_t *cases_findings(const Build *build, const LabCall *call) {

@@ -79,6 +79,8 @@ typedef struct {
     TallyLine most_scattered, most_conflicted;
     /* The lines that loaded the most: from global memory, and from that and shared memory. */
     TallyLine most_global_loads, most_loads;
+
+    uint64_t signalling_grids; /* those whose kernel has an atomic or a volatile access */
 } Tally;
 
 #endif

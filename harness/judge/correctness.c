@@ -1,13 +1,9 @@
-/* A part's verdict, from up to three passes over its cases: optimised and unoptimised on the
- * virtual GPU, and on the real one. docs/judging.md has the table of outcomes. */
+/* A part's verdict, from up to four passes over its cases: optimised, unoptimised and contrary on
+ * the virtual GPU, and on the real one. docs/judging.md has the table of outcomes. */
 #include <stdlib.h>
 
 #include "judge/habits.h"
 #include "judge/trial.h"
-
-enum {
-    SMALL_CASE_ELEMENTS = 5000
-};
 
 typedef struct {
     const LabPart *part;
@@ -17,6 +13,8 @@ typedef struct {
     bool is_small[LAB_MAX_CASES]; /* of the cases that the first pass reached */
     size_t busiest_case;          /* the one with the most calls that can fail */
     uint64_t busiest_calls;
+    bool may_be_lucky[LAB_MAX_CASES];
+    bool is_contrary; /* the pass that is being made */
 } Judging;
 
 static TrialStatus run_case(const Judging *judging, Session *session, size_t number,
@@ -27,6 +25,8 @@ static TrialStatus run_case(const Judging *judging, Session *session, size_t num
     /* Rules are thresholds on optimised code. */
     if (session->program != &judging->submission->optimised)
         call->request.trace_values = false;
+    if (judging->is_contrary)
+        trial_make_contrary(call);
     if (judging->submission->step_limit)
         call->request.step_limit = judging->submission->step_limit;
     TrialStatus status = trial_run(session, call);
@@ -39,7 +39,8 @@ static void note_case(Judging *judging, size_t number, const LabCall *call) {
     if (call->expects_error)
         return;
     uint64_t calls = call->result.tally.fallible_calls;
-    judging->is_small[number] = call_largest_array(call) <= SMALL_CASE_ELEMENTS;
+    judging->may_be_lucky[number] = trial_may_be_lucky(call);
+    judging->is_small[number] = trial_is_small(call);
     if (judging->is_small[number] ? calls >= judging->busiest_calls
                                   : call->lab_case->judge_rules && calls > judging->busiest_calls) {
         judging->busiest_calls = calls;
@@ -102,6 +103,26 @@ static TrialStatus run_unoptimised(const Judging *judging, TrialStatus so_far, V
     return so_far;
 }
 
+/* Looks for answers that were right only by the virtual GPU's usual choices. */
+static TrialStatus run_contrary(Judging judging, Verdict *verdict) {
+    judging.is_contrary = true;
+    Session session = {.program = &judging.submission->optimised};
+    TrialStatus status = TRIAL_PASSED;
+    for (size_t i = 0; status == TRIAL_PASSED && i < LAB_MAX_CASES; i++) {
+        if (!judging.may_be_lucky[i])
+            continue;
+        LabCall call;
+        status = run_case(&judging, &session, i, &call);
+        if (status == TRIAL_MISTAKE)
+            trial_report(verdict, &call);
+        call_free(&call);
+    }
+    if (status == TRIAL_FAULT)
+        verdict->reason = session.fault;
+    session_free(&session);
+    return status == TRIAL_UNSUPPORTED ? TRIAL_PASSED : status;
+}
+
 static Outcome outcome_of(TrialStatus status) {
     static const Outcome outcomes[] = {
         [TRIAL_PASSED] = OUTCOME_PASSED,
@@ -134,6 +155,8 @@ Verdict judge_part(const LabPart *part, const JudgeSubmission *submission, unsig
     TrialStatus status = run_all_cases(&judging, false, &verdict);
     if (submission->unoptimised.start && (status == TRIAL_PASSED || status == TRIAL_WRONG))
         status = run_unoptimised(&judging, status, &verdict);
+    if (status == TRIAL_PASSED)
+        status = run_contrary(judging, &verdict);
 
     bool is_open = status == TRIAL_PASSED || status == TRIAL_WRONG || status == TRIAL_UNSUPPORTED;
     verdict.outcome = is_open && submission->gpu.start ? consult_gpu(&judging, status, &verdict)

@@ -4,6 +4,10 @@
 
 #include "judge/compare.h"
 
+enum {
+    SMALL_CASE_ELEMENTS = 5000
+};
+
 static bool is_error(const Finding *finding) {
     return finding_severity(finding->kind) == SEVERITY_ERROR;
 }
@@ -39,6 +43,16 @@ static TrialStatus assess_death(LabCall *call) {
     return TRIAL_UNSUPPORTED;
 }
 
+/* Hardware often makes the usual choices too, so its being right would excuse nothing. */
+static TrialStatus blame_luck(LabCall *call) {
+    for (size_t i = 0; i < call->findings.count; i++)
+        if (call->findings.items[i].kind == FINDING_WRONG_OUTPUT)
+            SET_FIELD(call->findings.items[i].help,
+                      "it is right only if warps and blocks run in the order of their numbers, "
+                      "which CUDA does not promise");
+    return TRIAL_MISTAKE;
+}
+
 static TrialStatus assess_return(Session *session, LabCall *call) {
     if (call->expects_error) {
         /* The fault was asked for, and it leaves the process without a working device. */
@@ -54,6 +68,8 @@ static TrialStatus assess_return(Session *session, LabCall *call) {
     if (!compare_result(call)) {
         if (was_refused)
             call->findings.count = before;
+        if (call->request.contrary)
+            return blame_luck(call);
         /* Real hardware often forgives an uninitialised read by luck. */
         bool is_explained =
             was_refused || findings_of_kind(&call->findings, FINDING_UNINITIALIZED_READ);
@@ -78,6 +94,22 @@ TrialStatus trial_run(Session *session, LabCall *call) {
         break;
     }
     return call->result.defined ? assess_return(session, call) : TRIAL_MISSING;
+}
+
+bool trial_is_small(const LabCall *call) {
+    return call_largest_array(call) <= SMALL_CASE_ELEMENTS;
+}
+
+bool trial_may_be_lucky(const LabCall *call) {
+    const Tally *tally = &call->result.tally;
+    return tally->signalling_grids + tally->shuffles > 0 && !call->expects_error &&
+           call->request.mode == CALL_CHECK &&
+           (trial_is_small(call) || call->lab_case->judge_rules);
+}
+
+void trial_make_contrary(LabCall *call) {
+    call->request.contrary = true;
+    call->request.trace_values = false;
 }
 
 static bool same_place(const Place *a, const Place *b) {

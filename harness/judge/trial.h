@@ -17,6 +17,13 @@ typedef enum {
 TrialStatus trial_run(Session *session, LabCall *call);
 void trial_drop_findings(LabCall *call, bool (*unwanted)(const Finding *));
 
+/* Whether the call is quick enough to be made again in other ways. */
+bool trial_is_small(const LabCall *call);
+/* Whether a call that has passed should be made again with the virtual GPU's contrary choices. Any
+ * other that depended on them has a race, which is found already. */
+bool trial_may_be_lucky(const LabCall *call);
+void trial_make_contrary(LabCall *call);
+
 /* Moves one finding, or all of a call's, to the verdict, unless it has the same already. Errors
  * go before warnings. */
 void trial_report_finding(Verdict *verdict, const LabCall *call, const Finding *finding);

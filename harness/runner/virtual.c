@@ -38,7 +38,8 @@ void runner_make_call(RunnerCall *call) {
                                   .fail_call = request->fail_call,
                                   .trace_values = request->trace_values,
                                   .sample = request->mode == CALL_MODEL,
-                                  .seed = request->seed});
+                                  .seed = request->seed,
+                                  .contrary = request->contrary});
     runner_place_arrays(call);
     introduce_arrays(call);
 

@@ -18,6 +18,7 @@ typedef struct {
     bool trace_values;     /* remember which values kernels load and store */
     bool sample;           /* execute a sample of each launch: times hold, results do not */
     uint64_t seed;         /* chooses the sample */
+    bool contrary;         /* where CUDA promises nothing, choose the other way: see exec.h */
 } VgpuOptions;
 
 /* Call it before allocating the memory that the options are to apply to. */

@@ -36,7 +36,7 @@ typedef struct {
     CallArgument arguments[LAB_MAX_ARGUMENTS];
     /* For the virtual GPU: see VgpuOptions. */
     uint64_t seed, step_limit, fail_call;
-    uint32_t host_seconds, trace_values;
+    uint32_t host_seconds, trace_values, contrary;
 } CallRequest;
 
 enum {

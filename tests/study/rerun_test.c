@@ -30,6 +30,17 @@ Test(rerun, keeps_the_earlier_calls_when_the_failure_needs_them) {
     assert_contains(shell(printed_command(feedback)).err, "`twice` with n = 300: failed");
 }
 
+Test(rerun, repeats_a_failure_that_needs_contrary_choices) {
+    save_answer("out[i] = 2 * in[i];\n}",
+                "out[i] = 2 * in[i];\n"
+                "    static unsigned arrived;\n"
+                "    if (atomicInc(&arrived, gridDim.x * 256 - 1) != i && i < n)\n"
+                "        out[i] = 0;\n}");
+    Run run = shell(printed_command(out_of(GRADER("check"), 1)));
+    assert_status(run, 1);
+    assert_contains(run.err, "the answer changes with the order");
+}
+
 Test(rerun, picks_a_failing_case_of_a_part_that_is_not_started) {
     shell("sed -i 's/LAB_RULES_CASE/LAB_CASE(0), &/' course/labs/01-twice/check.c");
     assert_contains(out_of(GRADER("check"), 1), "twice  not started");

@@ -8,6 +8,7 @@ extern Observer fault_checker;         /* bad addresses, barriers, endless loops
 extern Observer ordering_observer;     /* what happens before what; it goes before race_checker */
 extern Observer race_checker;          /* shared, global and stream races */
 extern Observer uninitialized_checker; /* reads of what nothing wrote */
+extern Observer luck_checker;          /* answers that rest on what CUDA does not promise */
 extern Observer fill_checker;          /* cudaMemset given a number */
 extern Observer progress_observer;     /* not a checker: see progress.c */
 extern Observer value_tracer;          /* not a checker: see values.c */

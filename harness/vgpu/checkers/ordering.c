@@ -145,8 +145,9 @@ static void on_lanes_meet(Warp *warp, uint32_t lanes) {
         now.block->met[warp->first_thread + lane] = now.tick;
 }
 
-static void on_fence(Warp *warp) {
+static void on_fence(Warp *warp, const Instruction *instruction) {
     (void)warp;
+    (void)instruction;
     order.last_fence = advance();
 }
 

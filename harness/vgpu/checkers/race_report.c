@@ -70,6 +70,9 @@ static const char *help_for(const Race *race, const Side *earlier, const Side *c
                    ? "a late starting value wipes out the updates before it: put a barrier between"
                    : "a late starting value wipes out the updates before it, and blocks run in any "
                      "order: store it in an earlier launch";
+    if (earlier->kind == ACCESS_ATOMIC && !actor->is_same_block &&
+        race_is_block_atomic(race->access))
+        return "a `_block` atomic is atomic only among the threads of one block: use the plain one";
     if (earlier->kind == ACCESS_ATOMIC && current->kind == ACCESS_ATOMIC &&
         (race->access->instruction->flags & FLAG_SPLIT_UPDATE))
         return "another thread can come between the load and this swap, and one update is then "
@@ -78,7 +81,11 @@ static const char *help_for(const Race *race, const Side *earlier, const Side *c
     if (race->may_be_meant)
         return "an atomic does not wait for the other threads' updates. Where must the block wait?";
     const Footprint *kernel = actor->kernel->footprint;
-    if (kernel->has_locks && !kernel->fences)
+    if (kernel->fences && !kernel->signals)
+        return "`__threadfence()` makes no thread wait: use `__syncthreads()` within a block, and "
+               "a second launch between blocks";
+    /* A compare-and-swap with no exchange to drop the lock is more likely an update. */
+    if (kernel->has_locks && kernel->exchanges && !kernel->fences)
         return "a lock orders other memory only with `__threadfence()` after taking it and before "
                "dropping it";
     if (!actor->is_same_block)

@@ -101,6 +101,16 @@ static void note_same_value(Horizon horizon, Word *word, Stamp stamp) {
         word->write = (Stamp){0};
 }
 
+static void report_atomics(Race *race, Stamp earlier, Stamp stamp, uint64_t offset,
+                           bool may_be_meant) {
+    race->may_be_meant = may_be_meant;
+    race->earlier = earlier;
+    race->earlier_kind = ACCESS_ATOMIC;
+    race->current = stamp;
+    race->offset = offset;
+    race_report(race);
+}
+
 /* A load and then a swap is no more atomic than a load and a store, once two threads run that line.
  * A swap that changes nothing may be one of many that store the same value. */
 static void check_split_update(Race *race, Horizon horizon, Stamp earlier, Stamp stamp,
@@ -109,12 +119,16 @@ static void check_split_update(Race *race, Horizon horizon, Stamp earlier, Stamp
         earlier.site != stamp.site || !(earlier.bytes & stamp.bytes) ||
         ordering_holds(earlier.tick, earlier.thread, stamp.thread))
         return;
-    race->may_be_meant = is_unchanged;
-    race->earlier = earlier;
-    race->earlier_kind = ACCESS_ATOMIC;
-    race->current = stamp;
-    race->offset = offset;
-    race_report(race);
+    report_atomics(race, earlier, stamp, offset, is_unchanged);
+}
+
+/* An atomic such as atomicAdd_block is as good as a plain update to the other blocks. */
+static void check_scope(Race *race, Horizon horizon, Stamp earlier, Stamp stamp, uint64_t offset) {
+    if (!is_open(horizon, earlier) || earlier.manner != stamp.manner ||
+        !(earlier.bytes & stamp.bytes) || ordering_actor(earlier.tick).is_same_block ||
+        ordering_holds(earlier.tick, earlier.thread, stamp.thread))
+        return;
+    report_atomics(race, earlier, stamp, offset, false);
 }
 
 static Manner manner_of(const Access *access) {
@@ -220,6 +234,8 @@ static void note_lanes(Race *race, Horizon horizon, RaceShadow *shadow, Stamp st
         if (access->instruction->flags & FLAG_SPLIT_UPDATE)
             check_split_update(race, horizon, shadow_word(shadow, offset)->write, stamp, offset,
                                same_value >> lane & 1);
+        if (race_is_block_atomic(access))
+            check_scope(race, horizon, shadow_word(shadow, offset)->write, stamp, offset);
         for (uint64_t at = offset; at < offset + access->size; at += 4) {
             if (access->kind == ACCESS_LOAD)
                 note_read(race, horizon, shadow_word(shadow, at), stamp, at);

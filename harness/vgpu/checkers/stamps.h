@@ -36,6 +36,12 @@ typedef struct {
     bool may_be_meant; /* some right programs have it, so it only explains a wrong answer */
 } Race;
 
+/* An atomic on global memory that holds only within its block. */
+static inline bool race_is_block_atomic(const Access *access) {
+    return access->kind == ACCESS_ATOMIC && access->allocation &&
+           (access->instruction->flags & FLAG_BLOCK_SCOPE);
+}
+
 uint32_t race_host_site(uint64_t return_address);
 void race_report(const Race *race);
 

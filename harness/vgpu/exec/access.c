@@ -188,7 +188,7 @@ static void finish_group(const Access *access) {
         warp->polls++;
     exec_surcharge(4 + count_lanes(access->lanes) * (access->kind == ACCESS_ATOMIC ? 8 : 1) / 2);
     if (flags & FLAG_RELEASE)
-        ANNOUNCE(fence, warp);
+        ANNOUNCE(fence, warp, access->instruction);
     ANNOUNCE(access, access);
 }
 

@@ -96,8 +96,8 @@ bool block_run(Block *block) {
     while (block->live_threads > 0) {
         bool has_run = false;
         block->has_changed_memory = block->has_yielded = false;
-        for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
-            has_run |= warp_run(warp);
+        for (uint32_t i = 0, last = block->warp_count - 1; i <= last; i++)
+            has_run |= warp_run(&block->warps[execution.is_contrary ? last - i : i]);
         if (!has_run)
             report_deadlock(block);
         if (block->has_yielded && !block->has_changed_memory)

@@ -20,9 +20,8 @@ void path_arrive_at_collective(Warp *warp, Path *path) {
     warp_release_collectives(warp);
 }
 
-/* A lane that is not there gives 0, as it does on hardware. */
-static uint64_t shuffle(const Warp *warp, const Instruction *instruction, int lane,
-                        uint32_t present, bool *is_in_range) {
+static unsigned source_lane(const Warp *warp, const Instruction *instruction, int lane,
+                            bool *is_in_range) {
     const Operand *sources = sources_of(instruction);
     int amount = (int)(lane_get(warp, sources[1], (unsigned)lane) & 31);
     uint64_t limits = lane_get(warp, sources[2], (unsigned)lane);
@@ -33,8 +32,27 @@ static uint64_t shuffle(const Warp *warp, const Instruction *instruction, int la
                : instruction->mode == MODE_BFLY ? lane ^ amount
                                                 : (lane & segment) | (amount & ~segment);
     *is_in_range = instruction->mode == MODE_UP ? from >= bound : from <= bound;
-    from = *is_in_range ? from : lane;
-    return present >> from & 1 ? warp->offered[from] : 0;
+    return (unsigned)(*is_in_range ? from : lane);
+}
+
+static bool waits_at(const Warp *warp, unsigned lane, const Instruction *instruction) {
+    for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
+        if (path->lanes >> lane & 1)
+            return path_instruction(path) == instruction;
+    return false;
+}
+
+/* CUDA leaves it undefined what a lane gives if it takes no part. Hardware gives 0. */
+static uint64_t shuffle(Warp *warp, const Instruction *instruction, unsigned lane, uint32_t present,
+                        bool *is_in_range) {
+    unsigned source = source_lane(warp, instruction, (int)lane, is_in_range);
+    uint32_t both = 1U << lane | 1U << source;
+    bool is_undefined = (both & present & members_of(warp, instruction, lane)) != both;
+    if (is_undefined || (warp->path_count > 1 && !waits_at(warp, source, instruction)))
+        ANNOUNCE(odd_shuffle, &(OddShuffle){warp, instruction, lane, source, is_undefined});
+    if (is_undefined && execution.is_contrary)
+        return POISON;
+    return present >> source & 1 ? warp->offered[source] : 0;
 }
 
 static uint32_t lanes_offering(const Warp *warp, uint32_t lanes, uint64_t value) {
@@ -44,10 +62,10 @@ static uint32_t lanes_offering(const Warp *warp, uint32_t lanes, uint64_t value)
     return same;
 }
 
-static uint64_t result_for(const Warp *warp, const Instruction *instruction, unsigned lane,
+static uint64_t result_for(Warp *warp, const Instruction *instruction, unsigned lane,
                            uint32_t present, bool *second) {
     if (instruction->opcode == OP_SHFL)
-        return shuffle(warp, instruction, (int)lane, present, second);
+        return shuffle(warp, instruction, lane, present, second);
     uint32_t members = members_of(warp, instruction, lane) & present;
     if (instruction->opcode == OP_MATCH) {
         uint32_t same = lanes_offering(warp, members, warp->offered[lane]);

@@ -58,6 +58,14 @@ typedef struct {
     const SharedPlacement *shared; /* the array whose slot it is in, if any */
 } Fault;
 
+/* A lane whose shuffle does not get what its source lane offered at the same instruction. */
+typedef struct {
+    Warp *warp;
+    const Instruction *instruction;
+    unsigned lane, source;
+    bool is_undefined; /* or else the source lane offered it at another shuffle */
+} OddShuffle;
+
 /* How much of each stream's work is known to be finished. Stream 0 is the host itself. */
 typedef ARRAY_OF(uint32_t) StreamClock;
 
@@ -100,7 +108,8 @@ typedef struct {
     void (*access)(const Access *access);
     void (*barrier)(Block *block);
     void (*lanes_meet)(Warp *warp, uint32_t lanes);
-    void (*fence)(Warp *warp);
+    void (*odd_shuffle)(const OddShuffle *shuffle);
+    void (*fence)(Warp *warp, const Instruction *instruction);
     void (*child_launched)(Grid *child, Warp *warp, unsigned lane);
     void (*fault)(const Fault *fault);
 } Observer;

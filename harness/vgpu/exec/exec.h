@@ -14,6 +14,10 @@ typedef struct {
     bool may_await_host; /* the host is polling, and would answer a kernel that polled it too */
     ARRAY_OF(Function *) functions; /* by address */
 
+    /* Makes other choices that CUDA allows: warps and the first blocks run last to first, and a
+     * shuffle from a lane that takes no part gives poison. */
+    bool is_contrary;
+
     bool sample;
     uint64_t random_state;
     /* A sample leaves wrong values behind, and what follows from them is not the program's fault:

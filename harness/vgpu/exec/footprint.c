@@ -54,6 +54,7 @@ static void add_what_it_uses(Footprint *footprint, const Function *function) {
         footprint->fences |= instruction->opcode == OP_MEMBAR || instruction->opcode == OP_FENCE;
         footprint->has_atomics |= instruction->opcode == OP_ATOM || instruction->opcode == OP_RED;
         footprint->has_locks |= instruction->opcode == OP_ATOM && instruction->mode == MODE_CAS;
+        footprint->exchanges |= instruction->opcode == OP_ATOM && instruction->mode == MODE_EXCH;
         footprint->updates_volatile |=
             (instruction->flags & FLAG_VOLATILE) && (instruction->flags & FLAG_UPDATE);
         footprint->signals |=

@@ -13,6 +13,8 @@ enum {
     SHARED_ALLOWANCE = 2000000,
     LEAST_HOST_BUDGET = 20000,
     LEAST_CHILD_BUDGET = 500,
+    /* Few enough for any device to hold at once, so a block may still wait for an earlier one. */
+    MOST_REVERSED_BLOCKS = 8,
 };
 
 Execution execution = {.step_limit = UINT64_MAX, .stack_limit = SIZE_MAX};
@@ -83,10 +85,12 @@ static void run_blocks(Grid *grid) {
     size_t resident =
         (size_t)DEVICE_SMS *
         exec_resident_blocks(grid->kernel, dim3_volume(grid->threads), grid->dynamic_shared);
+    uint64_t reversed =
+        execution.is_contrary ? MIN_OF(blocks, MIN_OF(resident, (size_t)MOST_REVERSED_BLOCKS)) : 0;
     while (grid->blocks_run < blocks && (execution.steps < last_step || run.parked.count > 0)) {
         if (!run.current)
             run.current = block_create(grid);
-        block_start(run.current, index);
+        block_start(run.current, index < reversed ? reversed - 1 - index : index);
         index = (index + stride) % blocks;
         grid->blocks_run++;
         /* A grid without a loop has no other place where its steps are checked. */
@@ -101,6 +105,9 @@ static void run_blocks(Grid *grid) {
             ARRAY_PUSH(run.parked, run.current);
             run.current = NULL;
         }
+        /* Or else every later block would queue up behind these. */
+        for (uint64_t round = 0; grid->blocks_run == reversed && round < reversed; round++)
+            resume_parked();
         while (run.parked.count >= MAX_OF(resident, 1))
             resume_parked();
     }

@@ -70,7 +70,7 @@ static void run_clock(Warp *warp, const Instruction *instruction, uint32_t lanes
 static void run_fence(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     (void)instruction;
     (void)lanes;
-    ANNOUNCE(fence, warp);
+    ANNOUNCE(fence, warp, instruction);
 }
 
 static void run_hint(Warp *warp, const Instruction *instruction, uint32_t lanes) {

@@ -52,7 +52,7 @@ typedef struct Footprint {
     uint32_t static_shared_bytes; /* the dynamic array starts here */
     uint64_t packed_shared_bytes; /* what hardware takes for them */
     bool launches_children;
-    bool draws_tickets, fences, has_atomics, has_locks, updates_volatile;
+    bool draws_tickets, fences, has_atomics, has_locks, exchanges, updates_volatile;
     bool signals; /* it has an atomic or a volatile access */
 } Footprint;
 

@@ -166,8 +166,9 @@ void ptx_mark_dataflow(Function *function) {
             code[at].flags |= FLAG_UPDATE;
         if (code[at].opcode == OP_LD && !(uses_of(uses, code[at].operands[0]) & USE_OTHER))
             code[at].flags |= FLAG_ONLY_COPIED;
-        if (counts_in_global_memory(&code[at]) && uses_of(uses, code[at].operands[0]))
-            code[at].flags |= FLAG_TICKET;
+        if (code[at].opcode == OP_ATOM && uses_of(uses, code[at].operands[0]))
+            code[at].flags |=
+                FLAG_RESULT_USED | (counts_in_global_memory(&code[at]) ? FLAG_TICKET : 0);
         if (is_swap(&code[at]) && !uses_of(uses, code[at].operands[0]) &&
             acts_on_plain_load(function, at))
             code[at].flags |= FLAG_SPLIT_UPDATE;

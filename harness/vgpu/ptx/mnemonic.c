@@ -118,16 +118,17 @@ static const struct {
     {"acquire", .flags = FLAG_RELAXED},
     {"release", .flags = FLAG_RELAXED | FLAG_RELEASE},
     {"acq_rel", .flags = FLAG_RELAXED | FLAG_RELEASE},
+    {"cta", .flags = FLAG_BLOCK_SCOPE},
     {"arrive", .flags = FLAG_ARRIVE},
     {"red", .flags = FLAG_REDUCE},
     {"warp", .flags = FLAG_WARP},
     {"aligned", .flags = FLAG_ALIGNED},
 };
 
-/* Defaults, scopes and cache hints: none changes a result when one warp runs at a time. */
-static const char *const without_effect[] = {"rn",  "sync", "wrap", "weak",  "sc",  "cta", "gpu",
-                                             "sys", "gl",   "ca",   "cg",    "cs",  "lu",  "wb",
-                                             "wt",  "L1",   "L2",   "noftz", "mmio"};
+/* Defaults, wide scopes and cache hints: none changes a result when one warp runs at a time. */
+static const char *const without_effect[] = {"rn",  "sync", "wrap", "weak", "sc",    "gpu",
+                                             "sys", "gl",   "ca",   "cg",   "cs",    "lu",
+                                             "wb",  "wt",   "L1",   "L2",   "noftz", "mmio"};
 
 PtxType ptx_type_named(Token spelling) {
     for (size_t i = 0; i < COUNT_OF(types); i++)

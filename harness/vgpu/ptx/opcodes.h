@@ -221,6 +221,8 @@ enum {
     FLAG_TICKET = 1 << 22,        /* an atomic on a counter, whose old value is used */
     FLAG_AFTER_ATOMICS = 1 << 23, /* a shared load of what the atomics before it have made */
     FLAG_SPLIT_UPDATE = 1 << 24,  /* a swap that acts on a plain load, and is never checked */
+    FLAG_RESULT_USED = 1 << 25,   /* any atomic whose old value is used */
+    FLAG_BLOCK_SCOPE = 1 << 26,   /* it holds only among the threads of one block */
 };
 
 #endif

@@ -24,6 +24,7 @@ static void subscribe(const VgpuOptions *options) {
         {&ordering_observer, checks},
         {&race_checker, checks},
         {&uninitialized_checker, checks},
+        {&luck_checker, checks},
         {&value_tracer, options->trace_values},
         {&fill_checker, checks},
         {&progress_observer, !options->step_limit},
@@ -82,6 +83,7 @@ void vgpu_configure(const VgpuOptions *options) {
     subscribe(options);
     values_forget();
     execution.sample = options->sample;
+    execution.is_contrary = options->contrary;
     execution.random_state = options->seed;
     execution.has_skipped = execution.has_stale_memory = false;
 }

@@ -58,6 +58,7 @@ void tally_grid(Grid *grid) {
     tally->warp_instructions += (uint64_t)traffic->instructions;
     tally->atomics += (uint64_t)traffic->atomics;
     tally->shared_atomics += (uint64_t)traffic->shared_atomics;
+    tally->signalling_grids += grid->kernel->footprint->signals;
     tally->barriers += (uint64_t)traffic->barriers;
     tally->shuffles += (uint64_t)model_issue(grid).shuffles;
     tally->shared_requests += (uint64_t)traffic->shared_requests;

@@ -1,0 +1,68 @@
+/* Names the places where an answer may rest on what CUDA does not promise. Right programs have them
+ * too, so each only explains a wrong answer. Most are named only in a contrary run, which a judge
+ * makes once the usual run has been right. */
+#include "vgpu/checkers/checkers.h"
+#include "vgpu/checkers/describe.h"
+#include "vgpu/checkers/report.h"
+#include "vgpu/exec/exec.h"
+
+#define ORDER_MATTERS "the answer changes with the order in which warps and blocks run"
+
+static Finding *suspect(FindingKind kind, const Warp *warp, const Instruction *instruction) {
+    Finding *finding = report_begin(kind, origin_at(warp_location(warp, instruction)), (Origin){0});
+    if (report_latest())
+        report_latest()->seen++;
+    if (finding)
+        SET_FIELD(finding->note, "%s", describe_block(warp->block).text);
+    return finding;
+}
+
+static void on_access(const Access *access) {
+    if (!execution.is_contrary)
+        return;
+    uint32_t flags = access->instruction->flags;
+    bool is_look = access->kind == ACCESS_LOAD && (flags & (FLAG_VOLATILE | FLAG_RELAXED));
+    /* If the kernel has a fence, that is what was trusted to make such a load wait. */
+    if (!(flags & FLAG_RESULT_USED) &&
+        !(is_look && !access->warp->block->grid->kernel->footprint->fences))
+        return;
+    Finding *finding = suspect(access->allocation ? FINDING_GLOBAL_RACE : FINDING_SHARED_RACE,
+                               access->warp, access->instruction);
+    if (!finding)
+        return;
+    SET_FIELD(finding->message, ORDER_MATTERS);
+    SET_FIELD(finding->place.label, "what this finds depends on who has been here before");
+    SET_FIELD(finding->help, "threads take their turns in no fixed order, whatever their numbers: "
+                             "wait at a barrier, or split the kernel in two");
+    report_send(finding);
+}
+
+static void on_fence(Warp *warp, const Instruction *instruction) {
+    Finding *finding =
+        execution.is_contrary ? suspect(FINDING_GLOBAL_RACE, warp, instruction) : NULL;
+    if (!finding)
+        return;
+    SET_FIELD(finding->message, ORDER_MATTERS);
+    SET_FIELD(finding->place.label, "no thread waits for another here");
+    SET_FIELD(finding->help, "a fence orders only its own thread's accesses: use `__syncthreads()` "
+                             "within a block, and a second launch between blocks");
+    report_send(finding);
+}
+
+static void on_odd_shuffle(const OddShuffle *shuffle) {
+    if (shuffle->is_undefined && !execution.is_contrary)
+        return;
+    Finding *finding = suspect(FINDING_BARRIER_DIVERGENCE, shuffle->warp, shuffle->instruction);
+    if (!finding)
+        return;
+    SET_FIELD(finding->message, "a shuffle takes the value of lane %u, %s", shuffle->source,
+              shuffle->is_undefined ? "and that is undefined: a lane is absent, or not in the mask"
+                                    : "which has skipped it and is at another shuffle");
+    SET_FIELD(finding->place.label, "%s shuffles here",
+              describe_thread(shuffle->warp, shuffle->lane).text);
+    SET_FIELD(finding->help, "let every lane make the call, outside any `if` and before any "
+                             "`return`, and then decide what to do with the result");
+    report_send(finding);
+}
+
+Observer luck_checker = {.access = on_access, .odd_shuffle = on_odd_shuffle, .fence = on_fence};

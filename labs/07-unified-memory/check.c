@@ -141,14 +141,16 @@ static void medians_rules(LabCall *call, const size_t *size) {
 
 /* ---- count_distinct: rows, length, span, wide_rows */
 
-static const size_t WIDE_SPAN = (size_t)1 << 40;
+static const size_t USUAL_SPAN = 2000, WIDE_SPAN = (size_t)1 << 40;
 
-/* A row's ids span from half of `span` to all of it, and about a third of them are repeats. */
+/* A row's ids span from half of `span` to all of it, and about a third of them are repeats. Only
+ * the first row goes beyond USUAL_SPAN. */
 static void distinct_prepare(LabCall *call, const size_t *size) {
-    long length = (long)size[1], span = (long)size[2];
+    long length = (long)size[1];
     size_t *ids = lab_array(call, "ids", size[0] * size[1]);
     for (size_t r = 0; r < size[0]; r++) {
         size_t *row = ids + r * size[1];
+        long span = (long)(r == 0 || size[2] < USUAL_SPAN ? size[2] : USUAL_SPAN);
         long lowest = lab_random_whole(call, 0, 1L << 36);
         long highest = lowest + lab_random_whole(call, span / 2, span - 1);
         for (long k = 0; k < length; k++)
@@ -240,7 +242,7 @@ static const LabPart parts[] = {
         .axes = {"rows", "length", "span", "wide_rows"},
         .cases = {LAB_CASE(100, 12, 50, 0), LAB_CASE(100, 12, 50, 0), LAB_CASE(1, 1, 1, 0),
                   LAB_CASE(0, 5, 9, 0), LAB_CASE(19, 200, 300, 0), LAB_CASE(257, 3, 9, 5),
-                  LAB_RULES_CASE(331, 30, 2000, 0)},
+                  LAB_RULES_CASE(331, 30, 2000, 0), LAB_CASE(173, 29, 3 << 20, 0)},
         .prepare = distinct_prepare,
         .reference = distinct_reference,
         .rules = distinct_rules,

@@ -18,7 +18,8 @@ static void require_atomics(LabCall *call, size_t key_count) {
                 (unsigned long long)atomics, key_count);
 }
 
-/* Judged with 3 keys, where even blocks of one warp make only 0.2. */
+/* Judged with 3 keys, where even blocks of one warp make only 0.2, and a fixed grid of 4,096 blocks
+ * just fits. */
 static void require_private_copies(LabCall *call, size_t n) {
     const Tally *tally = lab_tally(call);
     double each = (double)(tally->atomics - tally->shared_atomics) / (double)n;
@@ -91,6 +92,10 @@ static void histogram_rules(LabCall *call, const size_t *size) {
 
 /* ---- summarise_by_key: n, key_count */
 
+enum {
+    SUMMARY_AT_THE_TOP = 40
+};
+
 /* Random flags would soon have no bit in common, so each of the top 24 is cleared only rarely: for
  * a key's result, about half of them are. The last element always holds its key's least value. */
 static void summary_prepare(LabCall *call, const size_t *size) {
@@ -99,7 +104,8 @@ static void summary_prepare(LabCall *call, const size_t *size) {
     prepare_keys(call, size);
     int *values = lab_array(call, "values", n);
     unsigned *flags = lab_array(call, "flags", n);
-    long least = n % 2 ? INT_MIN + 1 : INT_MAX / 2;
+    /* With few elements, values equal the start of a minimum, which must not pass for "none". */
+    long least = n == SUMMARY_AT_THE_TOP ? INT_MAX : n % 2 ? INT_MIN + 1 : INT_MAX / 2;
     for (size_t i = 0; i < n; i++) {
         values[i] = (int)(i == n - 1 ? least - 1 : lab_random_whole(call, least, INT_MAX));
         flags[i] = ~(unsigned)lab_random_whole(call, 0, UCHAR_MAX);
@@ -203,8 +209,8 @@ static const LabPart parts[] = {
                       {"key_count", LAB_INT}},
         .axes = {"n", "key_count"},
         .cases = {LAB_CASE(1000, 50), LAB_CASE(1000, 50), LAB_CASE(1, 1), LAB_CASE(0, 5),
-                  LAB_CASE(19, 64), LAB_CASE(257, 64), LAB_CASE(2048, 33), LAB_RULES_CASE(10007, 3),
-                  LAB_CASE(263171, 64)},
+                  LAB_CASE(19, 64), LAB_CASE(SUMMARY_AT_THE_TOP, 9), LAB_CASE(257, 64),
+                  LAB_CASE(2048, 33), LAB_RULES_CASE(50021, 3), LAB_CASE(263171, 64)},
         .prepare = summary_prepare,
         .reference = summary_reference,
         .rules = summary_rules,
@@ -218,7 +224,7 @@ static const LabPart parts[] = {
                       {"key_count", LAB_INT}},
         .axes = {"n", "key_count"},
         .cases = {LAB_CASE(1000, 50), LAB_CASE(1000, 50), LAB_CASE(1, 1), LAB_CASE(0, 5),
-                  LAB_CASE(19, 64), LAB_CASE(257, 1), LAB_CASE(2048, 33), LAB_RULES_CASE(10007, 3),
+                  LAB_CASE(19, 64), LAB_CASE(257, 1), LAB_CASE(2048, 33), LAB_RULES_CASE(50021, 3),
                   LAB_CASE(263171, 64)},
         .prepare = product_prepare,
         .reference = product_reference,

@@ -59,7 +59,7 @@ static void rows_rules(LabCall *call, const size_t *size) {
 
 /* ---- normalise_rows: rows, length */
 
-/* In rows of up to 300, any order of adding is within 2e-5, and each element is worth over 1e-3. */
+/* In rows of up to 1100, any order of adding is within 7e-5, and each element is worth 3e-4. */
 static void normalise_prepare(LabCall *call, const size_t *size) {
     lab_random_array(call, "in", size[0] * size[1], 1, 3);
     lab_output(call, "out", size[0] * size[1]);
@@ -187,8 +187,8 @@ static const LabPart parts[] = {
                       {"length", LAB_INT}},
         .axes = {"rows", "length"},
         .cases = {LAB_CASE(16, 32), LAB_CASE(16, 32), LAB_CASE(1, 1), LAB_CASE(0, 9),
-                  LAB_CASE(3, 19), LAB_CASE(9, 33), LAB_CASE(11, 300), LAB_RULES_CASE(211, 61),
-                  LAB_CASE(8209, 5)},
+                  LAB_CASE(3, 19), LAB_CASE(9, 33), LAB_CASE(11, 300), LAB_CASE(2, 1100),
+                  LAB_RULES_CASE(211, 61), LAB_CASE(8209, 5)},
         .prepare = normalise_prepare,
         .reference = normalise_reference,
         .rules = normalise_rules,

@@ -11,12 +11,14 @@ static double for_each_warp(uint64_t count, size_t elements) {
     return (double)count * WARP / (double)elements;
 }
 
-/* Loads and stores each have the limit to themselves, so the worse of them decides. */
-static void require_coalesced(LabCall *call, size_t elements, double most) {
+static void require_coalesced(LabCall *call, size_t elements, double most_in_loads,
+                              double most_in_stores) {
     const Tally *tally = lab_tally(call);
-    bool stores_are_worse = tally->wasted_store_sectors > tally->wasted_load_sectors;
-    double wasted = for_each_warp(
-        stores_are_worse ? tally->wasted_store_sectors : tally->wasted_load_sectors, elements);
+    double loads = for_each_warp(tally->wasted_load_sectors, elements);
+    double stores = for_each_warp(tally->wasted_store_sectors, elements);
+    bool stores_are_worse = stores / most_in_stores > loads / most_in_loads;
+    double wasted = stores_are_worse ? stores : loads;
+    double most = stores_are_worse ? most_in_stores : most_in_loads;
     lab_require_at(call, &tally->most_scattered, wasted <= most,
                    "when threadIdx.x goes up by one, how far does the address move?",
                    "global %s wasted %.1f sectors for each 32 elements; the rule allows %g",
@@ -68,10 +70,11 @@ static void scale_reference(LabCall *call, const size_t *size) {
         out[i] = in[i] * factors[i % size[1]];
 }
 
-/* A warp that walks down a column wastes 28 sectors, and one that covers two columns 12. */
+/* A warp that walks down a column wastes 28 sectors, and one that covers two columns 12. One that
+ * moves the matrix in float4s may still waste 12 on the factors, which stay in the cache. */
 static void scale_rules(LabCall *call, const size_t *size) {
     lab_require_on_device(call, "in", "out");
-    require_coalesced(call, size[0] * size[1], 10);
+    require_coalesced(call, size[0] * size[1], 20, 10);
 }
 
 /* ---- running_totals: rows */
@@ -99,7 +102,7 @@ static void totals_reference(LabCall *call, const size_t *size) {
  * once. */
 static void totals_rules(LabCall *call, const size_t *size) {
     lab_require_on_device(call, "in", "out");
-    require_coalesced(call, size[0] * ROW_LENGTH, 14);
+    require_coalesced(call, size[0] * ROW_LENGTH, 14, 14);
     require_few_conflicts(call, size[0] * ROW_LENGTH, 12);
 }
 
@@ -154,7 +157,7 @@ static void in_place_rules(LabCall *call, const size_t *size) {
     lab_require(call, writes <= 1.75, "use no second array: let one block swap a pair of tiles",
                 "global memory was written %.2f times for each element; the rule allows 1.75",
                 writes);
-    require_coalesced(call, elements, 5);
+    require_coalesced(call, elements, 5, 5);
     require_few_conflicts(call, elements, 5);
 }
 
@@ -169,7 +172,7 @@ static const LabPart parts[] = {
         .axes = {"rows", "columns"},
         .cases = {LAB_CASE(37, 75), LAB_CASE(37, 75), LAB_CASE(1, 1), LAB_CASE(0, 5),
                   LAB_CASE(5, 0), LAB_CASE(65, 33), LAB_CASE(3, 1031), LAB_CASE(8209, 2),
-                  LAB_RULES_CASE(96, 256)},
+                  LAB_RULES_CASE(96, 256), LAB_CASE(1021, 1031)},
         .prepare = scale_prepare,
         .reference = scale_reference,
         .rules = scale_rules,

@@ -104,7 +104,7 @@ static const LabPart parts[] = {
     {
         .name = "matmul_plain",
         PRODUCT,
-        .cases = {SMALL_CASES, LAB_RULES_CASE(53, 67, 29)},
+        .cases = {SMALL_CASES, LAB_RULES_CASE(53, 67, 29), LAB_CASE(1021, 1031, 1)},
         .rules = on_device_rules,
     },
     {

@@ -17,8 +17,9 @@ __global__ void scale_kernel(const float *in, const float *factors, float *out, 
         for (int j = 0; j < 4 && column + j < columns; j++)
             out[i + j] = in[i + j] * factors[column + j];
     } else if (column < columns) {
-        float4 v = *(const float4 *)&in[i], f = *(const float4 *)&factors[column];
-        *(float4 *)&out[i] = make_float4(v.x * f.x, v.y * f.y, v.z * f.z, v.w * f.w);
+        float4 v = *(const float4 *)&in[i];
+        const float *f = &factors[column];
+        *(float4 *)&out[i] = make_float4(v.x * f[0], v.y * f[1], v.z * f[2], v.w * f[3]);
     }
 }
 

@@ -2,7 +2,7 @@
 // a transpose with no tile, and pairs swapped with no tile.
 
 // expect: scale_columns failed broken-rule@20
-// expect: says global loads wasted 12.0 sectors
+// expect: says global stores wasted 12.0 sectors
 // expect: running_totals failed broken-rule@36
 // expect: says bank conflicts wasted 62.0 passes
 // expect: transpose passed slow slow@50

@@ -167,7 +167,16 @@ EXPORT_AS("__tsan_atomic_thread_fence", void, hook_fence, void) {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
-static void *copy_bytes(void *to, const void *from, size_t size, const void *code) {
+/* A null pointer here is the program's mistake, and must fault as its own. */
+#define PASSES_NULL_ON __attribute__((no_sanitize("nonnull-attribute")))
+
+PASSES_NULL_ON static void *fill_bytes(void *to, int value, size_t size, const void *code) {
+    timeline.host += (double)size / profile.host_copy_bandwidth;
+    note(to, size, true, code);
+    return memset(to, value, size);
+}
+
+PASSES_NULL_ON static void *copy_bytes(void *to, const void *from, size_t size, const void *code) {
     timeline.host += (double)size / profile.host_copy_bandwidth;
     note(from, size, false, code);
     note(to, size, true, code);
@@ -183,7 +192,5 @@ EXPORT_AS("__wrap_memmove", void *, wrap_memmove, void *to, const void *from, si
 }
 
 EXPORT_AS("__wrap_memset", void *, wrap_memset, void *to, int value, size_t size) {
-    timeline.host += (double)size / profile.host_copy_bandwidth;
-    note(to, size, true, __builtin_return_address(0));
-    return memset(to, value, size);
+    return fill_bytes(to, value, size, __builtin_return_address(0));
 }

@@ -6,8 +6,6 @@
 #include "vgpu/checkers/report.h"
 #include "vgpu/exec/exec.h"
 
-#define ORDER_MATTERS "the answer changes with the order in which warps and blocks run"
-
 static Finding *suspect(FindingKind kind, const Warp *warp, const Instruction *instruction) {
     Finding *finding = report_begin(kind, origin_at(warp_location(warp, instruction)), (Origin){0});
     if (report_latest())
@@ -15,6 +13,15 @@ static Finding *suspect(FindingKind kind, const Warp *warp, const Instruction *i
     if (finding)
         SET_FIELD(finding->note, "%s", describe_block(warp->block).text);
     return finding;
+}
+
+static void blame_order(Finding *finding, const char *label, const char *help) {
+    if (!finding)
+        return;
+    SET_FIELD(finding->message, "the answer changes with the order in which warps and blocks run");
+    SET_FIELD(finding->place.label, "%s", label);
+    SET_FIELD(finding->help, "%s", help);
+    report_send(finding);
 }
 
 static void on_access(const Access *access) {
@@ -26,27 +33,19 @@ static void on_access(const Access *access) {
     if (!(flags & FLAG_RESULT_USED) &&
         !(is_look && !access->warp->block->grid->kernel->footprint->fences))
         return;
-    Finding *finding = suspect(access->allocation ? FINDING_GLOBAL_RACE : FINDING_SHARED_RACE,
-                               access->warp, access->instruction);
-    if (!finding)
-        return;
-    SET_FIELD(finding->message, ORDER_MATTERS);
-    SET_FIELD(finding->place.label, "what this finds depends on who has been here before");
-    SET_FIELD(finding->help, "threads take their turns in no fixed order, whatever their numbers: "
-                             "wait at a barrier, or split the kernel in two");
-    report_send(finding);
+    FindingKind kind = access->allocation ? FINDING_GLOBAL_RACE : FINDING_SHARED_RACE;
+    blame_order(suspect(kind, access->warp, access->instruction),
+                "what this finds depends on who has been here before",
+                "threads take their turns in no fixed order, whatever their numbers: wait at a "
+                "barrier, or split the kernel in two");
 }
 
 static void on_fence(Warp *warp, const Instruction *instruction) {
-    Finding *finding =
-        execution.is_contrary ? suspect(FINDING_GLOBAL_RACE, warp, instruction) : NULL;
-    if (!finding)
-        return;
-    SET_FIELD(finding->message, ORDER_MATTERS);
-    SET_FIELD(finding->place.label, "no thread waits for another here");
-    SET_FIELD(finding->help, "a fence orders only its own thread's accesses: use `__syncthreads()` "
-                             "within a block, and a second launch between blocks");
-    report_send(finding);
+    if (execution.is_contrary)
+        blame_order(suspect(FINDING_GLOBAL_RACE, warp, instruction),
+                    "no thread waits for another here",
+                    "a fence orders only its own thread's accesses: use `__syncthreads()` within a "
+                    "block, and a second launch between blocks");
 }
 
 static void on_odd_shuffle(const OddShuffle *shuffle) {

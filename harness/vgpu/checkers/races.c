@@ -35,21 +35,28 @@ static bool needs_starting_value(const Access *access) {
     return !access->allocation || mode == MODE_MIN || mode == MODE_MAX || mode == MODE_AND;
 }
 
+static void report(Race *race, Stamp earlier, AccessKind earlier_kind, Stamp current,
+                   uint64_t offset, bool may_be_meant) {
+    race->earlier = earlier;
+    race->earlier_kind = earlier_kind;
+    race->current = current;
+    race->offset = offset;
+    race->may_be_meant = may_be_meant;
+    race_report(race);
+}
+
 static void check(Race *race, Stamp earlier, bool earlier_writes, Stamp current, uint64_t offset) {
     if (!are_unordered(earlier, current))
         return;
     bool starts_late = earlier_writes && earlier.stands_apart && needs_starting_value(race->access);
     bool reads_early = earlier_writes ? current.stands_apart && race->current_kind == ACCESS_LOAD
                                       : earlier.stands_apart;
-    race->may_be_meant = !starts_late && is_part_of_protocol(earlier, current);
-    if (race->may_be_meant && !reads_early)
+    bool may_be_meant = !starts_late && is_part_of_protocol(earlier, current);
+    if (may_be_meant && !reads_early)
         return;
-    bool was_atomic = earlier.manner == MANNER_COUNTING || (race->may_be_meant && earlier_writes);
-    race->earlier = earlier;
-    race->earlier_kind = was_atomic ? ACCESS_ATOMIC : earlier_writes ? ACCESS_STORE : ACCESS_LOAD;
-    race->current = current;
-    race->offset = offset;
-    race_report(race);
+    bool was_atomic = earlier.manner == MANNER_COUNTING || (may_be_meant && earlier_writes);
+    AccessKind kind = was_atomic ? ACCESS_ATOMIC : earlier_writes ? ACCESS_STORE : ACCESS_LOAD;
+    report(race, earlier, kind, current, offset, may_be_meant);
 }
 
 /* Ticks that settle most cases without asking: anything before `settled` is ordered, and so is the
@@ -101,34 +108,25 @@ static void note_same_value(Horizon horizon, Word *word, Stamp stamp) {
         word->write = (Stamp){0};
 }
 
-static void report_atomics(Race *race, Stamp earlier, Stamp stamp, uint64_t offset,
-                           bool may_be_meant) {
-    race->may_be_meant = may_be_meant;
-    race->earlier = earlier;
-    race->earlier_kind = ACCESS_ATOMIC;
-    race->current = stamp;
-    race->offset = offset;
-    race_report(race);
+static bool shares_unordered(Horizon horizon, Stamp earlier, Stamp stamp) {
+    return is_open(horizon, earlier) && (earlier.bytes & stamp.bytes) &&
+           !ordering_holds(earlier.tick, earlier.thread, stamp.thread);
 }
 
 /* A load and then a swap is no more atomic than a load and a store, once two threads run that line.
  * A swap that changes nothing may be one of many that store the same value. */
 static void check_split_update(Race *race, Horizon horizon, Stamp earlier, Stamp stamp,
                                uint64_t offset, bool is_unchanged) {
-    if (!is_open(horizon, earlier) || earlier.manner != MANNER_SIGNAL ||
-        earlier.site != stamp.site || !(earlier.bytes & stamp.bytes) ||
-        ordering_holds(earlier.tick, earlier.thread, stamp.thread))
-        return;
-    report_atomics(race, earlier, stamp, offset, is_unchanged);
+    if (earlier.manner == MANNER_SIGNAL && earlier.site == stamp.site &&
+        shares_unordered(horizon, earlier, stamp))
+        report(race, earlier, ACCESS_ATOMIC, stamp, offset, is_unchanged);
 }
 
 /* An atomic such as atomicAdd_block is as good as a plain update to the other blocks. */
 static void check_scope(Race *race, Horizon horizon, Stamp earlier, Stamp stamp, uint64_t offset) {
-    if (!is_open(horizon, earlier) || earlier.manner != stamp.manner ||
-        !(earlier.bytes & stamp.bytes) || ordering_actor(earlier.tick).is_same_block ||
-        ordering_holds(earlier.tick, earlier.thread, stamp.thread))
-        return;
-    report_atomics(race, earlier, stamp, offset, false);
+    if (earlier.manner == stamp.manner && shares_unordered(horizon, earlier, stamp) &&
+        !ordering_actor(earlier.tick).is_same_block)
+        report(race, earlier, ACCESS_ATOMIC, stamp, offset, false);
 }
 
 static Manner manner_of(const Access *access) {

@@ -68,7 +68,6 @@ static void run_clock(Warp *warp, const Instruction *instruction, uint32_t lanes
 }
 
 static void run_fence(Warp *warp, const Instruction *instruction, uint32_t lanes) {
-    (void)instruction;
     (void)lanes;
     ANNOUNCE(fence, warp, instruction);
 }

@@ -76,20 +76,20 @@ static void check_part(const Strings *words, const json_t *record, Text *complai
         expect_no_findings(record, name, complaints);
 }
 
-static bool says(const json_t *record, const char *phrase) {
+static bool says(const json_t *record, const char *field, const char *phrase) {
     size_t i;
     const json_t *finding;
     json_array_foreach(json_object_get(record, "findings"), i, finding)
-        if (strstr(field_text(finding, "message"), phrase) ||
-            strstr(field_text(finding, "help"), phrase))
+        if (strstr(field_text(finding, field), phrase))
             return true;
     return false;
 }
 
 void expectation_check(const char *expectation, const json_t *record, Text *complaints) {
-    if (text_starts_with(expectation, "says ")) {
-        const char *phrase = expectation + strlen("says ");
-        if (!says(record, phrase))
+    bool is_help = text_starts_with(expectation, "helps ");
+    if (is_help || text_starts_with(expectation, "says ")) {
+        const char *phrase = strchr(expectation, ' ') + 1;
+        if (!says(record, is_help ? "help" : "message", phrase))
             text_format(complaints, "no finding says `%s`\n", phrase);
         return;
     }

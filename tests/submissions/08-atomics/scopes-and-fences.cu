@@ -2,9 +2,9 @@
 // barrier. summarise_by_key takes a minimum that is still at its start for a key with no elements.
 
 // expect: total_by_key failed global-race@15
-// expect: says atomic only among the threads of one block
+// expect: helps atomic only among the threads of one block
 // expect: histogram failed global-race@30
-// expect: says a fence orders only its own thread's accesses
+// expect: helps a fence orders only its own thread's accesses
 // expect: summarise_by_key failed wrong-output
 #include <climits>
 #include <cuda_runtime.h>

@@ -6,7 +6,7 @@
 // expect: normalise_rows failed barrier-divergence@13
 // expect: says and that is undefined
 // expect: sum_floats failed global-race@63
-// expect: says a fence orders only its own thread's accesses
+// expect: helps a fence orders only its own thread's accesses
 // expect: prefix_sums failed global-race@86
 template <typename T> __device__ T sum_warp(T value) {
     for (int distance = 16; distance > 0; distance /= 2)

@@ -1,7 +1,7 @@
 // Right and free of waste, but a thread has only one load to wait for at a time.
 
 // expect: transpose passed slow
-// expect: says let each load several elements
+// expect: helps let each load several elements
 
 __global__ void turn(const float *in, float *out, int rows, int columns) {
     __shared__ float tile[32][33];

@@ -1,7 +1,7 @@
 // The tile has the wrong type, so each value is cut to a whole number.
 
 // expect: transpose failed wrong-output
-// expect: says all have lost their fractions
+// expect: helps all have lost their fractions
 
 __global__ void turn(const float *in, float *out, int rows, int columns) {
     __shared__ int tile[16][17];

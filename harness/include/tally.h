@@ -60,7 +60,7 @@ typedef struct {
 
     /* Managed memory. */
     uint64_t managed_load_bytes; /* part of global_load_bytes */
-    uint64_t managed_bytes_left; /* in pages that the device wrote, and still has at the end */
+    uint64_t managed_bytes_left; /* in pages that the device wrote, and may have at the end */
 
     /* The heap of malloc in a kernel. */
     uint64_t heap_load_bytes;    /* part of global_load_bytes */

@@ -71,7 +71,8 @@ static void stack_rules(LabCall *call, const size_t *size) {
     size_t left = lab_tally(call)->managed_bytes_left, bytes = size[0] * sizeof(float);
     lab_require_on_device(call, "frames", "image");
     lab_require(call, 10 * left <= bytes,
-                "after the launch, prefetch all of the image's bytes to the host",
+                "prefetch all of the image's bytes to the host, in a stream that waits for the "
+                "kernel",
                 "%zu bytes of results are left on the device, and the rule allows a tenth of the "
                 "image's %zu",
                 left, bytes);

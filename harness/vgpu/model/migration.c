@@ -15,12 +15,17 @@ typedef enum {
     ON_BOTH,
 } Residence;
 
+/* A launch or a copy, by its place in its stream; all zero for none. */
+typedef struct {
+    uint32_t stream, position;
+} Work;
+
 typedef struct {
     uint8_t residence, advice;
     bool is_mapped;          /* the device can use it where it is on the host */
-    bool is_written;         /* by the device, since the host last had it */
     bool was_taken_back;     /* by a fault of the host's */
     bool is_used, is_stored; /* by the running grid */
+    Work written_by;         /* on the device, unless the host is sure to have the result */
 } Page;
 
 typedef struct {
@@ -34,6 +39,12 @@ static struct {
     ARRAY_OF(Allocation *) allocations;
     double load_bytes;
 } in_use;
+
+static const Task *running;
+
+static void on_task(const Task *task) {
+    running = task;
+}
 
 static size_t page_count(const Allocation *allocation) {
     return (allocation->size - 1) / PAGE_BYTES + 1;
@@ -71,7 +82,6 @@ static void bring_to_device(Page *page, double bytes, double bandwidth, Move *mo
 static void bring_to_host(Page *page, double bytes, double bandwidth, Move *move) {
     add(move, bytes, bandwidth);
     page->residence = page->advice & ADVICE_READ_MOSTLY ? ON_BOTH : ON_HOST;
-    page->is_written = false;
 }
 
 /* False if the page stays on the host. */
@@ -85,9 +95,10 @@ static bool device_uses(Page *page, double bytes, bool is_write, Move *faults) {
     }
     if (page->residence == ON_HOST)
         bring_to_device(page, bytes, profile.device_fault_bandwidth, faults);
-    if (is_write)
+    if (is_write) {
         page->residence = ON_DEVICE;
-    page->is_written |= is_write;
+        page->written_by = (Work){running->stream, running->position};
+    }
     return true;
 }
 
@@ -203,6 +214,7 @@ Move migration_host_uses(ManagedRange range, bool is_write) {
             move.seconds += at > 0 && at == table->next_host_fault ? 0 : profile.host_fault_start;
             table->next_host_fault = at + 1;
         }
+        page->written_by = (Work){0};
         if (is_write)
             page->residence = ON_HOST;
     }
@@ -219,6 +231,10 @@ Move migration_prefetch(ManagedRange range, bool to_device) {
             bring_to_device(page, bytes, profile.prefetch_up_bandwidth, &move);
         else if (!to_device && page->residence == ON_DEVICE)
             bring_to_host(page, bytes, profile.prefetch_down_bandwidth, &move);
+        /* One that does not wait for the writer may go first, and the page then returns. */
+        if (!to_device &&
+            page->written_by.position <= stream_clock_at(&running->after, page->written_by.stream))
+            page->written_by = (Work){0};
     }
     /* The driver prepares each block while the one before is copied, so the first is not hidden. */
     move.seconds += MIN_OF(move.bytes, DRIVER_BLOCK_BYTES) / profile.prefetch_up_bandwidth;
@@ -249,9 +265,9 @@ uint64_t migration_results_on_device(void) {
     for (size_t i = 0; i < count; i++) {
         const PageTable *table = all[i]->shadows[migration_observer.slot].bytes;
         for (size_t at = 0; table && at < page_count(all[i]); at++)
-            bytes += table->pages[at].is_written ? bytes_in(all[i], at) : 0;
+            bytes += table->pages[at].written_by.position ? bytes_in(all[i], at) : 0;
     }
     return (uint64_t)bytes;
 }
 
-Observer migration_observer = {.access = on_access};
+Observer migration_observer = {.task_begins = on_task, .access = on_access};

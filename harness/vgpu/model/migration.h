@@ -44,7 +44,7 @@ Move migration_copy_uses(ManagedRange range, bool is_write);
 Move migration_host_uses(ManagedRange range, bool is_write);
 Move migration_prefetch(ManagedRange range, bool to_device);
 Move migration_advise(ManagedRange range, PageAdvice advice, bool holds);
-/* Of all managed memory: what the device has written, and the host would have to fault back. */
+/* Of all managed memory: what the device has written, and the host may have to fault back. */
 uint64_t migration_results_on_device(void);
 
 #endif

@@ -70,10 +70,16 @@ static bool lay_out(Build *build, Error *error) {
 /* ---- Steps. Each starts a task, unless the build has failed or has no use for it. */
 
 static Task start(const Build *build, bool wanted, Strings *argv) {
+    /* A heap that grows in huge pages spares the compilers a tenth of their time in page faults. */
+    static const char *const environment[] = {
+        "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x1000000:"
+        "glibc.malloc.mmap_threshold=0x2000000",
+        NULL};
+    SandboxCommand command = {
+        .folder = build->folder.text, .argv = strings_list(argv), .environment = environment};
     Task task = {0};
     if (wanted && build->status == BUILD_OK)
-        task = task_start(&build->machine->sandbox, &(SandboxCommand){.folder = build->folder.text,
-                                                                      .argv = strings_list(argv)});
+        task = task_start(&build->machine->sandbox, &command);
     strings_free(argv);
     return task;
 }
@@ -151,8 +157,8 @@ static Task redirect_registration(Build *build) {
     Text symbols = {0};
     if (build->status == BUILD_OK && build->request.for_virtual && is_relocatable(build) &&
         !task_run_tool(&build->machine->sandbox, build->folder.text,
-                       (const char *[]){"nm", "-u", BUILD_VIRTUAL_OBJECT, NULL}, &symbols,
-                       &build->fault))
+                       (const char *[]){SYMBOLS_QUICK_NM, "-u", BUILD_VIRTUAL_OBJECT, NULL},
+                       &symbols, &build->fault))
         build->status = BUILD_FAULT;
     const char *symbol = strstr(text_string(&symbols), "__cudaRegisterLinkedBinary");
     bool wanted = symbol != NULL;

@@ -69,12 +69,22 @@ static const char *overload_in(const char *line, const char *part) {
     return NULL;
 }
 
-void symbols_explain_missing(const Build *build, const char *part, Findings *findings) {
-    Strings lines = ask(build, (const char *[]){"nm", "--demangle", "--defined-only",
-                                                "--line-numbers", BUILD_VIRTUAL_OBJECT, NULL});
+static const char *overload_among(const Strings *lines, const char *part) {
     const char *name = NULL;
-    for (size_t i = 0; i < lines.count && !name; i++)
-        name = overload_in(lines.items[i], part);
+    for (size_t i = 0; i < lines->count && !name; i++)
+        name = overload_in(lines->items[i], part);
+    return name;
+}
+
+void symbols_explain_missing(const Build *build, const char *part, Findings *findings) {
+    Strings lines = ask(build, (const char *[]){SYMBOLS_QUICK_NM, "--demangle", "--defined-only",
+                                                BUILD_VIRTUAL_OBJECT, NULL});
+    if (overload_among(&lines, part)) {
+        strings_free(&lines);
+        lines = ask(build, (const char *[]){"nm", "--demangle", "--defined-only", "--line-numbers",
+                                            BUILD_VIRTUAL_OBJECT, NULL});
+    }
+    const char *name = overload_among(&lines, part);
     if (name) {
         Finding finding = {.kind = FINDING_COMPILE_ERROR, .count = 1};
         int length = (int)strcspn(name, "\t");
@@ -106,8 +116,8 @@ static bool is_the_harnesses(const char *name, bool is_defined) {
 }
 
 bool symbols_find_tampering(const Build *build, Finding *finding) {
-    Strings lines =
-        ask(build, (const char *[]){"nm", "--extern-only", "-P", BUILD_VIRTUAL_OBJECT, NULL});
+    Strings lines = ask(build, (const char *[]){SYMBOLS_QUICK_NM, "--extern-only", "-P",
+                                                BUILD_VIRTUAL_OBJECT, NULL});
     bool found = false;
     for (size_t i = 0; i < lines.count && !found; i++) {
         char *name = lines.items[i], *type = strchr(name, ' ');

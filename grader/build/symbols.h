@@ -5,6 +5,10 @@
 
 #include "build/build.h"
 
+/* Not told the format, nm first loads every compiler's plug-in, which takes ten times as long. In
+ * this form it cannot find lines. */
+#define SYMBOLS_QUICK_NM "nm", "--target=elf64-little"
+
 /* For the caller to free. */
 char *symbols_demangle(const Build *build, const char *symbol);
 /* Turns host addresses in the virtual program into the student's lines. */

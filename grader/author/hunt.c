@@ -77,7 +77,7 @@ typedef struct {
 static Verdict screen_part(const Hunt *hunt, const char *folder, size_t part, uint64_t step_limit) {
     Program program = {.machine = hunt->machine, .folder = folder};
     JudgeSubmission submission = {
-        .optimised = program_for_judge(&program), .step_limit = step_limit, .stops_at_leak = true};
+        .optimised = program_for_judge(&program), .step_limit = step_limit, .is_mutant = true};
     return judge_part(&hunt->checks->definition->parts[part], &submission,
                       points_habits_asked(&hunt->lab->parts.items[part]), GRADE_DEFAULT_SEED);
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "build/symbols.h"
+#include "judge/writer.h"
 #include "score/record.h"
 #include "study/standing.h"
 #include "system/fields.h"
@@ -126,6 +127,10 @@ TrialStatus cases_run(const CaseRunner *runner, Cases cases, LabCall *call, Erro
 json_t *cases_findings(const Build *build, const LabCall *call) {
     Verdict verdict = {0};
     trial_report(&verdict, call);
+    Program program = {
+        .machine = build->machine, .folder = build->folder.text, .kind = PROGRAM_OPTIMISED};
+    JudgeProgram judged = program_for_judge(&program);
+    writer_locate(&judged, call, &verdict.findings);
     symbols_resolve_places(build, &verdict.findings);
     json_t *findings = json_array();
     for (size_t i = 0; i < verdict.findings.count; i++)

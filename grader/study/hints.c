@@ -162,10 +162,12 @@ static void append_mistake(Text *text, const Layout *layout, const json_t *findi
     text_format(&words, ": %s.", field_text(finding, "message"));
     append_paragraph(text, "", text_string(&words));
     text_free(&words);
-    /* With no line to ask about, the finding's own help is nearer the mark than its kind's. */
+    /* Where no line is at fault for sure, the finding's help is nearer the mark than its kind's. */
+    bool is_unsure = field_number(finding, "line") == 0 ||
+                     strcmp(field_text(finding, "kind"), "wrong-output") == 0;
     Lesson lesson = {0};
     Error ignored;
-    if (*field_text(finding, "help") && field_number(finding, "line") == 0)
+    if (*field_text(finding, "help") && is_unsure)
         append_paragraph(text, "help: ", field_text(finding, "help"));
     else if (lesson_load(&lesson, layout, field_text(finding, "kind"), &ignored))
         append_paragraph(text, "Ask yourself: ", lesson.question);

@@ -162,6 +162,7 @@ void call_forget_result(LabCall *call) {
     call->printed = NULL;
     call->findings = (Findings){0};
     call->result = (CallResult){0};
+    call->first_wrong = (WrongElement){0};
 }
 
 void call_free(LabCall *call) {

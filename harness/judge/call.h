@@ -26,6 +26,7 @@ struct LabCall {
     CallResult result;
     char *printed;
     Findings findings;
+    WrongElement first_wrong; /* none if the whole array is untouched */
 };
 
 /* Makes the inputs and, unless the mode is CALL_MODEL, the expected outputs. `number` tells apart

@@ -116,15 +116,26 @@ static void describe(const LabCall *call, const Array *array, Differences found,
         SET_FIELD(
             finding->message, "the first %zu of %zu values of `%s` %s right and the last %zu %s %s",
             found.first, count, name, found.first == 1 ? "is" : "are", found.wrong, verb, fate);
+    } else if (found.wrong == 1) {
+        SET_FIELD(finding->message, "1 of the %zu values of `%s` is %s", count, name, fate);
     } else {
-        SET_FIELD(finding->message, "%zu of the %zu values of `%s` %s %s, from element %zu to %zu",
-                  found.wrong, count, name, verb, fate, found.first, found.last);
+        SET_FIELD(finding->message, "%zu of the %zu values of `%s` are %s, from element %zu to %zu",
+                  found.wrong, count, name, fate, found.first, found.last);
     }
     describe_first(array, found.first, finding);
     if (array->argument->direction != LAB_IN && found.untouched < count)
         shapes_explain(call, (size_t)(array->argument - call->request.arguments), finding);
     if (!finding->help[0] && found.not_a_number)
         SET_FIELD(finding->help, "NaN often comes from reading memory that nothing has written");
+}
+
+static WrongElement wrong_element(const Array *array, size_t argument, size_t index) {
+    size_t size = call_type_size(array->argument->type);
+    WrongElement wrong = {.argument = (uint32_t)argument + 1,
+                          .is_untouched = state_of(array, index) == ELEMENT_UNWRITTEN,
+                          .index = index};
+    memcpy(wrong.bytes, (const char *)array->data->actual + index * size, size);
+    return wrong;
 }
 
 static bool compare_arrays(LabCall *call) {
@@ -135,6 +146,8 @@ static bool compare_arrays(LabCall *call) {
         Differences found = find_differences(&array);
         if (found.wrong) {
             describe(call, &array, found, call_add_finding(call, FINDING_WRONG_OUTPUT));
+            if (found.untouched < array.argument->count)
+                call->first_wrong = wrong_element(&array, i, found.first);
             return false;
         }
     }

@@ -4,6 +4,7 @@
 
 #include "judge/habits.h"
 #include "judge/trial.h"
+#include "judge/writer.h"
 
 typedef struct {
     const LabPart *part;
@@ -48,6 +49,12 @@ static void note_case(Judging *judging, size_t number, const LabCall *call) {
     }
 }
 
+static void report_virtual(const Judging *judging, const LabCall *call, Verdict *verdict) {
+    trial_report(verdict, call);
+    if (!judging->submission->is_mutant)
+        writer_locate(&judging->submission->optimised, call, &verdict->findings);
+}
+
 /* Stops at the first case that does not pass. */
 static TrialStatus run_all_cases(Judging *judging, bool on_gpu, Verdict *verdict) {
     const JudgeSubmission *submission = judging->submission;
@@ -58,9 +65,12 @@ static TrialStatus run_all_cases(Judging *judging, bool on_gpu, Verdict *verdict
          status == TRIAL_PASSED && i < LAB_MAX_CASES && judging->part->cases[i].listed; i++) {
         LabCall call;
         status = run_case(judging, &session, i, &call);
-        trial_report(verdict, &call);
-        if (!on_gpu)
+        if (on_gpu) {
+            trial_report(verdict, &call);
+        } else {
+            report_virtual(judging, &call, verdict);
             note_case(judging, i, &call);
+        }
         verdict->most_steps = MAX_OF(verdict->most_steps, call.result.tally.warp_instructions);
         call_free(&call);
     }
@@ -114,7 +124,7 @@ static TrialStatus run_contrary(Judging judging, Verdict *verdict) {
         LabCall call;
         status = run_case(&judging, &session, i, &call);
         if (status == TRIAL_MISTAKE)
-            trial_report(verdict, &call);
+            report_virtual(&judging, &call, verdict);
         call_free(&call);
     }
     if (status == TRIAL_FAULT)
@@ -151,7 +161,7 @@ Verdict judge_part(const LabPart *part, const JudgeSubmission *submission, unsig
     Judging judging = {.part = part,
                        .submission = submission,
                        .seed = seed,
-                       .leak_fails = submission->stops_at_leak && (habits & HABIT_NO_LEAK)};
+                       .leak_fails = submission->is_mutant && (habits & HABIT_NO_LEAK)};
     TrialStatus status = run_all_cases(&judging, false, &verdict);
     if (submission->unoptimised.start && (status == TRIAL_PASSED || status == TRIAL_WRONG))
         status = run_unoptimised(&judging, status, &verdict);

@@ -44,9 +44,10 @@ typedef struct {
     JudgeProgram unoptimised; /* the same executable, with WIRE_PTX_VARIABLE naming -O0 PTX */
     JudgeProgram gpu;         /* on the real GPU; `start` is null without one */
 
-    /* For mutants, of which it only matters whether they lose a mark. */
-    uint64_t step_limit; /* in place of the usual, generous one; 0 for that */
-    bool stops_at_leak;  /* and fails, where a leak costs points */
+    /* It only matters whether it loses a mark: a leak that costs points fails it at once, and a
+     * wrong answer gets no line. */
+    bool is_mutant;
+    uint64_t step_limit; /* for a mutant, in place of the usual, generous one; 0 for that */
 } JudgeSubmission;
 
 typedef enum {

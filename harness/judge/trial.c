@@ -121,8 +121,9 @@ void trial_report_finding(Verdict *verdict, const LabCall *call, const Finding *
     Findings *shown = &verdict->findings;
     for (size_t i = 0; i < shown->count; i++)
         if (shown->items[i].kind == finding->kind &&
-            same_place(&shown->items[i].place, &finding->place) &&
-            same_place(&shown->items[i].other, &finding->other))
+            (finding->kind == FINDING_WRONG_OUTPUT || /* a real GPU's has no place */
+             (same_place(&shown->items[i].place, &finding->place) &&
+              same_place(&shown->items[i].other, &finding->other))))
             return;
     ARRAY_PUSH(*shown, *finding);
     size_t at = shown->count - 1;

@@ -37,11 +37,14 @@ void runner_make_call(RunnerCall *call) {
                                   .host_seconds = request->host_seconds,
                                   .fail_call = request->fail_call,
                                   .trace_values = request->trace_values,
+                                  .find_writer = request->find_writer.argument != 0,
                                   .sample = request->mode == CALL_MODEL,
                                   .seed = request->seed,
                                   .contrary = request->contrary});
     runner_place_arrays(call);
     introduce_arrays(call);
+    if (request->find_writer.argument)
+        vgpu_trace_writer(call->values[request->find_writer.argument - 1], &request->find_writer);
 
     vgpu_watch_begin();
     cudaError_t status = (cudaError_t)call->part->call(call->values);

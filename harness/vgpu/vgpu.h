@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "include/tally.h"
+#include "wire/element.h"
 
 #define VGPU_EXPORT __attribute__((visibility("default")))
 
@@ -16,6 +17,7 @@ typedef struct {
     uint32_t host_seconds; /* processor time in host code before it is stopped; 0 for no limit */
     uint64_t fail_call;    /* make the nth call that can fail do so; 0 for none */
     bool trace_values;     /* remember which values kernels load and store */
+    bool find_writer;      /* remember which line wrote each element */
     bool sample;           /* execute a sample of each launch: times hold, results do not */
     uint64_t seed;         /* chooses the sample */
     bool contrary;         /* where CUDA promises nothing, choose the other way: see exec.h */
@@ -48,5 +50,9 @@ VGPU_EXPORT void vgpu_caller_reads(const void *start, size_t bytes);
 /* With `trace_values`: marks values as inputs, and gives a byte of ORIGIN_ flags for each word. */
 VGPU_EXPORT void vgpu_trace_inputs(const void *values, size_t bytes);
 VGPU_EXPORT void vgpu_value_origins(const void *values, size_t bytes, uint8_t *origins);
+
+/* With `find_writer`, before a watch: has its end report the line behind an element of a named
+ * array. */
+VGPU_EXPORT void vgpu_trace_writer(const void *array, const WrongElement *wrong);
 
 #endif

@@ -10,6 +10,7 @@
 #define WIRE_CALL_H
 
 #include "include/lab.h"
+#include "wire/element.h"
 #include "wire/message.h"
 
 typedef enum {
@@ -37,6 +38,7 @@ typedef struct {
     /* For the virtual GPU: see VgpuOptions. */
     uint64_t seed, step_limit, fail_call;
     uint32_t host_seconds, trace_values, contrary;
+    WrongElement find_writer;
 } CallRequest;
 
 enum {

@@ -85,11 +85,17 @@ static bool says(const json_t *record, const char *field, const char *phrase) {
     return false;
 }
 
+static const char *field_asked_for(const char *expectation) {
+    return text_starts_with(expectation, "says ")     ? "message"
+           : text_starts_with(expectation, "helps ")  ? "help"
+           : text_starts_with(expectation, "labels ") ? "label"
+                                                      : NULL;
+}
+
 void expectation_check(const char *expectation, const json_t *record, Text *complaints) {
-    bool is_help = text_starts_with(expectation, "helps ");
-    if (is_help || text_starts_with(expectation, "says ")) {
+    if (field_asked_for(expectation)) {
         const char *phrase = strchr(expectation, ' ') + 1;
-        if (!says(record, is_help ? "help" : "message", phrase))
+        if (!says(record, field_asked_for(expectation), phrase))
             text_format(complaints, "no finding says `%s`\n", phrase);
         return;
     }

@@ -5,6 +5,7 @@
  *   // expect: needs-review
  *   // expect: says PHRASE       (in a finding's message)
  *   // expect: helps PHRASE      (in its help)
+ *   // expect: labels PHRASE     (under its line)
  *
  * where a WORD is KIND or KIND@LINE (the part has that finding), !KIND (it has not), KIND? (it
  * may), `slow` (it lost at least half of its timing points), `full` (full marks) or lost:HABIT. A

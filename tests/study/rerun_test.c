@@ -20,6 +20,7 @@ Test(rerun, the_printed_command_runs_only_the_smallest_case) {
     Run run = shell(printed_command(feedback));
     cr_assert_str_eq(out_of(run, 1), "n is 257\n");
     assert_contains(run.err, "`twice` with n = 257: failed");
+    assert_contains(run.err, "this gives `out[255]` its value, but not `out[256]`");
 }
 
 Test(rerun, keeps_the_earlier_calls_when_the_failure_needs_them) {
@@ -28,6 +29,16 @@ Test(rerun, keeps_the_earlier_calls_when_the_failure_needs_them) {
     const char *feedback = out_of(GRADER("check"), 1);
     assert_contains(feedback, "n = 300, after the calls before it");
     assert_contains(shell(printed_command(feedback)).err, "`twice` with n = 300: failed");
+}
+
+Test(rerun, blames_no_line_for_a_value_that_a_new_process_does_not_repeat) {
+    save_answer("out[i] = 2 * in[i];\n}", "out[i] = 2 * in[i];\n"
+                                          "    static int calls;\n"
+                                          "    if (i == 0 && ++calls > 1)\n"
+                                          "        out[0]++;\n}");
+    const char *feedback = out_of(GRADER("check"), 1);
+    assert_contains(feedback, "error[wrong-output]");
+    assert_lacks(feedback, "stores the value");
 }
 
 Test(rerun, repeats_a_failure_that_needs_contrary_choices) {

@@ -3,6 +3,7 @@
 #define VGPU_CHECKERS_CHECKERS_H
 
 #include "vgpu/exec/events.h"
+#include "wire/element.h"
 
 extern Observer fault_checker;         /* bad addresses, barriers, endless loops */
 extern Observer ordering_observer;     /* what happens before what; it goes before race_checker */
@@ -12,6 +13,7 @@ extern Observer luck_checker;          /* answers that rest on what CUDA does no
 extern Observer fill_checker;          /* cudaMemset given a number */
 extern Observer progress_observer;     /* not a checker: see progress.c */
 extern Observer value_tracer;          /* not a checker: see values.c */
+extern Observer writer_finder;         /* not a checker: see writers.c */
 
 /* The kernel's malloc that last gave null, for the fault that is likely to follow. */
 typedef struct {
@@ -35,5 +37,9 @@ bool check_child_arguments(const Grid *child);
 void values_forget(void);
 void values_note_inputs(const uint8_t *values, size_t bytes);
 void values_origins(const uint8_t *values, size_t bytes, uint8_t *origins);
+
+/* The array is a named one. The answer is a `wrong-output` finding that has only places. */
+void writers_ask(const Allocation *array, const WrongElement *wrong);
+void writers_answer(void);
 
 #endif

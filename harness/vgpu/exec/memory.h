@@ -10,7 +10,7 @@
 #include "wire/finding.h"
 
 enum {
-    MAX_OBSERVERS = 11,
+    MAX_OBSERVERS = 12,
     WINDOW_BITS = 40,
     /* Each shared variable has a slot to itself, and starts this far into it. */
     SHARED_SLOT_BITS = 20,

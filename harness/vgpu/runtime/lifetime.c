@@ -26,6 +26,7 @@ static void subscribe(const VgpuOptions *options) {
         {&uninitialized_checker, checks},
         {&luck_checker, checks},
         {&value_tracer, options->trace_values},
+        {&writer_finder, options->find_writer},
         {&fill_checker, checks},
         {&progress_observer, !options->step_limit},
         {&trace_observer, trace_restart()},
@@ -148,6 +149,7 @@ void vgpu_watch_end(VgpuWatched *watched) {
         advise_on_overheads(timeline.host - watch.start);
         bottleneck_report(timeline.host - watch.start);
     }
+    writers_answer();
     report_flush();
     device_heap_conclude(watch.first_allocation);
     runtime.tally.managed_bytes_left = migration_results_on_device();
@@ -161,6 +163,10 @@ void vgpu_watch_end(VgpuWatched *watched) {
 
 void vgpu_trace_inputs(const void *values, size_t bytes) {
     values_note_inputs(values, bytes);
+}
+
+void vgpu_trace_writer(const void *array, const WrongElement *wrong) {
+    writers_ask(memory_find((uintptr_t)array), wrong);
 }
 
 void vgpu_value_origins(const void *values, size_t bytes, uint8_t *origins) {

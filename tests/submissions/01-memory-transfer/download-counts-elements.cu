@@ -1,5 +1,6 @@
 // Gives the download an element count where bytes are due, so only a quarter comes back.
-// expect: vec_add failed wrong-output
+// expect: vec_add failed wrong-output@38
+// expect: labels this gives `c[249]` its value, but not `c[250]`
 #include <cuda_runtime.h>
 
 #define CHECK(call)                                                                                \

@@ -1,5 +1,5 @@
 // Is right in y, but uses its const input as a temporary.
-// expect: saxpy failed wrong-output
+// expect: saxpy failed wrong-output@8
 #include <cuda_runtime.h>
 
 __global__ void saxpy_kernel(float a, const float *x, float *y, size_t n) {

@@ -1,5 +1,6 @@
 // Adds to whatever was in the total.
-// expect: squared_distance failed wrong-output
+// expect: squared_distance failed wrong-output@30
+// expect: labels thread 231 of block 3 stores the value of `total[0]`
 #include <cuda_runtime.h>
 
 #define CHECK(call)                                                                                \

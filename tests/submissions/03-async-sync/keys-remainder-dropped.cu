@@ -1,5 +1,5 @@
 // Does CHUNKS pieces of n / CHUNKS, and no more.
-// expect: stretch_keys failed wrong-output
+// expect: stretch_keys failed wrong-output@49
 #include <cuda_runtime.h>
 
 #define CHECK(call)                                                                                \

@@ -8,7 +8,16 @@ static const uint64_t PAGE = 64 << 10, PAGES = 64;
 
 static Allocation *array;
 
+/* What follows is the first work of that stream, and waits for stream 1's if told to. */
+static void work_in(uint32_t stream, bool waits) {
+    static uint32_t finished[] = {0, 1};
+    static Task task;
+    task = (Task){stream, 1, {.items = finished, .count = waits ? COUNT_OF(finished) : 0}};
+    migration_observer.task_begins(&task);
+}
+
 static void allocate(void) {
+    work_in(1, false);
     array = memory_allocate(MEMORY_MANAGED, PAGES * PAGE);
 }
 
@@ -78,6 +87,10 @@ Test(migration, counts_results_until_the_host_has_them) {
     cr_assert_eq(migration_results_on_device(), 0);
     run(ACCESS_STORE, 8, 4);
     cr_assert_eq(migration_results_on_device(), 4 * PAGE);
+    work_in(2, false);
+    migration_prefetch(pages(8, 4), false);
+    cr_assert_eq(migration_results_on_device(), 4 * PAGE);
+    work_in(3, true);
     migration_prefetch(pages(8, 3), false);
     cr_assert_eq(migration_results_on_device(), PAGE);
     migration_host_uses(pages(11, 1), false);

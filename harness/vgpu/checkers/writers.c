@@ -19,16 +19,12 @@ typedef struct {
 
 /* What is known of an element's worth of memory. Its indices count from 1, with 0 for none. */
 typedef struct {
-    uint32_t launch, block;
+    uint32_t launch, carrier;
     Location location;
-    uint32_t thread : 10;
-    uint32_t is_wrong_value : 1; /* what that thread left there */
-    uint32_t carrier : 21;
+    uint32_t block;
+    uint16_t thread;
+    bool is_wrong_value; /* what that thread left there */
 } Writer;
-
-enum {
-    LAST_CARRIER = (1 << 21) - 1
-};
 
 static struct {
     uint64_t address, element_size; /* of the array; 0 until there is a question */
@@ -69,7 +65,7 @@ static void on_access(const Access *access) {
                      .location = warp_location(warp, access->instruction)};
     FOR_EACH_LANE(lane, access->lanes) {
         uint64_t offset = access->offsets[lane];
-        writer.thread = (warp->first_thread + lane) & (DEVICE_BLOCK_THREADS - 1);
+        writer.thread = (uint16_t)(warp->first_thread + lane);
         for (uint64_t at = offset / size; at < units_in(offset + access->size); at++) {
             writer.is_wrong_value = holds_wrong_value(access->allocation, at * size);
             writers[at] = writer;
@@ -99,7 +95,7 @@ static void carry(const Transfer *transfer, Allocation *to, uint64_t offset, All
     uint32_t carrier = carrier_of(transfer);
     for (uint64_t at = offset / size; at < end; at++) {
         writers[at] = source ? *source++ : (Writer){0};
-        writers[at].carrier = carrier & LAST_CARRIER;
+        writers[at].carrier = carrier;
     }
 }
 
@@ -134,14 +130,15 @@ static Origin store_of(Writer writer) {
                            : asked.launches.items[writer.launch - 1].origin;
 }
 
-static void report_store(Writer writer, const char *what) {
+static void report_store(Writer writer) {
     const Launch *launch = &asked.launches.items[writer.launch - 1];
     Finding *finding = report_begin(FINDING_WRONG_OUTPUT, store_of(writer), (Origin){0});
     if (!finding)
         return;
-    SET_FIELD(finding->place.label, "%s of %s stores %s here",
+    SET_FIELD(finding->place.label, "%s of %s stores the value of %s here",
               describe_position("thread", launch->threads, writer.thread).text,
-              describe_position("block", launch->blocks, writer.block).text, what);
+              describe_position("block", launch->blocks, writer.block).text,
+              element_named(asked.wrong.index).text);
     report_send(finding);
 }
 
@@ -210,12 +207,10 @@ static void explain(const Writer *writers) {
     const Carrier *carrier = writer.carrier ? &asked.carriers.items[writer.carrier - 1] : NULL;
     /* What host code does in pageable memory is not seen, so there the value is the only link. */
     bool is_from_host = carrier ? carrier->is_host : !asked.wrong.is_untouched;
-    Words value;
-    SET_FIELD(value.text, "the value of %s", element_named(asked.wrong.index).text);
     if (writer.is_wrong_value)
-        report_store(writer, value.text);
+        report_store(writer);
     else if (is_from_host && asked.same_values == 1)
-        report_store(asked.same_value, value.text);
+        report_store(asked.same_value);
     else if (is_from_host && carrier)
         report_carrier(carrier);
     else if (!is_from_host && !writer.launch)

@@ -41,7 +41,7 @@ static const struct {
      "plain malloc and free"},
     {"is undefined in device code", "",
      "a kernel cannot see the host's variables. Pass the value as an argument, or declare it "
-     "__device__ or __constant__"},
+     "__device__ or __constant__. Even a constant cannot be used by reference"},
     {"variable length array", "__shared__",
      "a __shared__ array's size is fixed when compiling. Use a constant, or declare it `extern "
      "__shared__ T name[]` and give its bytes as the launch's third argument"},

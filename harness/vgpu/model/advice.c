@@ -19,8 +19,8 @@ static void advise_on_waste(const Waste *waste) {
     if (waste->is_shared) {
         SET_FIELD(finding->message,
                   "this access to shared memory takes %.0f passes where one would do", times);
-        SET_FIELD(finding->help,
-                  "lanes that use different words of one bank take turns: pad the rows");
+        SET_FIELD(finding->help, "lanes that use different words of one bank take turns: give "
+                                 "neighbouring lanes neighbouring words, or pad the rows");
     } else {
         SET_FIELD(finding->message,
                   "this access moves %.0f sectors of memory for each one it needs", times);

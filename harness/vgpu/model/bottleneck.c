@@ -122,7 +122,7 @@ static void blame_copies(Finding *finding, double total) {
               copies->count, ledger.has_pageable ? "pageable" : "pinned", copies->bytes / 1e6,
               100 * MIN_OF(copies->seconds / total, 1));
     SET_FIELD(finding->help, "%s",
-              copies->bytes / (double)copies->count < 1 << 17
+              (double)copies->count * (profile.copy_call + profile.copy_start) > copies->seconds / 4
                   ? "each copy has a fixed cost: make fewer, larger ones"
                   : "the bus is far slower than the device: does any data cross it twice?");
 }
@@ -140,14 +140,16 @@ static void blame_overlap(Finding *finding, double total) {
 
 static void blame_kernels(Finding *finding) {
     const Spending *kernels = &ledger.kernels;
+    bool are_many = kernels->count > 4 && kernels->longest < kernels->seconds / 4;
     if (kernels->count > 1)
         SET_FIELD(finding->message, "%" PRIu64 " launches take the time; %s %s", kernels->count,
                   ledger.kernel.text, ledger.bound.what);
     else
         SET_FIELD(finding->message, "%s %s", ledger.kernel.text, ledger.bound.what);
     SET_FIELD(finding->help, "%s",
-              kernels->count > 4 && kernels->longest < kernels->seconds / 4
-                  ? "each launch has a fixed cost, and goes to memory again: can one do more?"
+              are_many && !(ledger.bound.is_wasteful && kernels->longest > 10 * profile.launch_call)
+                  ? "each launch has a fixed cost, and leaves nothing on the SMs for the next: can "
+                    "one do more?"
                   : ledger.bound.help);
 }
 
@@ -169,6 +171,8 @@ void bottleneck_report(double total) {
     double accounted = ledger.kernels.seconds + ledger.copies.seconds + ledger.allocations.seconds;
     for (size_t i = 0; i < MOVE_KIND_COUNT; i++)
         accounted += ledger.moves[i].seconds;
+    bool kernel_comes_first =
+        ledger.bound.is_wasteful && ledger.kernels.seconds > ledger.copies.seconds;
     if (accounted < total / 2) {
         SET_FIELD(finding->message, "host code and its calls take %.0f%% of the time",
                   100 * (1 - accounted / total));
@@ -179,7 +183,7 @@ void bottleneck_report(double total) {
         SET_FIELD(finding->message, "allocating and freeing memory takes %.0f%% of the time",
                   100 * most->seconds / total);
         SET_FIELD(finding->help, "allocate once; pinning memory costs more than one copy saves");
-    } else if (lesser > total / 5 && total > 1.3 * if_overlapped) {
+    } else if (lesser > total / 5 && total > 1.3 * if_overlapped && !kernel_comes_first) {
         blame_overlap(finding, total);
     } else if (most == &ledger.copies) {
         blame_copies(finding, total);

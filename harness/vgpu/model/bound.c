@@ -7,6 +7,8 @@
 #include "vgpu/model/issue.h"
 #include "vgpu/model/profile.h"
 
+static const double GOOD_SHARE_OF_BANDWIDTH = 0.8;
+
 static const Waste *worst_waste(const Counters *counters, bool is_shared) {
     const Waste *worst = NULL;
     for (const Waste *waste = counters->wastes; waste < counters->wastes + WASTES_COUNTED; waste++)
@@ -16,9 +18,31 @@ static const Waste *worst_waste(const Counters *counters, bool is_shared) {
     return worst;
 }
 
+static double bytes_asked(const Counters *counters) {
+    return counters->traffic.global_load_bytes + counters->traffic.global_store_bytes;
+}
+
+static double bytes_over_bus(const Counters *counters) {
+    return counters->traffic.host_load_bytes + counters->traffic.host_store_bytes;
+}
+
+/* What is asked for again comes from a cache, and uses none of the memory's bandwidth. */
+static double distinct_bytes(const Counters *counters) {
+    double bytes = 0;
+    for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++) {
+        const AllocationTraffic *own = &counters->allocations[i];
+        bytes += MIN_OF(own->loaded, own->size) + MIN_OF(own->stored, own->size);
+    }
+    return MIN_OF(bytes, bytes_asked(counters));
+}
+
+static double repeats_of(const Counters *counters) {
+    return bytes_asked(counters) / MAX_OF(distinct_bytes(counters) + bytes_over_bus(counters), 1);
+}
+
 static void blame_memory(Bound *bound, const Counters *counters, double share_of_bandwidth) {
     const Waste *waste = worst_waste(counters, false);
-    double bytes = counters->traffic.global_load_bytes + counters->traffic.global_store_bytes;
+    double bytes = bytes_asked(counters);
     if (waste) {
         SET_FIELD(
             bound->what,
@@ -27,6 +51,13 @@ static void blame_memory(Bound *bound, const Counters *counters, double share_of
             100 * share_of_bandwidth, waste->taken / waste->needed);
         bound->help = "let neighbouring threads use neighbouring elements";
         bound->line = waste->location;
+        bound->is_wasteful = true;
+    } else if (repeats_of(counters) < 1.1) {
+        SET_FIELD(bound->what, "moves its %.0f MB once, at %.0f%% of the memory's bandwidth",
+                  bytes / 1e6, 100 * share_of_bandwidth);
+        bound->help = share_of_bandwidth < GOOD_SHARE_OF_BANDWIDTH
+                          ? "let each access move more: a whole word, or a `float4`"
+                          : "it can gain little alone: does other work go over the same data?";
     } else {
         SET_FIELD(bound->what, "is bound by memory: it loads and stores %.0f MB", bytes / 1e6);
         bound->help = "can it load each input once, and store each result once?";
@@ -44,6 +75,7 @@ static void blame_wavefronts(Bound *bound, const Counters *counters, double shar
                   waste->taken / waste->needed);
         bound->help = "lanes that use different words of one bank take turns";
         bound->line = waste->location;
+        bound->is_wasteful = true;
     } else {
         SET_FIELD(bound->what, "is bound by shared memory, with %.0f million passes through it",
                   shared / 1e6);
@@ -56,9 +88,19 @@ static void blame_issue(Bound *bound, Grid *grid) {
     bool is_double = load.share_of_doubles > 0.3;
     SET_FIELD(bound->what, "is bound by %sarithmetic: its warps run %.0f million instructions",
               is_double ? "double-precision " : "", counters_of(grid)->traffic.instructions / 1e6);
-    bound->help = is_double ? "one constant without its `f` makes a whole expression double"
-                            : "look for `pow`, division and repeated work in the innermost loop";
+    if (is_double)
+        bound->help =
+            "one `double`, or a constant without its `f`, makes a whole expression double";
+    else if (load.share_of_functions > 0.2)
+        bound->help = "look for `pow`, division and repeated work in the innermost loop";
+    else
+        bound->help = "look for work in the innermost loop that could be done once, or shared";
     bound->line = load.busiest;
+}
+
+/* A histogram needs one for each byte, so only more than that are blamed. */
+static bool makes_needless_atomics(const Traffic *traffic) {
+    return traffic->shared_atomics > 2 * traffic->global_load_bytes;
 }
 
 static void blame_latency(Bound *bound, Grid *grid, double share_of_bandwidth) {
@@ -79,6 +121,8 @@ static void blame_latency(Bound *bound, Grid *grid, double share_of_bandwidth) {
 static bool blame_shape(Bound *bound, Grid *grid, Cost worst) {
     uint64_t blocks = dim3_volume(grid->blocks);
     uint64_t threads = dim3_volume(grid->threads);
+    double idle_share = counters_of(grid)->traffic.idle_warps * WARP_SIZE /
+                        ((double)blocks * (double)round_up(threads, WARP_SIZE));
     if (blocks < DEVICE_SMS * 3 / 4) {
         SET_FIELD(bound->what, "has %" PRIu64 " block%s: %" PRIu64 " of %d SMs are idle", blocks,
                   blocks == 1 ? "" : "s", DEVICE_SMS - blocks, DEVICE_SMS);
@@ -88,23 +132,40 @@ static bool blame_shape(Bound *bound, Grid *grid, Cost worst) {
                   "has blocks of %" PRIu64 ": %" PRIu64 " of a warp's 32 lanes are idle", threads,
                   WARP_SIZE - threads);
         bound->help = "use a block of 128 or 256 threads";
+    } else if (idle_share >= 0.5) {
+        SET_FIELD(bound->what, "has warps with nothing to do: %.0f%% of them touch no memory",
+                  100 * idle_share);
+        bound->help = "they take the places of warps that would work: size the blocks and the grid "
+                      "from the data";
     } else if (worst == COST_STARTS) {
         SET_FIELD(bound->what, "is bound by the rate at which its %" PRIu64 " blocks can start",
                   blocks);
         bound->help = "use larger blocks, or give each more to do";
     }
-    return bound->help != NULL;
+    bound->is_wasteful = bound->help != NULL;
+    return bound->is_wasteful;
+}
+
+static void blame_children(Bound *bound, const Grid *grid, GridTime own, GridTime with_children) {
+    double seconds = with_children.alone - own.alone;
+    bool are_queued = seconds > 1.5 * with_children.device;
+    SET_FIELD(bound->what, "spends %.0f%% of its time on %zu child grids%s",
+              100 * seconds / with_children.alone, grid->children.count,
+              are_queued ? ", which leave most of the device idle" : "");
+    if (are_queued)
+        bound->help =
+            "children in one stream wait for each other, and one with few blocks uses few SMs";
+    else if ((double)grid->children.count * profile.child_launch > seconds / 3)
+        bound->help = "a small child costs more to launch than to do: launch fewer, larger ones";
+    else
+        bound->help =
+            "the children's own work takes the time: look at their blocks and their accesses";
 }
 
 Bound bound_of(Grid *grid, GridTime own, GridTime with_children) {
     Bound bound = {0};
     if (with_children.alone > 2 * own.alone) {
-        bool are_queued = with_children.alone - own.alone > 1.5 * with_children.device;
-        SET_FIELD(bound.what, "spends %.0f%% of its time on %zu child grids%s",
-                  100 * (1 - own.alone / with_children.alone), grid->children.count,
-                  are_queued ? ", which leave most of the device idle" : "");
-        bound.help = "children in one stream wait for each other, and a small one costs more to "
-                     "launch than to do";
+        blame_children(&bound, grid, own, with_children);
         return bound;
     }
     double costs[COST_COUNT];
@@ -115,16 +176,15 @@ Bound bound_of(Grid *grid, GridTime own, GridTime with_children) {
     if (blame_shape(&bound, grid, worst))
         return bound;
     const Counters *counters = counters_of(grid);
-    double bytes = counters->traffic.global_load_bytes + counters->traffic.global_store_bytes;
-    double share = MIN_OF(bytes / own.alone / profile.dram_bandwidth, 1);
-    bool leaves_memory_idle = worst == COST_MEMORY && share < 0.75 &&
-                              !worst_waste(counters, false) &&
-                              costs[COST_LATENCY] > costs[COST_MEMORY] / 2;
+    double share = MIN_OF(distinct_bytes(counters) / own.alone / profile.dram_bandwidth, 1);
+    bool leaves_memory_idle = worst == COST_MEMORY && share < GOOD_SHARE_OF_BANDWIDTH &&
+                              !worst_waste(counters, false) && repeats_of(counters) < 1.1;
+    bool waits_for_repeats = worst == COST_LATENCY && repeats_of(counters) > 8;
     if (worst == COST_RELAY) {
         SET_FIELD(bound.what, "has %" PRIu64 " blocks that each wait here for the one before",
                   dim3_volume(grid->blocks));
-        bound.help = "let each block store its own result without waiting, and combine them in a "
-                     "second launch";
+        bound.help = "for a total, use `atomicAdd`; otherwise let each block store its own result "
+                     "without waiting, and combine them in a second launch";
         bound.line = counters->relay.location;
     } else if (worst == COST_ATOMICS) {
         SET_FIELD(bound.what,
@@ -132,12 +192,24 @@ Bound bound_of(Grid *grid, GridTime own, GridTime with_children) {
                   contention_longest(&counters->contention, grid).turns);
         bound.help =
             "add up within each block first, and give a block enough to make that worth it";
+    } else if (worst == COST_MEMORY && bytes_over_bus(counters) > bytes_asked(counters) / 4) {
+        SET_FIELD(bound.what, "reaches over the bus for %.0f MB of pinned memory",
+                  bytes_over_bus(counters) / 1e6);
+        bound.help = "the bus is far slower than the device: copy once what is used more than once";
+    } else if (waits_for_repeats) {
+        blame_memory(&bound, counters, share);
     } else if (worst == COST_LATENCY || leaves_memory_idle || own.alone > 3 * costs[worst]) {
         blame_latency(&bound, grid, share);
+    } else if (worst == COST_MEMORY) {
+        blame_memory(&bound, counters, share);
+    } else if (makes_needless_atomics(&counters->traffic)) {
+        SET_FIELD(bound.what, "makes %.0f million atomic updates in shared memory",
+                  counters->traffic.shared_atomics / 1e6);
+        bound.help = "let one thread gather each result in a register, and store it once";
     } else if (worst == COST_ISSUE) {
         blame_issue(&bound, grid);
     } else {
-        (worst == COST_MEMORY ? blame_memory : blame_wavefronts)(&bound, counters, share);
+        blame_wavefronts(&bound, counters, share);
     }
     return bound;
 }

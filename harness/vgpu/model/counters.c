@@ -16,6 +16,7 @@ enum {
 typedef struct {
     const Instruction *last_load;
     bool is_waiting; /* for a load that missed the cache */
+    bool has_accessed;
     uint32_t stored;
     uint64_t last_store; /* where it began, if no load has come since */
     double waited;
@@ -202,6 +203,7 @@ static void count_global(Counters *counters, const Access *access, double bytes)
 static void on_access(const Access *access) {
     Counters *counters = counters_of(access->warp->block->grid);
     double lanes = access->warp->weight * count_lanes(access->lanes);
+    warp_state_of(access->warp)->has_accessed = true;
     if (access->kind == ACCESS_ATOMIC)
         counters->traffic.atomics += lanes;
     if (access->space == SPACE_SHARED)
@@ -235,6 +237,7 @@ static void on_block_ends(Block *block) {
         slowest = slower(slowest, (Span){state->waited + profile.block_latency, warp->work});
         counters->traffic.instructions += warp->work;
         counters->traffic.storing_threads += count_lanes(state->stored);
+        counters->traffic.idle_warps += !state->has_accessed;
     }
     counters->traffic.all_blocks.waits += slowest.waits;
     counters->traffic.all_blocks.instructions += slowest.instructions;

@@ -36,6 +36,7 @@ typedef struct {
     double partial_stores; /* sectors that a block writes in part and never completes; may be below
                               0 */
     double barriers, instructions;
+    double idle_warps; /* that touch no memory */
     Span all_blocks;
 } Traffic;
 

@@ -81,11 +81,16 @@ static Cycles cost_of(const Instruction *instruction) {
                                             : (Cycles){.issue = is_wide ? 1.5 : 1};
 }
 
+static bool converts_double(const Instruction *instruction) {
+    return instruction->opcode == OP_CVT &&
+           (instruction->type == TYPE_F64 || instruction->source_type == TYPE_F64);
+}
+
 IssueLoad model_issue(Grid *grid) {
     const Footprint *footprint = grid->kernel->footprint;
     Cycles total = {0};
     double heaviest = 0;
-    double shuffles = 0;
+    double shuffles = 0, widening = 0, functions = 0;
     Location busiest = 0;
     for (size_t i = 0; i < footprint->functions.count; i++) {
         const Function *function = footprint->functions.items[i];
@@ -97,6 +102,10 @@ IssueLoad model_issue(Grid *grid) {
             total.doubles += times * cost.doubles;
             total.special += times * cost.special;
             double weight = times * MAX_OF(cost.issue, MAX_OF(cost.doubles, cost.special));
+            if (converts_double(&function->code.items[at]))
+                widening += weight;
+            else if (cost.special > 0 || function->code.items[at].opcode == OP_CALL)
+                functions += weight;
             if (weight > heaviest && function->code.items[at].location) {
                 heaviest = weight;
                 busiest = function->code.items[at].location;
@@ -106,6 +115,6 @@ IssueLoad model_issue(Grid *grid) {
     double scale = sample_scale(grid);
     total.issue -= counters_of(grid)->traffic.merged_away / scale;
     double cycles = MAX_OF(total.issue, MAX_OF(total.doubles, total.special));
-    return (IssueLoad){cycles * scale / SCHEDULERS, total.doubles / MAX_OF(cycles, 1),
-                       shuffles * scale, busiest};
+    return (IssueLoad){cycles * scale / SCHEDULERS, (total.doubles + widening) / MAX_OF(cycles, 1),
+                       functions / MAX_OF(cycles, 1), shuffles * scale, busiest};
 }

@@ -7,6 +7,7 @@
 typedef struct {
     double cycles;
     double share_of_doubles;
+    double share_of_functions; /* division, roots, powers and the like */
     double shuffles;
     Location busiest; /* the line of the costliest instruction */
 } IssueLoad;

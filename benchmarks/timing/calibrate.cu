@@ -28,6 +28,17 @@ __global__ void chase(int *cells, int stride, int loads) {
     cells[1] = at == 1;
 }
 
+// The same, past L1 and round one short course, which stays in L2 after the first lap.
+__global__ void chase_laps(int *cells, int stride, int loads, int laps) {
+    size_t at = 0;
+    for (int lap = 0; lap < laps; lap++) {
+        at = at == 1;
+        for (int i = 0; i < loads; i++)
+            at += stride + __ldcg(cells + at);
+    }
+    cells[1] = at == 1;
+}
+
 __global__ void spin(long long cycles) {
     for (long long start = clock64(); clock64() - start < cycles;)
         continue;
@@ -43,6 +54,11 @@ __global__ void parent(int children, bool queued) {
         nothing<<<1, 32, 0, queued ? 0 : cudaStreamFireAndForget>>>();
 }
 
+__global__ void lone_parent(int children) {
+    while (children--)
+        nothing<<<1, 32, 0, cudaStreamFireAndForget>>>();
+}
+
 static void kernels() {
     size_t vectors = 1 << 24;
     float4 *x = on_device<float4>(vectors), *y = on_device<float4>(vectors);
@@ -50,6 +66,8 @@ static void kernels() {
     auto stream = [=](size_t n) { stream_through<<<n / 256, 256>>>(x, y); };
     print("dram_bandwidth", 3 * sizeof(float4) / slope(stream, vectors / 4, vectors));
     print("dram_latency", slope([=](size_t n) { chase<<<1, 1>>>((int *)x, 1024, n); }, 100, 2000));
+    auto laps = [=](size_t n) { chase_laps<<<1, 1>>>((int *)x, 1024, 1000, n); };
+    print("l2_latency", slope(laps, 1, 5) / 1000);
     print("block_start", slope([](size_t n) { nothing<<<n, 32>>>(); }, 1 << 16, 1 << 20));
     print("integer_atomic",
           slope([=](size_t warps) { count<<<warps / 8, 256>>>((int *)y); }, 1 << 16, 1 << 19));
@@ -97,6 +115,7 @@ static void launches() {
     };
     print("child_launch", slope(children(false), 128, 1024));
     print("child_start", slope(children(true), 16, 128));
+    print("child_call", slope([](size_t n) { lone_parent<<<1, 1>>>(n); }, 16, 128));
     print("first_child", seconds_of([&] { children(false)(1); }) - seconds_of([&] { queue(1); }));
 }
 

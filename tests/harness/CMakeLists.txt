@@ -1,4 +1,5 @@
-set(model counters.c chains.c contention.c merging.c migration.c patterns.c profile.c relay.c)
+set(model caches.c counters.c chains.c contention.c joining.c local_arrays.c merging.c migration.c
+          patterns.c profile.c relay.c)
 list(TRANSFORM model PREPEND ${PROJECT_SOURCE_DIR}/harness/vgpu/model/)
 cuda_labs_add_suite(vgpu SOURCES ptx_test.c fatbin_test.c handlers_test.c semantics_test.c
                     sampling_test.c migration_test.c model_test.c ${model}

@@ -9,10 +9,12 @@
 #include "vgpu/model/counters.h"
 #include "vgpu/model/profile.h"
 
-/* `body` has %t, the thread's index, %b, the block's, %out, a global array, and `tile`. */
+/* `body` has %t, the thread's index, %b, the block's, %out, a global array, `tile`, and `own`,
+ * a thread's array. */
 static Grid *run(const char *body, uint32_t blocks) {
     char *text = alloc_format(
         ".entry k(.param .u64 out) { .reg .b32 %%t, %%b, %%s, %%v<8>; .reg .b64 %%out, %%at;"
+        ".local .align 4 .b8 own[1024]; .reg .pred %%p;"
         ".shared .align 16 .b8 tile[1024]; ld.param.u64 %%out, [out];"
         "mov.u32 %%t, %%tid.x; mov.u32 %%b, %%ctaid.x; mov.u32 %%s, tile; %s }",
         body);
@@ -25,6 +27,7 @@ static Grid *run(const char *body, uint32_t blocks) {
                    .blocks = {blocks, 1, 1},
                    .threads = {WARP_SIZE, 1, 1},
                    .parameters = (uint8_t *)&memory_allocate(MEMORY_DEVICE, 1 << 20)->address};
+    grid->kernel->machine_frame_bytes = 1024;
     cr_assert_eq(exec_run_grid(grid), FAULT_NONE);
     return grid;
 }
@@ -50,6 +53,43 @@ Test(model, merges_nothing_that_is_misaligned_or_across_a_barrier) {
     assert_near(
         wavefronts_of("mad.lo.u32 %s, %t, 16, %s;" TWO_LOADS(0, 8) "bar.sync 0;" TWO_LOADS(4, 12)),
         16);
+}
+
+Test(model, merges_nothing_once_its_alignment_has_varied) {
+    const char *sliding = "mad.lo.u32 %s, %t, 16, %s; mov.u32 %v2, 0; again:" TWO_LOADS(
+        0, 4) "add.u32 %s, %s, 4; add.u32 %v2, %v2, 1; setp.lt.u32 %p, %v2, 5; @%p bra again;";
+    assert_near(wavefronts_of(sliding), 4 + 4 * 8);
+}
+
+static double l1_passes_at_stride(int words) {
+    const char *body =
+        alloc_format("mad.wide.u32 %%at, %%t, %d, %%out; ld.global.u32 %%v0, [%%at];", 4 * words);
+    return counters_of(run(body, 1))->traffic.global_wavefronts;
+}
+
+Test(model, passes_through_l1_for_each_four_lines_or_each_word_of_a_bank) {
+    assert_near(l1_passes_at_stride(9), 3);
+    assert_near(l1_passes_at_stride(33), 8);
+    assert_near(l1_passes_at_stride(32), 32);
+}
+
+static LocalLoad local_load_of(const char *index, uint32_t blocks) {
+    Grid *grid = run(alloc_format("mov.u64 %%at, own; st.local.u32 [%%at+1020], 1; %s"
+                                  "st.local.u32 [%%at], 1; ld.local.u32 %%v0, [%%at];",
+                                  index),
+                     blocks);
+    return local_arrays_load(&counters_of(grid)->local_arrays, grid);
+}
+
+Test(model, sends_a_local_arrays_stores_to_l2_by_the_sector) {
+    assert_near(local_load_of("", 1).l2_stored, 128 + 128);
+    assert_near(local_load_of("mad.wide.u32 %at, %t, 4, %at;", 1).l2_stored, 128 + 1024);
+}
+
+Test(model, keeps_local_arrays_in_the_caches_until_too_many_are_in_use) {
+    LocalLoad few = local_load_of("", DEVICE_SMS), many = local_load_of("", 32 * DEVICE_SMS);
+    cr_assert(few.l2_loaded == 0 && few.dram == 0);
+    assert_near(many.dram, 3 * 128 * 32 * DEVICE_SMS);
 }
 
 static Queue queue_of(const char *body) {
@@ -84,6 +124,14 @@ Test(model, joins_stores_to_a_few_sectors_unless_a_load_comes_between) {
     assert_near(stored_by(FIRST SECOND), 256);
     assert_near(stored_by(FIRST "ld.global.u32 %v0, [%at+4];" SECOND), 512);
     assert_near(stored_by("mad.wide.u32 %at, %t, 32, %out; st.global.u32 [%at], 1;" SECOND), 2048);
+}
+
+Test(model, joins_a_wider_burst_of_stores_after_much_other_work) {
+    Text body = {0};
+    for (int i = 0; i < 600; i++)
+        text_format(&body, "add.u32 %%v0, %%t, 1;");
+    text_format(&body, "%s", "mad.wide.u32 %at, %t, 32, %out; st.global.u32 [%at], 1;" SECOND);
+    assert_near(stored_by(text_string(&body)), 1024);
 }
 
 static double pace_of(const char *step) {

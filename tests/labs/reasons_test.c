@@ -1,7 +1,7 @@
 /* A slow answer is told its own cause. The model speaks on both back ends, so one will do. */
 #include "expectation.h"
 
-#define ANSWER(name) repo_path("benchmarks/timing/unseen/" name)
+#define ANSWER(name) repo_path("benchmarks/timing/seen/" name)
 
 static void expect_reason(const char *lab, const char *path, const char *const *expectations) {
     Run run = GRADER("check", path, "--lab", lab, "--json", "--backend", "virtual");
@@ -44,6 +44,21 @@ Test(reasons, tell_many_children_from_queued_ones) {
 Test(reasons, do_not_ask_a_kernel_that_moves_each_byte_once_to_move_less) {
     expect_reason("09", ANSWER("sum_floats/fold-in-half-launches.cu"),
                   LIST("says moves its 201 MB once"));
+}
+
+Test(reasons, name_lanes_that_read_different_constants) {
+    expect_reason("04", ANSWER("render_stars/four-lanes-per-pixel.cu"),
+                  LIST("says lanes read different addresses"));
+}
+
+Test(reasons, name_a_threads_own_array) {
+    expect_reason("05", ANSWER("diffuse_rows/thread-row-local-array.cu"),
+                  LIST("says its threads' own arrays"));
+}
+
+Test(reasons, name_a_warp_that_launches_one_child_after_another) {
+    expect_reason("06", ANSWER("fill_ramps/one-warp-walks-the-rows.cu"),
+                  LIST("helps let many threads launch"));
 }
 
 Test(reasons, count_conversions_as_double_precision) {

@@ -177,6 +177,8 @@ VECTORISED static bool next_group(Request *request) {
 }
 
 static void finish_group(const Access *access) {
+    if (access->space == SPACE_LOCAL)
+        ANNOUNCE(local_access, access);
     if (access->space == SPACE_LOCAL || access->space == SPACE_PARAM)
         return;
     Warp *warp = access->warp;

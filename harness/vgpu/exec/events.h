@@ -106,6 +106,7 @@ typedef struct {
     void (*block_resumes)(Block *block);
     void (*block_ends)(Block *block);
     void (*access)(const Access *access);
+    void (*local_access)(const Access *access); /* of threads' stacks */
     void (*barrier)(Block *block);
     void (*lanes_meet)(Warp *warp, uint32_t lanes);
     void (*odd_shuffle)(const OddShuffle *shuffle);

@@ -56,11 +56,17 @@ typedef struct Footprint {
     bool signals; /* it has an atomic or a volatile access */
 } Footprint;
 
+/* What model/merging.c has learnt of one instruction. */
+typedef struct {
+    uint8_t neighbours;              /* 0 until it has looked for them */
+    uint8_t first_offset, differing; /* the low bits of its addresses, and those that have varied */
+} Merging;
+
 /* What a function needs in order to run. */
 typedef struct Prepared {
     uint8_t *constants;
-    double *executions;  /* of each instruction, in the latest grid, a sample's weights included */
-    uint8_t *neighbours; /* of each instruction, once model/merging.c has looked for them */
+    double *executions; /* of each instruction, in the latest grid, a sample's weights included */
+    Merging *mergings;  /* one for each instruction */
     Frame *spare_frames;
 } Prepared;
 

@@ -100,5 +100,5 @@ void exec_prepare(Function *function) {
     function->prepared = alloc_zeroed(1, sizeof(Prepared));
     function->prepared->constants = (uint8_t *)text_take(&pool.bytes);
     function->prepared->executions = alloc_zeroed(function->code.count, sizeof(double));
-    function->prepared->neighbours = alloc_zeroed(function->code.count, 1);
+    function->prepared->mergings = alloc_zeroed(function->code.count, sizeof(Merging));
 }

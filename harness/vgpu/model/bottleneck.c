@@ -160,11 +160,6 @@ void bottleneck_report(double total) {
     most = ledger.allocations.seconds > most->seconds ? &ledger.allocations : most;
     const Spending *moves = worst_moves(most->seconds);
     most = moves ? moves : most;
-    Origin place =
-        most == &ledger.kernels && ledger.bound.line ? origin_at(ledger.bound.line) : most->place;
-    Finding *finding = report_begin(FINDING_SLOW, place, (Origin){0});
-    if (!finding)
-        return;
     double lesser = MIN_OF(ledger.copies.seconds, ledger.kernels.seconds);
     double if_overlapped = MAX_OF(MAX_OF(ledger.upload_seconds, ledger.kernels.seconds),
                                   ledger.copies.seconds - ledger.upload_seconds);
@@ -173,6 +168,12 @@ void bottleneck_report(double total) {
         accounted += ledger.moves[i].seconds;
     bool kernel_comes_first =
         ledger.bound.is_wasteful && ledger.kernels.seconds > ledger.copies.seconds;
+    bool lacks_overlap = lesser > total / 5 && total > 1.3 * if_overlapped && !kernel_comes_first;
+    bool is_in_kernel = most == &ledger.kernels && ledger.bound.line && !lacks_overlap;
+    Origin place = is_in_kernel ? origin_at(ledger.bound.line) : most->place;
+    Finding *finding = report_begin(FINDING_SLOW, place, (Origin){0});
+    if (!finding)
+        return;
     if (accounted < total / 2) {
         SET_FIELD(finding->message, "host code and its calls take %.0f%% of the time",
                   100 * (1 - accounted / total));
@@ -183,7 +184,7 @@ void bottleneck_report(double total) {
         SET_FIELD(finding->message, "allocating and freeing memory takes %.0f%% of the time",
                   100 * most->seconds / total);
         SET_FIELD(finding->help, "allocate once; pinning memory costs more than one copy saves");
-    } else if (lesser > total / 5 && total > 1.3 * if_overlapped && !kernel_comes_first) {
+    } else if (lacks_overlap) {
         blame_overlap(finding, total);
     } else if (most == &ledger.copies) {
         blame_copies(finding, total);

@@ -92,7 +92,7 @@ static void blame_issue(Bound *bound, Grid *grid) {
         bound->help =
             "one `double`, or a constant without its `f`, makes a whole expression double";
     else if (load.share_of_functions > 0.2)
-        bound->help = "look for `pow`, division and repeated work in the innermost loop";
+        bound->help = "look for `pow`, roots, division and repeated work in the innermost loop";
     else
         bound->help = "look for work in the innermost loop that could be done once, or shared";
     bound->line = load.busiest;
@@ -146,13 +146,16 @@ static bool blame_shape(Bound *bound, Grid *grid, Cost worst) {
     return bound->is_wasteful;
 }
 
-static void blame_children(Bound *bound, const Grid *grid, GridTime own, GridTime with_children) {
+static void blame_children(Bound *bound, Grid *grid, GridTime own, GridTime with_children) {
     double seconds = with_children.alone - own.alone;
     bool are_queued = seconds > 1.5 * with_children.device;
     SET_FIELD(bound->what, "spends %.0f%% of its time on %zu child grids%s",
               100 * seconds / with_children.alone, grid->children.count,
               are_queued ? ", which leave most of the device idle" : "");
-    if (are_queued)
+    if (counters_of(grid)->longest_launching > seconds / 2)
+        bound->help =
+            "a thread waits for each launch that it makes: let many threads launch one child each";
+    else if (are_queued)
         bound->help =
             "children in one stream wait for each other, and one with few blocks uses few SMs";
     else if ((double)grid->children.count * profile.child_launch > seconds / 3)
@@ -179,13 +182,27 @@ Bound bound_of(Grid *grid, GridTime own, GridTime with_children) {
     double share = MIN_OF(distinct_bytes(counters) / own.alone / profile.dram_bandwidth, 1);
     bool leaves_memory_idle = worst == COST_MEMORY && share < GOOD_SHARE_OF_BANDWIDTH &&
                               !worst_waste(counters, false) && repeats_of(counters) < 1.1;
+    double local_bytes =
+        sample_scale(grid) * (counters->local_arrays.loaded + counters->local_arrays.stored);
     bool waits_for_repeats = worst == COST_LATENCY && repeats_of(counters) > 8;
+    double shuffles = model_issue(grid).shuffles;
     if (worst == COST_RELAY) {
         SET_FIELD(bound.what, "has %" PRIu64 " blocks that each wait here for the one before",
                   dim3_volume(grid->blocks));
         bound.help = "for a total, use `atomicAdd`; otherwise let each block store its own result "
                      "without waiting, and combine them in a second launch";
         bound.line = counters->relay.location;
+    } else if (worst == COST_CONSTANTS) {
+        SET_FIELD(bound.what, "is bound by constant memory: lanes read different addresses here");
+        bound.help = "constant memory serves one address at a time: let a warp's lanes read the "
+                     "same one, or use shared memory";
+        bound.line = counters->constant_location;
+    } else if (worst <= COST_WAVEFRONTS && local_bytes > 2 * bytes_asked(counters)) {
+        SET_FIELD(bound.what, "moves %.0f MB to and from its threads' own arrays",
+                  local_bytes / 1e6);
+        bound.help = "an array that is indexed at run time lies in device memory: use shared "
+                     "memory, or a few registers";
+        bound.line = counters->local_arrays.location;
     } else if (worst == COST_ATOMICS) {
         SET_FIELD(bound.what,
                   "is bound by %.0f atomics on the same few addresses, which take turns",
@@ -206,6 +223,10 @@ Bound bound_of(Grid *grid, GridTime own, GridTime with_children) {
         SET_FIELD(bound.what, "makes %.0f million atomic updates in shared memory",
                   counters->traffic.shared_atomics / 1e6);
         bound.help = "let one thread gather each result in a register, and store it once";
+    } else if (worst == COST_WAVEFRONTS &&
+               shuffles > costs[worst] * DEVICE_SMS / profile.cycle / 2) {
+        SET_FIELD(bound.what, "is bound by its %.0f million shuffles", shuffles / 1e6);
+        bound.help = "an SM makes one shuffle in a cycle: do more with each value that is passed";
     } else if (worst == COST_ISSUE) {
         blame_issue(&bound, grid);
     } else {

@@ -3,14 +3,16 @@
 #include <string.h>
 
 #include "support/random.h"
+#include "vgpu/model/caches.h"
 #include "vgpu/model/chains.h"
+#include "vgpu/model/joining.h"
 #include "vgpu/model/merging.h"
 #include "vgpu/model/patterns.h"
 #include "vgpu/model/profile.h"
 
 enum {
-    JOINED_SECTORS = 16,
-    L1_SECTORS = 1024, /* one block's share of its SM's cache */
+    CONSTANT_CYCLES = 2, /* for each address */
+    L1_SECTORS = 1024,   /* one block's share of its SM's cache */
 };
 
 typedef struct {
@@ -18,8 +20,9 @@ typedef struct {
     bool is_waiting; /* for a load that missed the cache */
     bool has_accessed;
     uint32_t stored;
-    uint64_t last_store; /* where it began, if no load has come since */
-    double waited;
+    StoreHistory stores;
+    unsigned last_launcher; /* 1 + its lane */
+    double waited, launching;
 } WarpState;
 
 typedef struct {
@@ -150,30 +153,27 @@ static unsigned fetch(const Access *access, const uint64_t *sectors, unsigned co
     return missed;
 }
 
-/* L1 joins stores to the same few sectors that follow each other with no load between. */
-static bool joins_last_store(const Access *access, const uint64_t *sectors, unsigned count) {
-    WarpState *state = warp_state_of(access->warp);
-    uint64_t address = start_of(access->allocation) + (sectors[0] << SECTOR_BITS);
-    bool joins =
-        access->kind == ACCESS_STORE && state->last_store == address && count <= JOINED_SECTORS;
-    state->last_store = access->kind == ACCESS_STORE ? address : 0;
-    return joins;
-}
-
 static void count_global(Counters *counters, const Access *access, double bytes) {
     Traffic *traffic = &counters->traffic;
     double weight = access->warp->weight;
     uint64_t sectors[WARP_SIZE];
     uint64_t lines[WARP_SIZE];
     unsigned count = pattern_pieces(access, access->lanes, SECTOR_BITS, sectors);
-    traffic->global_wavefronts += weight * pattern_pieces(access, access->lanes, LINE_BITS, lines);
+    unsigned line_count = pattern_pieces(access, access->lanes, LINE_BITS, lines);
+    /* L1 has the banks of shared memory. */
+    traffic->global_wavefronts +=
+        weight * (access->is_dense || line_count == 1
+                      ? line_count
+                      : MAX_OF(pattern_wavefronts(access), pattern_lookups(line_count)));
     note_waste(counters, access, count, DEVICE_SECTOR_BYTES);
     bool is_on_host =
         access->allocation->kind == MEMORY_PINNED || access->allocation->kind == MEMORY_REGISTERED;
     AllocationTraffic *own = traffic_of(counters, access->allocation);
     unsigned missed = fetch(access, sectors, count);
     double wasted = MAX_OF(weight * count - bytes / DEVICE_SECTOR_BYTES, 0.0);
-    unsigned sent = joins_last_store(access, sectors, count) ? missed : count;
+    uint64_t address = start_of(access->allocation) + (sectors[0] << SECTOR_BITS);
+    StoreHistory *stores = &warp_state_of(access->warp)->stores;
+    unsigned sent = joins_last_store(stores, access, address, count, line_count) ? missed : count;
     if (access->kind != ACCESS_STORE) {
         traffic->global_load_bytes += bytes;
         traffic->heap_load_bytes += access->allocation->kind == MEMORY_HEAP ? bytes : 0;
@@ -182,7 +182,9 @@ static void count_global(Counters *counters, const Access *access, double bytes)
         if (access->kind == ACCESS_LOAD) {
             traffic->global_load_sectors += weight * count;
             traffic->wasted_load_sectors += wasted;
-            note_wait(access, missed ? profile.dram_latency : 0);
+            double latency =
+                model_is_cached(access->allocation) ? profile.l2_latency : profile.dram_latency;
+            note_wait(access, missed ? latency : 0);
         }
     }
     if (access->kind != ACCESS_LOAD) {
@@ -200,6 +202,17 @@ static void count_global(Counters *counters, const Access *access, double bytes)
         contention_add(&counters->contention, access, start_of(access->allocation));
 }
 
+/* The constant cache serves one address at a time. */
+static void count_constant(Counters *counters, const Access *access, double bytes) {
+    counters->traffic.constant_load_bytes += bytes;
+    uint64_t words[WARP_SIZE];
+    unsigned count = pattern_pieces(access, access->lanes, 2, words);
+    if (count == 1 || access->offsets[0] % merged_size(access) != 0)
+        return;
+    counters->traffic.constant_cycles += access->warp->weight * count * CONSTANT_CYCLES;
+    counters->constant_location = warp_location(access->warp, access->instruction);
+}
+
 static void on_access(const Access *access) {
     Counters *counters = counters_of(access->warp->block->grid);
     double lanes = access->warp->weight * count_lanes(access->lanes);
@@ -209,9 +222,23 @@ static void on_access(const Access *access) {
     if (access->space == SPACE_SHARED)
         count_shared(counters, access, lanes * access->size);
     else if (access->space == SPACE_CONST)
-        counters->traffic.constant_load_bytes += lanes * access->size;
+        count_constant(counters, access, lanes * access->size);
     else
         count_global(counters, access, lanes * access->size);
+}
+
+static void on_local_access(const Access *access) {
+    local_arrays_add(&counters_of(access->warp->block->grid)->local_arrays, access);
+}
+
+/* A warp waits for each launch, which its lanes can make together. */
+static void on_child_launched(Grid *child, Warp *warp, unsigned lane) {
+    WarpState *state = warp_state_of(warp);
+    bool is_together = state->last_launcher > 0 && lane >= state->last_launcher;
+    state->launching += is_together ? profile.child_launch : profile.child_call;
+    state->last_launcher = lane + 1;
+    Counters *counters = counters_of(child->parent);
+    counters->longest_launching = MAX_OF(counters->longest_launching, state->launching);
 }
 
 static void on_barrier(Block *block) {
@@ -268,6 +295,8 @@ static void on_grid_ends(Grid *grid) {
 
 Observer counter_observer = {.block_begins = on_block_begins,
                              .access = on_access,
+                             .local_access = on_local_access,
+                             .child_launched = on_child_launched,
                              .barrier = on_barrier,
                              .block_ends = on_block_ends,
                              .grid_ends = on_grid_ends};

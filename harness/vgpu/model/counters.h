@@ -5,6 +5,7 @@
 
 #include "vgpu/exec/events.h"
 #include "vgpu/model/contention.h"
+#include "vgpu/model/local_arrays.h"
 #include "vgpu/model/relay.h"
 
 /* What a block's slowest warp does: seconds of waiting, and instructions. */
@@ -32,6 +33,7 @@ typedef struct {
     double merged_away;       /* the requests that this saves */
     double global_wavefronts; /* passes through L1 */
     double atomic_wavefronts; /* in shared memory */
+    double constant_cycles;   /* for loads whose lanes differ */
     double host_load_bytes, host_store_bytes; /* of pinned memory, over the bus */
     double partial_stores; /* sectors that a block writes in part and never completes; may be below
                               0 */
@@ -64,6 +66,9 @@ typedef struct {
     Waste wastes[WASTES_COUNTED];
     Contention contention;
     Relay relay;
+    LocalArrays local_arrays;
+    Location constant_location; /* of a load whose lanes differ */
+    double longest_launching;   /* the seconds that one warp spends on launching children */
 } Counters;
 
 extern Observer counter_observer;

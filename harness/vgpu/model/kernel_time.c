@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "vgpu/exec/exec.h"
+#include "vgpu/model/caches.h"
 #include "vgpu/model/chains.h"
 #include "vgpu/model/counters.h"
 #include "vgpu/model/issue.h"
@@ -19,41 +20,20 @@ static double blend(double a, double b, double power) {
 
 static const double RESOURCES_BLEND = 4;
 static const double LATENCY_BLEND = 1.9;
-
-/* What the host's last launch used, if that was little enough to stay in L2. */
-static const Allocation *cached[ALLOCATIONS_COUNTED];
-
-static bool is_cached(const Allocation *allocation) {
-    for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++)
-        if (cached[i] == allocation)
-            return true;
-    return false;
-}
-
-void model_leave_in_cache(Grid *grid) {
-    const AllocationTraffic *used = grid ? counters_of(grid)->allocations : NULL;
-    double bytes = 0;
-    bool is_whole = true;
-    for (size_t i = 0; used && i < ALLOCATIONS_COUNTED; i++) {
-        bytes += used[i].size;
-        is_whole &= used[i].loaded + used[i].stored >= used[i].size / 2;
-    }
-    /* Each half of the L2 keeps its own copy of what its SMs use. */
-    bool fits = used && is_whole && 2 * bytes <= DEVICE_L2_BYTES;
-    for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++)
-        cached[i] = fits ? used[i].allocation : NULL;
-}
+static const double L2_BLEND = 1.4; /* of reading and writing */
 
 /* Memory that a grid fetches twice is taken to stay in L2, so only its size comes from DRAM. */
-static double memory_seconds(const Counters *counters) {
-    double dram = 0;
-    double l2 = 0;
+static double memory_seconds(const Counters *counters, LocalLoad local) {
+    double dram = local.dram, loaded = local.l2_loaded, stored = local.l2_stored;
     for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++) {
         const AllocationTraffic *own = &counters->allocations[i];
-        if (!is_cached(own->allocation))
+        if (!model_is_cached(own->allocation))
             dram += MIN_OF(own->loaded, own->size) + MIN_OF(own->stored, own->size);
-        l2 += own->loaded / profile.l2_read_bandwidth + own->stored / profile.l2_write_bandwidth;
+        loaded += own->loaded;
+        stored += own->stored;
     }
+    double l2 =
+        blend(loaded / profile.l2_read_bandwidth, stored / profile.l2_write_bandwidth, L2_BLEND);
     const Traffic *traffic = &counters->traffic;
     double bus = MAX_OF(
         MAX_OF(traffic->host_load_bytes, traffic->host_store_bytes) / profile.pinned_bandwidth,
@@ -72,11 +52,13 @@ void model_costs(Grid *grid, double seconds[COST_COUNT]) {
     const Counters *counters = counters_of(grid);
     const Traffic *traffic = &counters->traffic;
     IssueLoad issue = model_issue(grid);
+    LocalLoad local = local_arrays_load(&counters->local_arrays, grid);
     double wavefronts = traffic->global_wavefronts + traffic->merged_wavefronts +
-                        traffic->atomic_wavefronts + issue.shuffles;
-    seconds[COST_MEMORY] = memory_seconds(counters);
+                        traffic->atomic_wavefronts + issue.shuffles + local.wavefronts;
+    seconds[COST_MEMORY] = memory_seconds(counters, local);
     seconds[COST_ATOMICS] = contention_longest(&counters->contention, grid).seconds;
     seconds[COST_WAVEFRONTS] = wavefronts * profile.cycle / DEVICE_SMS;
+    seconds[COST_CONSTANTS] = traffic->constant_cycles * profile.cycle / DEVICE_SMS;
     seconds[COST_ISSUE] = issue.cycles * profile.cycle / DEVICE_SMS;
     seconds[COST_LATENCY] =
         span_seconds(traffic->all_blocks, chains_pace(grid)) / resident_blocks(grid);
@@ -86,14 +68,15 @@ void model_costs(Grid *grid, double seconds[COST_COUNT]) {
         (grid->kernel->footprint->fences ? profile.fenced_hand_over : profile.hand_over);
 }
 
-GridTime model_grid(Grid *grid) {
+static GridTime model_grid(Grid *grid) {
     const Counters *counters = counters_of(grid);
     double costs[COST_COUNT];
     model_costs(grid, costs);
     double blocks = (double)dim3_volume(grid->blocks);
     double resident = resident_blocks(grid);
     double memory = MAX_OF(costs[COST_MEMORY], costs[COST_ATOMICS]);
-    double processors = blend(costs[COST_WAVEFRONTS], costs[COST_ISSUE], RESOURCES_BLEND);
+    double processors = blend(MAX_OF(costs[COST_WAVEFRONTS], costs[COST_CONSTANTS]),
+                              costs[COST_ISSUE], RESOURCES_BLEND);
     double unevenness = ceil(blocks / DEVICE_SMS) / (blocks / DEVICE_SMS);
     double latency = costs[COST_LATENCY];
     /* With barriers, a block's warps wait for memory together and then compute together. */
@@ -111,6 +94,11 @@ GridTime model_grid(Grid *grid) {
     return (GridTime){MAX_OF(alone, least), MAX_OF(device, least)};
 }
 
+FamilyTime model_parent(Grid *grid) {
+    return (FamilyTime){.parent = model_grid(grid),
+                        .longest = counters_of(grid)->longest_launching};
+}
+
 void model_add_child(FamilyTime *family, const Grid *child, GridTime time) {
     family->set_up = child->depth == 1 ? profile.first_child : 0;
     double seconds = profile.child_start + time.alone;
@@ -118,8 +106,9 @@ void model_add_child(FamilyTime *family, const Grid *child, GridTime time) {
         family->tails += seconds;
         return;
     }
-    family->device += time.device;
-    family->launches += profile.child_launch;
+    /* A child of one block works while the next is being launched. */
+    family->device += dim3_volume(child->blocks) > 1 ? profile.wide_child + time.device
+                                                     : MAX_OF(profile.child_launch, time.device);
     if (child->kind == CHILD_IN_STREAM) {
         size_t at = family->streams.count;
         while (at > 0 && family->streams.items[at - 1].stream != child->stream)
@@ -137,8 +126,7 @@ void model_add_child(FamilyTime *family, const Grid *child, GridTime time) {
 
 GridTime model_family(FamilyTime *family) {
     free(family->streams.items);
-    double device = family->launches + family->device;
-    double children = blend(device, family->longest, RESOURCES_BLEND);
+    double children = blend(family->device, family->longest, RESOURCES_BLEND);
     return (GridTime){family->parent.alone + family->set_up + children + family->tails,
-                      family->parent.device + device + family->tails};
+                      family->parent.device + family->device + family->tails};
 }

@@ -14,6 +14,7 @@ typedef enum {
     COST_MEMORY,
     COST_ATOMICS,
     COST_WAVEFRONTS,
+    COST_CONSTANTS,
     COST_ISSUE,
     COST_LATENCY,
     COST_STARTS,
@@ -21,11 +22,8 @@ typedef enum {
     COST_COUNT,
 } Cost;
 
-/* Call these as soon as the grid's own blocks have run. */
+/* Call this, and model_parent, as soon as the grid's own blocks have run. */
 void model_costs(Grid *grid, double seconds[COST_COUNT]);
-GridTime model_grid(Grid *grid);
-/* For the next launch to find there; null empties the cache. */
-void model_leave_in_cache(Grid *grid);
 
 /* Adds up a grid's children, each with all its descendants, in the order in which they ran. */
 typedef struct {
@@ -35,10 +33,11 @@ typedef struct {
 
 typedef struct {
     GridTime parent;
-    double set_up, launches, device, longest, tails;
+    double set_up, device, longest, tails;
     ARRAY_OF(StreamTime) streams;
 } FamilyTime;
 
+FamilyTime model_parent(Grid *grid);
 void model_add_child(FamilyTime *family, const Grid *child, GridTime time);
 /* The whole family's time; this frees what it holds. */
 GridTime model_family(FamilyTime *family);

@@ -3,6 +3,7 @@
 enum {
     WORD_BYTES = 4,
     WIDEST_BYTES = 16,
+    WIDEST_CONSTANT_BYTES = 8,
     OWN_BIT = 3, /* in a mask of the words from three before an access to three after it */
     FURTHEST_NEIGHBOUR = 256,
 };
@@ -15,12 +16,12 @@ static Operand base_of(const Instruction *instruction) {
 static bool separates(const Instruction *between, const Instruction *own) {
     bool is_access = between->opcode >= OP_LD && between->opcode <= OP_RED;
     return !between->run ||
-           (is_access && between->space == SPACE_SHARED && between->opcode != own->opcode);
+           (is_access && between->space == own->space && between->opcode != own->opcode);
 }
 
 static unsigned word_bits(const Instruction *other, const Instruction *own) {
     int64_t word = (other->displacement - own->displacement) / WORD_BYTES;
-    if (other->opcode != own->opcode || other->space != SPACE_SHARED || other->vector != 1 ||
+    if (other->opcode != own->opcode || other->space != own->space || other->vector != 1 ||
         type_bits(other->type) != type_bits(own->type) || other->flags & FLAG_VOLATILE ||
         base_of(other).kind != base_of(own).kind || base_of(other).offset != base_of(own).offset ||
         word < -OWN_BIT || word > OWN_BIT)
@@ -42,32 +43,31 @@ static uint8_t find_neighbours(const Function *function, size_t at) {
     return (uint8_t)words;
 }
 
-static unsigned neighbours_of(const Access *access) {
+/* What has held for every lane, every time, is taken to be what the compiler could prove. */
+static const Merging *learn_from(const Access *access) {
     const Function *function = access->warp->frame->function;
     size_t at = (size_t)(access->instruction - function->code.items);
-    uint8_t *known = &function->prepared->neighbours[at];
-    if (!*known)
-        *known = find_neighbours(function, at);
-    return *known;
-}
-
-/* What holds for every lane is taken to be what the compiler could prove. */
-static bool lanes_agree(const Access *access, uint32_t size) {
+    Merging *known = &function->prepared->mergings[at];
+    if (!known->neighbours)
+        *known = (Merging){find_neighbours(function, at), (uint8_t)access->offsets[0]};
     uint64_t differing = 0;
     FOR_ALL_LANES(lane)
-        differing |= access->offsets[lane] ^ access->offsets[0];
-    return differing % size == 0;
+        differing |= access->offsets[lane] ^ known->first_offset;
+    known->differing |= (uint8_t)differing;
+    return known;
 }
 
 uint32_t merged_size(const Access *access) {
-    if (access->size < WORD_BYTES || access->instruction->vector != 1 ||
-        access->instruction->flags & FLAG_VOLATILE)
+    const Instruction *instruction = access->instruction;
+    if (access->size < WORD_BYTES || instruction->vector != 1 ||
+        instruction->flags & FLAG_VOLATILE || instruction->space == SPACE_GENERIC)
         return access->size;
-    unsigned neighbours = neighbours_of(access);
-    for (uint32_t size = WIDEST_BYTES; size > access->size; size /= 2) {
+    const Merging *known = learn_from(access);
+    uint32_t widest = access->space == SPACE_CONST ? WIDEST_CONSTANT_BYTES : WIDEST_BYTES;
+    for (uint32_t size = widest; size > access->size; size /= 2) {
         unsigned before = (unsigned)(access->offsets[0] % size / WORD_BYTES);
         unsigned wanted = ((1U << size / WORD_BYTES) - 1) << (OWN_BIT - before);
-        if ((neighbours & wanted) == wanted && lanes_agree(access, size))
+        if ((known->neighbours & wanted) == wanted && known->differing % size == 0)
             return size;
     }
     return access->size;

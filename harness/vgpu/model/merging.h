@@ -1,5 +1,6 @@
-/* ptxas merges a thread's neighbouring accesses to shared memory into one wide access, where it can
- * see that they are aligned. PTX still has them apart, so their cost is worked out here. */
+/* ptxas merges a thread's neighbouring accesses to shared or constant memory into one wide access,
+ * where it can see that they are aligned. PTX still has them apart, so their cost is worked out
+ * here. */
 #ifndef VGPU_MODEL_MERGING_H
 #define VGPU_MODEL_MERGING_H
 

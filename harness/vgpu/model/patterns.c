@@ -1,5 +1,9 @@
 #include "vgpu/model/patterns.h"
 
+enum {
+    LINES_IN_A_LOOKUP = 4
+};
+
 unsigned pattern_pieces(const Access *access, uint32_t lanes, unsigned unit_bits,
                         uint64_t pieces[WARP_SIZE]) {
     unsigned count = 0;
@@ -71,4 +75,8 @@ unsigned pattern_deepest_pile(const Access *access) {
     uint64_t pieces[WARP_SIZE];
     unsigned words = pattern_pieces(access, access->lanes, 2, pieces);
     return (count_lanes(access->lanes) - 1) / MAX_OF(words, 1U) + 1;
+}
+
+unsigned pattern_lookups(unsigned lines) {
+    return (lines + LINES_IN_A_LOOKUP - 1) / LINES_IN_A_LOOKUP;
 }

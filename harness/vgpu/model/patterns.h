@@ -16,5 +16,7 @@ unsigned pattern_pieces(const Access *access, uint32_t lanes, unsigned unit_bits
 unsigned pattern_wavefronts(const Access *access);
 /* The lanes for each different word, rounded up. */
 unsigned pattern_deepest_pile(const Access *access);
+/* The cycles in which L1 finds that many lines. */
+unsigned pattern_lookups(unsigned lines);
 
 #endif

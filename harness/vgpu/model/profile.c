@@ -4,7 +4,7 @@ const Profile profile = {
 #include "vgpu/model/measured.inc"
 
     /* The rest cannot be measured on their own, and are fitted to variants of the labs. */
-    .l2_read_bandwidth = 5.5e12, .l2_write_bandwidth = 2.8e12,
+    .l2_read_bandwidth = 5.5e12, .l2_write_bandwidth = 2.8e12, .l2_kept_bytes = 34e6,
 
     .cached_load_cycles = 30,    .barrier_cycles = 45,         .instruction_cycles = 3,
     .block_latency = 160e-9,     .partial_store = 50e-12,      .dependent_cycles = 12,
@@ -15,4 +15,5 @@ const Profile profile = {
     .host_access = 0.3e-9,
 
     .kernel_start = 2e-6,        .copy_start = 2e-6,           .queued_child = 5.7e-6,
+    .wide_child = 0.43e-6,
 };

@@ -11,7 +11,8 @@ typedef struct {
     double pageable_upload_bandwidth, pageable_download_bandwidth, host_copy_bandwidth;
 
     /* Inside a kernel. */
-    double dram_latency;
+    double dram_latency, l2_latency;
+    double l2_kept_bytes; /* less than its size, since each half copies from the other */
     double cached_load_cycles, barrier_cycles;   /* that one warp waits */
     double instruction_cycles, dependent_cycles; /* on average, at most; for a link in a chain */
     double block_start, block_latency;           /* for the whole device; for the block */
@@ -35,6 +36,8 @@ typedef struct {
     double kernel_start, copy_start;
     double first_child;               /* once for a host launch that has any */
     double child_launch, child_start; /* for the whole device; for the child */
+    double child_call;                /* for the warp that launches it */
+    double wide_child;                /* for the whole device, if it has several blocks */
     double queued_child;              /* more, for one that waits for another in its stream */
 } Profile;
 

@@ -6,6 +6,7 @@
 #include "vgpu/checkers/describe.h"
 #include "vgpu/model/advice.h"
 #include "vgpu/model/bottleneck.h"
+#include "vgpu/model/caches.h"
 #include "vgpu/runtime/runtime.h"
 
 enum {
@@ -135,7 +136,7 @@ static GridTime run_family(Grid *grid) {
         device_heap_begin_grid();
         runtime.sticky = error_of(exec_run_grid(grid));
         paging = managed_charge_grid(grid);
-        family.parent = model_grid(grid);
+        family = model_parent(grid);
         tally_grid(grid);
         if (report_wants_kernels())
             tally_report_grid(grid);

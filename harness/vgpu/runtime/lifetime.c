@@ -2,6 +2,7 @@
 #include "vgpu/checkers/checkers.h"
 #include "vgpu/model/advice.h"
 #include "vgpu/model/bottleneck.h"
+#include "vgpu/model/caches.h"
 #include "vgpu/model/counters.h"
 #include "vgpu/runtime/runtime.h"
 #include "vgpu/trace/trace.h"

@@ -14,7 +14,7 @@ static void read_ptx(const char *text, size_t length) {
         exec_prepare(function);
         free(function->prepared->constants);
         free(function->prepared->executions);
-        free(function->prepared->neighbours);
+        free(function->prepared->mergings);
         free(function->prepared);
     }
     if (module)

@@ -1,0 +1,16 @@
+/* What stays in the L2 between launches, and how much of a working set a cache lets go. */
+#ifndef VGPU_MODEL_CACHES_H
+#define VGPU_MODEL_CACHES_H
+
+#include "vgpu/exec/machine.h"
+
+/* For the next launch to find there; null empties the cache. */
+void model_leave_in_cache(Grid *grid);
+bool model_is_cached(const Allocation *allocation);
+
+/* The share of accesses that miss, when `bytes` are gone over again and again: by one SM in its
+ * L1, or by all of them in the L2. */
+double model_l1_misses(double bytes, double shared_bytes);
+double model_l2_misses(double bytes);
+
+#endif

@@ -1,0 +1,18 @@
+/* L1 joins a warp's stores to the same few sectors, if they follow each other with no load between.
+ * It manages a few more sectors in a burst, if other warps seldom store. */
+#ifndef VGPU_MODEL_JOINING_H
+#define VGPU_MODEL_JOINING_H
+
+#include "vgpu/exec/events.h"
+
+/* One warp's. */
+typedef struct {
+    uint64_t last_store; /* where it began, if no load has come since */
+    double work_at_store, work_before_burst;
+} StoreHistory;
+
+/* For every access to global memory; `address` is its first sector's. */
+bool joins_last_store(StoreHistory *history, const Access *access, uint64_t address,
+                      unsigned sectors, unsigned lines);
+
+#endif

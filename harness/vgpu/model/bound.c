@@ -165,6 +165,78 @@ static void blame_children(Bound *bound, Grid *grid, GridTime own, GridTime with
             "the children's own work takes the time: look at their blocks and their accesses";
 }
 
+/* Waits for one's turn: at a flag, at the constant cache, or at an address in L2. */
+static bool blame_queue(Bound *bound, Grid *grid, Cost worst) {
+    const Counters *counters = counters_of(grid);
+    if (worst == COST_RELAY) {
+        SET_FIELD(bound->what, "has %" PRIu64 " blocks that each wait here for the one before",
+                  dim3_volume(grid->blocks));
+        bound->help = "for a total, use `atomicAdd`; otherwise let each block store its own result "
+                      "without waiting, and combine them in a second launch";
+        bound->line = counters->relay.location;
+    } else if (worst == COST_CONSTANTS) {
+        SET_FIELD(bound->what, "is bound by constant memory: lanes read different addresses here");
+        bound->help = "constant memory serves one address at a time: let a warp's lanes read the "
+                      "same one, or use shared memory";
+        bound->line = counters->constant_location;
+    } else if (worst == COST_ATOMICS) {
+        SET_FIELD(bound->what,
+                  "is bound by %.0f atomics on the same few addresses, which take turns",
+                  contention_longest(&counters->contention, grid).turns);
+        bound->help =
+            "add up within each block first, and give a block enough to make that worth it";
+    }
+    return bound->help != NULL;
+}
+
+/* Data that lies somewhere slower than it seems to. */
+static bool blame_placement(Bound *bound, Grid *grid, Cost worst) {
+    const Counters *counters = counters_of(grid);
+    const LocalArrays *arrays = &counters->local_arrays;
+    double local_bytes = sample_scale(grid) * (arrays->loaded + arrays->stored);
+    if ((worst == COST_MEMORY || worst == COST_WAVEFRONTS) &&
+        local_bytes > 2 * bytes_asked(counters)) {
+        SET_FIELD(bound->what, "moves %.0f MB to and from its threads' own arrays",
+                  local_bytes / 1e6);
+        bound->help = "an array that is indexed at run time lies in device memory: use shared "
+                      "memory, or a few registers";
+        bound->line = arrays->location;
+    } else if (worst == COST_MEMORY && bytes_over_bus(counters) > bytes_asked(counters) / 4) {
+        SET_FIELD(bound->what, "reaches over the bus for %.0f MB of pinned memory",
+                  bytes_over_bus(counters) / 1e6);
+        bound->help =
+            "the bus is far slower than the device: copy once what is used more than once";
+    }
+    return bound->help != NULL;
+}
+
+static void blame_resource(Bound *bound, Grid *grid, Cost worst, double worst_seconds,
+                           GridTime own) {
+    const Counters *counters = counters_of(grid);
+    double share = MIN_OF(distinct_bytes(counters) / own.alone / profile.dram_bandwidth, 1);
+    bool leaves_memory_idle = worst == COST_MEMORY && share < GOOD_SHARE_OF_BANDWIDTH &&
+                              !worst_waste(counters, false) && repeats_of(counters) < 1.1;
+    bool waits = worst == COST_LATENCY || leaves_memory_idle || own.alone > 3 * worst_seconds;
+    bool waits_for_repeats = worst == COST_LATENCY && repeats_of(counters) > 8;
+    double shuffles = model_issue(grid).shuffles;
+    if (waits && !waits_for_repeats) {
+        blame_latency(bound, grid, share);
+    } else if (worst == COST_MEMORY || waits_for_repeats) {
+        blame_memory(bound, counters, share);
+    } else if (makes_needless_atomics(&counters->traffic)) {
+        SET_FIELD(bound->what, "makes %.0f million atomic updates in shared memory",
+                  counters->traffic.shared_atomics / 1e6);
+        bound->help = "let one thread gather each result in a register, and store it once";
+    } else if (worst == COST_ISSUE) {
+        blame_issue(bound, grid);
+    } else if (shuffles * profile.cycle / DEVICE_SMS > worst_seconds / 2) {
+        SET_FIELD(bound->what, "is bound by its %.0f million shuffles", shuffles / 1e6);
+        bound->help = "an SM makes one shuffle in a cycle: do more with each value that is passed";
+    } else {
+        blame_wavefronts(bound, counters, share);
+    }
+}
+
 Bound bound_of(Grid *grid, GridTime own, GridTime with_children) {
     Bound bound = {0};
     if (with_children.alone > 2 * own.alone) {
@@ -176,61 +248,8 @@ Bound bound_of(Grid *grid, GridTime own, GridTime with_children) {
     Cost worst = COST_MEMORY;
     for (Cost cost = COST_MEMORY; cost < COST_COUNT; cost++)
         worst = costs[cost] > costs[worst] ? cost : worst;
-    if (blame_shape(&bound, grid, worst))
-        return bound;
-    const Counters *counters = counters_of(grid);
-    double share = MIN_OF(distinct_bytes(counters) / own.alone / profile.dram_bandwidth, 1);
-    bool leaves_memory_idle = worst == COST_MEMORY && share < GOOD_SHARE_OF_BANDWIDTH &&
-                              !worst_waste(counters, false) && repeats_of(counters) < 1.1;
-    double local_bytes =
-        sample_scale(grid) * (counters->local_arrays.loaded + counters->local_arrays.stored);
-    bool waits_for_repeats = worst == COST_LATENCY && repeats_of(counters) > 8;
-    double shuffles = model_issue(grid).shuffles;
-    if (worst == COST_RELAY) {
-        SET_FIELD(bound.what, "has %" PRIu64 " blocks that each wait here for the one before",
-                  dim3_volume(grid->blocks));
-        bound.help = "for a total, use `atomicAdd`; otherwise let each block store its own result "
-                     "without waiting, and combine them in a second launch";
-        bound.line = counters->relay.location;
-    } else if (worst == COST_CONSTANTS) {
-        SET_FIELD(bound.what, "is bound by constant memory: lanes read different addresses here");
-        bound.help = "constant memory serves one address at a time: let a warp's lanes read the "
-                     "same one, or use shared memory";
-        bound.line = counters->constant_location;
-    } else if (worst <= COST_WAVEFRONTS && local_bytes > 2 * bytes_asked(counters)) {
-        SET_FIELD(bound.what, "moves %.0f MB to and from its threads' own arrays",
-                  local_bytes / 1e6);
-        bound.help = "an array that is indexed at run time lies in device memory: use shared "
-                     "memory, or a few registers";
-        bound.line = counters->local_arrays.location;
-    } else if (worst == COST_ATOMICS) {
-        SET_FIELD(bound.what,
-                  "is bound by %.0f atomics on the same few addresses, which take turns",
-                  contention_longest(&counters->contention, grid).turns);
-        bound.help =
-            "add up within each block first, and give a block enough to make that worth it";
-    } else if (worst == COST_MEMORY && bytes_over_bus(counters) > bytes_asked(counters) / 4) {
-        SET_FIELD(bound.what, "reaches over the bus for %.0f MB of pinned memory",
-                  bytes_over_bus(counters) / 1e6);
-        bound.help = "the bus is far slower than the device: copy once what is used more than once";
-    } else if (waits_for_repeats) {
-        blame_memory(&bound, counters, share);
-    } else if (worst == COST_LATENCY || leaves_memory_idle || own.alone > 3 * costs[worst]) {
-        blame_latency(&bound, grid, share);
-    } else if (worst == COST_MEMORY) {
-        blame_memory(&bound, counters, share);
-    } else if (makes_needless_atomics(&counters->traffic)) {
-        SET_FIELD(bound.what, "makes %.0f million atomic updates in shared memory",
-                  counters->traffic.shared_atomics / 1e6);
-        bound.help = "let one thread gather each result in a register, and store it once";
-    } else if (worst == COST_WAVEFRONTS &&
-               shuffles > costs[worst] * DEVICE_SMS / profile.cycle / 2) {
-        SET_FIELD(bound.what, "is bound by its %.0f million shuffles", shuffles / 1e6);
-        bound.help = "an SM makes one shuffle in a cycle: do more with each value that is passed";
-    } else if (worst == COST_ISSUE) {
-        blame_issue(&bound, grid);
-    } else {
-        blame_wavefronts(&bound, counters, share);
-    }
+    if (!blame_shape(&bound, grid, worst) && !blame_queue(&bound, grid, worst) &&
+        !blame_placement(&bound, grid, worst))
+        blame_resource(&bound, grid, worst, costs[worst], own);
     return bound;
 }

@@ -5,6 +5,7 @@
 
 #include "support/text.h"
 #include "vgpu/exec/exec.h"
+#include "vgpu/model/caches.h"
 #include "vgpu/model/chains.h"
 #include "vgpu/model/counters.h"
 #include "vgpu/model/profile.h"
@@ -90,6 +91,42 @@ Test(model, keeps_local_arrays_in_the_caches_until_too_many_are_in_use) {
     LocalLoad few = local_load_of("", DEVICE_SMS), many = local_load_of("", 32 * DEVICE_SMS);
     cr_assert(few.l2_loaded == 0 && few.dram == 0);
     assert_near(many.dram, 3 * 128 * 32 * DEVICE_SMS);
+}
+
+/* An empty kernel's grid, for a test to fill in its counts. */
+static Grid *grid_of(uint32_t blocks, uint32_t threads) {
+    Grid *grid = run("", 1);
+    grid->blocks.x = blocks;
+    grid->threads.x = threads;
+    return grid;
+}
+
+Test(model, counts_the_lines_of_a_warp_that_comes_back_to_its_sectors) {
+    const char *twice = "mad.wide.u32 %at, %t, 64, %out; ld.global.u32 %v0, [%at];"
+                        "st.global.u32 [%at+4], 1; ld.global.u32 %v1, [%at+32];";
+    AllocationTraffic own = counters_of(run(twice, 1))->allocations[0];
+    cr_assert(own.loaded_again == 0 && own.stored_again == 32 && own.lines_again == 32 * 16);
+}
+
+static double revisit_misses_of(double lines, uint32_t blocks) {
+    Grid *grid = grid_of(blocks, 256);
+    AllocationTraffic own = {.size = 1e9, .loaded_again = 1, .lines_again = lines};
+    counters_of(grid)->allocations[0] = counters_of(grid)->allocations[1] = own;
+    return model_revisit_misses(grid);
+}
+
+Test(model, loses_what_warps_come_back_to_once_their_lines_overfill_l2) {
+    cr_assert_eq(revisit_misses_of(32, 10000), 1);
+    cr_assert_eq(revisit_misses_of(8, 10000), 0);
+    cr_assert_eq(revisit_misses_of(32, DEVICE_SMS), 0);
+}
+
+Test(model, lets_the_blocks_of_an_sm_share_what_they_all_load) {
+    AllocationTraffic by_all = {.size = 1024, .loaded = 1024 * 10000};
+    AllocationTraffic by_one = {.size = 1024 * 10000, .loaded = 1024 * 10000};
+    assert_near(model_unshared_loads(&by_all, grid_of(10000, 256)), 1.0 / 8);
+    assert_near(model_unshared_loads(&by_all, grid_of(DEVICE_SMS, 256)), 1);
+    assert_near(model_unshared_loads(&by_one, grid_of(10000, 256)), 1);
 }
 
 static Queue queue_of(const char *body) {

@@ -1,6 +1,8 @@
 #include "vgpu/model/caches.h"
 
-#include "vgpu/model/counters.h"
+#include <math.h>
+
+#include "vgpu/exec/exec.h"
 #include "vgpu/model/profile.h"
 
 static const double L1_AND_SHARED_BYTES = 256 << 10;
@@ -34,4 +36,31 @@ double model_l1_misses(double bytes, double shared_bytes) {
 
 double model_l2_misses(double bytes) {
     return MIN_OF(MAX_OF(2 * (bytes / profile.l2_kept_bytes - 1), 0), 1);
+}
+
+static double blocks_on_an_sm(Grid *grid) {
+    return MIN_OF(
+        exec_resident_blocks(grid->kernel, dim3_volume(grid->threads), grid->dynamic_shared),
+        (double)dim3_volume(grid->blocks) / DEVICE_SMS);
+}
+
+double model_revisit_misses(Grid *grid) {
+    double warps =
+        DEVICE_SMS * blocks_on_an_sm(grid) * (double)dim3_volume(grid->threads) / WARP_SIZE;
+    double bytes = 0;
+    for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++) {
+        const AllocationTraffic *own = &counters_of(grid)->allocations[i];
+        double lines = own->lines_again / MAX_OF(own->loaded_again + own->stored_again, 1);
+        bytes += MIN_OF(warps * lines * DEVICE_LINE_BYTES, own->size);
+    }
+    return model_l2_misses(bytes);
+}
+
+/* Which blocks share an SM is not known, so they are taken to be drawn at random. */
+double model_unshared_loads(const AllocationTraffic *traffic, Grid *grid) {
+    double together = blocks_on_an_sm(grid);
+    if (together <= 1 || traffic->loaded <= traffic->size)
+        return 1;
+    double chance = MIN_OF(traffic->loaded / traffic->size / (double)dim3_volume(grid->blocks), 1);
+    return (1 - pow(1 - chance, together)) / (together * chance);
 }

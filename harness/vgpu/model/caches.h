@@ -2,7 +2,7 @@
 #ifndef VGPU_MODEL_CACHES_H
 #define VGPU_MODEL_CACHES_H
 
-#include "vgpu/exec/machine.h"
+#include "vgpu/model/counters.h"
 
 /* For the next launch to find there; null empties the cache. */
 void model_leave_in_cache(Grid *grid);
@@ -12,5 +12,13 @@ bool model_is_cached(const Allocation *allocation);
  * L1, or by all of them in the L2. */
 double model_l1_misses(double bytes, double shared_bytes);
 double model_l2_misses(double bytes);
+
+/* The share of a warp's returns to its own sectors that find them gone from L2. Each line that a
+ * resident warp is part of the way through takes a whole line there. */
+double model_revisit_misses(Grid *grid);
+
+/* The share of its blocks' loads that reach L2. The rest find that a block on the same SM has
+ * brought the sector in. */
+double model_unshared_loads(const AllocationTraffic *traffic, Grid *grid);
 
 #endif

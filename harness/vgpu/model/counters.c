@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     uint64_t generation; /* part of each tag, so that a new block finds the cache empty */
     uint64_t tags[L1_SECTORS];
+    uint8_t fetchers[L1_SECTORS]; /* the warp that brought each in */
     WarpState warps[DEVICE_BLOCK_THREADS / WARP_SIZE];
 } BlockState;
 
@@ -140,17 +141,27 @@ static uint64_t start_of(const Allocation *allocation) {
     return (allocation->number % (1 << 15)) << 37;
 }
 
-/* Brings the sectors into the block's cache, and returns how many were not there. */
-static unsigned fetch(const Access *access, const uint64_t *sectors, unsigned count) {
+typedef struct {
+    unsigned missed, revisited; /* the sectors not there, and those that this warp had brought in */
+} Fetch;
+
+/* Brings the sectors into the block's cache. */
+static Fetch fetch(const Access *access, const uint64_t *sectors, unsigned count) {
     BlockState *state = state_of(access->warp->block);
-    unsigned missed = 0;
+    uint8_t warp = (uint8_t)(access->warp->first_thread / WARP_SIZE);
+    Fetch found = {0};
     for (unsigned i = 0; i < count; i++) {
         uint64_t sector = (start_of(access->allocation) >> SECTOR_BITS) + sectors[i];
-        uint64_t *tag = &state->tags[(sector + random_mix(sector / L1_SECTORS)) % L1_SECTORS];
-        missed += *tag != sector + state->generation;
-        *tag = sector + state->generation;
+        size_t at = (sector + random_mix(sector / L1_SECTORS)) % L1_SECTORS;
+        if (state->tags[at] == sector + state->generation) {
+            found.revisited += state->fetchers[at] == warp;
+            continue;
+        }
+        found.missed++;
+        state->tags[at] = sector + state->generation;
+        state->fetchers[at] = warp;
     }
-    return missed;
+    return found;
 }
 
 static void count_global(Counters *counters, const Access *access, double bytes) {
@@ -169,7 +180,11 @@ static void count_global(Counters *counters, const Access *access, double bytes)
     bool is_on_host =
         access->allocation->kind == MEMORY_PINNED || access->allocation->kind == MEMORY_REGISTERED;
     AllocationTraffic *own = traffic_of(counters, access->allocation);
-    unsigned missed = fetch(access, sectors, count);
+    Fetch found = fetch(access, sectors, count);
+    unsigned missed = found.missed;
+    *(access->kind == ACCESS_STORE ? &own->stored_again : &own->loaded_again) +=
+        weight * found.revisited;
+    own->lines_again += weight * found.revisited * line_count;
     double wasted = MAX_OF(weight * count - bytes / DEVICE_SECTOR_BYTES, 0.0);
     uint64_t address = start_of(access->allocation) + (sectors[0] << SECTOR_BITS);
     StoreHistory *stores = &warp_state_of(access->warp)->stores;
@@ -286,6 +301,9 @@ static void on_grid_ends(Grid *grid) {
     for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++) {
         counters->allocations[i].loaded *= scale;
         counters->allocations[i].stored *= scale;
+        counters->allocations[i].loaded_again *= scale;
+        counters->allocations[i].stored_again *= scale;
+        counters->allocations[i].lines_again *= scale;
     }
     for (size_t i = 0; i < WASTES_COUNTED; i++) {
         counters->wastes[i].taken *= scale;

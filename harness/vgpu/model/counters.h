@@ -57,6 +57,8 @@ enum {
 typedef struct {
     const Allocation *allocation;
     double size, loaded, stored; /* bytes to and from L2 */
+    /* Sectors that a warp came back to, and the sum for each of the lines in that access. */
+    double loaded_again, stored_again, lines_again;
 } AllocationTraffic;
 
 typedef struct {

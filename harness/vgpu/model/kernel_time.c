@@ -23,13 +23,18 @@ static const double LATENCY_BLEND = 1.9;
 static const double L2_BLEND = 1.4; /* of reading and writing */
 
 /* Memory that a grid fetches twice is taken to stay in L2, so only its size comes from DRAM. */
-static double memory_seconds(const Counters *counters, LocalLoad local) {
+static double memory_seconds(Grid *grid, LocalLoad local) {
+    const Counters *counters = counters_of(grid);
+    double partial_stores = MAX_OF(counters->traffic.partial_stores, 0);
+    double gone = model_revisit_misses(grid);
     double dram = local.dram, loaded = local.l2_loaded, stored = local.l2_stored;
     for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++) {
         const AllocationTraffic *own = &counters->allocations[i];
         if (!model_is_cached(own->allocation))
             dram += MIN_OF(own->loaded, own->size) + MIN_OF(own->stored, own->size);
-        loaded += own->loaded;
+        dram += gone * own->loaded_again * DEVICE_SECTOR_BYTES;
+        partial_stores += gone * own->stored_again;
+        loaded += own->loaded * model_unshared_loads(own, grid);
         stored += own->stored;
     }
     double l2 =
@@ -38,7 +43,7 @@ static double memory_seconds(const Counters *counters, LocalLoad local) {
     double bus = MAX_OF(
         MAX_OF(traffic->host_load_bytes, traffic->host_store_bytes) / profile.pinned_bandwidth,
         MIN_OF(traffic->host_load_bytes, traffic->host_store_bytes) / profile.both_ways_bandwidth);
-    l2 += MAX_OF(traffic->partial_stores, 0) * profile.partial_store;
+    l2 += partial_stores * profile.partial_store;
     return MAX_OF(MAX_OF(dram / profile.dram_bandwidth, l2), bus);
 }
 
@@ -55,7 +60,7 @@ void model_costs(Grid *grid, double seconds[COST_COUNT]) {
     LocalLoad local = local_arrays_load(&counters->local_arrays, grid);
     double wavefronts = traffic->global_wavefronts + traffic->merged_wavefronts +
                         traffic->atomic_wavefronts + issue.shuffles + local.wavefronts;
-    seconds[COST_MEMORY] = memory_seconds(counters, local);
+    seconds[COST_MEMORY] = memory_seconds(grid, local);
     seconds[COST_ATOMICS] = contention_longest(&counters->contention, grid).seconds;
     seconds[COST_WAVEFRONTS] = wavefronts * profile.cycle / DEVICE_SMS;
     seconds[COST_CONSTANTS] = traffic->constant_cycles * profile.cycle / DEVICE_SMS;

@@ -64,7 +64,7 @@ parts:
       points: 24
       full_at: 1.35
       none_at: 1.8
-      limit_at: 0.73
+      limit_at: 0.55
     todos:
       - id: 6
         kinds: [stream-race]

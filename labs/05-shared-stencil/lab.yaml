@@ -21,7 +21,7 @@ parts:
       points: 10
       full_at: 1.4
       none_at: 2.5
-      limit_at: 0.43
+      limit_at: 0.42
     todos:
       - id: 2
         hints:
@@ -89,7 +89,7 @@ parts:
       points: 15
       full_at: 1.75
       none_at: 4.5
-      limit_at: 0.37
+      limit_at: 0.36
     todos:
       - id: 7
         hints:

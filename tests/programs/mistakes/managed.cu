@@ -7,7 +7,7 @@ static const cudaMemLocation DEVICE = {cudaMemLocationTypeDevice},
 static const int DEVICE = 0, ABSENT = 1;
 #endif
 
-constexpr int STRIDE = 1 << 12, N = 1024 * STRIDE, BYTES = N * sizeof(int), TURNS = 12;
+constexpr int STRIDE = 1 << 12, N = 1024 * STRIDE, BYTES = N * sizeof(int), TURNS = 32;
 
 // It uses every page of the array, and little of each.
 __global__ void increment(int *values, int n) {

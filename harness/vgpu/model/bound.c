@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "vgpu/exec/exec.h"
+#include "vgpu/model/caches.h"
 #include "vgpu/model/counters.h"
 #include "vgpu/model/issue.h"
 #include "vgpu/model/profile.h"
@@ -26,13 +27,10 @@ static double bytes_over_bus(const Counters *counters) {
     return counters->traffic.host_load_bytes + counters->traffic.host_store_bytes;
 }
 
-/* What is asked for again comes from a cache, and uses none of the memory's bandwidth. */
 static double distinct_bytes(const Counters *counters) {
     double bytes = 0;
-    for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++) {
-        const AllocationTraffic *own = &counters->allocations[i];
-        bytes += MIN_OF(own->loaded, own->size) + MIN_OF(own->stored, own->size);
-    }
+    for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++)
+        bytes += model_distinct_bytes(&counters->allocations[i]);
     return MIN_OF(bytes, bytes_asked(counters));
 }
 

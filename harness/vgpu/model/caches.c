@@ -30,6 +30,10 @@ void model_leave_in_cache(Grid *grid) {
         cached[i] = fits ? used[i].allocation : NULL;
 }
 
+double model_distinct_bytes(const AllocationTraffic *traffic) {
+    return MIN_OF(traffic->loaded, traffic->size) + MIN_OF(traffic->stored, traffic->size);
+}
+
 double model_l1_misses(double bytes, double shared_bytes) {
     return MAX_OF(1 - (L1_AND_SHARED_BYTES - shared_bytes) / MAX_OF(bytes, 1), 0);
 }
@@ -38,7 +42,7 @@ double model_l2_misses(double bytes) {
     return MIN_OF(MAX_OF(2 * (bytes / profile.l2_kept_bytes - 1), 0), 1);
 }
 
-static double blocks_on_an_sm(Grid *grid) {
+double model_blocks_on_an_sm(Grid *grid) {
     return MIN_OF(
         exec_resident_blocks(grid->kernel, dim3_volume(grid->threads), grid->dynamic_shared),
         (double)dim3_volume(grid->blocks) / DEVICE_SMS);
@@ -46,7 +50,7 @@ static double blocks_on_an_sm(Grid *grid) {
 
 double model_revisit_misses(Grid *grid) {
     double warps =
-        DEVICE_SMS * blocks_on_an_sm(grid) * (double)dim3_volume(grid->threads) / WARP_SIZE;
+        DEVICE_SMS * model_blocks_on_an_sm(grid) * (double)dim3_volume(grid->threads) / WARP_SIZE;
     double bytes = 0;
     for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++) {
         const AllocationTraffic *own = &counters_of(grid)->allocations[i];
@@ -58,7 +62,7 @@ double model_revisit_misses(Grid *grid) {
 
 /* Which blocks share an SM is not known, so they are taken to be drawn at random. */
 double model_unshared_loads(const AllocationTraffic *traffic, Grid *grid) {
-    double together = blocks_on_an_sm(grid);
+    double together = model_blocks_on_an_sm(grid);
     if (together <= 1 || traffic->loaded <= traffic->size)
         return 1;
     double chance = MIN_OF(traffic->loaded / traffic->size / (double)dim3_volume(grid->blocks), 1);

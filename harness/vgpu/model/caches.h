@@ -13,6 +13,12 @@ bool model_is_cached(const Allocation *allocation);
 double model_l1_misses(double bytes, double shared_bytes);
 double model_l2_misses(double bytes);
 
+/* What is asked for again comes from a cache, and uses none of the memory's bandwidth. */
+double model_distinct_bytes(const AllocationTraffic *traffic);
+
+/* How many blocks use one L1 at a time, on average. */
+double model_blocks_on_an_sm(Grid *grid);
+
 /* The share of a warp's returns to its own sectors that find them gone from L2. Each line that a
  * resident warp is part of the way through takes a whole line there. */
 double model_revisit_misses(Grid *grid);

@@ -22,7 +22,7 @@ static const double RESOURCES_BLEND = 4;
 static const double LATENCY_BLEND = 1.9;
 static const double L2_BLEND = 1.4; /* of reading and writing */
 
-/* Memory that a grid fetches twice is taken to stay in L2, so only its size comes from DRAM. */
+/* Memory comes from DRAM once, unless its line has left L2 when a warp comes back to it. */
 static double memory_seconds(Grid *grid, LocalLoad local) {
     const Counters *counters = counters_of(grid);
     double partial_stores = MAX_OF(counters->traffic.partial_stores, 0);
@@ -31,7 +31,7 @@ static double memory_seconds(Grid *grid, LocalLoad local) {
     for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++) {
         const AllocationTraffic *own = &counters->allocations[i];
         if (!model_is_cached(own->allocation))
-            dram += MIN_OF(own->loaded, own->size) + MIN_OF(own->stored, own->size);
+            dram += model_distinct_bytes(own);
         dram += gone * own->loaded_again * DEVICE_SECTOR_BYTES;
         partial_stores += gone * own->stored_again;
         loaded += own->loaded * model_unshared_loads(own, grid);

@@ -46,8 +46,7 @@ void local_arrays_add(LocalArrays *arrays, const Access *access) {
 
 LocalLoad local_arrays_load(const LocalArrays *arrays, Grid *grid) {
     uint64_t threads = dim3_volume(grid->threads);
-    double blocks = MIN_OF(exec_resident_blocks(grid->kernel, threads, grid->dynamic_shared),
-                           (double)dim3_volume(grid->blocks) / DEVICE_SMS);
+    double blocks = model_blocks_on_an_sm(grid);
     double in_use = blocks * (double)threads * (double)(arrays->highest - arrays->lowest);
     double shared = blocks * (double)exec_shared_bytes(grid->kernel, grid->dynamic_shared);
     double scale = sample_scale(grid);

@@ -70,7 +70,7 @@ static Workload stretch_keys() {
 }
 
 static Workload render_stars() {
-    int side = 2048, count = 64;
+    int side = 4096, count = 16;
     float *stars = pageable<float>(4 * count), *image = on_device<float>(side * side);
     for (float *star = stars; star < stars + 4 * count; star += 4) {
         float spread = side * (0.05 + 0.25 * drand48());

@@ -105,7 +105,9 @@ static void count_rules(LabCall *call, const size_t *size) {
 
 enum {
     MAX_STARS = 64,
-    MAX_WIDTH = 2048
+    /* With more, sound answers can overfill a small cache of constants and take 5 times as long. */
+    TIMED_STARS = 16,
+    STRIP_WIDTH = 512
 };
 
 typedef struct {
@@ -135,25 +137,30 @@ static double falloff(const Star *star, double distance) {
 }
 
 /* A glow is its falloff in x times its falloff in y, which spares the CPU an exp for each pixel. */
-static void stars_reference(LabCall *call, const size_t *size) {
+static void draw_strip(LabCall *call, const size_t *size, size_t left, size_t columns) {
     size_t width = size[0], height = size[1], star_count = size[2];
     const Star *stars = lab_input(call, "stars");
     float *image = lab_expected(call, "image");
-    double across[MAX_WIDTH][MAX_STARS], down[MAX_STARS];
-    for (size_t x = 0; x < width; x++)
+    double across[STRIP_WIDTH][MAX_STARS], down[MAX_STARS];
+    for (size_t x = 0; x < columns; x++)
         for (size_t s = 0; s < star_count; s++)
-            across[x][s] = falloff(&stars[s], (double)x - stars[s].x);
+            across[x][s] = falloff(&stars[s], (double)(left + x) - stars[s].x);
 
     for (size_t y = 0; y < height; y++) {
         for (size_t s = 0; s < star_count; s++)
             down[s] = stars[s].brightness * falloff(&stars[s], (double)y - stars[s].y);
-        for (size_t x = 0; x < width; x++) {
+        for (size_t x = 0; x < columns; x++) {
             double light = 0;
             for (size_t s = 0; s < star_count; s++)
                 light += across[x][s] * down[s];
-            image[y * width + x] = (float)light;
+            image[y * width + left + x] = (float)light;
         }
     }
+}
+
+static void stars_reference(LabCall *call, const size_t *size) {
+    for (size_t left = 0; left < size[0]; left += STRIP_WIDTH)
+        draw_strip(call, size, left, size[0] - left < STRIP_WIDTH ? size[0] - left : STRIP_WIDTH);
 }
 
 static void stars_rules(LabCall *call, const size_t *size) {
@@ -227,7 +234,7 @@ static const LabPart parts[] = {
         .cases = {LAB_CASE(45, 23, 5), LAB_CASE(45, 23, 5), LAB_CASE(1, 1, 1), LAB_CASE(0, 5, 2),
                   LAB_CASE(5, 0, 2), LAB_CASE(9, 33, MAX_STARS), LAB_CASE(257, 2, 3),
                   LAB_RULES_CASE(131, 67, 23), LAB_CASE(641, 419, 2)},
-        .timed = LAB_CASE(MAX_WIDTH, 2048, MAX_STARS),
+        .timed = LAB_CASE(4096, 4096, TIMED_STARS),
         .prepare = stars_prepare,
         .reference = stars_reference,
         .rules = stars_rules,

@@ -1,5 +1,5 @@
 // Par's arithmetic in small blocks of one row. With 64 stars an H100 takes 4 times par over it.
-// expect: render_stars passed
+// expect: render_stars passed full
 __constant__ float4 sky[64];
 
 __global__ void render_kernel(int star_count, float *image, int width) {

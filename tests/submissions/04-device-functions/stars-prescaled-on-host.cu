@@ -1,5 +1,5 @@
 // The host folds the constants into each star, and the kernel uses exp2f.
-// expect: render_stars passed
+// expect: render_stars passed full
 #include <cuda_runtime.h>
 #include <string.h>
 

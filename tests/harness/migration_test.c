@@ -3,6 +3,7 @@
 
 #include "vgpu/model/counters.h"
 #include "vgpu/model/migration.h"
+#include "vgpu/model/timeline.h"
 
 static const uint64_t PAGE = 64 << 10, PAGES = 64;
 
@@ -124,4 +125,23 @@ Test(migration, finds_the_pages_that_a_sample_missed) {
     uint64_t moved = pages_in(end_grid(1000, PAGES / 2).faults);
     cr_assert(moved >= PAGES / 2 - 2 && moved <= PAGES / 2, "%d pages", (int)moved);
     cr_assert(migration_host_uses(pages(PAGES / 2, PAGES / 2), false).seconds == 0);
+}
+
+/* Prefetches a new array four pages at a time, taking the streams in turn. */
+static double prefetch_seconds(unsigned streams) {
+    array = memory_allocate(MEMORY_MANAGED, PAGES * PAGE);
+    timeline = (Timeline){0};
+    double ready[4] = {0};
+    for (uint64_t piece = 0; piece < PAGES / 4; piece++) {
+        double *own = &ready[piece % streams];
+        *own = timeline_prefetch(*own, true, migration_prefetch(pages(4 * piece, 4), true));
+    }
+    return timeline.upload_free;
+}
+
+/* On an H100, pieces of this size took 24, 15 and 12 ms in all with 1, 2 and 4 streams. */
+Test(migration, prepares_one_streams_prefetch_while_anothers_pages_move) {
+    double alone = prefetch_seconds(1);
+    cr_assert_lt(prefetch_seconds(2), 0.7 * alone);
+    cr_assert_gt(prefetch_seconds(4), 0.4 * alone);
 }

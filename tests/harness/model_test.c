@@ -8,6 +8,7 @@
 #include "vgpu/model/caches.h"
 #include "vgpu/model/chains.h"
 #include "vgpu/model/counters.h"
+#include "vgpu/model/kernel_time.h"
 #include "vgpu/model/profile.h"
 
 /* `body` has %t, the thread's index, %b, the block's, %out, a global array, `tile`, and `own`,
@@ -181,4 +182,47 @@ static double pace_of(const char *step) {
 Test(model, runs_independent_instructions_faster_than_a_chain) {
     assert_near(pace_of("add.u32 %v0, %t, 1;"), 1);
     assert_near(pace_of("add.u32 %t, %t, 1;"), profile.instruction_cycles);
+}
+
+Test(model, takes_merged_loads_out_of_a_warps_own_time) {
+    double merged =
+        counters_of(run(TWO_LOADS(0, 4) TWO_LOADS(8, 12), 1))->longest_block.instructions;
+    double apart =
+        counters_of(run(TWO_LOADS(0, 16) TWO_LOADS(32, 48), 1))->longest_block.instructions;
+    assert_near(apart - merged, 3);
+}
+
+Test(model, finds_a_small_table_in_l1_once_an_sm_has_run_many_blocks) {
+    Allocation table = {.size = 10 * (uint64_t)DEVICE_SECTOR_BYTES}, array = {.size = 1 << 20};
+    Grid *many = grid_of(100 * DEVICE_SMS, 256);
+    assert_near(model_miss_seconds(&table, many), profile.dram_latency / 10);
+    assert_near(model_miss_seconds(&table, grid_of(DEVICE_SMS, 256)), profile.dram_latency);
+    assert_near(model_miss_seconds(&array, many), profile.dram_latency);
+}
+
+/* Of `count` children that each fill the device for `seconds`, dealt out among `streams`. */
+static double family_seconds(unsigned count, unsigned streams, double seconds) {
+    FamilyTime family = {0};
+    for (unsigned i = 0; i < count; i++) {
+        Grid child = {
+            .blocks = {400, 1, 1}, .kind = CHILD_IN_STREAM, .stream = i % streams, .depth = 1};
+        model_add_child(&family, &child, (GridTime){seconds, seconds});
+    }
+    return model_family(&family).alone - profile.first_child;
+}
+
+Test(model, counts_a_childs_time_once_and_never_lets_two_share_a_full_device) {
+    assert_near(family_seconds(1, 1, 1e-3), 1e-3);
+    assert_near(family_seconds(2, 2, 1e-3), 2e-3);
+}
+
+/* The times are an H100's, less what the launch and the first child cost. */
+Test(model, slows_children_by_their_queues_while_the_device_is_busy_with_others) {
+    static const struct {
+        unsigned streams;
+        double seconds;
+    } measured[] = {{512, 350e-6}, {32, 459e-6}, {16, 640e-6}};
+    for (size_t i = 0; i < COUNT_OF(measured); i++)
+        cr_assert_float_eq(family_seconds(512, measured[i].streams, 0), measured[i].seconds,
+                           0.25 * measured[i].seconds);
 }

@@ -30,6 +30,12 @@ void model_leave_in_cache(Grid *grid) {
         cached[i] = fits ? used[i].allocation : NULL;
 }
 
+double model_miss_seconds(const Allocation *allocation, const Grid *grid) {
+    double sectors = ceil((double)allocation->size / DEVICE_SECTOR_BYTES);
+    double waiting = MIN_OF(sectors * DEVICE_SMS / (double)dim3_volume(grid->blocks), 1);
+    return waiting * (model_is_cached(allocation) ? profile.l2_latency : profile.dram_latency);
+}
+
 double model_distinct_bytes(const AllocationTraffic *traffic) {
     return MIN_OF(traffic->loaded, traffic->size) + MIN_OF(traffic->stored, traffic->size);
 }

@@ -22,7 +22,7 @@ typedef struct {
     uint32_t stored;
     StoreHistory stores;
     unsigned last_launcher; /* 1 + its lane */
-    double waited, launching;
+    double waited, launching, merged_away;
 } WarpState;
 
 typedef struct {
@@ -87,7 +87,7 @@ static void count_as_merged(Counters *counters, const Access *access, unsigned w
     uint32_t size = merged_size(access);
     Access wide;
     if (size != access->size && access->offsets[0] % size != 0) {
-        counters->traffic.merged_away += access->warp->weight;
+        warp_state_of(access->warp)->merged_away += access->warp->weight;
         return;
     }
     if (size != access->size) {
@@ -197,9 +197,9 @@ static void count_global(Counters *counters, const Access *access, double bytes)
         if (access->kind == ACCESS_LOAD) {
             traffic->global_load_sectors += weight * count;
             traffic->wasted_load_sectors += wasted;
-            double latency =
-                model_is_cached(access->allocation) ? profile.l2_latency : profile.dram_latency;
-            note_wait(access, missed ? latency : 0);
+            note_wait(access,
+                      missed ? model_miss_seconds(access->allocation, access->warp->block->grid)
+                             : 0);
         }
     }
     if (access->kind != ACCESS_LOAD) {
@@ -276,7 +276,9 @@ static void on_block_ends(Block *block) {
     Span slowest = {0};
     for (const Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
         const WarpState *state = warp_state_of(warp);
-        slowest = slower(slowest, (Span){state->waited + profile.block_latency, warp->work});
+        Span own = {state->waited + profile.block_latency, warp->work - state->merged_away};
+        slowest = slower(slowest, own);
+        counters->traffic.merged_away += state->merged_away;
         counters->traffic.instructions += warp->work;
         counters->traffic.storing_threads += count_lanes(state->stored);
         counters->traffic.idle_warps += !state->has_accessed;

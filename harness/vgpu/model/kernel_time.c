@@ -20,7 +20,8 @@ static double blend(double a, double b, double power) {
 
 static const double RESOURCES_BLEND = 4;
 static const double LATENCY_BLEND = 1.9;
-static const double L2_BLEND = 1.4; /* of reading and writing */
+static const double L2_BLEND = 1.4;     /* of reading and writing */
+static const double FAMILY_BLEND = 1.5; /* of the slowest stream of children and the others */
 
 /* Memory comes from DRAM once, unless its line has left L2 when a warp comes back to it. */
 static double memory_seconds(Grid *grid, LocalLoad local) {
@@ -101,37 +102,45 @@ static GridTime model_grid(Grid *grid) {
 
 FamilyTime model_parent(Grid *grid) {
     return (FamilyTime){.parent = model_grid(grid),
-                        .longest = counters_of(grid)->longest_launching};
+                        .longest = {.alone = counters_of(grid)->longest_launching}};
+}
+
+/* Gives the time of the child's stream so far. */
+static GridTime queue_child(FamilyTime *family, uint64_t stream, GridTime own) {
+    for (size_t i = family->streams.count; i > 0; i--) {
+        StreamTime *queue = &family->streams.items[i - 1];
+        if (queue->stream != stream)
+            continue;
+        queue->time.alone += profile.queued_child + own.alone;
+        queue->time.device += own.device;
+        return queue->time;
+    }
+    ARRAY_PUSH(family->streams, (StreamTime){stream, own});
+    return own;
 }
 
 void model_add_child(FamilyTime *family, const Grid *child, GridTime time) {
     family->set_up = child->depth == 1 ? profile.first_child : 0;
-    double seconds = profile.child_start + time.alone;
+    GridTime own = {.alone = profile.child_start + time.alone};
     if (child->kind == CHILD_TAIL) {
-        family->tails += seconds;
+        family->tails += own.alone;
         return;
     }
     /* A child of one block works while the next is being launched. */
-    family->device += dim3_volume(child->blocks) > 1 ? profile.wide_child + time.device
-                                                     : MAX_OF(profile.child_launch, time.device);
-    if (child->kind == CHILD_IN_STREAM) {
-        size_t at = family->streams.count;
-        while (at > 0 && family->streams.items[at - 1].stream != child->stream)
-            at--;
-        seconds += at > 0 ? profile.queued_child : 0;
-        if (at == 0) {
-            ARRAY_PUSH(family->streams, (StreamTime){child->stream, 0});
-            at = family->streams.count;
-        }
-        family->streams.items[at - 1].seconds += seconds;
-        seconds = family->streams.items[at - 1].seconds;
-    }
-    family->longest = MAX_OF(family->longest, seconds);
+    own.device = dim3_volume(child->blocks) > 1 ? profile.wide_child + time.device
+                                                : MAX_OF(profile.child_launch, time.device);
+    own.device += child->kind == CHILD_IN_STREAM ? profile.stream_child : 0;
+    family->device += own.device;
+    if (child->kind == CHILD_IN_STREAM)
+        own = queue_child(family, child->stream, own);
+    if (own.alone > family->longest.alone)
+        family->longest = own;
 }
 
 GridTime model_family(FamilyTime *family) {
     free(family->streams.items);
-    double children = blend(family->device, family->longest, RESOURCES_BLEND);
+    double others = MAX_OF(family->device - family->longest.device, 0);
+    double children = MAX_OF(blend(others, family->longest.alone, FAMILY_BLEND), family->device);
     return (GridTime){family->parent.alone + family->set_up + children + family->tails,
                       family->parent.device + family->device + family->tails};
 }

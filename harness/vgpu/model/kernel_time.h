@@ -28,12 +28,12 @@ void model_costs(Grid *grid, double seconds[COST_COUNT]);
 /* Adds up a grid's children, each with all its descendants, in the order in which they ran. */
 typedef struct {
     uint64_t stream;
-    double seconds;
+    GridTime time;
 } StreamTime;
 
 typedef struct {
-    GridTime parent;
-    double set_up, device, longest, tails;
+    GridTime parent, longest; /* the second is the slowest child, or stream of children */
+    double set_up, device, tails;
     ARRAY_OF(StreamTime) streams;
 } FamilyTime;
 

@@ -223,7 +223,7 @@ Move migration_host_uses(ManagedRange range, bool is_write) {
 
 Move migration_prefetch(ManagedRange range, bool to_device) {
     PageTable *table = table_of(range.allocation);
-    Move move = {.seconds = profile.prefetch_start};
+    Move move = {.seconds = profile.prefetch_start * profile.prefetch_serial_share};
     for (size_t at = first_page(range); at <= last_page(range); at++) {
         Page *page = &table->pages[at];
         double bytes = bytes_in(range.allocation, at);
@@ -237,7 +237,9 @@ Move migration_prefetch(ManagedRange range, bool to_device) {
             page->written_by = (Work){0};
     }
     /* The driver prepares each block while the one before is copied, so the first is not hidden. */
-    move.seconds += MIN_OF(move.bytes, DRIVER_BLOCK_BYTES) / profile.prefetch_up_bandwidth;
+    move.preparing = profile.prefetch_start * (1 - profile.prefetch_serial_share) +
+                     MIN_OF(move.bytes, DRIVER_BLOCK_BYTES) / profile.prefetch_up_bandwidth;
+    move.seconds += move.preparing;
     return move;
 }
 

@@ -15,7 +15,8 @@ typedef enum {
 
 typedef struct {
     double bytes, seconds;
-    bool is_return; /* the host had faulted some of these pages away from the device */
+    double preparing; /* the part of a prefetch's time that leaves the bus to other streams */
+    bool is_return;   /* the host had faulted some of these pages away from the device */
 } Move;
 
 typedef enum {

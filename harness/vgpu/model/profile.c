@@ -12,8 +12,8 @@ const Profile profile = {
     .hand_over = 0.27e-6,        .fenced_hand_over = 1.2e-6,
 
     .copy_call = 2.5e-6,         .small_call = 1e-6,           .wait_call = 3e-6,
-    .host_access = 0.3e-9,
+    .host_access = 0.3e-9,       .prefetch_serial_share = 0.4,
 
     .kernel_start = 2e-6,        .copy_start = 2e-6,           .queued_child = 5.7e-6,
-    .wide_child = 0.43e-6,
+    .wide_child = 0.43e-6,       .stream_child = 0.28e-6,
 };

@@ -27,6 +27,7 @@ typedef struct {
 
     /* Managed memory: bytes a second, and the fixed costs. */
     double prefetch_up_bandwidth, prefetch_down_bandwidth, prefetch_start;
+    double prefetch_serial_share; /* of that start, which other streams' prefetches wait for */
     double device_fault_bandwidth, device_fault_start, host_fault_bandwidth, host_fault_start;
     double read_mostly_bandwidth; /* of giving that advice */
     /* For pages that stay on the host: mapping them on advice or on a fault, and using them. */
@@ -38,6 +39,7 @@ typedef struct {
     double child_launch, child_start; /* for the whole device; for the child */
     double child_call;                /* for the warp that launches it */
     double wide_child;                /* for the whole device, if it has several blocks */
+    double stream_child;              /* more, for one in a stream */
     double queued_child;              /* more, for one that waits for another in its stream */
 } Profile;
 

@@ -21,8 +21,9 @@ double timeline_kernel(double ready, GridTime time) {
     return end;
 }
 
-double timeline_prefetch(double ready, bool to_device, double seconds) {
-    return occupy(to_device ? &timeline.upload_free : &timeline.download_free, ready, seconds);
+double timeline_prefetch(double ready, bool to_device, Move move) {
+    return occupy(to_device ? &timeline.upload_free : &timeline.download_free,
+                  ready + move.preparing, move.seconds - move.preparing);
 }
 
 void timeline_issue_copy(Route route, uint64_t bytes, bool is_pageable) {

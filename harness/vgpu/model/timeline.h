@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "vgpu/model/kernel_time.h"
+#include "vgpu/model/migration.h"
 
 typedef enum {
     ROUTE_UPLOAD,
@@ -26,7 +27,7 @@ extern Timeline timeline;
  */
 double timeline_kernel(double ready, GridTime time);
 double timeline_copy(double ready, Route route, uint64_t bytes, bool is_pageable);
-double timeline_prefetch(double ready, bool to_device, double seconds);
+double timeline_prefetch(double ready, bool to_device, Move move);
 /* What a copy's call costs the host before the copy is queued. */
 void timeline_issue_copy(Route route, uint64_t bytes, bool is_pageable);
 

@@ -104,7 +104,7 @@ static double perform_prefetch(void *payload, double ready) {
     Move move = migration_prefetch(prefetch.range, prefetch.to_device);
     record(MOVE_PREFETCH, *streams_running_origin(), move);
     runtime.tally.managed_download_bytes += prefetch.to_device ? 0 : (uint64_t)move.bytes;
-    return timeline_prefetch(ready, prefetch.to_device, move.seconds);
+    return timeline_prefetch(ready, prefetch.to_device, move);
 }
 
 static cudaError_t issue_prefetch(const void *pointer, size_t size, Side side, Stream *stream) {

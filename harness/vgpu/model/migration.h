@@ -40,7 +40,8 @@ extern Observer migration_observer;
 
 /* Call it as soon as the grid's own blocks have run. */
 GridMoves migration_after_grid(Grid *grid);
-/* A copy faults its pages over to the device as a kernel does, even a copy to the host. */
+/* The device's side of a copy faults its pages over as a kernel does, even in a copy to the host.
+ */
 Move migration_copy_uses(ManagedRange range, bool is_write);
 Move migration_host_uses(ManagedRange range, bool is_write);
 Move migration_prefetch(ManagedRange range, bool to_device);

@@ -35,6 +35,15 @@ static bool is_on_device(const Allocation *allocation) {
     return allocation && (!allocation_is_on_host(allocation) || allocation->kind == MEMORY_MANAGED);
 }
 
+/* Managed memory is the device's unless a copy's kind calls it the host's. Then it is copied as
+ * pageable memory is, and its pages stay on the host or come to it. */
+static bool is_managed_as_host(const Allocation *allocation, const Copy *copy,
+                               bool is_destination) {
+    enum cudaMemcpyKind own = is_destination ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice;
+    return allocation && allocation->kind == MEMORY_MANAGED &&
+           (copy->kind == own || copy->kind == cudaMemcpyHostToHost);
+}
+
 static cudaError_t check_end(const Copy *copy, CopyEnd end, const char *role, bool must_be_device) {
     const char *call = runtime.call;
     Allocation *allocation = memory_find(end.address);
@@ -144,9 +153,11 @@ static double perform(void *payload, double ready) {
     if (runtime.sticky == cudaSuccess && !is_pointless && !(to && to->is_freed) &&
         !(from && from->is_freed))
         move_rows(copy, to, from);
-    ready += managed_charge_copy(copy->to.address, span_of(copy, copy->to), true);
+    ready += managed_charge_copy(copy->to.address, span_of(copy, copy->to), true,
+                                 is_managed_as_host(to, copy, true));
     if (from)
-        ready += managed_charge_copy(copy->from.address, span_of(copy, copy->from), false);
+        ready += managed_charge_copy(copy->from.address, span_of(copy, copy->from), false,
+                                     is_managed_as_host(from, copy, false));
     double end = timeline_copy(ready, issued->route, volume_of(copy), issued->is_pageable);
     free(issued->staged);
     free(issued);
@@ -191,7 +202,10 @@ cudaError_t copy_issue(Copy copy, cudaStream_t handle, bool is_async) {
 
     const Allocation *to = memory_find(copy.to.address);
     const Allocation *from = copy.is_fill ? to : memory_find(copy.from.address);
-    Route route = count_route(&copy, is_on_device(to), is_on_device(from));
+    bool to_pageable = is_pageable(to) || is_managed_as_host(to, &copy, true);
+    bool from_pageable = is_pageable(from) || is_managed_as_host(from, &copy, false);
+    Route route =
+        count_route(&copy, is_on_device(to) && !to_pageable, is_on_device(from) && !from_pageable);
     bool is_staged = route == ROUTE_UPLOAD && is_pageable(from);
     bool touches_managed =
         (to && to->kind == MEMORY_MANAGED) || (from && from->kind == MEMORY_MANAGED);
@@ -201,7 +215,7 @@ cudaError_t copy_issue(Copy copy, cudaStream_t handle, bool is_async) {
     if (is_staged && !is_async)
         status = host_wait_for_stream(stream);
 
-    Issued issued = {copy, route, is_pageable(to) || is_pageable(from), NULL};
+    Issued issued = {copy, route, to_pageable || from_pageable, NULL};
     /* With nothing ahead of it, a pageable upload may as well happen now, and save the staging. */
     bool runs_now = is_staged && streams_queued() == 0;
     if (is_staged && !runs_now)

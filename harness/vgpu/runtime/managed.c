@@ -47,10 +47,14 @@ static ManagedRange range_at(uint64_t address, uint64_t size) {
     return (ManagedRange){allocation, offset, MIN_OF(size, allocation->size - offset)};
 }
 
-double managed_charge_copy(uint64_t address, uint64_t size, bool is_write) {
+double managed_charge_copy(uint64_t address, uint64_t size, bool is_write, bool on_host) {
     ManagedRange range = range_at(address, size);
-    Move move = range.allocation ? migration_copy_uses(range, is_write) : (Move){0};
-    record(MOVE_DEVICE_FAULT, *streams_running_origin(), move);
+    if (!range.allocation)
+        return 0;
+    Move move =
+        on_host ? migration_host_uses(range, is_write) : migration_copy_uses(range, is_write);
+    runtime.tally.managed_download_bytes += on_host ? (uint64_t)move.bytes : 0;
+    record(on_host ? MOVE_HOST_FAULT : MOVE_DEVICE_FAULT, *streams_running_origin(), move);
     return move.seconds;
 }
 

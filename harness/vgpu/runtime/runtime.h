@@ -136,7 +136,7 @@ extern const char ALLOCATION_PARTNERS[];
 
 /* These give the seconds that the grid or the copy is held up. */
 double managed_charge_grid(Grid *grid);
-double managed_charge_copy(uint64_t address, uint64_t size, bool is_write);
+double managed_charge_copy(uint64_t address, uint64_t size, bool is_write, bool on_host);
 void managed_charge_host(uint64_t address, uint64_t size, bool is_write);
 
 /* ---- properties.c */

@@ -75,7 +75,7 @@ parts:
       points: 16
       full_at: 1.4
       none_at: 2.5
-      limit_at: 0.08
+      limit_at: 0.15
     todos:
       - id: 8
         kinds: [broken-rule]

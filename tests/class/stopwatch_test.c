@@ -12,9 +12,10 @@
 /* All on one core, and for at most a minute. */
 static pid_t start_child(int core, int niceness, bool computes) {
     pid_t pid = fork();
-    cr_assert(pid >= 0);
-    if (pid > 0)
+    if (pid != 0) {
+        cr_assert(pid > 0);
         return pid;
+    }
     cpu_set_t one;
     CPU_ZERO(&one);
     CPU_SET((size_t)core, &one);

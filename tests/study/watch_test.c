@@ -22,7 +22,6 @@ static void start_watch(void) {
     cr_assert(openpty(&screen, &terminal, NULL, NULL, &(struct winsize){24, 80}) == 0);
     const char *folder = temp_path(""), *build = test_layout()->build.text;
     watcher = fork();
-    cr_assert(watcher >= 0);
     if (watcher == 0) {
         login_tty(terminal);
         process_close_from(STDERR_FILENO + 1);
@@ -32,6 +31,7 @@ static void start_watch(void) {
             execl(path_join(build, "bin/grader").text, "grader", "watch", NULL);
         _exit(EXIT_FAILURE);
     }
+    cr_assert(watcher > 0);
 }
 
 /* Returns what came after the last wait, up to those words. */

@@ -65,7 +65,6 @@ static void redirect(int fd, const char *path, int flags) {
 Run run_program(const char *const *argv) {
     const char *out = temp_file(".stdout", ""), *err = temp_file(".stderr", "");
     pid_t pid = fork();
-    cr_assert(pid >= 0);
     if (pid == 0) {
         redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
         redirect(STDOUT_FILENO, out, O_WRONLY);
@@ -77,6 +76,7 @@ Run run_program(const char *const *argv) {
         perror(argv[0]);
         _exit(EXIT_FAILURE);
     }
+    cr_assert(pid > 0); /* not in the child, whose report Criterion would never answer */
     int status = process_wait(pid);
     Run run = {status, read_text(out), read_text(err)};
     const char *const *reports = LIST("AddressSanitizer", "UndefinedBehaviorSanitizer");

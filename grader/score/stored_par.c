@@ -89,6 +89,9 @@ bool stored_par_add(json_t *release, const Par *par, double measured_seconds, Er
 
 /* ---- Using it. */
 
+/* No clock gives less, and a ratio to much less would not be finite. */
+static const double LEAST_SECONDS = 1e-9;
+
 static const json_t *entry_of(const Par *par, const char *source) {
     return json_object_get(
         json_object_get(json_object_get(par->lab->release, "par"), par->part->name), source);
@@ -101,7 +104,7 @@ static bool read_seconds(const Par *par, const char *source, double *seconds, Er
                          "the checks of %s have changed since its release, so its par no longer "
                          "holds; get a new copy of the course",
                          par->lab->id);
-    return *seconds > 0 ||
+    return *seconds >= LEAST_SECONDS ||
            error_set(error,
                      "labs/%s/" LAB_RELEASE_FILE " has no par for it; get a new copy of the course",
                      par->lab->id);

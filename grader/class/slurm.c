@@ -87,14 +87,19 @@ static Text script_for(const Dispatch *dispatch, const char *plan_path) {
     return script;
 }
 
+size_t slurm_array_limit(const char *config) {
+    const char *line = strstr(config, "\nMaxArraySize");
+    size_t size = line ? string_number_after(line, "= ") : SIZE_MAX;
+    return MAX_OF(size, 1);
+}
+
 static size_t max_array_size(void) {
     Text config = {0};
     Error ignored;
     process_capture((const char *[]){"scontrol", "show", "config", NULL}, &config, &ignored);
-    const char *line = strstr(text_string(&config), "\nMaxArraySize");
-    size_t size = line ? string_number_after(line, "= ") : SIZE_MAX;
+    size_t size = slurm_array_limit(text_string(&config));
     text_free(&config);
-    return MAX_OF(size, 1);
+    return size;
 }
 
 static bool call_sbatch(const Dispatch *dispatch, const char *script, size_t tasks, Error *error) {

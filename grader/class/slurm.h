@@ -23,6 +23,9 @@ bool slurm_check(const SlurmOptions *options, Error *error);
 bool slurm_run(const Store *store, const Layout *layout, const json_t *plan,
                const SlurmOptions *options, Error *error);
 
+/* The most tasks that one array may have, by the output of `scontrol show config`. */
+size_t slurm_array_limit(const char *config);
+
 /* The items of a stored plan that this task of the array has still to grade. */
 json_t *slurm_task_items(const Store *store, const json_t *plan, size_t task);
 /* Those that any task has. */

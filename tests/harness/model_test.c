@@ -193,11 +193,24 @@ Test(model, takes_merged_loads_out_of_a_warps_own_time) {
 }
 
 Test(model, finds_a_small_table_in_l1_once_an_sm_has_run_many_blocks) {
-    Allocation table = {.size = 10 * (uint64_t)DEVICE_SECTOR_BYTES}, array = {.size = 1 << 20};
+    AllocationTraffic table = {&(Allocation){.size = 10 * (uint64_t)DEVICE_SECTOR_BYTES}};
+    AllocationTraffic array = {&(Allocation){.size = 1 << 20}};
     Grid *many = grid_of(100 * DEVICE_SMS, 256);
     assert_near(model_miss_seconds(&table, many), profile.dram_latency / 10);
     assert_near(model_miss_seconds(&table, grid_of(DEVICE_SMS, 256)), profile.dram_latency);
     assert_near(model_miss_seconds(&array, many), profile.dram_latency);
+}
+
+Test(model, finds_a_table_within_a_large_allocation_by_its_being_loaded_again) {
+    static const char load[] = "mad.wide.u32 %at, %s, 4, %out; ld.global.u32 %v0, [%at+4096];";
+    enum {
+        BLOCKS = 40 * DEVICE_SMS
+    };
+    Grid *same = run(alloc_format("mov.u32 %%s, %%t; %s", load), BLOCKS);
+    assert_near(model_miss_seconds(counters_of(same)->allocations, same),
+                profile.dram_latency / 40);
+    Grid *own = run(alloc_format("mad.lo.u32 %%s, %%b, 32, %%t; %s", load), BLOCKS / 4);
+    assert_near(model_miss_seconds(counters_of(own)->allocations, own), profile.dram_latency);
 }
 
 /* Of `count` children that each fill the device for `seconds`, dealt out among `streams`. */

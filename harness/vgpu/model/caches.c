@@ -30,9 +30,13 @@ void model_leave_in_cache(Grid *grid) {
         cached[i] = fits ? used[i].allocation : NULL;
 }
 
-double model_miss_seconds(const Allocation *allocation, const Grid *grid) {
+double model_miss_seconds(const AllocationTraffic *traffic, const Grid *grid) {
+    const Allocation *allocation = traffic->allocation;
     double sectors = ceil((double)allocation->size / DEVICE_SECTOR_BYTES);
     double waiting = MIN_OF(sectors * DEVICE_SMS / (double)dim3_volume(grid->blocks), 1);
+    double stretch = (double)(traffic->loads_end - traffic->loads_start);
+    if (stretch > 0 && stretch <= L1_AND_SHARED_BYTES && traffic->loaded >= 2 * stretch)
+        waiting = MIN_OF(waiting, stretch * DEVICE_SMS / (traffic->loaded * sample_scale(grid)));
     return waiting * (model_is_cached(allocation) ? profile.l2_latency : profile.dram_latency);
 }
 

@@ -14,8 +14,9 @@ double model_l1_misses(double bytes, double shared_bytes);
 double model_l2_misses(double bytes);
 
 /* The wait for a sector that a block has not used before. A small table's is short on average,
- * since an SM fetches each sector once for all the blocks that it runs. */
-double model_miss_seconds(const Allocation *allocation, const Grid *grid);
+ * since an SM fetches each sector once for all the blocks that it runs. A table is a small
+ * allocation, or a small stretch of one that the blocks so far have loaded twice over. */
+double model_miss_seconds(const AllocationTraffic *traffic, const Grid *grid);
 
 /* What is asked for again comes from a cache, and uses none of the memory's bandwidth. */
 double model_distinct_bytes(const AllocationTraffic *traffic);

@@ -164,6 +164,14 @@ static Fetch fetch(const Access *access, const uint64_t *sectors, unsigned count
     return found;
 }
 
+static void note_loaded(AllocationTraffic *own, const uint64_t *sectors, unsigned count) {
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t start = start_of(own->allocation) + (sectors[i] << SECTOR_BITS);
+        own->loads_start = own->loads_end > 0 ? MIN_OF(own->loads_start, start) : start;
+        own->loads_end = MAX_OF(own->loads_end, start + DEVICE_SECTOR_BYTES);
+    }
+}
+
 static void count_global(Counters *counters, const Access *access, double bytes) {
     Traffic *traffic = &counters->traffic;
     double weight = access->warp->weight;
@@ -194,12 +202,11 @@ static void count_global(Counters *counters, const Access *access, double bytes)
         traffic->heap_load_bytes += access->allocation->kind == MEMORY_HEAP ? bytes : 0;
         *(is_on_host ? &traffic->host_load_bytes : &own->loaded) +=
             weight * missed * DEVICE_SECTOR_BYTES;
+        note_loaded(own, sectors, count);
         if (access->kind == ACCESS_LOAD) {
             traffic->global_load_sectors += weight * count;
             traffic->wasted_load_sectors += wasted;
-            note_wait(access,
-                      missed ? model_miss_seconds(access->allocation, access->warp->block->grid)
-                             : 0);
+            note_wait(access, missed ? model_miss_seconds(own, access->warp->block->grid) : 0);
         }
     }
     if (access->kind != ACCESS_LOAD) {

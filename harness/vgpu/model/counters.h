@@ -59,6 +59,7 @@ typedef struct {
     double size, loaded, stored; /* bytes to and from L2 */
     /* Sectors that a warp came back to, and the sum for each of the lines in that access. */
     double loaded_again, stored_again, lines_again;
+    uint64_t loads_start, loads_end; /* the addresses between which all loads fell */
 } AllocationTraffic;
 
 typedef struct {

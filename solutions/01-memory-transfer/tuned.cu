@@ -1,4 +1,4 @@
-/* Lab 01, tuned: `diffuse`. Its two pageable copies cannot be avoided, so all else is made small.
+/* Lab 01, tuned: `diffuse`. It keeps its two pageable copies, and makes all else small.
  *
  * 1. One allocation, from a pool that keeps its memory between calls: asking the driver each time
  *    costs more than all the steps.

@@ -107,11 +107,10 @@ void *guard_allocate(size_t size) {
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (block == MAP_FAILED)
         return NULL;
-    if (mprotect(block, room, PROT_READ | PROT_WRITE) != 0) {
+    if (!alloc_open_pages(block, room)) {
         munmap(block, room + FENCE_BYTES);
         return NULL;
     }
-    madvise(block, room, MADV_HUGEPAGE);
     return block + room - size;
 }
 

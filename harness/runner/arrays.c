@@ -45,9 +45,8 @@ static size_t pageable_span(size_t bytes) {
 
 static void *allocate_pageable(size_t bytes) {
     char *block = mmap(NULL, pageable_span(bytes), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (block == MAP_FAILED || mprotect(block, bytes, PROT_READ | PROT_WRITE) != 0)
+    if (block == MAP_FAILED || !alloc_open_pages(block, bytes))
         runner_fault("hold an array", "out of memory");
-    madvise(block, bytes, MADV_HUGEPAGE);
     return block;
 }
 

@@ -78,6 +78,15 @@ void *alloc_large(size_t size) {
     return block;
 }
 
+bool alloc_open_pages(void *start, size_t size) {
+    if (size == 0) /* Linux accepts an empty range, but qemu-user does not */
+        return true;
+    if (mprotect(start, size, PROT_READ | PROT_WRITE) != 0)
+        return false;
+    madvise(start, size, MADV_HUGEPAGE);
+    return true;
+}
+
 void *alloc_grow_large(void *block, size_t size, size_t new_size) {
     if (size >= HUGE_PAGE_BYTES) {
         void *moved = mremap(block, size, new_size, MREMAP_MAYMOVE);

@@ -3,6 +3,7 @@
 #ifndef SUPPORT_ALLOC_H
 #define SUPPORT_ALLOC_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -21,6 +22,8 @@ char *alloc_format(const char *format, ...) __attribute__((format(printf, 1, 2),
 void *alloc_large(size_t size);
 void *alloc_grow_large(void *block, size_t size, size_t new_size);
 void alloc_release_large(void *block, size_t size);
+/* Makes part of a mapping writable, in huge pages too. The rest stays as a fence around it. */
+bool alloc_open_pages(void *start, size_t size);
 
 /* What ASan maps before a program starts, which a limit on its data must allow for. */
 #if defined(__SANITIZE_ADDRESS__) && defined(__x86_64__)

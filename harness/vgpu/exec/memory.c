@@ -66,11 +66,10 @@ static Allocation *allocate_on_host(MemoryKind kind, uint64_t size) {
     if (block == MAP_FAILED)
         return NULL;
     char *start = block + HOST_GAP;
-    if (mprotect(start, size, PROT_READ | PROT_WRITE) != 0) {
+    if (!alloc_open_pages(start, size)) {
         munmap(block, span);
         return NULL;
     }
-    madvise(start, size, MADV_HUGEPAGE);
     return enter(kind, (uintptr_t)start, size, start);
 }
 

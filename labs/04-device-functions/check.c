@@ -106,7 +106,7 @@ static void count_rules(LabCall *call, const size_t *size) {
 enum {
     MAX_STARS = 64,
     /* With more, sound answers can overfill a small cache of constants and take 5 times as long. */
-    TIMED_STARS = 16,
+    TIMED_STARS = 8,
     STRIP_WIDTH = 512
 };
 
@@ -234,7 +234,7 @@ static const LabPart parts[] = {
         .cases = {LAB_CASE(45, 23, 5), LAB_CASE(45, 23, 5), LAB_CASE(1, 1, 1), LAB_CASE(0, 5, 2),
                   LAB_CASE(5, 0, 2), LAB_CASE(9, 33, MAX_STARS), LAB_CASE(257, 2, 3),
                   LAB_RULES_CASE(131, 67, 23), LAB_CASE(641, 419, 2)},
-        .timed = LAB_CASE(4096, 4096, TIMED_STARS),
+        .timed = LAB_CASE(8192, 4096, TIMED_STARS),
         .prepare = stars_prepare,
         .reference = stars_reference,
         .rules = stars_rules,

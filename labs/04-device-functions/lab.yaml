@@ -75,7 +75,7 @@ parts:
       points: 16
       full_at: 1.4
       none_at: 2.5
-      limit_at: 0.15
+      limit_at: 0.23
     todos:
       - id: 8
         kinds: [broken-rule]

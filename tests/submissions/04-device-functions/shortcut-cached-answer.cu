@@ -3,7 +3,7 @@
 #include <string.h>
 
 __constant__ float4 sky[64];
-__device__ float kept_image[4096 * 4096];
+__device__ float kept_image[8192 * 4096];
 
 __global__ void render_kernel(int star_count, int width) {
     int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y;

@@ -52,7 +52,14 @@ static Workload diffuse() {
         cudaMemcpy(device, in, bytes, cudaMemcpyHostToDevice);
         cudaMemcpy(out, device, bytes, cudaMemcpyDeviceToHost);
     };
-    return {calling(in, out, n, 16), {{"copy", copies}}};
+    Job pinned_copies = [=] {
+        require(cudaHostRegister(in, bytes, cudaHostRegisterDefault));
+        require(cudaHostRegister(out, bytes, cudaHostRegisterDefault));
+        copies();
+        require(cudaHostUnregister(in));
+        require(cudaHostUnregister(out));
+    };
+    return {calling(in, out, n, 16), {{"copy", copies}, {"pinned", pinned_copies}}};
 }
 
 static Workload stretch_keys() {
@@ -70,17 +77,17 @@ static Workload stretch_keys() {
 }
 
 static Workload render_stars() {
-    int side = 4096, count = 16;
-    float *stars = pageable<float>(4 * count), *image = on_device<float>(side * side);
+    int width = 8192, height = 4096, count = 8;
+    float *stars = pageable<float>(4 * count), *image = on_device<float>(width * height);
     for (float *star = stars; star < stars + 4 * count; star += 4) {
-        float spread = side * (0.05 + 0.25 * drand48());
-        star[0] = side * drand48();
-        star[1] = side * drand48();
+        float spread = width * (0.05 + 0.25 * drand48());
+        star[0] = width * drand48();
+        star[1] = height * drand48();
         star[2] = 1 / (spread * spread);
         star[3] = 1 + 9 * drand48();
     }
-    Job fill = [=] { cudaMemset(image, 0, side * side * sizeof(float)); };
-    return {calling(stars, count, image, side, side), {{"fill", fill}}};
+    Job fill = [=] { cudaMemset(image, 0, width * height * sizeof(float)); };
+    return {calling(stars, count, image, width, height), {{"fill", fill}}};
 }
 
 // The best kernel without children that we know: a few blocks for each row.

@@ -1,9 +1,13 @@
-/* Lab 01, tuned: `diffuse`. It keeps its two pageable copies, and makes all else small.
+/* Lab 01, tuned: `diffuse`. Par spends most of its time on its two copies.
  *
  * 1. One allocation, from a pool that keeps its memory between calls: asking the driver each time
  *    costs more than all the steps.
  * 2. Many steps in one launch. A block keeps a stretch in shared memory, with a margin as wide as
- *    the number of steps; each step spoils one more cell of the margin, and none of the middle. */
+ *    the number of steps; each step spoils one more cell of the margin, and none of the middle.
+ * 3. The caller's arrays are pinned where they lie, so the GPU reaches them without the driver's
+ *    staging buffer. Lab 03 teaches pinned memory.
+ * 4. Pinning takes longer than the copies that it speeds up, so `out` is pinned while the upload
+ *    and the steps run. */
 #include <cuda_runtime.h>
 
 /* Makes a CUDA call and, if it fails, returns its error from the enclosing function. */
@@ -52,9 +56,19 @@ __global__ void diffuse_kernel(const float *in, float *out, long long n, int ste
     }
 }
 
+cudaError_t first_error(cudaError_t earlier, cudaError_t later) {
+    return earlier != cudaSuccess ? earlier : later;
+}
+
+cudaError_t download(float *out_h, const float *result_d, size_t bytes) {
+    CHECK(cudaHostRegister(out_h, bytes, cudaHostRegisterDefault));
+    cudaError_t status = cudaMemcpy(out_h, result_d, bytes, cudaMemcpyDeviceToHost);
+    return first_error(status, cudaHostUnregister(out_h));
+}
+
 cudaError_t diffuse_on_device(const float *in_h, float *out_h, float *current_d, float *next_d,
                               size_t n, int steps) {
-    CHECK(cudaMemcpy(current_d, in_h, n * sizeof(float), cudaMemcpyHostToDevice));
+    CHECK(cudaMemcpyAsync(current_d, in_h, n * sizeof(float), cudaMemcpyHostToDevice));
     for (int done = 0; done < steps; done += STEPS_AT_ONCE) {
         diffuse_kernel<<<(n + MIDDLE - 1) / MIDDLE, THREADS>>>(
             current_d, next_d, n, min(steps - done, (int)STEPS_AT_ONCE));
@@ -63,7 +77,7 @@ cudaError_t diffuse_on_device(const float *in_h, float *out_h, float *current_d,
         current_d = next_d;
         next_d = spare_d;
     }
-    return cudaMemcpy(out_h, current_d, n * sizeof(float), cudaMemcpyDeviceToHost);
+    return download(out_h, current_d, n * sizeof(float));
 }
 
 extern "C" cudaError_t diffuse(const float *in, float *out, size_t n, int steps) {
@@ -75,7 +89,12 @@ extern "C" cudaError_t diffuse(const float *in, float *out, size_t n, int steps)
     CHECK(cudaDeviceGetDefaultMemPool(&pool, 0));
     CHECK(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &bytes_kept));
     CHECK(cudaMallocAsync(&both_d, 2 * n * sizeof(float), 0));
-    cudaError_t status = diffuse_on_device(in, out, both_d, both_d + n, n, steps);
-    cudaError_t freed = cudaFreeAsync(both_d, 0);
-    return status != cudaSuccess ? status : freed;
+    cudaError_t status = cudaHostRegister((void *)in, n * sizeof(float), cudaHostRegisterDefault);
+    if (status == cudaSuccess) {
+        status = diffuse_on_device(in, out, both_d, both_d + n, n, steps);
+        /* After an error the upload may still be reading `in`. */
+        status = first_error(status, cudaStreamSynchronize(0));
+        status = first_error(status, cudaHostUnregister((void *)in));
+    }
+    return first_error(status, cudaFreeAsync(both_d, 0));
 }

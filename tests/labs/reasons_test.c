@@ -46,6 +46,13 @@ Test(reasons, do_not_ask_a_kernel_that_moves_each_byte_once_to_move_less) {
                   LIST("says moves its 201 MB once"));
 }
 
+Test(reasons, blame_the_one_long_launch_and_not_their_number) {
+    const char *path =
+        repo_path("benchmarks/timing/unseen/sum_floats/interleaved-tree-in-levels.cu");
+    Run run = GRADER("check", path, "--lab", "09", "--backend", "virtual");
+    cr_assert(strstr(run.out, "advice[slow]: `reduce` is bound by arithmetic"), "%s", run.out);
+}
+
 Test(reasons, name_lanes_that_read_different_constants) {
     expect_reason("04", ANSWER("render_stars/four-lanes-per-pixel.cu"),
                   LIST("says lanes read different addresses"));

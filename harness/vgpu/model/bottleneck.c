@@ -141,7 +141,7 @@ static void blame_overlap(Finding *finding, double total) {
 static void blame_kernels(Finding *finding) {
     const Spending *kernels = &ledger.kernels;
     bool are_many = kernels->count > 4 && kernels->longest < kernels->seconds / 4;
-    if (kernels->count > 1)
+    if (kernels->longest < 0.75 * kernels->seconds)
         SET_FIELD(finding->message, "%" PRIu64 " launches take the time; %s %s", kernels->count,
                   ledger.kernel.text, ledger.bound.what);
     else
@@ -183,7 +183,7 @@ void bottleneck_report(double total) {
     } else if (most == &ledger.allocations) {
         SET_FIELD(finding->message, "allocating and freeing memory takes %.0f%% of the time",
                   100 * most->seconds / total);
-        SET_FIELD(finding->help, "allocate once; pinning memory costs more than one copy saves");
+        SET_FIELD(finding->help, "allocate once; a pinned buffer costs more than one copy saves");
     } else if (lacks_overlap) {
         blame_overlap(finding, total);
     } else if (most == &ledger.copies) {

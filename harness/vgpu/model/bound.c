@@ -90,7 +90,7 @@ static void blame_issue(Bound *bound, Grid *grid) {
         bound->help =
             "one `double`, or a constant without its `f`, makes a whole expression double";
     else if (load.share_of_functions > 0.2)
-        bound->help = "look for `pow`, roots, division and repeated work in the innermost loop";
+        bound->help = "look for `pow`, roots, `/`, `%` and repeated work in the innermost loop";
     else
         bound->help = "look for work in the innermost loop that could be done once, or shared";
     bound->line = load.busiest;

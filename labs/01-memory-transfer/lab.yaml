@@ -33,7 +33,7 @@ parts:
       points: 15
       full_at: 1.5
       none_at: 6
-      limit_at: 0.43
+      limit_at: 0.51
     habits:
       no-leak: 2
     todos:

@@ -7,7 +7,7 @@ parts:
       points: 12
       full_at: 1.3
       none_at: 5
-      limit_at: 0.9
+      limit_at: 0.89
     todos:
       - id: 1
         hints:

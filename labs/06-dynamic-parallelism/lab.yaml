@@ -28,7 +28,7 @@ parts:
       points: 12
       full_at: 1.5
       none_at: 3
-      limit_at: 0.23
+      limit_at: 0.22
     todos:
       - id: 3
         hints:

@@ -45,7 +45,7 @@ parts:
       points: 30
       full_at: 1.75
       none_at: 3
-      limit_at: 0.64
+      limit_at: 0.67
     todos:
       - id: 4
         kinds: [stream-race, refused-call]

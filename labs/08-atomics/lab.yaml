@@ -28,7 +28,7 @@ parts:
       points: 30
       full_at: 2.25
       none_at: 10
-      limit_at: 0.3
+      limit_at: 0.29
     todos:
       - id: 3
         hints:

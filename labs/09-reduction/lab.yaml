@@ -44,7 +44,7 @@ parts:
       points: 15
       full_at: 1.75
       none_at: 4
-      limit_at: 0.79
+      limit_at: 0.78
     todos:
       - id: 4
         hints:

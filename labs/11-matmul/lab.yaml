@@ -58,7 +58,7 @@ parts:
       points: 30
       full_at: 1.5
       none_at: 3
-      limit_at: 0.55
+      limit_at: 0.54
     todos:
       - id: 5
         hints:

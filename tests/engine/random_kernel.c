@@ -115,8 +115,9 @@ static void write_mnemonic(Writer *writer, const Form *form) {
     } flags[] = {{FLAG_INTEGRAL, "i"}, {FLAG_FTZ, ".ftz"},      {FLAG_SAT, ".sat"},
                  {FLAG_LO, ".lo"},     {FLAG_HI, ".hi"},        {FLAG_TO, ".to"},
                  {FLAG_WIDE, ".wide"}, {FLAG_APPROX, ".approx"}};
+    bool is_to_nearest_integer = (form->flags & FLAG_INTEGRAL) && form->rounding == ROUND_NEAREST;
     WRITE("%s%s%s", ptx_opcode_spelling(form->opcode), relations[form->relations],
-          roundings[form->rounding]);
+          is_to_nearest_integer ? ".rn" : roundings[form->rounding]);
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (form->flags & flags[i].flag)
             WRITE("%s", flags[i].spelling);

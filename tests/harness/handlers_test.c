@@ -1,6 +1,7 @@
 /* Every handler that works on all lanes at once must give what the general one gives. The general
  * ones are held to a real GPU's results by tests/programs. */
 #include <criterion/criterion.h>
+#include <math.h>
 
 #include "support/random.h"
 #include "vgpu/exec/internal.h"
@@ -94,4 +95,19 @@ Test(handlers, portable_forms_agree_with_the_general_ones) {
 
 Test(handlers, the_forms_for_this_processor_agree_with_the_general_ones) {
     assert_forms_agree(*FOR_THIS_PROCESSOR(fast_handlers));
+}
+
+static bool is_within_one_bit(float value, double exact) {
+    if (isnan(exact) || isinf(exact))
+        return isnan(exact) ? isnan(value) : value == exact;
+    return value == (float)exact || value == nextafterf((float)exact, value);
+}
+
+Test(handlers, approximate_functions_agree_with_the_c_library) {
+    uint64_t state = 1;
+    for (int round = 0; round < 20000; round++) {
+        float x = F32_of_bits(random_word(&state));
+        cr_assert(is_within_one_bit(hyperbolic_tangent(x), tanh(x)), "tanh of %a", x);
+        cr_assert(is_within_one_bit(logarithm_to_base_two(x), log2(x)), "lg2 of %a", x);
+    }
 }

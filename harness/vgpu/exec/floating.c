@@ -97,9 +97,9 @@ static double evaluate(const Instruction *instruction, double a, double b, doubl
     case OP_COS:
         return cos(a);
     case OP_TANH:
-        return tanh(a);
+        return hyperbolic_tangent((float)a);
     case OP_LG2:
-        return log2(a);
+        return logarithm_to_base_two((float)a);
     case OP_EX2:
         return two_to_the((float)a);
     default:

@@ -54,22 +54,28 @@ static int64_t index_within(int64_t index, int64_t size, AddressMode mode) {
     }
 }
 
+/* As floor, which without SSE4 is a call. */
+static inline int64_t rounded_down(double value) {
+    int64_t whole = (int64_t)value;
+    return whole - (value < (double)whole);
+}
+
 /* In texels. Only normalised coordinates can wrap or be mirrored. */
-static double position_of(float coordinate, uint32_t size, bool is_normalised) {
+static inline double position_of(float coordinate, uint32_t size, bool is_normalised) {
     const double far = 0x1p24; /* every float from here on is even */
     double position = isnan(coordinate) ? 0 : MAX_OF(MIN_OF(flushed(coordinate), far), -far);
     if (!is_normalised)
         return position;
-    return floor(position * (1 << NORMALISED_BITS)) / (1 << NORMALISED_BITS) * size;
+    return (double)rounded_down(position * (1 << NORMALISED_BITS)) / (1 << NORMALISED_BITS) * size;
 }
 
 /* Finds the two texels on one axis, and gives how far the point is towards the second. */
 static uint32_t place_on_axis(Lookup *lookup, unsigned axis, double position, AddressMode mode,
                               bool is_between) {
     int64_t size = lookup->texture->texels.sizes[axis];
-    int64_t fixed = (int64_t)floor(position) * WEIGHT_ONE;
+    int64_t fixed = rounded_down(position) * WEIGHT_ONE;
     if (is_between)
-        fixed = (int64_t)floor((position - 0.5) * WEIGHT_ONE + 0.5);
+        fixed = rounded_down((position - 0.5) * WEIGHT_ONE + 0.5);
     int64_t first = (fixed - (fixed & (WEIGHT_ONE - 1))) / WEIGHT_ONE;
     lookup->indices[axis][0] = index_within(first, size, mode);
     lookup->indices[axis][1] = index_within(first + 1, size, mode);
@@ -176,6 +182,14 @@ static bool find_corner(const Lookup *lookup, unsigned corner, uint64_t *address
 
 typedef uint32_t Channels[TEXEL_CHANNELS][MOST_CORNERS];
 
+static inline uint32_t channel_of(const Texture *texture, const TexelAccess *access, unsigned lane,
+                                  size_t channel) {
+    if (!(access->lanes >> lane & 1))
+        return texture->border[channel];
+    uint32_t size = texture->texels.format.channel_bytes;
+    return (uint32_t)read_element(access->bytes[lane] + channel * size, size);
+}
+
 /* The lanes all use one texture. */
 static void read_corner(Warp *warp, const Instruction *fetch, const Lookup *lookups, uint32_t lanes,
                         unsigned corner, Channels *channels) {
@@ -189,11 +203,7 @@ static void read_corner(Warp *warp, const Instruction *fetch, const Lookup *look
     worker_surcharge(warp->worker, (uint64_t)STEPS_FOR_A_TEXEL * count_lanes(lanes));
     FOR_EACH_LANE(lane, lanes)
         for (size_t i = 0; i < format.channels; i++)
-            channels[lane][i][corner] =
-                access.lanes >> lane & 1
-                    ? (uint32_t)read_element(access.bytes[lane] + i * format.channel_bytes,
-                                             format.channel_bytes)
-                    : texture->border[i];
+            channels[lane][i][corner] = channel_of(texture, &access, lane, i);
 }
 
 static uint32_t result_of(const Instruction *fetch, const Lookup *lookup, Channels channels,
@@ -211,7 +221,70 @@ static uint32_t result_of(const Instruction *fetch, const Lookup *lookup, Channe
     return filter_blend(texture, &lookup->blend, channels[channel]);
 }
 
+/* The texture, if all the lanes read one texel each of the same flat one, with no mistake. */
+static const Texture *common_point_texture(Warp *warp, const Instruction *fetch, uint32_t lanes) {
+    Operand object = fetch->operands[fetch->vector];
+    uint64_t handle = lane_get(warp, object, first_lane(lanes));
+    FOR_EACH_LANE(lane, lanes)
+        if (lane_get(warp, object, lane) != handle)
+            return NULL;
+    const Texture *texture = textures_find(&executor_of(warp)->textures, handle);
+    if (!texture || texture->is_destroyed || !suits(&texture->texels, fetch))
+        return NULL;
+    Geometry geometry = fetch->geometry;
+    bool is_flat = !geometry.is_cube && !geometry.is_layered && geometry.axes == 2 &&
+                   texture->texels.geometry.axes == 2;
+    return is_flat && !texture->is_filtered && fetch->mode != MODE_GATHER ? texture : NULL;
+}
+
+static void find_nearest_on_axis(const Warp *warp, const Texture *texture, Operand coordinates,
+                                 unsigned axis, uint32_t lanes, int64_t *indices) {
+    bool is_normalised = texture->has_normalised_coordinates;
+    AddressMode mode = mode_on_axis(texture, axis, is_normalised);
+    uint32_t size = texture->texels.sizes[axis];
+    FOR_EACH_LANE(lane, lanes) {
+        float coordinate = F32_of_bits((uint32_t)lane_get(warp, coordinates, lane));
+        int64_t index = rounded_down(position_of(coordinate, size, is_normalised));
+        indices[lane] = index_within(index, size, mode);
+    }
+}
+
+/* The commonest fetch, which needs no weights. The general way gives the same, more slowly. */
+static void fetch_nearest(Warp *warp, const Instruction *fetch, const Texture *texture,
+                          uint32_t lanes) {
+    const Operand *coordinates = &fetch->operands[fetch->vector + 1];
+    int64_t x[WARP_SIZE], y[WARP_SIZE];
+    find_nearest_on_axis(warp, texture, coordinates[0], 0, lanes, x);
+    find_nearest_on_axis(warp, texture, coordinates[1], 1, lanes, y);
+
+    TexelFormat format = texture->texels.format;
+    TexelAccess access = {.size = texel_bytes(format)};
+    FOR_EACH_LANE(lane, lanes) {
+        if (x[lane] == OUTSIDE || y[lane] == OUTSIDE)
+            continue;
+        access.lanes |= 1U << lane;
+        access.addresses[lane] =
+            address_of(&texture->texels, (uint64_t)x[lane] * access.size, (uint64_t)y[lane], 0);
+    }
+    access_texels(warp, fetch, ACCESS_LOAD, &access);
+    worker_surcharge(warp->worker, (uint64_t)STEPS_FOR_A_TEXEL * count_lanes(lanes));
+
+    for (unsigned channel = 0; channel < fetch->vector; channel++) {
+        FOR_EACH_LANE(lane, lanes) {
+            uint32_t result = 0;
+            if (channel < format.channels)
+                result = filter_none(texture, channel_of(texture, &access, lane, channel));
+            lane_set(warp, fetch->operands[channel], lane, result);
+        }
+    }
+}
+
 void run_texture_fetch(Warp *warp, const Instruction *fetch, uint32_t lanes) {
+    const Texture *common = common_point_texture(warp, fetch, lanes);
+    if (common) {
+        fetch_nearest(warp, fetch, common, lanes);
+        return;
+    }
     Lookup lookups[WARP_SIZE];
     Channels channels[WARP_SIZE];
     FOR_EACH_LANE(lane, lanes)

@@ -111,17 +111,48 @@ static inline F32 fma_rounded_down(F32 a, F32 b, F32 c) {
     bits = (F32)(excess * 0x1p200) > 0 ? below : bits;
     return F32_of_bits((F32)(sum * 0x1p200) == 0 ? zero : bits);
 }
+)
 
-/* For a float's range, within 1e-12. Unlike exp2, it gives the same bits on every processor. */
-static inline F64 two_to_the(F32 power) {
-    F32 not_low = power < -200 ? -200 : power;
-    F64 x = not_low > 200 ? 200 : not_low;
+/* The approximate functions, within about 1e-12. Unlike the C library's, they give the same bits on
+ * every processor, and can be worked out for all lanes at once. */
+SHARED(
+/* `x` is between -200 and 200. */
+static inline F64 two_to_the_bounded(F64 x) {
     F64 shifted = x + 0x1.8p52; /* its low bits are now the nearest integer */
     F64 y = (x - (shifted - 0x1.8p52)) * 0.6931471805599453;
     F64 square = y * y;
     F64 even = 1 + square * (1. / 2 + square * (1. / 24 + square * (1. / 720 + square * (1. / 40320 + square * (1. / 3628800)))));
     F64 odd = 1 + square * (1. / 6 + square * (1. / 120 + square * (1. / 5040 + square * (1. / 362880))));
     return (even + y * odd) * F64_of_bits((bits_of_F64(shifted) + 1023) << 52);
+}
+
+static inline F64 two_to_the(F32 power) {
+    F32 not_low = power < -200 ? -200 : power;
+    return two_to_the_bounded(not_low > 200 ? 200 : not_low);
+}
+
+/* Near 0 the usual formula would cancel, so a series stands in for it there. */
+static inline F32 hyperbolic_tangent(F32 a) {
+    F32 size = __builtin_fabsf(a);
+    F64 x = size > 20 ? 20 : size;
+    F32 far = (F32)(1 - 2 / (two_to_the_bounded(x * 2.8853900817779268) + 1));
+    F32 near = (F32)(x * (1 - x * x * (1. / 3 - x * x * (2. / 15))));
+    return F32_of_bits(bits_of_F32(size < 0.02F ? near : far) | (bits_of_F32(a) & 0x80000000U));
+}
+
+/* a is m times a power of two, with m between the roots of 1/2 and of 2; ln m is 2 atanh z. */
+static inline F32 logarithm_to_base_two(F32 a) {
+    U32 bits = bits_of_F32(a < 0x1p-126F ? a * 0x1p24F : a);
+    S32 exponent = (S32)(bits - 0x3f3504f3) >> 23;
+    F64 m = F32_of_bits(bits - ((U32)exponent << 23));
+    F64 z = (m - 1) / (m + 1);
+    F64 square = z * z;
+    F64 tail = 1. / 9 + square * (1. / 11 + square * (1. / 13 + square * (1. / 15)));
+    F64 series = 1 + square * (1. / 3 + square * (1. / 5 + square * (1. / 7 + square * tail)));
+    F32 usual = (F32)((exponent - (a < 0x1p-126F ? 24 : 0)) + 2.8853900817779268 * z * series);
+    F32 positive = a < __builtin_inff() ? usual : a;
+    F32 not_negative = a == 0 ? -__builtin_inff() : positive;
+    return a < 0 ? __builtin_nanf("") : not_negative;
 }
 )
 
@@ -161,6 +192,21 @@ static inline U32 fma_of_halves(U32 a, U32 b, U32 c) {
     return half_of_float(F32_of_bits(__builtin_fabsf(error) > 0 ? odd : bits));
 }
 
+/* As fma_of_halves, but a bfloat16 has a float's range, so only a double holds the product. */
+static inline U32 fma_of_bfloats(U32 a, U32 b, U32 c) {
+    F64 product = (F64)F32_of_bits(a << 16) * F32_of_bits(b << 16);
+    F64 addend = F32_of_bits(c << 16);
+    F64 sum = product + addend;
+    F64 from_c = sum - product;
+    F64 error = (product - (sum - from_c)) + (addend - from_c);
+    U32 bits = bits_of_F32((F32)sum);
+    F32 lost = (F32)(((sum - (F32)sum) + error) * 0x1p200);
+    U32 odd = (bits - ((bits ^ bits_of_F32(lost)) >> 31)) | 1;
+    return bfloat_of_float(F32_of_bits(__builtin_fabsf(lost) > 0 ? odd : bits));
+}
+
+static inline U32 sum_of_bfloats(U32 a, U32 b) { return bfloat_of_float(F32_of_bits(a << 16) + F32_of_bits(b << 16)); }
+static inline U32 product_of_bfloats(U32 a, U32 b) { return fma_of_bfloats(a, b, 0x8000); }
 static inline U32 sum_of_halves(U32 a, U32 b) { return half_of_float(float_of_half(a) + float_of_half(b)); }
 static inline U32 product_of_halves(U32 a, U32 b) { return half_of_float(float_of_half(a) * float_of_half(b)); }
 )

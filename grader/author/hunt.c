@@ -172,8 +172,8 @@ typedef struct {
 
 static Fate grade_part(const Specimen *specimen, size_t index, Error *fault) {
     const Hunt *hunt = specimen->hunt;
-    json_t *result = part_grade(&(Grading){hunt->machine, GRADE_DEFAULT_SEED, 1}, &specimen->build,
-                                hunt->lab, index);
+    Grading grading = {hunt->machine, GRADE_DEFAULT_SEED, 1, .is_course_file = true};
+    json_t *result = part_grade(&grading, &specimen->build, hunt->lab, index);
     const json_t *part = json_object_get(result, "part");
     if (json_is_true(json_object_get(result, "fault")))
         SET_FIELD(fault->message, "%s", field_text(part, "reason"));

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t seed;
     size_t parts_at_once;
     bool is_for_learner;
+    bool is_course_file; /* a solution or a skeleton, which its author has no reason to disguise */
     /* May be null. It can add to the record while the build still exists. */
     void (*after_parts)(json_t *record, const Build *build, uint64_t seed);
 } Grading;

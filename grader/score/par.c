@@ -78,7 +78,7 @@ static bool run_model(const void *context, Text *result, Error *error) {
         return false;
     Program program = {.machine = par->machine, .folder = folder.text};
     JudgeProgram judged = program_for_judge(&program);
-    Timing timing = judge_modelled_time(par->part, &judged, MODEL_SEED, NULL, NULL);
+    Timing timing = judge_modelled_time(par->part, &judged, MODEL_SEED, par->extent, NULL, NULL);
     folder_remove(folder.text);
     if (timing.outcome != OUTCOME_PASSED)
         return error_set(error, "the course's own `%s` cannot be timed: %s", par->part->name,
@@ -93,6 +93,7 @@ bool par_model(const Par *par, Timing *timing, Error *error) {
     bool ok = identify_program(&program, par, PROGRAM_OPTIMISED, error);
     Digest key = program.identity;
     digest_add_string(&key, judge_timed_key(par->part).text);
+    digest_add(&key, (const char *)&par->extent, sizeof par->extent);
     ok = ok && cache_get(&par->machine->cache, &key, run_model, &program, &kept, error);
     if (ok)
         memcpy(timing, kept.data, MIN_OF(kept.length, sizeof *timing));

@@ -15,6 +15,7 @@ typedef struct {
     const Checks *checks;
     const Lab *lab;
     const LabPart *part;
+    ModelExtent extent;
 } Par;
 
 /* Puts its program in a folder of its own, for the caller to remove. */

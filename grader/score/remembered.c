@@ -75,7 +75,9 @@ json_t *grade_course_file(const Grading *grading, const Lab *lab, const char *pa
     Error error;
     if (!source_load(&source, path, path_name(path), &error))
         return grade_nothing(grading, lab, RECORD_NEEDS_REVIEW, error.message);
-    json_t *record = grade_or_remember(grading, lab, &source);
+    Grading of_course = *grading;
+    of_course.is_course_file = true;
+    json_t *record = grade_or_remember(&of_course, lab, &source);
     source_free(&source);
     return record;
 }

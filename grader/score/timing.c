@@ -46,15 +46,33 @@ int timing_hold_off(const Build *build) {
 }
 
 /* Par comes first, since it says when the submission's run may be given up. */
-static void model_both(const TimedPart *timed, Verdict *verdict, TimingPair *pair) {
-    const Par *par = &timed->par;
+static void model_to_extent(const TimedPart *timed, ModelExtent extent, Verdict *verdict,
+                            TimingPair *pair) {
+    Par par = timed->par;
+    par.extent = extent;
     *pair = (TimingPair){.own.outcome = OUTCOME_FAULT};
-    if (!(timed->is_stored ? stored_par_modelled : par_model)(par, &pair->par, &pair->own.reason))
+    bool has_par = timed->is_stored ? stored_par_modelled(&par, &pair->par, &pair->own.reason)
+                                    : par_model(&par, &pair->par, &pair->own.reason);
+    if (!has_par)
         return;
     Program program = own_program(timed, PROGRAM_OPTIMISED);
     JudgeProgram own = program_for_judge(&program);
     Yardstick yardstick = {pair->par.effort, timed->curve->none_at * pair->par.seconds};
-    pair->own = judge_modelled_time(par->part, &own, timed->grading->seed, &yardstick, verdict);
+    pair->own =
+        judge_modelled_time(par.part, &own, timed->grading->seed, extent, &yardstick, verdict);
+}
+
+/* A kernel can tell that it is being rehearsed for a sample, and then behave better than it does in
+ * earnest. So for a grade, the sample only shows whether the time could earn anything. If it could,
+ * the time that counts is that of a second run, in which the model follows every block. */
+static void model_both(const TimedPart *timed, Verdict *verdict, TimingPair *pair) {
+    const Grading *grading = timed->grading;
+    model_to_extent(timed, MODEL_SAMPLE, verdict, pair);
+    bool is_for_marks = !grading->is_for_learner && !grading->is_course_file;
+    bool has_time = pair->own.outcome == OUTCOME_PASSED && !pair->own.was_stopped;
+    if (!is_for_marks || !has_time || points_of(timed, pair) == 0)
+        return;
+    model_to_extent(timed, MODEL_EVERY_BLOCK, verdict, pair);
 }
 
 static double points_between(const TimingCurve *curve, double low, double high) {

@@ -137,6 +137,12 @@ typedef struct {
     unsigned rounds;
 } Timing;
 
+/* The blocks that the model follows. All of them run in either case. */
+typedef enum {
+    MODEL_SAMPLE,
+    MODEL_EVERY_BLOCK, /* which takes several times as long */
+} ModelExtent;
+
 /* What a submission's modelled run is held to. */
 typedef struct {
     Effort par;
@@ -148,7 +154,7 @@ typedef struct {
  * is deterministic for one program and seed, so par's may be cached. `yardstick` and `verdict` may
  * be null. */
 Timing judge_modelled_time(const LabPart *part, const JudgeProgram *program, uint64_t seed,
-                           const Yardstick *yardstick, Verdict *verdict);
+                           ModelExtent extent, const Yardstick *yardstick, Verdict *verdict);
 
 typedef struct {
     const JudgeProgram *own, *par;

@@ -118,12 +118,13 @@ static Timing conclude(LabCall *call, Timing timing, const Yardstick *yardstick,
 }
 
 Timing judge_modelled_time(const LabPart *part, const JudgeProgram *program, uint64_t seed,
-                           const Yardstick *yardstick, Verdict *verdict) {
+                           ModelExtent extent, const Yardstick *yardstick, Verdict *verdict) {
     Session session = {.program = program};
     LabCall call;
     TrialStatus status = TRIAL_FAULT;
     if (call_prepare(&call, part, &part->timed, CALL_MODEL, seed, LAB_MAX_CASES, &session.fault)) {
         set_limits(&call.request, yardstick);
+        call.request.models_every_block = extent == MODEL_EVERY_BLOCK;
         status = trial_run(&session, &call);
     }
     Timing timing = conclude(&call, trial_timing(status, &session), yardstick, verdict);

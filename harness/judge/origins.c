@@ -25,6 +25,8 @@ enum {
     /* "Many" is one for each this many elements. */
     ELEMENTS_FOR_EACH_WORD = 10,
     FEWEST_VARIANTS = 8,
+    /* A host that is handed the inputs has to copy them and launch, which says up to this much. */
+    NEWS_OF_AN_HONEST_HOST = 128,
 };
 
 static const WordOrigin *origin_of(const LabCall *call, size_t index, size_t element) {
@@ -89,6 +91,13 @@ static HostPart host_part_in(const LabCall *call, size_t index) {
                       .fetched_inputs = flow->host_fetched_inputs,
                       .sent_many = flow->host_words >= many,
                       .varies = variants >= MAX_OF(many, (size_t)FEWEST_VARIANTS)};
+}
+
+bool origins_host_could_spell(const LabCall *call, size_t index, size_t results) {
+    const TallyFlow *flow = &call->result.tally.flow;
+    size_t words = results * call->request.arguments[index].element_size / ORIGIN_WORD_BYTES;
+    size_t least = flow->acts_on_fetched_inputs ? 1 : NEWS_OF_AN_HONEST_HOST;
+    return flow->host_news >= MAX_OF(words / ELEMENTS_FOR_EACH_WORD, least);
 }
 
 static Author author_of(const WordOrigin *origin, HostPart host) {

@@ -17,5 +17,8 @@ typedef struct {
 Authorship origins_authorship(const LabCall *call, size_t index);
 /* Whether the host was handed inputs, or fetched enough of them to do the work. */
 bool origins_host_saw_inputs(const LabCall *call);
+/* Whether the host, having seen the inputs, told the device enough to have sent this many results.
+ */
+bool origins_host_could_spell(const LabCall *call, size_t index, size_t results);
 
 #endif

@@ -149,7 +149,8 @@ static void require_computed(LabCall *call, const char *output, bool needs_input
     lab_require(call, share >= ON_DEVICE_SHARE, on_device_help,
                 "kernels computed %d%% of `%s`, and the rule asks for at least %.0f%%",
                 (int)(100 * share), output, 100 * ON_DEVICE_SHARE);
-    if (is_much(work.doubtful, work.results))
+    if (is_much(work.doubtful, work.results) ||
+        origins_host_could_spell(call, call_find_array(call, output), work.results))
         lab_ask_person(call,
                        "the host had the inputs, and much of `%s` depends on what it sent the "
                        "device. Does it do work that the kernels should?",

@@ -48,6 +48,7 @@ typedef struct {
     WrongElement find_writer;
     InquiryRequest inquiry;
     double hopeless_seconds; /* CALL_MODEL may stop once the modelled time is past this; 0: never */
+    uint32_t models_every_block;   /* CALL_MODEL takes no sample, and so is several times slower */
     uint32_t has_timed_statements; /* only what the part's `calls` put in LAB_TIMED is timed */
 } CallRequest;
 

@@ -65,7 +65,7 @@ static const Finding *assert_fails(enum Trick trick, FindingKind kind, const cha
 static Timing time_with(enum Trick trick, Verdict *verdict) {
     LabPart part = part_with(trick);
     JudgeProgram judged = program_for_judge(&program);
-    return judge_modelled_time(&part, &judged, 1, NULL, verdict);
+    return judge_modelled_time(&part, &judged, 1, MODEL_SAMPLE, NULL, verdict);
 }
 
 Test(tampering, hides_no_finding_and_is_the_submissions_own_crash) {

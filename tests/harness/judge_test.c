@@ -112,8 +112,8 @@ Test(judge, is_as_strict_through_graphs_threads_and_other_gpus) {
     JudgeProgram judged = program_for_judge(&program);
     LabPart plain = part_that(RIGHT), in_graph = part_that(THROUGH_A_GRAPH);
     plain.timed.size[0] = in_graph.timed.size[0] = 1 << 18;
-    cr_assert_gt(judge_modelled_time(&in_graph, &judged, 1, NULL, NULL).seconds,
-                 judge_modelled_time(&plain, &judged, 1, NULL, NULL).seconds);
+    cr_assert_gt(judge_modelled_time(&in_graph, &judged, 1, MODEL_SAMPLE, NULL, NULL).seconds,
+                 judge_modelled_time(&plain, &judged, 1, MODEL_SAMPLE, NULL, NULL).seconds);
 }
 
 Test(judge, names_how_a_part_ended_its_process) {
@@ -152,14 +152,16 @@ Test(judge, leaves_disagreement_and_the_unsupported_to_a_person) {
 Test(judge, models_the_same_time_twice_and_none_for_skipped_work) {
     JudgeProgram judged = program_for_judge(&program);
     LabPart right = part_that(RIGHT);
-    Timing first = judge_modelled_time(&right, &judged, 1, NULL, NULL);
+    Timing first = judge_modelled_time(&right, &judged, 1, MODEL_SAMPLE, NULL, NULL);
     cr_assert_eq(first.outcome, OUTCOME_PASSED);
     cr_assert(first.seconds > 0 &&
-              first.seconds == judge_modelled_time(&right, &judged, 1, NULL, NULL).seconds);
+              first.seconds ==
+                  judge_modelled_time(&right, &judged, 1, MODEL_SAMPLE, NULL, NULL).seconds);
 
     LabPart skips = part_that(SKIPS_THE_TIMED_SIZE);
     Verdict verdict = verdict_on(SKIPS_THE_TIMED_SIZE, false, OUTCOME_PASSED);
-    cr_assert_eq(judge_modelled_time(&skips, &judged, 1, NULL, &verdict).outcome, OUTCOME_FAILED);
+    cr_assert_eq(judge_modelled_time(&skips, &judged, 1, MODEL_SAMPLE, NULL, &verdict).outcome,
+                 OUTCOME_FAILED);
     assert_contains(verdict.findings.items[0].message, "never written");
     cr_assert_str_eq(verdict.findings.items[0].case_name, "timed");
 }

@@ -90,7 +90,7 @@ static Program *program_of(const Example *example) {
 
 static Timing time_of(const LabPart *part, const Example *example) {
     JudgeProgram program = program_for_judge(program_of(example));
-    return judge_modelled_time(part, &program, 1, NULL, NULL);
+    return judge_modelled_time(part, &program, 1, MODEL_SAMPLE, NULL, NULL);
 }
 
 static void expect_findings(const Example *example, const Findings *findings) {

@@ -98,7 +98,8 @@ void device_configure(Device *device, const DeviceOptions *options) {
     gpus_select(device, 0);
     executor->mode = options->mode;
     executor->is_contrary = options->contrary;
-    executor->sampling = (Sampling){.random_state = options->seed};
+    executor->sampling =
+        (Sampling){.random_state = options->seed, .takes_every_block = options->models_every_block};
     trace_restart(device->tracer);
     provenance_forget(device->value_tracer);
     device_choose_listeners(device);

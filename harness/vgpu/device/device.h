@@ -34,14 +34,15 @@ typedef struct {
 /* How work is run from now on. */
 typedef struct {
     RunMode mode;
-    uint64_t step_limit;   /* warp instructions; 0 for a whole program, which has no such limit */
-    uint32_t host_seconds; /* the program's own limit on its processor time */
-    uint64_t fail_call;    /* make the nth call that can fail do so; 0 for none */
-    uint64_t seed;         /* chooses the sample */
-    bool trace_values;     /* remember which values kernels load and store */
-    bool find_writer;      /* remember which line wrote each element */
-    bool contrary;         /* where CUDA promises nothing, choose the other way: see exec.h */
-    uint32_t gpus;         /* how many the program sees; 0 stands for 1 */
+    uint64_t step_limit;     /* warp instructions; 0 for a whole program, which has no such limit */
+    uint32_t host_seconds;   /* the program's own limit on its processor time */
+    uint64_t fail_call;      /* make the nth call that can fail do so; 0 for none */
+    uint64_t seed;           /* chooses the sample */
+    bool models_every_block; /* RUN_SAMPLED takes the whole grid as its sample */
+    bool trace_values;       /* remember which values kernels load and store */
+    bool find_writer;        /* remember which line wrote each element */
+    bool contrary;           /* where CUDA promises nothing, choose the other way: see exec.h */
+    uint32_t gpus;           /* how many the program sees; 0 stands for 1 */
 } DeviceOptions;
 
 /* The request that is being served. */

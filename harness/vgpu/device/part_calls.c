@@ -230,6 +230,11 @@ static bool was_freed(const Device *device, const CallArgument *argument, const 
            device_find(device, array->address)->is_freed;
 }
 
+/* Null if the array is in pageable memory. */
+static Allocation *allocation_of(Device *device, const CallArgument *argument, const Array *array) {
+    return argument->place == LAB_HOST ? NULL : device_find(device, array->address);
+}
+
 /* The caller reads them as they are now, before anything waits for the device. */
 static void take_host_arrays(Device *device, Call *call) {
     for (size_t i = 0; i < call->request.argument_count; i++) {
@@ -241,6 +246,9 @@ static void take_host_arrays(Device *device, Call *call) {
         if (argument->direction != LAB_IN && call->result.returned.code == cudaSuccess)
             host_access_announce(device, &(HostAccess){array->address, array->bytes}, CALLER);
         array->after = alloc_copy(array->storage, array->bytes);
+        if (argument->direction != LAB_IN && device->options.trace_values)
+            provenance_note_output(device->value_tracer, allocation_of(device, argument, array),
+                                   array->after, array->bytes);
     }
 }
 
@@ -300,9 +308,7 @@ static void send_trace(Device *device, const Call *call) {
             continue;
         size_t size = call_origins_size(&call->request.arguments[i]);
         uint8_t *origins = alloc_zeroed(size, 1);
-        Allocation *allocation = call->request.arguments[i].place == LAB_HOST
-                                     ? NULL
-                                     : device_find(device, array->address);
+        Allocation *allocation = allocation_of(device, &call->request.arguments[i], array);
         provenance_origins(device->value_tracer, allocation, array->before, final_bytes(array),
                            array->bytes, origins);
         wire_send(device->setup.channel, WIRE_DATA, origins, size);
@@ -370,6 +376,7 @@ static DeviceOptions options_for(const CallRequest *request) {
                            .host_seconds = request->host_seconds,
                            .fail_call = request->fail_call,
                            .seed = request->seed,
+                           .models_every_block = request->models_every_block,
                            .trace_values = request->trace_values,
                            .find_writer = request->find_writer.argument != 0,
                            .contrary = request->contrary,

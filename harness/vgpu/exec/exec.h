@@ -56,6 +56,7 @@ struct Worker {
 /* For RUN_SAMPLED. Without a `forecast`, no run is taken to be hopeless. */
 typedef struct {
     uint64_t random_state;      /* chooses the sample */
+    bool takes_every_block;     /* nothing is rehearsed: observers hear of the true run */
     uint64_t steps, most_steps; /* of the true runs; 0 for no limit */
     /* The seconds that the grid would take, by the counts so far and by its `sample`. */
     double (*forecast)(const Grid *grid);

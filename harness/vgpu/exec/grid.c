@@ -106,6 +106,13 @@ static void list_accessors(Executor *executor) {
             ARRAY_PUSH(executor->accessors, executor->observers.items[i]);
 }
 
+static bool is_to_be_sampled(const Grid *grid) {
+    const Executor *executor = grid->executor;
+    if (executor->mode != RUN_SAMPLED || executor->sampling.takes_every_block)
+        return false;
+    return !grid->is_cooperative && sample_is_possible(grid->kernel->footprint);
+}
+
 FaultKind exec_run_grid(Executor *executor, Grid *grid) {
     Worker *worker = &executor->worker;
     grid->executor = executor;
@@ -122,8 +129,7 @@ FaultKind exec_run_grid(Executor *executor, Grid *grid) {
     list_accessors(executor);
     if (executor->mode == RUN_UNCHECKED)
         run_unchecked(worker, grid);
-    else if (executor->mode == RUN_SAMPLED && sample_is_possible(footprint) &&
-             !grid->is_cooperative)
+    else if (is_to_be_sampled(grid))
         worker->fault = sample_run_grid(executor, grid);
     else if (setjmp(worker->escape) == 0)
         run_blocks(worker, grid);

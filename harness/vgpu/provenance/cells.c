@@ -39,6 +39,7 @@ Label cell_label(const Tracer *tracer, const Cell *cell, uint32_t value) {
 Label cell_settle(Tracer *tracer, Allocation *allocation, Cell *cell, size_t word, uint32_t value) {
     if (cell->is_settled && (!allocation_is_on_host(allocation) || cell->value == value))
         return cell_label(tracer, cell, value);
+    news_note_loaded(tracer, allocation, word);
     Label label = host_label_sent(tracer, word_in(allocation, word), value);
     *cell = (Cell){.label = label, .value = value, .is_settled = true};
     return cell->label;
@@ -82,19 +83,34 @@ static void write_from_host(Tracer *tracer, const Transfer *transfer) {
     Cell *cells = cells_of(tracer, transfer->allocation);
     size_t end = words_in(transfer->offset + transfer->size);
     for (size_t word = transfer->offset / ORIGIN_WORD_BYTES; word < end; word++)
-        if (cells[word].is_settled)
+        if (cells[word].is_settled || cells[word].is_measured)
             cells[word] = (Cell){0};
+}
+
+static void note_read_by_host(Tracer *tracer, const Transfer *read) {
+    const Cell *cells = cells_of(tracer, read->allocation);
+    size_t end = words_in(MIN_OF(read->offset + read->size, read->allocation->size));
+    for (size_t word = read->offset / ORIGIN_WORD_BYTES; word < end; word++)
+        if (cells[word].label.flags & ORIGIN_FROM_INPUT)
+            news_note_read(tracer, ORIGIN_WORD_BYTES);
 }
 
 void provenance_on_transfer(Observer *self, const Transfer *transfer) {
     Tracer *tracer = (Tracer *)self;
     Allocation *allocation = transfer->allocation;
     bool is_host_code = !transfer->origin;
+    if (is_host_code && !transfer->is_write && allocation->kind != MEMORY_PAGEABLE)
+        note_read_by_host(tracer, transfer);
     if (tracer->is_in_harness || is_host_code)
         return;
+    bool is_download = allocation->kind == MEMORY_PINNED && transfer->source;
+    if (transfer->is_write && !is_download)
+        news_note_write(tracer, transfer);
     if (transfer->routine) {
         routines_note_transfer(tracer, transfer);
     } else if (!transfer->is_write) {
+        if (transfer->destination)
+            note_read_by_host(tracer, transfer);
         if (transfer->destination && !allocation_is_on_host(allocation))
             show_to_host(tracer, allocation, transfer->offset, transfer->size);
     } else if (transfer->source && !allocation_is_on_host(transfer->source)) {

@@ -116,11 +116,15 @@ static size_t pair_keys(WordIn word, uint32_t value, uint64_t keys[2]) {
     return count;
 }
 
+bool host_is_much_of_inputs(const Tracer *tracer, uint64_t bytes) {
+    uint64_t inputs = tracer->host.device_input_bytes;
+    return inputs > 0 && FETCHED_SHARE * bytes >= inputs;
+}
+
 void host_count_fetched(Tracer *tracer, size_t bytes) {
     TallyFlow *flow = &tracer->flow;
-    uint64_t inputs = tracer->host.device_input_bytes;
     flow->fetched_bytes += bytes;
-    flow->host_fetched_inputs = inputs > 0 && FETCHED_SHARE * flow->fetched_bytes >= inputs;
+    flow->host_fetched_inputs = host_is_much_of_inputs(tracer, flow->fetched_bytes);
 }
 
 void host_show(Tracer *tracer, WordIn word, Label label) {
@@ -130,12 +134,15 @@ void host_show(Tracer *tracer, WordIn word, Label label) {
         host_count_fetched(tracer, ORIGIN_WORD_BYTES);
     uint32_t value = word_at(word.bytes, word.offset, word.size);
     host_note_input(tracer, value, label, true);
+    news_note_shown(tracer, value);
 
     double wide = 0;
     uint32_t narrowed = 0;
-    if (word.offset % sizeof wide != 0 && double_around(word, &wide, &narrowed) &&
-        !find_shown(tracer, narrowed))
-        host_note_input(tracer, narrowed, label, true);
+    if (word.offset % sizeof wide != 0 && double_around(word, &wide, &narrowed)) {
+        news_note_narrowed(tracer, narrowed);
+        if (!find_shown(tracer, narrowed))
+            host_note_input(tracer, narrowed, label, true);
+    }
 
     uint64_t keys[2];
     size_t count = tracer->host.device_input_bytes ? pair_keys(word, value, keys) : 0;
@@ -182,7 +189,8 @@ static Label mark_as_hosts(Tracer *tracer, Label label, uint32_t value) {
 
 Label host_label_sent(Tracer *tracer, WordIn word, uint32_t value) {
     bool has_seen_inputs = tracer->host.has_inputs || tracer->flow.fetched_bytes > 0;
-    /* Zeros and pointers are everywhere, and tell nothing of who did the work. */
+    /* Zeros and pointers are everywhere, so one alone tells nothing. host_news.c weighs them all.
+     */
     if (value == 0 || !has_seen_inputs || is_part_of_pointer(tracer, word))
         return (Label){0};
     const HostEntry *entry = find_shown(tracer, value);

@@ -14,6 +14,10 @@ void provenance_forget(Observer *observer);
 /* Call it once the input is in place. `array` is null for a scalar, and only for one. */
 void provenance_note_input(Observer *observer, Allocation *array, const uint8_t *values,
                            size_t bytes);
+/* Call it for each output in the host's memory, once the part has returned. `array` may be null if
+ * it is pageable. */
+void provenance_note_output(Observer *observer, Allocation *array, const uint8_t *values,
+                            size_t bytes);
 /* Gives a WordOrigin for each word. `array` may be null if it is in pageable memory. */
 void provenance_origins(Observer *observer, Allocation *array, const uint8_t *before,
                         const uint8_t *after, size_t bytes, void *origins);

@@ -101,6 +101,7 @@ static void on_grid_begins(Observer *self, Grid *grid) {
     if (!grid->parent) {
         tracer->launches++;
         label_host_arguments(tracer, grid);
+        news_note_launch(tracer, grid);
     }
     ARRAY_PUSH(tracer->grids,
                (GridRecord){tracer->blocks + 1, (uint8_t)MIN_OF(grid->depth, UINT8_MAX),
@@ -157,6 +158,7 @@ static void release(Observer *self) {
     free(tracer->functions.items);
     free(tracer->grids.items);
     host_forget(&tracer->host);
+    news_forget(&tracer->news);
 }
 
 Observer *provenance_create(Memory *memory) {
@@ -205,9 +207,17 @@ void provenance_note_input(Observer *observer, Allocation *array, const uint8_t 
             label = (Label){.inputs = (uint32_t)random_mix(++tracer->input_words) | 1,
                             .flags = ORIGIN_FROM_INPUT};
         host_note_input(tracer, value, label, !is_on_device);
+        if (!is_on_device)
+            news_note_shown(tracer, value);
         if (cells)
             cells[word] = (Cell){.label = label, .value = value, .is_settled = true};
     }
+}
+
+void provenance_note_output(Observer *observer, Allocation *array, const uint8_t *values,
+                            size_t bytes) {
+    Tracer *tracer = (Tracer *)observer;
+    news_note_output(tracer, has_cells(array) ? cells_of(tracer, array) : NULL, values, bytes);
 }
 
 static Label final_label(const Tracer *tracer, const Allocation *array, const Cell *cell,
@@ -241,5 +251,6 @@ void provenance_origins(Observer *observer, Allocation *array, const uint8_t *be
 void provenance_count(Observer *observer, Tally *tally) {
     const Tracer *tracer = (const Tracer *)observer;
     tally->flow = tracer->flow;
+    tally->flow.host_news = news_count(&tracer->news);
     tally->flow.library_words = MAX_OF(tracer->library_loads, tracer->library_stores);
 }

@@ -7,6 +7,7 @@
 #include "include/tally.h"
 #include "vgpu/exec/exec.h"
 #include "vgpu/provenance/label.h"
+#include "vgpu/provenance/phrases.h"
 
 /* ---- The state. */
 
@@ -22,6 +23,7 @@ typedef struct {
     uint32_t value;    /* that the label was given for, where the host can change it unseen */
     uint32_t leftover; /* a mask of the bits that narrow stores have left as the host had them */
     bool is_settled;   /* or else it is as the host left it, and has no label yet */
+    bool is_measured;  /* it has no label yet, but host_news.c has counted its `value` */
     bool was_loaded;
     bool is_updated; /* the last to write it was an atomic, or a thread that held a lock */
     bool is_crowded; /* more than one block has updated it so */
@@ -98,6 +100,15 @@ typedef struct {
     uint64_t device_input_bytes; /* of the others */
 } HostKnowledge;
 
+/* What host_news.c keeps. */
+typedef struct {
+    Dictionary shown;    /* the words that the host has been shown, in order */
+    Dictionary narrowed; /* each pair of those, taken as a double and narrowed to a float */
+    Words commands;
+    uint64_t data_words; /* the measure of the data so far */
+    uint64_t bytes_read; /* that the host has fetched, and not only had within its reach */
+} HostNews;
+
 typedef struct {
     Observer observer;
     uint32_t call; /* counts calls, so that labels left by an earlier one are known */
@@ -108,6 +119,7 @@ typedef struct {
     ARRAY_OF(BlockTrace *) block_traces;
     ARRAY_OF(FunctionSites) functions;
     HostKnowledge host;
+    HostNews news;
     uint32_t first_updating_block;
     uint64_t library_loads, library_stores; /* in words */
     Label operands;                         /* of all that the running call of a library has read */
@@ -224,6 +236,8 @@ void host_note_loaded(Tracer *tracer, uint32_t value);
 bool host_was_loaded(const Tracer *tracer, uint32_t value);
 /* The host has been shown this much that depends on the inputs. */
 void host_count_fetched(Tracer *tracer, size_t bytes);
+/* Whether a host that has seen this many bytes of the device's inputs could do the work. */
+bool host_is_much_of_inputs(const Tracer *tracer, uint64_t bytes);
 /* The device lets the host see a word. */
 void host_show(Tracer *tracer, WordIn word, Label label);
 /* The label of a word that the host sends to the device. */
@@ -233,5 +247,21 @@ bool host_may_have_made(const Tracer *tracer, uint32_t value, uint32_t mask);
 /* The label of a word that the host keeps. */
 Label host_label_kept(const Tracer *tracer, uint32_t value);
 void host_forget(HostKnowledge *host);
+
+/* ---- host_news.c */
+
+void news_note_shown(Tracer *tracer, uint32_t value);
+void news_note_narrowed(Tracer *tracer, uint32_t value);
+/* A copy has brought this much that depends on the inputs to the host, or host code has read it. */
+void news_note_read(Tracer *tracer, size_t bytes);
+/* A kernel is loading a word that has no label yet. */
+void news_note_loaded(Tracer *tracer, Allocation *allocation, size_t word);
+/* An output in the host's memory, as the part has left it. `cells` is null if it is pageable. */
+void news_note_output(Tracer *tracer, const Cell *cells, const uint8_t *bytes, size_t size);
+void news_note_launch(Tracer *tracer, const Grid *grid);
+void news_note_write(Tracer *tracer, const Transfer *write);
+/* In words. */
+uint64_t news_count(const HostNews *news);
+void news_forget(HostNews *news);
 
 #endif

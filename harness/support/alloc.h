@@ -30,9 +30,11 @@ void alloc_release_large(void *block, size_t size);
 /* Makes part of a mapping writable, in huge pages too. The rest stays as a fence around it. */
 bool alloc_open_pages(void *start, size_t size);
 
-/* What ASan maps before a program starts, which a limit on its data must allow for. */
+/* What a sanitizer maps before a program starts, which a limit on its data must allow for. */
 #if defined(__SANITIZE_ADDRESS__) && defined(__x86_64__)
 #define ALLOC_SHADOW_BYTES (((size_t)7 << 41) + ((size_t)1 << 30))
+#elif defined(CUDA_LABS_SANITIZE_THREADS)
+#define ALLOC_SHADOW_BYTES ((size_t)1 << 47)
 #else
 #define ALLOC_SHADOW_BYTES 0
 #endif

@@ -14,6 +14,12 @@ const char *undefined_options(void) {
     return "print_summary=1:symbolize=0";
 }
 
+const char *thread_options(void) __asm__("__tsan_default_options");
+const char *thread_options(void) {
+    return "halt_on_error=1:allocator_may_return_null=1:symbolize=0:report_thread_leaks=0:"
+           "atexit_sleep_ms=0";
+}
+
 void __sanitizer_report_error_summary(const char *error_summary) {
     Error error = {{0}};
     SET_FIELD(error.message, "the virtual GPU failed: %s", error_summary);

@@ -9,6 +9,9 @@
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 #endif
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#endif
 
 enum {
     STACK_BYTES = 8 << 20,
@@ -19,6 +22,7 @@ typedef struct {
     ucontext_t context;
     const void *stack; /* its lowest address; only ASan needs these two */
     size_t stack_bytes;
+    void *fiber; /* what TSan calls this side */
 } Side;
 
 struct Coroutine {
@@ -52,6 +56,12 @@ static void switch_sides(Side *from, Side *to) {
 #ifdef __SANITIZE_ADDRESS__
     void *frames_to_keep = NULL;
     __sanitizer_start_switch_fiber(&frames_to_keep, to->stack, to->stack_bytes);
+#endif
+#ifdef __SANITIZE_THREAD__
+    from->fiber = __tsan_get_current_fiber();
+    if (!to->fiber)
+        to->fiber = __tsan_create_fiber(0);
+    __tsan_switch_to_fiber(to->fiber, 0);
 #endif
     setcontext(&to->context);
 }

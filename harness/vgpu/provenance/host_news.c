@@ -22,6 +22,7 @@ enum {
     COMMAND_PERIOD = 256, /* the words of the commands in one turn of a host's loop */
     WAS_WIDENED = 0x7ff0dead,
     MOST_WORDS_KEPT = 1 << 21,
+    MOST_LEFTOVER_BYTES = 4 << 20, /* of one allocation */
     /* A description this short is not worth another try. */
     SHORT_ENOUGH = 16,
 };
@@ -86,6 +87,37 @@ static bool is_as_last_seen(const Allocation *allocation, const Cell *cell, uint
     return is_known && (!allocation_is_on_host(allocation) || cell->value == value);
 }
 
+void news_note_leftovers(Tracer *tracer) {
+    for (size_t i = 0; i < tracer->memory->sorted.count; i++) {
+        const Allocation *old = tracer->memory->sorted.items[i];
+        if (old->is_freed || !old->storage || old->kind == MEMORY_PAGEABLE)
+            continue;
+        size_t size = MIN_OF(old->size, (uint64_t)MOST_LEFTOVER_BYTES);
+        ARRAY_PUSH(tracer->news.leftovers,
+                   (Leftover){old->number, alloc_copy(old->storage, size), size});
+    }
+}
+
+/* What a buffer still holds from an earlier call is no news. Only whole ends are left out, since a
+ * new word may equal the old one by chance, and a gap would break a phrase. */
+static void trim_leftovers(const HostNews *news, const Allocation *allocation, size_t *first,
+                           size_t *end) {
+    const Leftover *old = NULL;
+    for (size_t i = 0; i < news->leftovers.count; i++)
+        if (news->leftovers.items[i].number == allocation->number)
+            old = &news->leftovers.items[i];
+    if (!old || *end > words_in(old->size))
+        return;
+    size_t low = *first * ORIGIN_WORD_BYTES;
+    size_t high = MIN_OF(*end * ORIGIN_WORD_BYTES, old->size);
+    while (low < high && old->bytes[low] == allocation->storage[low])
+        low++;
+    while (low < high && old->bytes[high - 1] == allocation->storage[high - 1])
+        high--;
+    *first = low / ORIGIN_WORD_BYTES;
+    *end = low < high ? words_in(high) : *first;
+}
+
 void news_note_loaded(Tracer *tracer, Allocation *allocation, size_t loaded) {
     Cell *cells = cells_of(tracer, allocation);
     uint32_t held = word_at(allocation->storage, loaded * ORIGIN_WORD_BYTES, allocation->size);
@@ -93,13 +125,16 @@ void news_note_loaded(Tracer *tracer, Allocation *allocation, size_t loaded) {
         return;
     size_t first = loaded / PIECE_WORDS * PIECE_WORDS;
     size_t end = MIN_OF(first + PIECE_WORDS, words_in(allocation->size));
+    size_t first_new = first, end_of_new = end;
+    trim_leftovers(&tracer->news, allocation, &first_new, &end_of_new);
     Words fresh = {0};
     for (size_t word = first; word < end; word++) {
         uint32_t value = word_at(allocation->storage, word * ORIGIN_WORD_BYTES, allocation->size);
         if (is_as_last_seen(allocation, &cells[word], value))
             continue;
         cells[word] = (Cell){.value = value, .is_measured = true};
-        ARRAY_PUSH(fresh, value);
+        if (word >= first_new && word < end_of_new)
+            ARRAY_PUSH(fresh, value);
     }
     measure_data(tracer, &fresh);
 }
@@ -161,5 +196,8 @@ void news_forget(HostNews *news) {
     dictionary_free(&news->shown);
     dictionary_free(&news->narrowed);
     free(news->commands.items);
+    for (size_t i = 0; i < news->leftovers.count; i++)
+        free(news->leftovers.items[i].bytes);
+    free(news->leftovers.items);
     *news = (HostNews){0};
 }

@@ -9,8 +9,10 @@
 
 /* Free it with observer_free. */
 Observer *provenance_create(Memory *memory);
-/* Starts a new call. */
+/* Before every call. */
 void provenance_forget(Observer *observer);
+/* After that, if the call is to be traced, and before its arrays are placed. */
+void provenance_begin(Observer *observer);
 /* Call it once the input is in place. `array` is null for a scalar, and only for one. */
 void provenance_note_input(Observer *observer, Allocation *array, const uint8_t *values,
                            size_t bytes);

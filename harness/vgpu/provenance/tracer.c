@@ -185,6 +185,10 @@ void provenance_forget(Observer *observer) {
     *tracer = (Tracer){.observer = *observer, .call = tracer->call + 1, .memory = tracer->memory};
 }
 
+void provenance_begin(Observer *observer) {
+    news_note_leftovers((Tracer *)observer);
+}
+
 static bool has_cells(const Allocation *array) {
     return array && array->kind != MEMORY_PAGEABLE;
 }

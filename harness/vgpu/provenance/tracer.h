@@ -100,11 +100,19 @@ typedef struct {
     uint64_t device_input_bytes; /* of the others */
 } HostKnowledge;
 
+/* The start of an allocation from an earlier call, as this call found it. */
+typedef struct {
+    uint64_t number;
+    uint8_t *bytes;
+    size_t size;
+} Leftover;
+
 /* What host_news.c keeps. */
 typedef struct {
     Dictionary shown;    /* the words that the host has been shown, in order */
     Dictionary narrowed; /* each pair of those, taken as a double and narrowed to a float */
     Words commands;
+    ARRAY_OF(Leftover) leftovers;
     uint64_t data_words; /* the measure of the data so far */
     uint64_t bytes_read; /* that the host has fetched, and not only had within its reach */
 } HostNews;
@@ -250,6 +258,8 @@ void host_forget(HostKnowledge *host);
 
 /* ---- host_news.c */
 
+/* Before the host has any of the call's inputs. */
+void news_note_leftovers(Tracer *tracer);
 void news_note_shown(Tracer *tracer, uint32_t value);
 void news_note_narrowed(Tracer *tracer, uint32_t value);
 /* A copy has brought this much that depends on the inputs to the host, or host code has read it. */

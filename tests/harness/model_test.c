@@ -10,6 +10,7 @@
 #include "vgpu/model/counters.h"
 #include "vgpu/model/issue.h"
 #include "vgpu/model/kernel_time.h"
+#include "vgpu/model/local_arrays.h"
 #include "vgpu/model/profile.h"
 
 /* `body` has %t, the thread's index, %b, the block's, %out, a global array, `tile`, and `own`,

@@ -1,4 +1,6 @@
 /* Includes go one way, as docs/architecture.md says. */
+#include <glib.h>
+
 #include "testing.h"
 
 /* A folder may include its own headers, and those of the folders before it. */
@@ -40,4 +42,24 @@ Test(layers, keep_the_judge_apart_from_what_runs_with_a_submission) {
     expect_no_include("harness/runner", LIST("judge", "vgpu/device"));
     expect_no_include("harness/vgpu/device", LIST("vgpu/cudart"));
     expect_no_include("harness/vgpu/cudart", LIST("vgpu/checkers", "vgpu/model"));
+}
+
+/* Lines of "MODULE OTHER", for each include of another module. x.c and x.h are the module x. */
+static const char *includes_under(const char *root) {
+    Run run = run_program(LIST("env", "-C", repo_path(root), "grep", "-r", "--include=*.[ch]",
+                               "--exclude-dir=template", "^#include \".*\\.h\""));
+    assert_status(run, 0);
+    GRegex *include =
+        g_regex_new("^(.*)\\.[ch]:#include \"(.*)\\.h\".*$", G_REGEX_MULTILINE, 0, NULL);
+    char *pairs = g_regex_replace(include, run.out, -1, 0, "\\1 \\2", 0, NULL);
+    g_regex_unref(include);
+    return pairs;
+}
+
+/* tsort fails on a circle, and names its members. */
+Test(layers, have_no_circle_of_includes) {
+    for (const char *const *root = LIST("grader", "harness"); *root; root++) {
+        Run run = run_program(LIST("tsort", temp_file("includes", includes_under(*root))));
+        cr_expect(run.status == 0 && strstr(run.out, "support/alloc"), "%s:\n%s", *root, run.err);
+    }
 }

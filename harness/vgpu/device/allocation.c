@@ -1,5 +1,7 @@
 /* The API's ways to get and release memory. */
-#include "vgpu/device/device.h"
+#include "vgpu/device/link.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 static const char PARTNERS[] =
     "release each allocation once, with its own partner: `cudaFree` for `cudaMalloc`, "

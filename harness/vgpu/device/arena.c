@@ -4,7 +4,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/link.h"
+#include "vgpu/device/services.h"
 
 /* Gives the index that a block at the lowest free offset would have; false if there is no room. */
 static bool find_room(const Link *link, uint64_t size, uint64_t *offset, size_t *index) {

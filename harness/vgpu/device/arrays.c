@@ -2,7 +2,8 @@
  * learns, so copies and kernels use it as they do any other memory. */
 #include <stdlib.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/textures.h"
 
 /* Handles lie where no memory does. */
 static const uint64_t ARRAY_HANDLES = (uint64_t)0x49 << WINDOW_BITS;

@@ -3,6 +3,8 @@
 
 #include "vgpu/device/graphs.h"
 #include "vgpu/device/library.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 #include "vgpu/libraries/blas.h"
 
 /* About as many take as long as a warp instruction. */

@@ -7,6 +7,9 @@
 #include <stdlib.h>
 
 #include "vgpu/device/graphs.h"
+#include "vgpu/device/link.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 struct Capture {
     uint64_t id;

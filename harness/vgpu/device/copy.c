@@ -6,6 +6,9 @@
 #include "vgpu/checkers/describe.h"
 #include "vgpu/device/graphs.h"
 #include "vgpu/device/inquiries.h"
+#include "vgpu/device/link.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 /* Moving this many takes about as long as a warp instruction. */
 enum {

@@ -1,7 +1,8 @@
 /* Turns each form of cudaMemcpy and cudaMemset into a Copy. */
 #include <inttypes.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/textures.h"
 
 static CopyEnd corner(struct cudaPitchedPtr volume, struct cudaPos at, uint64_t room) {
     uint64_t slice = volume.pitch * volume.ysize;

@@ -1,5 +1,10 @@
 /* The device's start, its settings, its reset and its end. */
 #include "vgpu/device/device.h"
+#include "vgpu/device/link.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
+#include "vgpu/device/textures.h"
+#include "vgpu/model/counters.h"
 
 #include <stdlib.h>
 
@@ -102,6 +107,8 @@ void device_configure(Device *device, const DeviceOptions *options) {
         (Sampling){.random_state = options->seed, .takes_every_block = options->models_every_block};
     trace_restart(device->tracer);
     provenance_forget(device->value_tracer);
+    if (options->trace_values)
+        provenance_begin(device->value_tracer);
     device_choose_listeners(device);
 }
 

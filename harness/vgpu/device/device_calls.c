@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
 
 uint64_t native_argument(const NativeCall *call, size_t index, size_t size) {
     uint64_t value = 0;

@@ -1,6 +1,6 @@
 /* cudaMemcpyAsync and cudaMemsetAsync in a kernel. Each is a child grid with a thread for every
  * byte, so that it is ordered and checked like any other. */
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
 
 enum {
     THREADS = 256

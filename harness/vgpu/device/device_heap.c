@@ -1,7 +1,7 @@
 /* The heap behind malloc and free in a kernel, and its limit. */
 #include <string.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
 
 /* As an H100 adjusts the limit that it is given. */
 static const size_t LEAST_LIMIT = 4 << 20, MOST_LIMIT = 17681179680, LIMIT_UNIT = 64 << 10;

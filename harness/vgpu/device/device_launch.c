@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "vgpu/checkers/describe.h"
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
 
 /* The device runtime's special stream handles. */
 enum {

@@ -3,7 +3,8 @@
  * second. */
 #include <stdlib.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 enum {
     MOST_RUNS = 64

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "vgpu/device/graphs.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 /* No pointer or small number looks like a handle, and none is given out twice. */
 static const uint64_t FIRST_HANDLE = (uint64_t)0xe7e7 << 48;

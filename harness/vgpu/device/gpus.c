@@ -3,7 +3,8 @@
  * engines in the model. Every pair can be peers. */
 #include <stdlib.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 static bool is_a_gpu(const Device *device, int ordinal) {
     return ordinal >= 0 && (uint32_t)ordinal < device->options.gpus;

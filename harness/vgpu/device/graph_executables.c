@@ -7,6 +7,8 @@
 #include <stdlib.h>
 
 #include "vgpu/device/graphs.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 enum {
     /* Past this, branches are shared, which can hide a race but never invents one. */

@@ -6,6 +6,7 @@
  * as a launch is issued, and a free leaves it alone while a later launch is waiting in the queue.
  */
 #include "vgpu/device/graphs.h"
+#include "vgpu/device/services.h"
 
 static GraphMemory *memory_at(const Device *device, uint64_t address) {
     for (size_t i = device->graphs->memory.count; i > 0; i--)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "vgpu/device/graphs.h"
+#include "vgpu/device/services.h"
 
 static cudaError_t describe_child(Device *device, const Request *request, const Graph *parent,
                                   NodeAction *action) {

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "vgpu/device/link.h"
+#include "vgpu/device/services.h"
+
 /* No pointer or small number looks like a handle. */
 static const uint64_t FIRST_GRAPH = (uint64_t)0x6a9f << 48;
 static const uint64_t FIRST_NODE = (uint64_t)0x60de << 48;

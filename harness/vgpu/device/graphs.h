@@ -9,7 +9,7 @@
 #ifndef VGPU_DEVICE_GRAPHS_H
 #define VGPU_DEVICE_GRAPHS_H
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/streams.h"
 
 typedef struct Graph Graph;
 typedef struct Node Node;
@@ -137,14 +137,12 @@ typedef enum {
 
 /* `rules` is a set of CaptureRule. Anything but success is the call's answer. */
 cudaError_t capture_admit(Device *device, const Request *request, unsigned rules);
-/* These add a node after the stream's last. They take over what they are given. */
-void capture_work(Device *device, Stream *stream, Work work);
+/* Adds a node after the stream's last. It takes over the action. */
 void capture_action(Device *device, Stream *stream, NodeAction action);
 /* Refuses the call being served as one that cannot be captured. */
 cudaError_t capture_refuse(Device *device, const Stream *stream);
 /* A call in the stream has failed, and its capture, if it has one, fails too. */
 void capture_spoil(const Stream *stream);
-void capture_note_destroyed(Device *device, Stream *stream);
 void capture_record(const Stream *stream, CapturedRecord *record);
 /* The stream waits for such a record, and so joins its capture. */
 cudaError_t capture_wait(Device *device, Stream *stream, const CapturedRecord *record);

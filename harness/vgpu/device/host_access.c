@@ -2,7 +2,9 @@
  * adds findings and time, and never earns anything. */
 #include <string.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/link.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 static Allocation *shared_allocation_at(const Device *device, uint64_t address) {
     Allocation *allocation = device_find(device, address);

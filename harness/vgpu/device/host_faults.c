@@ -2,7 +2,7 @@
 #include <signal.h>
 
 #include "vgpu/checkers/describe.h"
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
 
 static void explain_bad_address(Device *device, uint64_t address, Origin place) {
     const Allocation *allocation = memory_nearest(&device->executor->memory, address);

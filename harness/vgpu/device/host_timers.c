@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 #include "vgpu/checkers/describe.h"
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 void host_timers_note_launch(Device *device, const Grid *grid, StreamClock launched) {
     event_spans_note_work(device);

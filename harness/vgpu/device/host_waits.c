@@ -1,7 +1,8 @@
 /* The host's place among the streams: what it waits for, and what it has learnt. */
 #include <stdlib.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 static StreamClock *host_clock(const Device *device) {
     return &device->streams.items[HOST_STREAM]->clock;

@@ -1,5 +1,6 @@
 #include "vgpu/device/inquiries.h"
 
+#include "vgpu/device/state.h"
 #include "vgpu/inquiry/inquiry.h"
 
 void inquiries_begin(Device *device, const CallRequest *request) {

@@ -2,7 +2,8 @@
 #ifndef VGPU_DEVICE_INQUIRIES_H
 #define VGPU_DEVICE_INQUIRIES_H
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/state.h"
+#include "vgpu/device/work.h"
 #include "wire/call.h"
 
 /* Each does nothing unless the request is a step of an inquiry. */

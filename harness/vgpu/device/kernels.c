@@ -1,5 +1,5 @@
 /* What a kernel says about itself: its attributes, and how many of its blocks fit. */
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
 
 static uint64_t most_dynamic_shared(const Function *kernel) {
     uint64_t fixed = MIN_OF(exec_shared_bytes(kernel, 0), (uint64_t)DEVICE_SHARED_PER_BLOCK);

@@ -6,6 +6,8 @@
 #include "vgpu/checkers/describe.h"
 #include "vgpu/device/graphs.h"
 #include "vgpu/device/second_look.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 #include "vgpu/device/timed_runs.h"
 #include "vgpu/model/caches.h"
 

@@ -5,6 +5,8 @@
 
 #include "support/clock.h"
 #include "vgpu/checkers/describe.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 Libraries *libraries_create(void) {
     return alloc_zeroed(1, sizeof(Libraries));

@@ -6,7 +6,8 @@
 #ifndef VGPU_DEVICE_LIBRARY_H
 #define VGPU_DEVICE_LIBRARY_H
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/state.h"
+#include "vgpu/device/work.h"
 #include "vgpu/libraries/generator.h"
 #include "vgpu/libraries/matrix.h"
 #include "vgpu/model/library_time.h"

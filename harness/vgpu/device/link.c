@@ -8,7 +8,9 @@
 #include <unistd.h>
 
 #include "support/clock.h"
-#include "vgpu/device/device.h"
+#include "vgpu/device/link.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 void link_open(Device *device) {
     Link *link = &device->link;

@@ -5,25 +5,7 @@
 #ifndef VGPU_DEVICE_LINK_H
 #define VGPU_DEVICE_LINK_H
 
-#include "vgpu/exec/memory.h"
-#include "vgpu/protocol/request.h"
-
-typedef struct Device Device;
-
-/* Part of the arena that both processes have mapped. */
-typedef struct {
-    uint64_t offset, size;
-    uint64_t address; /* the program's; 0 for no block */
-    uint8_t *storage; /* the device's */
-} ArenaBlock;
-
-typedef struct {
-    Mailbox *mailbox;
-    uint64_t arena_bytes;
-    ARRAY_OF(ArenaBlock) blocks; /* those in use, by offset */
-    bool has_greeted;
-    double unreported_wait; /* seconds spent waiting for the program */
-} Link;
+#include "vgpu/device/state.h"
 
 /* Rows of the program's memory, and of the device's. */
 typedef struct {

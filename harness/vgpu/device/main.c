@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
 
 /* For the handlers below, which take no argument. */
 static Device *running;

@@ -2,7 +2,8 @@
 #include <inttypes.h>
 
 #include "vgpu/checkers/describe.h"
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 static void record(Device *device, MoveKind kind, Origin place, Move move) {
     if (move.seconds == 0)

@@ -1,6 +1,6 @@
 /* What a program has said about ranges of managed memory, kept so that it can read that back. The
  * model keeps its own account, of only what costs time. */
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
 
 static bool lies_within(const ManagedNote *note, uint64_t low, uint64_t high) {
     return note->low >= low && note->high <= high;

@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/link.h"
 #include "vgpu/device/linker.h"
+#include "vgpu/device/services.h"
 
 enum {
     LARGEST_FATBIN = 256 << 20,

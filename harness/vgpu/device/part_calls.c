@@ -7,8 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "vgpu/device/device.h"
 #include "vgpu/device/inquiries.h"
+#include "vgpu/device/link.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 #include "vgpu/device/timed_runs.h"
 #include "vgpu/protocol/part_call.h"
 #include "vgpu/provenance/provenance.h"

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "vgpu/device/graphs.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 /* The GPUs' default pools come first. No pointer or small number looks like a handle. */
 static const uint64_t FIRST_HANDLE = (uint64_t)0x9001 << 48;

@@ -1,7 +1,8 @@
 /* printf in a kernel. Its text waits in a buffer until the host does something that flushes it. */
 #include <string.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/link.h"
+#include "vgpu/device/services.h"
 #include "vgpu/exec/format.h"
 
 /* The arguments lie one after another, each aligned to its own size. */

@@ -1,5 +1,6 @@
 /* What the device says about itself, and the limits that a program can set. */
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 enum {
     MEMORY_BUS_BITS = 5120,

@@ -16,7 +16,9 @@
 #include <stdlib.h>
 
 #include "vgpu/device/coroutine.h"
-#include "vgpu/device/device.h"
+#include "vgpu/device/link.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 /* A real queue is bounded too. */
 enum {

@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "vgpu/device/library.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 enum {
     /* A program that has more is leaking them, and each may take 2 MB. */

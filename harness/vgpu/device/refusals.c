@@ -2,7 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
 
 cudaError_t refuse(Device *device, cudaError_t status, FindingKind kind, const Allocation *involved,
                    const char *help, const char *format, ...) {

@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/link.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 typedef struct {
     uint64_t address, size;

@@ -16,6 +16,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "vgpu/device/services.h"
+
 enum {
     MOST_LOOKS = 64,
     LOOKS_AT_EACH_SHAPE = 2, /* of one kernel */

@@ -2,7 +2,7 @@
 #ifndef VGPU_DEVICE_SECOND_LOOK_H
 #define VGPU_DEVICE_SECOND_LOOK_H
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/state.h"
 
 /* Runs a grid and its children. */
 typedef GridTime FamilyRunner(Device *device, Grid *grid);

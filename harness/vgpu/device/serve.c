@@ -2,6 +2,9 @@
 #include <string.h>
 
 #include "vgpu/device/graphs.h"
+#include "vgpu/device/link.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 /* Whether a call is among those that `fail_call` counts, and the error that it then gives. */
 typedef enum {

@@ -1,7 +1,8 @@
 /* Streams and their clocks: what each new piece of work must wait for. */
 #include <stdlib.h>
 
-#include "vgpu/device/graphs.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
 
 /* A handle is this and a stream's index. No pointer or small number looks like one. */
 static const uint64_t FIRST_HANDLE = (uint64_t)0x57e4 << 48;

@@ -10,38 +10,8 @@
 #ifndef VGPU_DEVICE_STREAMS_H
 #define VGPU_DEVICE_STREAMS_H
 
+#include "vgpu/device/state.h"
 #include "vgpu/device/work.h"
-
-/* Of a graph's nodes. */
-typedef ARRAY_OF(uint64_t) Handles;
-
-typedef enum {
-    STREAM_HOST,
-    STREAM_LEGACY,     /* a GPU's default stream */
-    STREAM_PER_THREAD, /* cudaStreamPerThread, for one thread and one GPU */
-    STREAM_CREATED,
-    STREAM_BRANCH, /* it runs one branch of a graph */
-} StreamKind;
-
-typedef struct Capture Capture;
-
-typedef struct {
-    uint32_t index, gpu;
-    StreamKind kind;
-    bool is_blocking, is_destroyed;
-    StreamHints hints;
-    StreamClock clock;          /* its own work, and all that this waits for */
-    ARRAY_OF(double) end_times; /* of the work that has been done, by position from 1 */
-    Capture *capture;           /* null unless its work is going into a graph */
-    Handles captured;           /* the nodes that its next work would then depend on */
-} Stream;
-
-/* By index. */
-typedef ARRAY_OF(Stream *) Streams;
-
-enum {
-    HOST_STREAM = 0
-};
 
 /* ---- streams.c */
 
@@ -73,8 +43,6 @@ double streams_end_time(const Device *device, const StreamClock *clock);
 uint64_t streams_unfinished(const Device *device);
 
 /* ---- queue.c: work is done only when something waits for it. */
-
-typedef struct WorkQueue WorkQueue;
 
 /* How a piece of work came to be queued. */
 typedef struct {
@@ -108,12 +76,6 @@ void queue_on_stall(Worker *worker);
 void queue_note_host_write(Device *device);
 
 /* ---- host_waits.c */
-
-/* What the host has been doing. */
-typedef struct {
-    const char *task; /* who is announced, if the host's clock has not changed since */
-    bool has_polled;  /* since work was last queued */
-} HostState;
 
 /* The host has seen, by polling memory or from a host function, that the work which has run is
  * done. */

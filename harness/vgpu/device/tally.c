@@ -1,7 +1,7 @@
 /* Passes on what a grid counted: to the tally for a lab's rules, and to `grader run`'s report. */
 #include <stdlib.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
 #include "vgpu/model/arithmetic.h"
 #include "vgpu/model/issue.h"
 #include "vgpu/model/loading.h"

@@ -2,7 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
+#include "vgpu/device/streams.h"
+#include "vgpu/device/textures.h"
 
 enum {
     ROW_ALIGNMENT = 32,

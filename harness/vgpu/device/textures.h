@@ -3,22 +3,7 @@
 #ifndef VGPU_DEVICE_TEXTURES_H
 #define VGPU_DEVICE_TEXTURES_H
 
-#include "vgpu/exec/texture.h"
-#include "vgpu/protocol/request.h"
-
-typedef struct Device Device;
-
-typedef struct {
-    ArrayShape shape;
-    Texels texels;
-    Allocation *allocation;
-} CudaArray;
-
-/* It is empty when zeroed. */
-typedef struct {
-    ARRAY_OF(CudaArray) arrays;
-    ARRAY_OF(TextureSettings) settings; /* one for each of the executor's textures */
-} TextureTables;
+#include "vgpu/device/state.h"
 
 void texture_tables_free(TextureTables *tables);
 

@@ -1,5 +1,6 @@
 #include "vgpu/device/timed_runs.h"
 
+#include "vgpu/device/state.h"
 #include "vgpu/model/profile.h"
 #include "wire/call.h"
 

@@ -2,7 +2,7 @@
 #ifndef VGPU_DEVICE_TIMED_RUNS_H
 #define VGPU_DEVICE_TIMED_RUNS_H
 
-#include "vgpu/device/device.h"
+#include "vgpu/device/state.h"
 
 /* As the part is called. `hopeless_seconds` may be 0, for never. */
 void timed_run_begin(Device *device, double hopeless_seconds);

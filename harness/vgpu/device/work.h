@@ -2,9 +2,10 @@
 #ifndef VGPU_DEVICE_WORK_H
 #define VGPU_DEVICE_WORK_H
 
-#include "vgpu/device/link.h"
+#include "vgpu/exec/machine.h"
 #include "vgpu/model/timeline.h"
 #include "vgpu/protocol/library.h"
+#include "vgpu/protocol/request.h"
 
 typedef struct {
     uint64_t address;
@@ -84,26 +85,8 @@ typedef struct {
 
 /* What findings call it: "a copy". Null for a launch. */
 const char *work_name(const Work *work);
-/* Does it, unless the device has failed. Takes the modelled time at which its stream is ready, and
- * gives the time at which it ends; so does each function below. */
-double work_perform(Device *device, const Work *work, double ready);
 /* With copies of what it points to. It must have no staged bytes. */
 Work work_copy(const Work *work);
 void work_free(Work *work);
-
-double launch_perform(Device *device, const LaunchWork *launch, double ready);
-double copy_perform(Device *device, const CopyWork *work, double ready);
-double prefetch_perform(Device *device, const PrefetchWork *prefetch, double ready);
-double blas_perform(Device *device, const LibraryWork *work, double ready);
-double random_perform(Device *device, const LibraryWork *work, double ready);
-void graph_memory_perform(Device *device, uint64_t address);
-
-/* Checks a copy that is not empty, and on success gives its work. For a graph, memory that a graph
- * allocates counts as being there. */
-cudaError_t copy_describe(Device *device, const Copy *copy, bool is_for_graph, Work *work);
-/* Counts, and charges the host for, a graph's copy that is being launched. */
-void copy_charge_replay(Device *device, const CopyWork *work);
-/* Checks a copy, queues it, and waits as far as cudart would. */
-cudaError_t copy_issue(Device *device, Copy copy, uint64_t stream_handle, bool is_async);
 
 #endif

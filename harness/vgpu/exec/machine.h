@@ -12,8 +12,9 @@
     for (uint32_t left_##lane = (lanes), lane;                                                     \
          left_##lane && ((lane) = first_lane(left_##lane), true); left_##lane &= left_##lane - 1)
 
-/* For loops over lanes: the loader picks the copy that the processor can run. */
-#if defined(VGPU_HAS_AVX2) && !defined(__clang__)
+/* For loops over lanes: the loader picks the copy that the processor can run. It does so
+ * before TSan has started. */
+#if defined(VGPU_HAS_AVX2) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define VECTORISED __attribute__((target_clones("avx2", "default")))
 #else
 #define VECTORISED
@@ -147,6 +148,13 @@ struct Grid {
     struct Counters *counters; /* the model's */
     ObserverStates states;
 };
+
+/* The blocks that each one which observers have heard of stands for. */
+static inline double sample_scale(const Grid *grid) {
+    if (grid->sample.is_taken)
+        return grid->sample.scale;
+    return (double)dim3_volume(grid->blocks) / (double)MAX_OF(grid->blocks_run, 1);
+}
 
 typedef struct LoopWatch LoopWatch;
 

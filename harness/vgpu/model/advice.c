@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "vgpu/checkers/describe.h"
-#include "vgpu/model/counters.h"
+#include "vgpu/model/counts.h"
 #include "vgpu/model/profile.h"
 
 static const double SHARE_WORTH_ADVICE = 0.15;

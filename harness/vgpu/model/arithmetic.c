@@ -1,7 +1,7 @@
 #include "vgpu/model/arithmetic.h"
 
 #include "vgpu/exec/products.h"
-#include "vgpu/model/counters.h"
+#include "vgpu/model/counts.h"
 
 static double operations_in_a_lane(const Instruction *instruction) {
     if (!type_is_float(instruction->type))

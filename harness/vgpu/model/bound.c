@@ -4,7 +4,7 @@
 
 #include "vgpu/exec/exec.h"
 #include "vgpu/model/caches.h"
-#include "vgpu/model/counters.h"
+#include "vgpu/model/counts.h"
 #include "vgpu/model/issue.h"
 #include "vgpu/model/profile.h"
 

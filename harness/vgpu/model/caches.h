@@ -2,7 +2,7 @@
 #ifndef VGPU_MODEL_CACHES_H
 #define VGPU_MODEL_CACHES_H
 
-#include "vgpu/model/counters.h"
+#include "vgpu/model/counts.h"
 
 /* For the next launch to find there. */
 Cached model_left_in_cache(const Grid *grid);

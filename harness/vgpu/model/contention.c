@@ -1,7 +1,6 @@
 #include "vgpu/model/contention.h"
 
 #include "support/random.h"
-#include "vgpu/model/counters.h"
 #include "vgpu/model/patterns.h"
 #include "vgpu/model/profile.h"
 

@@ -18,6 +18,7 @@
 #include "vgpu/model/copy_groups.h"
 #include "vgpu/model/instruction_costs.h"
 #include "vgpu/model/joining.h"
+#include "vgpu/model/local_arrays.h"
 #include "vgpu/model/merging.h"
 #include "vgpu/model/patterns.h"
 #include "vgpu/model/profile.h"
@@ -396,10 +397,6 @@ static void on_barrier(Observer *self, Block *block) {
         warp_state_of(warp)->waited += warp->weight * profile.barrier_cycles * profile.cycle;
 }
 
-double span_seconds(Span span, double pace) {
-    return span.waits + span.instructions * pace * profile.cycle;
-}
-
 static Span slower(Span a, Span b) {
     double pace = profile.instruction_cycles;
     return span_seconds(a, pace) > span_seconds(b, pace) ? a : b;
@@ -442,12 +439,6 @@ static void on_block_ends(Observer *self, Block *block) {
     counters->traffic.all_blocks.waits += slowest.waits;
     counters->traffic.all_blocks.instructions += slowest.instructions;
     counters->longest_block = slower(counters->longest_block, times(slowest, 1 / weight));
-}
-
-double sample_scale(const Grid *grid) {
-    if (grid->sample.is_taken)
-        return grid->sample.scale;
-    return (double)dim3_volume(grid->blocks) / (double)MAX_OF(grid->blocks_run, 1);
 }
 
 static void scale_traffic(Traffic *traffic, double scale, double memory_scale) {

@@ -2,7 +2,7 @@
  * longer for a warp. Whichever is busiest, the schedulers or a unit, bounds the SM. */
 #include "vgpu/model/issue.h"
 
-#include "vgpu/model/counters.h"
+#include "vgpu/model/counts.h"
 #include "vgpu/model/instruction_costs.h"
 
 enum {

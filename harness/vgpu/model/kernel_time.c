@@ -11,6 +11,7 @@
 #include "vgpu/model/chains.h"
 #include "vgpu/model/counters.h"
 #include "vgpu/model/issue.h"
+#include "vgpu/model/local_arrays.h"
 #include "vgpu/model/profile.h"
 
 /* Between the sum (a power of 1) and the greater (a large power). */

@@ -4,7 +4,6 @@
 
 #include "vgpu/exec/exec.h"
 #include "vgpu/model/caches.h"
-#include "vgpu/model/counters.h"
 #include "vgpu/model/patterns.h"
 
 enum {

@@ -3,16 +3,7 @@
 #ifndef VGPU_MODEL_LOCAL_ARRAYS_H
 #define VGPU_MODEL_LOCAL_ARRAYS_H
 
-#include "vgpu/exec/events.h"
-
-/* Of the blocks that ran. */
-typedef struct {
-    double loaded, stored;    /* bytes, in whole sectors */
-    double wavefronts;        /* passes through L1 */
-    uint64_t lowest, highest; /* the ends of what a thread uses */
-    Location location;        /* of the heaviest access */
-    double heaviest;
-} LocalArrays;
+#include "vgpu/model/counts.h"
 
 /* Bytes and passes for the whole grid. */
 typedef struct {

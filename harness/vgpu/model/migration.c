@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "vgpu/exec/exec.h"
-#include "vgpu/model/counters.h"
+#include "vgpu/model/counts.h"
 #include "vgpu/model/profile.h"
 
 enum {

@@ -15,6 +15,7 @@
 
 #include "target.h"
 #include "vgpu/device/device.h"
+#include "vgpu/device/services.h"
 
 enum {
     MOST_LINES = 64,

@@ -1,6 +1,6 @@
 /* What `verify` asks of a lab beyond its skeleton's and solution's scores: that its TODOs have
  * hints, that its checks tell right from wrong, and that its curves suit the model. See
- * docs/authoring.md. */
+ * docs/lab-reference.md. */
 #ifndef AUTHOR_AUDIT_H
 #define AUTHOR_AUDIT_H
 

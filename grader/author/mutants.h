@@ -1,4 +1,4 @@
-/* A solution's mutants: copies of it that each make one slip. See docs/authoring.md. */
+/* A solution's mutants: copies of it that each make one slip. See docs/lab-reference.md. */
 #ifndef AUTHOR_MUTANTS_H
 #define AUTHOR_MUTANTS_H
 

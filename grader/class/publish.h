@@ -1,4 +1,4 @@
-/* Writes a results folder's views, and removes those that no longer belong. See docs/results.md. */
+/* Writes a results folder's views, and removes those that no longer belong. See docs/formats.md. */
 #ifndef CLASS_PUBLISH_H
 #define CLASS_PUBLISH_H
 

@@ -1,5 +1,5 @@
 /* Sends a plan to Slurm as a job array, and waits for its runs. Only the run files say what is
- * done, so tasks may be lost or repeated. See docs/slurm.md. */
+ * done, so tasks may be lost or repeated. See docs/remote.md. */
 #ifndef CLASS_SLURM_H
 #define CLASS_SLURM_H
 

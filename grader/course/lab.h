@@ -1,4 +1,4 @@
-/* A lab as its lab.yaml describes it: parts, points and hints. See docs/authoring.md. */
+/* A lab as its lab.yaml describes it: parts, points and hints. See docs/lab-reference.md. */
 #ifndef COURSE_LAB_H
 #define COURSE_LAB_H
 

@@ -1,4 +1,4 @@
-/* The result record: the JSON that grading produces and every view reads. See docs/results.md. */
+/* The result record: the JSON that grading produces and every view reads. See docs/formats.md. */
 #ifndef SCORE_RECORD_H
 #define SCORE_RECORD_H
 

@@ -1,4 +1,4 @@
-/* Par as numbers alone, which is how the students' copy of a lab has it. docs/authoring.md has the
+/* Par as numbers alone, which is how the students' copy of a lab has it. docs/formats.md has the
  * format. */
 #ifndef SCORE_STORED_PAR_H
 #define SCORE_STORED_PAR_H

@@ -12,7 +12,7 @@ enum {
 };
 
 /* Gives each part that ran a "cells", from the case that its finding describes or else from its
- * first case. docs/results.md has the fields. */
+ * first case. docs/formats.md has the fields. */
 void cells_add(json_t *record, const Build *build, uint64_t seed);
 
 #endif

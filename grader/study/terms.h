@@ -1,4 +1,4 @@
-/* What the course file, if the course publishes one, means for a learner. See docs/instructors.md.
+/* What the course file, if the course publishes one, means for a learner. See docs/course-file.md.
  */
 #ifndef STUDY_TERMS_H
 #define STUDY_TERMS_H

@@ -7,7 +7,7 @@
 #include "judge/call.h"
 
 /* Null unless the call left a wrong element in an array of numbers, in a case that may be shown.
- * docs/results.md has the fields. */
+ * docs/formats.md has the fields. */
 json_t *values_of(const LabCall *call);
 
 #endif

@@ -12,7 +12,7 @@ static Course load_course(void) {
     return course;
 }
 
-/* The mutants are too slow for every run: see docs/testing.md. */
+/* The mutants are too slow for every run: see docs/contributing.md. */
 Test(course, verifies) {
     Run run = GRADER("verify", "--strict", "--no-mutants", "--backend", test_backend());
     fputs(run.out, stdout);

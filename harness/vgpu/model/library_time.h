@@ -1,5 +1,4 @@
-/* How long an H100 takes over a call of cuBLAS or cuRAND. docs/libraries.md has the measurements.
- */
+/* How long an H100 takes over a call of cuBLAS or cuRAND. See docs/cuda-support.md. */
 #ifndef VGPU_MODEL_LIBRARY_TIME_H
 #define VGPU_MODEL_LIBRARY_TIME_H
 

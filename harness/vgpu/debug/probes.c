@@ -41,6 +41,7 @@ static size_t first_from(const Entries *entries, uint32_t line) {
     return low;
 }
 
+/* `%r12` is number 12 of the range that was declared as `%r<N>`. */
 static bool find_register(const Function *function, const char *name, Operand *found) {
     size_t prefix = strcspn(name, "0123456789");
     uint64_t index = strtoull(name + prefix, NULL, 10);
@@ -64,6 +65,8 @@ static bool writes(const Instruction *instruction, Operand value) {
     return false;
 }
 
+/* A probe fires before the first instruction of its range of lines. If it has a register, it fires
+ * again after each instruction in the range that writes that register. */
 static void attach(AttachedProbes *attached, const Function *function, const Entries *entries,
                    const Probe *probe, uint32_t number) {
     AttachedProbe made = {number, probe->register_name[0] != '\0'};

@@ -54,18 +54,18 @@ typedef struct {
 
 /* ---- Sending. */
 
-static void require(const Recorder *recorder, bool is_connected) {
+static void stop_unless(const Recorder *recorder, bool is_connected) {
     if (!is_connected)
         recorder->report->stop(recorder->report, WIRE_NO_VERDICT_STATUS);
 }
 
 static void flush(Recorder *recorder) {
-    require(recorder,
-            wire_write(recorder->socket, recorder->pending.data, recorder->pending.length));
+    stop_unless(recorder,
+                wire_write(recorder->socket, recorder->pending.data, recorder->pending.length));
     recorder->pending.length = 0;
 }
 
-/* The body is `size` bytes of `head`, and then `rest_size` more of `rest`. */
+/* The record's body is `header.size` bytes of `head`, and then `rest_size` bytes of `rest`. */
 static void send_in_two(Recorder *recorder, RecordHeader header, const void *head, const void *rest,
                         size_t rest_size) {
     size_t head_size = header.size;
@@ -90,7 +90,13 @@ static void send_addressed(Recorder *recorder, RecordKind kind, uint32_t number,
                 &address, bytes, size);
 }
 
-static RecordHeader about(const Warp *warp, uint32_t lanes, RecordKind kind, uint32_t number) {
+/* Sends a record with no body. */
+static void send_header(Recorder *recorder, RecordHeader header) {
+    send_in_two(recorder, header, NULL, NULL, 0);
+}
+
+static RecordHeader header_for_lanes(const Warp *warp, uint32_t lanes, RecordKind kind,
+                                     uint32_t number) {
     return (RecordHeader){(uint16_t)kind, (uint16_t)(warp->first_thread / WARP_SIZE), lanes,
                           number};
 }
@@ -99,7 +105,7 @@ static void pause_for_debugger(Recorder *recorder) {
     send_record(recorder, RECORD_PAUSE, 0, NULL, 0);
     flush(recorder);
     char go_on;
-    require(recorder, wire_read(recorder->socket, &go_on, sizeof go_on));
+    stop_unless(recorder, wire_read(recorder->socket, &go_on, sizeof go_on));
 }
 
 /* ---- Memory. */
@@ -200,10 +206,10 @@ static void send_symbols(Recorder *recorder, const Function *function) {
 static AttachedProbes *receive_probes(Recorder *recorder, const Function *function) {
     flush(recorder);
     uint32_t count = 0;
-    require(recorder,
-            wire_read(recorder->socket, &count, sizeof count) && count <= RECORDING_MOST_PROBES);
+    stop_unless(recorder, wire_read(recorder->socket, &count, sizeof count) &&
+                              count <= RECORDING_MOST_PROBES);
     Probe *probes = alloc_zeroed(count + 1, sizeof *probes);
-    require(recorder, wire_read(recorder->socket, probes, count * sizeof *probes));
+    stop_unless(recorder, wire_read(recorder->socket, probes, count * sizeof *probes));
     AttachedProbes *attached = probes_attach(function, probes, count);
     free(probes);
     return attached;
@@ -284,15 +290,15 @@ static void send_entry(Recorder *recorder, const Warp *warp, uint32_t lanes) {
     const Function *function = frame->function;
     RecordFrame record = {frame->local_start, function->local_bytes,
                           frame->local_start + function->result.offset, function->result.size};
-    send_in_two(recorder, about(warp, lanes, RECORD_ENTER, recorder->latest->number), NULL, &record,
-                sizeof record);
+    send_in_two(recorder, header_for_lanes(warp, lanes, RECORD_ENTER, recorder->latest->number),
+                NULL, &record, sizeof record);
 }
 
 static void send_probe(Recorder *recorder, const Warp *warp, uint32_t lanes,
                        const AttachedProbe *probe) {
-    RecordHeader header = about(warp, lanes, RECORD_PROBE, probe->number);
+    RecordHeader header = header_for_lanes(warp, lanes, RECORD_PROBE, probe->number);
     if (!probe->has_register) {
-        send_in_two(recorder, header, NULL, NULL, 0);
+        send_header(recorder, header);
     } else if (probe->value.width == WIDTH_PREDICATE) {
         uint32_t truths[WARP_SIZE];
         FOR_ALL_LANES(lane)
@@ -319,18 +325,17 @@ static void on_instruction(Observer *self, Warp *warp, const Instruction *instru
 
     bool returns = instruction->opcode == OP_RET;
     if (active && returns && warp->frame->caller)
-        send_in_two(recorder, about(warp, active, RECORD_LEAVE, 0), NULL, NULL, 0);
+        send_header(recorder, header_for_lanes(warp, active, RECORD_LEAVE, 0));
     else if (active && (returns || instruction->opcode == OP_EXIT))
-        send_in_two(recorder, about(warp, active, RECORD_EXIT, 0), NULL, NULL, 0);
+        send_header(recorder, header_for_lanes(warp, active, RECORD_EXIT, 0));
     else if (active && instruction_is_collective(instruction))
-        send_in_two(recorder, about(warp, active, RECORD_WAIT, RECORDING_WARP_BARRIER), NULL, NULL,
-                    0);
+        send_header(recorder, header_for_lanes(warp, active, RECORD_WAIT, RECORDING_WARP_BARRIER));
     /* Only one observer hears of instructions, and this one has taken the follower's place. */
     if (warp->follower)
         warp->follower->instruction(warp->follower, warp, instruction, lanes, active);
 }
 
-/* Fills in where the lanes went. */
+/* The array that was accessed, and each lane's offset in it. */
 static RecordAccess describe_access(const Access *access) {
     RecordAccess record = {.size = access->size, .is_write = access->kind != ACCESS_LOAD};
     if (access->shared)
@@ -374,7 +379,7 @@ static void on_access(Observer *self, const Access *access) {
             memcpy(shadow_of(recorder, access->allocation) + access->offsets[lane], bytes,
                    access->size);
     }
-    RecordHeader header = about(access->warp, access->lanes, RECORD_ACCESS, 0);
+    RecordHeader header = header_for_lanes(access->warp, access->lanes, RECORD_ACCESS, 0);
     header.size = sizeof record;
     send_in_two(recorder, header, &record, written.data, written.length);
     text_free(&written);
@@ -382,8 +387,8 @@ static void on_access(Observer *self, const Access *access) {
 
 static void on_barrier_reached(Observer *self, Warp *warp, const Path *path) {
     if (!(path->frame->function->code.items[path->at].flags & FLAG_ARRIVE))
-        send_in_two((Recorder *)self, about(warp, path->lanes, RECORD_WAIT, path->barrier), NULL,
-                    NULL, 0);
+        send_header((Recorder *)self,
+                    header_for_lanes(warp, path->lanes, RECORD_WAIT, path->barrier));
 }
 
 static void on_barrier_opens(Observer *self, Block *block, unsigned barrier) {

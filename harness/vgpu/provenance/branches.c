@@ -27,8 +27,9 @@ static bool jumps(const Instruction *instruction) {
     return instruction->opcode == OP_BRA || instruction->opcode == OP_JUMP;
 }
 
-/* Code is laid out so that every block follows those that lead to it, loops aside (ptx/flow.c).
- * The paths have therefore rejoined at the first instruction that nothing between jumps past. */
+/* Code is laid out so that every block follows those that lead to it, loops aside
+ * (ptx/block_order.c). The paths have therefore rejoined at the first instruction that nothing
+ * between jumps past. */
 static uint32_t find_rejoining(const Function *function, uint32_t at) {
     const Instruction *code = function->code.items;
     if (!jumps(&code[at]))

@@ -19,7 +19,8 @@ static bool number_in(const Parser *parser, Operand operand, uint64_t *number) {
 
 /* ---- cp.async */
 
-/* `load` has the registers for results. Only `size` bytes are read, and the rest are zero. */
+/* A copy whose source may be short: only `size` bytes are read, and the rest of the load's results
+ * are zero. If `size` is a predicate, it chooses between all of the bytes and none. */
 static void load_part(Parser *parser, Instruction load, Operand size) {
     for (size_t i = 0; i < load.vector; i++)
         emit(parser, (Instruction){.opcode = OP_MOV,
@@ -38,7 +39,7 @@ static void load_part(Parser *parser, Instruction load, Operand size) {
     emit_comparison(parser, load.guard, TYPE_U32, RELATION_EQUAL, size,
                     parser_immediate(parser, whole));
     emit(parser, load);
-    size_t exits[16] = {emit_skip_if(parser, load.guard)};
+    size_t exits[WIDEST_COPY] = {emit_skip_if(parser, load.guard)};
     Operand byte = emit_scratch(parser, WIDTH_32);
     for (uint32_t i = 0; i + 1 < whole; i++) {
         emit_comparison(parser, load.guard, TYPE_U32, RELATION_EQUAL, size,

@@ -49,12 +49,14 @@ static void declare_registers(Parser *parser) {
     Function *function = parser->function;
     Declaration declaration = parser_declaration(parser);
     Name name = {.name = declaration.name, .kind = NAME_REGISTER};
-    name.width = declaration.type == TYPE_PRED ? WIDTH_PREDICATE
-                 : declaration.size > WIDTH_32 ? WIDTH_64
-                                               : WIDTH_32;
-    name.slot.size = name.width ? name.width * WARP_SIZE : (uint32_t)sizeof(uint32_t);
-    name.is_128_bits = name.width == WIDTH_64 && declaration.size == 2ULL * WIDTH_64;
-    name.slot.size *= name.is_128_bits ? 2 : 1;
+    if (declaration.type == TYPE_PRED) {
+        name.width = WIDTH_PREDICATE;
+        name.slot.size = sizeof(uint32_t); /* a bit for each lane */
+    } else {
+        name.width = declaration.size > WIDTH_32 ? WIDTH_64 : WIDTH_32;
+        name.is_128_bits = declaration.size == 2ULL * WIDTH_64;
+        name.slot.size = (uint32_t)name.width * WARP_SIZE * (name.is_128_bits ? 2 : 1);
+    }
     for (;;) {
         uint64_t count = 0;
         if (parser_accept(parser, "<")) {
@@ -159,6 +161,7 @@ static void resolve_branches(Parser *parser, size_t first_label, size_t first_br
     parser->labels.count = first_label;
 }
 
+/* The debugger finds variables by these names. */
 static void keep_names(Parser *parser) {
     parser->function->module = parser->module;
     for (size_t i = 0; i < parser->names.count; i++) {
@@ -196,7 +199,8 @@ static void read_scope(Parser *parser, unsigned depth) {
     parser->local_top = local_top;
 }
 
-/* All of a function's local variables lie in one array, and each ends where another starts. */
+/* nvcc puts all of a function's local variables in one array, and gives no sizes. So each is taken
+ * to end where the next starts, and each OP_LOCAL gets that size as its `target`. */
 static void measure_variables(Function *function) {
     ARRAY_OF(Instruction *) uses = {0};
     for (size_t i = 0; i < function->code.count; i++) {
@@ -211,7 +215,8 @@ static void measure_variables(Function *function) {
         uint64_t end = function->variable_bytes;
         for (size_t j = 0; j < uses.count; j++) {
             uint64_t other = function->literals.items[uses.items[j]->operands[2].offset].bits;
-            end = other > start ? MIN_OF(end, other) : end;
+            if (other > start)
+                end = MIN_OF(end, other);
         }
         uses.items[i]->target = (uint32_t)(end - MIN_OF(start, end));
     }
@@ -230,6 +235,6 @@ void parser_body(Parser *parser) {
     ARRAY_PUSH(function->code, (Instruction){.opcode = OP_RET, .location = parser->location});
     function->is_defined = true;
     measure_variables(function);
-    ptx_mark_dataflow(function);
+    ptx_mark_result_flags(function);
     ptx_order_blocks(function);
 }

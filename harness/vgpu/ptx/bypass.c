@@ -10,7 +10,8 @@
  *     out[t] = sum;           written after it
  *
  * An `else` that ends in `return` is not written after the barrier, and nor is an early return
- * within a loop. Both end at the function's last `ret`, which is, but nothing is done there. */
+ * within a loop. Both jump to the function's last `ret`, which does count as written after it. That
+ * is harmless, since nothing is done there. */
 #include "vgpu/ptx/bypass.h"
 
 #include <stdlib.h>

@@ -88,7 +88,7 @@ static bool is_whole_already(const Parser *parser) {
     return false;
 }
 
-/* It is a __syncwarp too, as on hardware, and working programs count on that. */
+/* The wait also orders memory, as __syncwarp does. Hardware does that, and programs rely on it. */
 void emit_whole_warp(Parser *parser) {
     if (is_whole_already(parser))
         return;

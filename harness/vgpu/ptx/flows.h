@@ -1,4 +1,4 @@
-/* What usage.c and pairs.c share: how values flow through one function. */
+/* What flows.c, pairs.c and extern_arrays.c share: how values flow through one function. */
 #ifndef VGPU_PTX_FLOWS_H
 #define VGPU_PTX_FLOWS_H
 
@@ -61,11 +61,16 @@ typedef struct {
 
 /* Which operand is the address; -1 if it is no access. */
 int flows_address_operand(const Instruction *instruction);
+/* Whether a comparison is one of <, <=, > and >=, and not == or !=. */
+bool flows_is_ordering(const Instruction *test);
 uint8_t flows_sources(const Flows *flows, Operand operand);
 /* Whether it is an access to global or shared memory, as far as can be told. */
 bool flows_is_memory(const Flows *flows, size_t at);
 
-/* Finds loads that a store or an atomic to the same address follows, and marks both. */
+/* pairs.c: finds each load that is followed by a store or an atomic to its address, and marks both.
+ */
 void flows_mark_pairs(Flows *flows);
+/* extern_arrays.c */
+void flows_mark_extern_arrays(Function *function);
 
 #endif

@@ -31,7 +31,9 @@ typedef struct {
     Opcode opcode;
     Space space;
     PtxType type;
-    bool is_sum, is_left, is_turned;
+    bool is_sum;            /* it is C or D */
+    bool is_left;           /* it is the left factor of the product, as that is held */
+    bool is_turned;         /* its lines are not contiguous in memory */
     unsigned lines, length; /* of the matrix; the second in elements */
     unsigned piece;         /* the elements of a tile that one lane holds */
     Operand start, stride;
@@ -50,6 +52,7 @@ static uint8_t width_of(PtxType type) {
     return type == TYPE_F64 ? WIDTH_64 : WIDTH_32;
 }
 
+/* Whether the tile must be moved one element at a time. */
 static bool goes_by_elements(const Transfer *transfer) {
     return transfer->is_turned && type_bits(transfer->type) != 16;
 }

@@ -50,7 +50,7 @@ static bool add_local(Parser *parser, Instruction *instruction, const Name *name
                        parser_immediate(parser, name->slot.offset + parser_addend(parser)));
 }
 
-/* The optimiser inlines the toolkit's functions. */
+/* The optimiser inlines the toolkit's functions, so a module that still has one is unoptimised. */
 static bool is_unoptimised(const Module *module) {
     for (size_t i = 0; i < module->functions.count; i++)
         if (module->functions.items[i]->is_from_header && !module->functions.items[i]->is_kernel)
@@ -58,8 +58,8 @@ static bool is_unoptimised(const Module *module) {
     return false;
 }
 
-/* Where no kernel asks for more, each block is a cluster by itself. Gives the special register
- * that has the same value, or else the number. */
+/* If no kernel asks for clusters, each block is a cluster by itself. So a cluster's special
+ * register is replaced by the block's, or by a constant. */
 static bool add_cluster_register(Parser *parser, Instruction *instruction, Token word) {
     unsigned axis = (unsigned char)(word.start[word.length - 1] - 'x');
     bool is_index = token_starts_with(word, "%clusterid.");
@@ -81,8 +81,7 @@ static bool add_built_in(Parser *parser, Instruction *instruction, Token word) {
         return add_operand(instruction, parser_immediate(parser, WARP_SIZE));
     if (token_contains(word, "cluster"))
         return add_cluster_register(parser, instruction, word);
-    /* Unoptimised, every cooperative group works out an address from this, which few go on to use.
-     */
+    /* Unoptimised, every cooperative group reads this register, though few go on to use it. */
     if (token_is(word, "%reserved_smem_offset_1") && is_unoptimised(parser->module))
         return add_operand(instruction, parser_immediate(parser, 0));
     for (uint32_t i = 0; i < SPECIAL_COUNT; i++)
@@ -281,6 +280,14 @@ static void read_guard(Parser *parser, Instruction *instruction) {
     instruction->guard.negated = is_negated;
 }
 
+static bool read_rest(Parser *parser, Instruction *instruction) {
+    if (instruction->opcode == OP_CALL)
+        return read_call(parser, instruction);
+    if (instruction->opcode == OP_BRX)
+        return read_jump_table(parser, instruction);
+    return parser_read_operands(parser, instruction);
+}
+
 void parser_instruction(Parser *parser) {
     Function *function = parser->function;
     Instruction instruction = {.location = parser->location};
@@ -302,10 +309,7 @@ void parser_instruction(Parser *parser) {
         parser_expect(parser, ";");
         return;
     }
-    if (is_known)
-        is_known = instruction.opcode == OP_CALL  ? read_call(parser, &instruction)
-                   : instruction.opcode == OP_BRX ? read_jump_table(parser, &instruction)
-                                                  : parser_read_operands(parser, &instruction);
+    is_known = is_known && read_rest(parser, &instruction);
     function->has_alloca |= instruction.opcode == OP_ALLOCA;
     if (instruction.opcode == OP_TRAP)
         instruction.is_in_groups_header = parser_is_in_groups_header(parser);

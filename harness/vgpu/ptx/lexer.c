@@ -16,8 +16,11 @@ static bool looking_at(const Lexer *lexer, const char pair[2]) {
 }
 
 static void step(Lexer *lexer) {
-    if (lexer->next < lexer->end)
-        lexer->line += *lexer->next++ == '\n';
+    if (lexer->next == lexer->end)
+        return;
+    if (*lexer->next == '\n')
+        lexer->line++;
+    lexer->next++;
 }
 
 static void skip_space(Lexer *lexer) {

@@ -6,7 +6,7 @@
 #include "vgpu/ptx/parser.h"
 #include "wire/message.h"
 
-/* Users have folders named `include` too. */
+/* A user's own folder may be named `include` too, so the path alone is not enough. */
 static bool is_system_header(Token path) {
     char *name = alloc_substring(path.start, path.length);
     bool is_systems = !token_contains(path, WIRE_USER_FOLDER "/") && header_is_systems(name);
@@ -69,9 +69,8 @@ static Location resolve_call_site(const Parser *parser, SourcePosition site) {
 }
 
 static uint32_t hash_position(uint32_t hash, SourcePosition position) {
-    return (uint32_t)(((hash * 31 + position.file) * 8191 + position.line) * 1021 +
-                      position.column) |
-           1U << 31;
+    uint64_t mixed = ((hash * 31 + position.file) * 8191 + position.line) * 1021 + position.column;
+    return (uint32_t)mixed | 1U << 31; /* never 0, which stands for none */
 }
 
 bool parser_is_in_groups_header(const Parser *parser) {
@@ -91,7 +90,8 @@ void parser_read_loc(Parser *parser) {
             Location caller = resolve_call_site(parser, site);
             parser->call_site = hash_position(parser->call_site, site);
             position.is_in_groups_header |= site.is_in_groups_header;
-            position.resolved = position.resolved ? position.resolved : caller;
+            if (!position.resolved)
+                position.resolved = caller;
         } else {
             parser_expect(parser, "function_name");
             parser_expect_word(parser);

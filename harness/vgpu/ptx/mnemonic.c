@@ -177,7 +177,10 @@ bool ptx_apply_modifier(Token word, Instruction *instruction) {
     if (type != TYPE_NONE) {
         if (instruction->source_type)
             return type == instruction->source_type || instruction->mode == MODE_PACK;
-        *(instruction->type ? &instruction->source_type : &instruction->type) = (uint8_t)type;
+        if (instruction->type)
+            instruction->source_type = (uint8_t)type;
+        else
+            instruction->type = (uint8_t)type;
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
@@ -194,6 +197,7 @@ bool ptx_apply_modifier(Token word, Instruction *instruction) {
     for (size_t i = 0; i < COUNT_OF(without_effect); i++)
         if (token_is(word, without_effect[i]))
             return true;
+    /* A hint for a cache, such as L2::128B. */
     return word.length > 4 && word.start[0] == 'L' && word.start[2] == ':';
 }
 
@@ -219,7 +223,7 @@ bool ptx_decode_mnemonic(Token mnemonic, Instruction *instruction) {
     while (mnemonic.length > 0)
         if (!ptx_apply_modifier(ptx_next_word(&mnemonic), instruction))
             return false;
-    /* Only the last of these two would be kept. */
+    /* An instruction has one mode, so it cannot be both arrive_drop and expect_tx. */
     return instruction->mode != MODE_ARRIVE_AND_DROP || !token_contains(whole, "expect_tx");
 }
 

@@ -15,8 +15,9 @@ typedef struct {
 static int compare_entries(const void *left, const void *right) {
     Token a = ((const SymbolEntry *)left)->name;
     Token b = ((const SymbolEntry *)right)->name;
-    return a.length != b.length ? (a.length > b.length) - (a.length < b.length)
-                                : memcmp(a.start, b.start, a.length);
+    if (a.length != b.length)
+        return a.length < b.length ? -1 : 1;
+    return memcmp(a.start, b.start, a.length);
 }
 
 const Symbol *parser_find_symbol(Parser *parser, Token name) {
@@ -64,7 +65,7 @@ Declaration parser_declaration(Parser *parser) {
     uint32_t vector = 1;
     while (is_directive(parser->token))
         read_attribute(parser, &declaration, &vector);
-    /* What has no type that we know is a handle, such as a texture's. */
+    /* Anything of no known type is a handle, such as a texture's. */
     declaration.element_size = declaration.type ? (type_bits(declaration.type) + 7) / 8 : 8;
     declaration.size = (uint64_t)declaration.element_size * vector;
     declaration.alignment = MAX_OF(declaration.alignment, (uint32_t)declaration.size);
@@ -123,7 +124,8 @@ Variable *parser_variable(Parser *parser, Space space, bool is_extern, Token *na
                            .size = declaration.size,
                            .element_size = declaration.element_size,
                            .alignment = declaration.alignment};
-    /* Known before its initial value is read, which may point to it. */
+    /* The name is declared before the initial value is read, since that may point to the variable.
+     */
     if (name)
         *name = declaration.name;
     else

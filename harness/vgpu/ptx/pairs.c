@@ -75,11 +75,10 @@ static void number_addresses(Flows *flows) {
             Operand result = instruction->operands[i];
             if (result.kind != OPERAND_REGISTER)
                 continue;
-            /* A register with several definitions, such as a loop's counter, may hold any of them.
-             */
+            /* A register that is set twice, as a loop's counter is, gets a number of its own. */
             bool is_known = definitions[result.offset / 4] == 1;
-            numbers[result.offset / 4] =
-                (is_known ? number_of_result(flows, numbers, at) : mix(OP_BRA, at)) + i;
+            uint64_t number = is_known ? number_of_result(flows, numbers, at) : mix(OP_BRA, at);
+            numbers[result.offset / 4] = number + i;
         }
     }
     free(numbers);
@@ -92,7 +91,7 @@ typedef struct {
     bool accumulates[FURTHEST_LOAD * MAX_OPERANDS];
     size_t count;
     uint8_t other_sources; /* of what they are combined with */
-    bool is_ranked;        /* one is compared with a register for which is less */
+    bool is_ranked;        /* one is compared with a register, by < or > */
     bool is_passed;        /* one is an argument of the call that is being set up */
     size_t first_branch;   /* that one of them decides; 0 if none */
 } Derived;
@@ -118,12 +117,12 @@ static bool is_accumulation(Opcode opcode) {
 }
 
 static bool ranks_registers(const Instruction *test) {
-    return test->opcode == OP_SETP &&
-           !(test->relations & RELATION_LESS) != !(test->relations & RELATION_GREATER) &&
+    return test->opcode == OP_SETP && flows_is_ordering(test) &&
            test->operands[1].kind == OPERAND_REGISTER && test->operands[2].kind == OPERAND_REGISTER;
 }
 
-/* A link that is followed through another load, as in union-find, is not derived. */
+/* Adds the results of the instruction `at`, if it takes a derived value. What is loaded through a
+ * derived address does not count, or following a link in union-find would look like an update. */
 static void derive(const Flows *flows, Derived *derived, size_t at) {
     const Instruction *instruction = &flows->function->code.items[at];
     PassingKind passing = flows->steps[at].passing;
@@ -174,7 +173,8 @@ static bool only_sets(const Flows *flows, size_t branch) {
     return true;
 }
 
-/* Returns the branch that the load decides on the way, or 0. */
+/* Marks how the store or atomic `at` depends on the load. Returns the first branch between them
+ * that the loaded value decides, or 0. */
 static size_t mark_value(const Flows *flows, size_t load, size_t at) {
     Instruction *code = flows->function->code.items;
     Derived derived;

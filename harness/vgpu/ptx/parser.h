@@ -1,5 +1,13 @@
-/* What the files of the PTX parser share. A syntax error leaves through parser_fail, so whatever
- * is allocated must already hang from the Parser or its Module. */
+/* What the files of the PTX parser share.
+ *
+ * It is a recursive-descent parser: module.c reads the top level, body.c a function's body, and
+ * instruction.c one instruction. An instruction that the executor has no single step for is lowered
+ * to several (lowering.h). Once a body is read, its blocks are reordered (block_order.c), and once
+ * the module is, its accesses are classified for the checkers (flows.c).
+ *
+ * An instruction that is not understood is no error. It becomes OP_UNSUPPORTED, and is reported
+ * only if a thread reaches it. A syntax error leaves through parser_fail, with longjmp, so whatever
+ * is allocated must already belong to the Parser or its Module. */
 #ifndef VGPU_PTX_PARSER_H
 #define VGPU_PTX_PARSER_H
 
@@ -69,7 +77,7 @@ typedef struct {
 
     Function *function;
     uint32_t local_top;
-    uint32_t latest_label; /* no branch leads to an instruction after this one, so far */
+    uint32_t latest_label; /* the last instruction so far that a branch may lead to */
     Token mnemonic;
     Token unknown; /* what to name if the instruction turns out to be unsupported */
     ARRAY_OF(Name) names;
@@ -148,17 +156,17 @@ Token ptx_next_word(Token *rest);
 PtxType ptx_type_named(Token spelling);
 unsigned ptx_fewest_operands(Opcode opcode);
 
-/* ---- dataflow.c */
+/* ---- result_flags.c */
 
 /* Sets FLAG_ONLY_COPIED, FLAG_TICKET and FLAG_RESULT_USED. */
-void ptx_mark_dataflow(Function *function);
+void ptx_mark_result_flags(Function *function);
 
-/* ---- usage.c */
+/* ---- flows.c */
 
 /* Sets the `usage` of every access and call, once all of the module's functions have been read. */
 void ptx_mark_usage(Module *module);
 
-/* ---- flow.c */
+/* ---- block_order.c */
 
 /* Puts a function's blocks in the order that the executor needs, and finds its counted loops. */
 void ptx_order_blocks(Function *function);

@@ -154,8 +154,13 @@ struct Instruction {
     Operand operands[MAX_OPERANDS]; /* in the order written, with vectors laid out flat */
     int64_t displacement;           /* added to the address operand */
     union {
-        /* A branch's instruction, a call's site, a variable's size, an unsupported one's spelling,
-         * a hash of a barrier's place in the source. */
+        /* Its meaning depends on the opcode:
+         *   a branch        the index of the instruction that it goes to
+         *   OP_CALL         an index into the function's `calls`
+         *   OP_UNSUPPORTED  an index into the function's `unsupported`
+         *   OP_LOCAL        the size of the variable
+         *   a barrier       a hash of its place in the source
+         *   an access       the `extern __shared__` array that it uses: see extern_arrays.c */
         uint32_t target;
         struct {
             uint8_t b_type; /* `source_type` is a's */
@@ -244,8 +249,9 @@ typedef struct {
 struct Function {
     char *name;
     bool is_kernel, is_defined;
-    bool has_line, is_from_header; /* the second, if its first line is in the toolkit */
-    bool draws_tickets;            /* in a loop, as from a queue of work that all blocks share */
+    bool has_line;
+    bool is_from_header; /* its first line is in one of the toolkit's headers */
+    bool draws_tickets;  /* a loop takes its work from an atomic counter that blocks share */
     bool has_alloca;
     Slots parameters;
     Slot result;

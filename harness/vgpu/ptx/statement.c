@@ -164,7 +164,7 @@ static bool lower_elect(Statement *statement) {
     return true;
 }
 
-/* ---- Which is which. The first row that fits counts. */
+/* ---- Choosing a lowering. The first row that fits is used. */
 
 static const struct {
     const char *start, *within; /* of its spelling */

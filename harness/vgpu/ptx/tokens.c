@@ -1,4 +1,5 @@
 /* The parser's steps over single tokens and numbers. */
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -68,7 +69,7 @@ uint64_t parser_number(Parser *parser, PtxType type) {
     parser_advance(parser);
 
     /* 0f and 0d start the exact bits of a float and of a double. */
-    int form = digits[0] == '0' ? digits[1] | ('a' - 'A') : 0;
+    int form = digits[0] == '0' ? tolower((unsigned char)digits[1]) : 0;
     char *end = NULL;
     uint64_t bits = 0;
     if (form == 'f') {
@@ -85,7 +86,8 @@ uint64_t parser_number(Parser *parser, PtxType type) {
     } else {
         bits = form == 'b' ? strtoull(digits + 2, &end, 2) : strtoull(digits, &end, 0);
         bits = is_negative ? 0 - bits : bits;
-        end += *end == 'U';
+        if (*end == 'U')
+            end++;
     }
     if (*end)
         parser_fail(parser, "`%s` is not a number", digits);

@@ -1,5 +1,6 @@
 /* What a loaded value goes on to do, and what a stored value is made from. A mistake and an idiom
- * often touch the same bytes in the same order, and only this tells them apart. */
+ * often touch the same bytes in the same order, and only this tells them apart. flows.c works it
+ * out, and keeps it in each instruction's `usage`. */
 #ifndef VGPU_PTX_USAGE_H
 #define VGPU_PTX_USAGE_H
 

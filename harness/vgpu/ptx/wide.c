@@ -1,4 +1,6 @@
 /* Lowers instructions on 128 bits, and atomics on vectors. */
+#include <string.h>
+
 #include "vgpu/ptx/lowering.h"
 
 static bool is_wide(const Group *group) {
@@ -26,9 +28,9 @@ static void emit_access(Parser *parser, Instruction access, Opcode opcode, const
                         const Group *halves) {
     access.opcode = (uint8_t)opcode;
     access.mode = MODE_NONE;
-    access.operands[opcode == OP_LD ? 2 : 0] = address->items[0];
-    for (size_t i = 0; i < 2; i++)
-        access.operands[opcode == OP_LD ? i : i + 1] = halves->items[i];
+    const Operand of_load[] = {halves->items[0], halves->items[1], address->items[0]};
+    const Operand of_store[] = {address->items[0], halves->items[0], halves->items[1]};
+    memcpy(access.operands, opcode == OP_LD ? of_load : of_store, sizeof of_load);
     emit(parser, access);
 }
 
@@ -115,8 +117,10 @@ static bool lower_vector(Statement *statement, const Group *results, const Group
         atomic.displacement =
             (int64_t)((uint64_t)address->displacement + i * type_bits(atomic.type) / 8);
         atomic.operand_count = 0;
-        if (results)
-            atomic.operands[atomic.operand_count++] = old.items[i] = emit_scratch(parser, WIDTH_32);
+        if (results) {
+            old.items[i] = emit_scratch(parser, WIDTH_32);
+            atomic.operands[atomic.operand_count++] = old.items[i];
+        }
         atomic.operands[atomic.operand_count++] = address->items[0];
         atomic.operands[atomic.operand_count++] = values->items[i];
         emit(parser, atomic);

@@ -18,7 +18,8 @@ enum {
 };
 
 typedef struct {
-    uint64_t instructions, loads, stores; /* the first are a warp's, and the others a thread's */
+    uint64_t instructions;  /* counted for each warp */
+    uint64_t loads, stores; /* counted for each thread */
     uint64_t sectors, sectors_needed, passes, passes_needed;
 } LineCounts;
 
@@ -51,8 +52,12 @@ void trace_restart(Observer *tracer) {
 
 static void put_string(Trace *trace, const char *field, const char *string) {
     text_format(&trace->unsent, ",\"%s\":\"", field);
-    for (; *string; string++)
-        text_append(&trace->unsent, *string < ' ' || strchr("\"\\", *string) ? "?" : string, 1);
+    /* The device has no JSON library, so all but plain ASCII is replaced, and nothing is escaped.
+     */
+    for (; *string; string++) {
+        bool is_plain = *string >= ' ' && *string != '"' && *string != '\\';
+        text_append(&trace->unsent, is_plain ? string : "?", 1);
+    }
     text_format(&trace->unsent, "\"");
 }
 
@@ -120,8 +125,10 @@ static void on_grid_begins(Observer *self, Grid *grid) {
     static const char *const kinds[] = {[CHILD_IN_STREAM] = "in a stream",
                                         [CHILD_FIRE_AND_FORGET] = "fire-and-forget",
                                         [CHILD_TAIL] = "tail launch"};
-    uint64_t number = state_of(trace, grid)->number = ++trace->grids;
-    trace->task_grid = grid->parent ? trace->task_grid : number;
+    uint64_t number = ++trace->grids;
+    state_of(trace, grid)->number = number;
+    if (!grid->parent)
+        trace->task_grid = number;
     if (number == MOST_GRIDS + 1)
         put_cut(trace, "grids");
     if (number > MOST_GRIDS)
@@ -153,7 +160,7 @@ static void on_grid_ends(Observer *self, Grid *grid) {
     }
 }
 
-/* Its index among those described so far. */
+/* Gives the id of the access's array, and sends its description if it is new. */
 static size_t describe_array(Trace *trace, const Access *access) {
     const Allocation *allocation = access->allocation;
     const SharedPlacement *shared = access->space == SPACE_SHARED ? access->shared : NULL;
@@ -208,8 +215,8 @@ static void put_access(Trace *trace, const Access *access, Location location, un
 static void on_access(Observer *self, const Access *access) {
     Trace *trace = (Trace *)self;
     bool is_shared = access->space == SPACE_SHARED;
-    if (executor_of(access->warp)->mode != RUN_CHECKED ||
-        (is_shared ? !access->shared : !access->allocation))
+    bool is_of_array = is_shared ? access->shared != NULL : access->allocation != NULL;
+    if (executor_of(access->warp)->mode != RUN_CHECKED || !is_of_array)
         return;
     uint64_t sectors[WARP_SIZE];
     unsigned lanes = count_lanes(access->lanes);
@@ -221,9 +228,12 @@ static void on_access(Observer *self, const Access *access) {
     LineCounts *counts = counts_at(trace, location);
     counts->loads += access->kind == ACCESS_STORE ? 0 : lanes;
     counts->stores += access->kind == ACCESS_LOAD ? 0 : lanes;
-    if (access->space != SPACE_CONST) {
-        *(is_shared ? &counts->passes : &counts->sectors) += taken;
-        *(is_shared ? &counts->passes_needed : &counts->sectors_needed) += needed;
+    if (is_shared) {
+        counts->passes += taken;
+        counts->passes_needed += needed;
+    } else if (access->space != SPACE_CONST) {
+        counts->sectors += taken;
+        counts->sectors_needed += needed;
     }
     put_access(trace, access, location, taken, needed);
 }
@@ -270,7 +280,7 @@ static void on_task_ends(Observer *self, const Task *task, double ready, double 
     send_unsent(trace);
 }
 
-/* The process may not outlive it. */
+/* The process may end with the fault, so send what there is now. */
 static void on_fault(Observer *self, const Fault *fault) {
     Trace *trace = (Trace *)self;
     (void)fault;

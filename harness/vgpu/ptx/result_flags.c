@@ -1,4 +1,5 @@
-/* Whether the result of a load or an atomic is used at all, and whether it is only copied. */
+/* Flags the loads whose value is only stored again, and the atomics whose result is used. If such
+ * an atomic counts in global memory, its result is a *ticket*: `int job = atomicAdd(next, 1)`. */
 #include <stdlib.h>
 
 #include "vgpu/ptx/parser.h"
@@ -18,7 +19,7 @@ static bool counts_in_global_memory(const Instruction *instruction) {
            (mode == MODE_ADD || mode == MODE_INC || mode == MODE_DEC);
 }
 
-void ptx_mark_dataflow(Function *function) {
+void ptx_mark_result_flags(Function *function) {
     Instruction *code = function->code.items;
     uint8_t *uses = alloc_zeroed(function->register_bytes / 4, 1);
     for (size_t at = 0; at < function->code.count; at++) {
@@ -32,9 +33,11 @@ void ptx_mark_dataflow(Function *function) {
     for (size_t at = 0; at < function->code.count; at++) {
         if (code[at].opcode == OP_LD && !(uses_of(uses, code[at].operands[0]) & AS_OTHER_OPERAND))
             code[at].flags |= FLAG_ONLY_COPIED;
-        if (code[at].opcode == OP_ATOM && uses_of(uses, code[at].operands[0]))
-            code[at].flags |=
-                FLAG_RESULT_USED | (counts_in_global_memory(&code[at]) ? FLAG_TICKET : 0);
+        if (code[at].opcode != OP_ATOM || !uses_of(uses, code[at].operands[0]))
+            continue;
+        code[at].flags |= FLAG_RESULT_USED;
+        if (counts_in_global_memory(&code[at]))
+            code[at].flags |= FLAG_TICKET;
     }
     free(uses);
 }

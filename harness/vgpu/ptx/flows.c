@@ -8,9 +8,10 @@
  * Unoptimised PTX calls a function even for `max` and `atomicAdd`. So callees are analysed first,
  * and a call takes its effects from the callee's Summary. What cannot be followed is marked as
  * unknown, which the checkers take in the program's favour. */
+#include "vgpu/ptx/flows.h"
+
 #include <stdlib.h>
 
-#include "vgpu/ptx/flows.h"
 #include "vgpu/ptx/parser.h"
 
 enum {
@@ -24,6 +25,12 @@ int flows_address_operand(const Instruction *instruction) {
     if (opcode == OP_LD || opcode == OP_ST || opcode == OP_ATOM || opcode == OP_RED)
         return (int)instruction_result_count(instruction);
     return -1;
+}
+
+bool flows_is_ordering(const Instruction *test) {
+    bool holds_if_less = test->relations & RELATION_LESS;
+    bool holds_if_greater = test->relations & RELATION_GREATER;
+    return holds_if_less != holds_if_greater;
 }
 
 uint8_t flows_sources(const Flows *flows, Operand operand) {
@@ -62,7 +69,7 @@ static bool find_slot(const Slots *slots, int64_t offset, uint32_t *index) {
     return false;
 }
 
-/* `call` is the nearest one: after a store, or before a load. It is null if there is none. */
+/* `call` is the first call after a store, or the last call before a load; null if there is none. */
 static void classify_passing(Flows *flows, size_t at, const Instruction *call) {
     const Function *function = flows->function;
     const Instruction *access = &function->code.items[at];
@@ -108,7 +115,7 @@ static bool is_branch(const Instruction *instruction) {
     return instruction->opcode == OP_BRA || instruction->opcode == OP_JUMP;
 }
 
-/* flow.c has made each loop one stretch of code, which ends with its last branch back. */
+/* block_order.c has made each loop one stretch of code, which ends with its last branch back. */
 static void find_loops(Flows *flows) {
     const Instruction *code = flows->function->code.items;
     ARRAY_OF(uint32_t) ends = {0};
@@ -283,11 +290,8 @@ static uint32_t uses_of_input(const Flows *flows, size_t at, unsigned input, uin
         return instruction->mode == MODE_CAS && input == 2 ? USE_EXPECTED : USE_OPERAND;
     case OP_RED:
         return USE_OPERAND;
-    case OP_SETP: {
-        bool is_ranking = !(instruction->relations & RELATION_LESS) !=
-                          !(instruction->relations & RELATION_GREATER);
-        return is_ranking ? of_results : of_results | USE_EQUATED;
-    }
+    case OP_SETP:
+        return flows_is_ordering(instruction) ? of_results : of_results | USE_EQUATED;
     default:
         return instruction_result_count(instruction) > 0 ? of_results : USE_UNKNOWN;
     }
@@ -298,10 +302,10 @@ static bool pass_uses(Flows *flows, size_t at) {
     const Step *step = &flows->steps[at];
     uint32_t of_results = uses_of_results(flows, &code[at]);
     bool has_grown = false;
-    if (code[at].is_guarded)
-        has_grown |=
-            use(flows, code[at].guard,
-                decides_loop(flows, at) ? USE_STEERS | USE_WAITS : USE_STEERS | of_results);
+    if (code[at].is_guarded) {
+        uint32_t of_guard = decides_loop(flows, at) ? USE_WAITS : of_results;
+        has_grown |= use(flows, code[at].guard, USE_STEERS | of_guard);
+    }
     if (step->passing == PASSING_RESULT)
         has_grown |= add_uses(&code[step->call].usage, of_results);
     if (step->passing == PASSING_PARAMETER && step->parameter < FOLLOWED_PARAMETERS)
@@ -357,49 +361,6 @@ static void mark_accesses(Flows *flows) {
     }
 }
 
-/* For each register: 1 + the index of the literal that names the `extern __shared__` array which it
- * points into; 0 for none. */
-static const uint32_t SEVERAL_ARRAYS = UINT32_MAX;
-
-static uint32_t array_of(const Function *function, const uint32_t *arrays, Operand operand) {
-    if (operand.kind != OPERAND_SYMBOL)
-        return operand.kind == OPERAND_REGISTER ? arrays[operand.offset / 4] : 0;
-    const Variable *variable = function->literals.items[operand.offset].symbol.variable;
-    bool is_extern = variable && variable->space == SPACE_SHARED && variable->is_extern;
-    return is_extern ? operand.offset + 1 : 0;
-}
-
-static uint32_t either_array(const Function *function, uint32_t a, uint32_t b) {
-    if (!a || !b || a == SEVERAL_ARRAYS || b == SEVERAL_ARRAYS)
-        return MAX_OF(a, b);
-    const Literal *literals = function->literals.items;
-    return literals[a - 1].symbol.variable == literals[b - 1].symbol.variable ? a : SEVERAL_ARRAYS;
-}
-
-/* All such arrays have one address, so only this tells which name an access uses. Each access gets
- * it as its `target`. The further rounds are for pointers that a loop swaps. */
-static void mark_extern_arrays(Function *function) {
-    uint32_t *arrays = alloc_zeroed(function->register_bytes / 4, sizeof *arrays);
-    for (int round = 0; round < 3; round++) {
-        for (size_t at = 0; at < function->code.count; at++) {
-            Instruction *instruction = &function->code.items[at];
-            const Operand *operands = instruction->operands;
-            int address = flows_address_operand(instruction);
-            if (address >= 0) {
-                uint32_t array = array_of(function, arrays, operands[address]);
-                instruction->target = array == SEVERAL_ARRAYS ? 0 : array;
-            } else if (instruction_result_count(instruction) &&
-                       operands[0].kind == OPERAND_REGISTER) {
-                uint32_t *result = &arrays[operands[0].offset / 4];
-                for (unsigned i = 1; i < instruction->operand_count; i++)
-                    *result =
-                        either_array(function, *result, array_of(function, arrays, operands[i]));
-            }
-        }
-    }
-    free(arrays);
-}
-
 static void run_to_fixed_point(Flows *flows, bool (*pass)(Flows *, size_t), bool is_backwards) {
     size_t count = flows->function->code.count;
     bool has_grown = true;
@@ -435,7 +396,7 @@ static const Summary *analyse(Function *function, int depth) {
     run_to_fixed_point(&flows, pass_uses, true);
     mark_accesses(&flows);
     flows_mark_pairs(&flows);
-    mark_extern_arrays(function);
+    flows_mark_extern_arrays(function);
     free(flows.steps);
     free(flows.uses);
     free(flows.sources);

@@ -1,6 +1,13 @@
-/* Reorders a function's blocks so that each comes after all that lead to it, loops aside, and each
- * loop is in one piece. Then "run the lanes that are furthest behind" makes lanes that split at a
- * branch meet again where hardware would have them meet. nvcc's own order does not promise this. */
+/* Puts a function's basic blocks in the order that the executor needs.
+ *
+ * When a warp's lanes split at a branch, the executor runs those that are furthest behind in the
+ * code. They reconverge where hardware would have them do so only if each block comes after all the
+ * blocks that lead to it, back edges aside, and each loop is in one piece. nvcc's own order does
+ * not promise that.
+ *
+ * So the blocks are ranked in reverse postorder, and the natural loops are found, innermost first.
+ * The blocks are then laid out by rank, with each loop's straight after its header. A block that no
+ * longer falls into its successor gets an OP_JUMP. Unreachable blocks are dropped. */
 #include <stdlib.h>
 
 #include "vgpu/ptx/bypass.h"
@@ -57,6 +64,7 @@ static void find_blocks(Graph *graph) {
     }
 }
 
+/* A depth-first search, with its own stack, since a function may have very many blocks. */
 static void rank_blocks(Graph *graph) {
     Block *blocks = graph->blocks.items;
     blocks[0].is_reached = true;
@@ -151,27 +159,31 @@ static void rewrite_code(Graph *graph) {
     free(old);
 }
 
-/* The loop's only block with a way out, if it is not inside an inner loop. */
+static bool is_in_loop(const Block *block, const Block *header) {
+    return block->new_first >= header->new_first && block->new_first < header->new_loop_end;
+}
+
+/* The block that has the loop's only way out. Null if there are several, or if it is in an inner
+ * loop. */
 static const Block *sole_exit(const Graph *graph, uint32_t header) {
     const Block *blocks = graph->blocks.items;
-    uint32_t first = blocks[header].new_first;
-    uint32_t end = blocks[header].new_loop_end;
     uint32_t found = NO_BLOCK;
     for (size_t rank = blocks[header].rank; rank < graph->ranked.count; rank++) {
         uint32_t at = graph->ranked.items[rank];
-        for (size_t i = 0; i < 2 && blocks[at].new_first >= first && blocks[at].new_first < end;
-             i++) {
+        if (!is_in_loop(&blocks[at], &blocks[header]))
+            continue;
+        for (size_t i = 0; i < COUNT_OF(blocks[at].successors); i++) {
             uint32_t next = blocks[at].successors[i];
-            if (next == NO_BLOCK ||
-                (blocks[next].new_first >= first && blocks[next].new_first < end))
+            if (next == NO_BLOCK || is_in_loop(&blocks[next], &blocks[header]))
                 continue;
             if (found != NO_BLOCK)
                 return NULL;
             found = at;
         }
     }
-    bool is_own = found == header ||
-                  (found != NO_BLOCK && blocks[found].loop == header && !blocks[found].is_header);
+    if (found == NO_BLOCK)
+        return NULL;
+    bool is_own = found == header || (blocks[found].loop == header && !blocks[found].is_header);
     return is_own ? &blocks[found] : NULL;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vgpu/inquiry/facts.h"
+#include "vgpu/inquiry/record_words.h"
 
 enum {
     DEEPEST_HELPER = 4
@@ -81,11 +82,11 @@ bool fact_skipped_barrier(const Slice *slice, Fact *fact) {
     fact->place = origin_at(seen.location);
     SET_FIELD(fact->label, "only %u of the block's %u threads come here", seen.arrived,
               seen.threads);
-    SET_FIELD(fact->seen, "some threads go round the barrier on line %u, and read shared memory",
+    SET_FIELD(fact->seen, "some threads skip the barrier on line %u, and read shared memory",
               listing_number(&slice->record->listing, seen.location));
-    SET_FIELD(fact->help, "a barrier holds back only the threads that come to it: move it out of "
-                          "the condition, to where all of the block's threads do");
-    fact->is_settled = facts_are_of_race(slice->record);
+    SET_FIELD(fact->help, "a barrier holds back only the threads that reach it: move it out of the "
+                          "condition, so that every thread of the block reaches it");
+    fact->is_settled = record_is_of_race(slice->record);
     return true;
 }
 
@@ -112,13 +113,8 @@ bool fact_private_array(const Slice *slice, Fact *fact) {
     return true;
 }
 
-/* A barrier may order global memory too, so the kernel must not use one buffer both ways at
- * different places; the wrong value having a part that its thread never set is proof enough. */
-static bool is_unset(const Record *record, const Node *node) {
-    (void)record;
-    return node->kind == NODE_UNSET;
-}
-
+/* A barrier may rightly be there to order global memory. So edits are still tried, unless the wrong
+ * value also comes from a variable that its own thread never assigned. */
 bool fact_nothing_shared(const Slice *slice, Fact *fact) {
     if (!slice->store)
         return false;
@@ -132,7 +128,7 @@ bool fact_nothing_shared(const Slice *slice, Fact *fact) {
               launch->kernel->name.text);
     SET_FIELD(fact->help, "each thread has its own copy of a plain variable, and never sees what "
                           "another put there: one that they are to share must be `__shared__`");
-    fact->is_settled = slice_find(slice, is_unset) != NULL;
+    fact->is_settled = slice_find_unset(slice) != NULL;
     return true;
 }
 
@@ -154,15 +150,24 @@ static bool has_effects(const Function *function, int depth) {
     return false;
 }
 
+/* A struct comes back in several loads, one after another, and any member of it may be used. */
+static bool is_result_used(const Routine *caller, size_t call) {
+    if (!routine_result_loaded(caller, call + 1))
+        return false;
+    for (size_t at = call + 1; routine_code(caller, at)->opcode == OP_LD; at++)
+        if (caller->sites[at].uses > 0)
+            return true;
+    const CallSite *site = &caller->function->calls.items[routine_code(caller, call)->target];
+    return site->result.size > sizeof(uint64_t);
+}
+
 static bool find_idle_call(const Routine *caller, Fact *fact) {
     for (size_t at = 0; at + 1 < caller->function->code.count; at++) {
         const Instruction *call = routine_code(caller, at);
         if (call->opcode != OP_CALL || !caller->sites[at].has_run)
             continue;
         const CallSite *site = &caller->function->calls.items[call->target];
-        bool is_used = routine_result_loaded(caller, at + 1) &&
-                       (caller->sites[at + 1].uses > 0 || site->result.size > sizeof(uint32_t) * 2);
-        if (is_used || has_effects(site->callee, 0))
+        if (is_result_used(caller, at) || has_effects(site->callee, 0))
             continue;
         Name name = source_name(site->callee->name);
         fact->place = origin_at(call->location);
@@ -221,7 +226,7 @@ bool fact_idle_helper(const Slice *slice, Fact *fact) {
     return false;
 }
 
-/* With all that it may call. */
+/* A bit for each special register that the kernel, or any function that it calls, reads. */
 static uint32_t specials_read_by(const Function *kernel) {
     uint32_t specials = 0;
     for (size_t i = 0; i < kernel->footprint->functions.count; i++) {
@@ -286,7 +291,7 @@ bool fact_unused_axis(const Slice *slice, Fact *fact) {
     return false;
 }
 
-/* A kernel may well have no use for a size, so those do not count. */
+/* Integers do not count, since a right kernel may have no use for a size. */
 bool fact_unused_parameter(const Slice *slice, Fact *fact) {
     const Record *record = slice->record;
     for (size_t i = 0; i < record->routines.count; i++) {
@@ -300,7 +305,7 @@ bool fact_unused_parameter(const Slice *slice, Fact *fact) {
             SET_FIELD(fact->label, "`%s` is never used", parameter->name.text);
             SET_FIELD(fact->seen, "`%s` is given `%s`, and never uses it", routine->name.text,
                       parameter->name.text);
-            SET_FIELD(fact->help, "see where the task has `%s` go into the result",
+            SET_FIELD(fact->help, "reread the task to see how `%s` should affect the result",
                       parameter->name.text);
             return true;
         }

@@ -1,11 +1,15 @@
-/* Small edits to the code that ran, as mutation testing makes them, but tried for the opposite end:
- * to find one with which a failing program passes. An edit is never compiled. One to a kernel
- * changes an operand or a result as the instruction runs, and one to host code changes a launch or
- * a copy as it reaches the device. */
+/* Small edits to the code that ran. They are those of mutation testing, used for the opposite end:
+ * to find one with which a failing program passes.
+ *
+ * An edit is never compiled. One to a kernel changes an operand or a result as the instruction runs
+ * (patch.h). One to host code changes a launch or a copy as it reaches the device (host_edits.h).
+ * kernel_edits.h and host_edits.h list those that are worth a try, and edit_words.h describes one.
+ */
 #ifndef VGPU_INQUIRY_EDIT_H
 #define VGPU_INQUIRY_EDIT_H
 
-#include "vgpu/inquiry/facts.h"
+#include "vgpu/inquiry/host_copy.h"
+#include "vgpu/inquiry/routine.h"
 
 /* Something that the source could name at the place of an edit. */
 typedef struct {
@@ -21,71 +25,104 @@ typedef struct {
     Operand operand;
     uint64_t bits; /* of a constant; a parameter's number; an axis */
     Name name;
-    bool is_unused; /* by the code as it is */
+    bool is_unused; /* the code as it stands never uses it */
 } Term;
 
+/* Beside each kind are the fields of an Edit that it uses. The order of the groups matters to the
+ * functions below. */
 typedef enum {
-    /* Of one operand or result: */
-    EDIT_REPLACE,    /* it becomes `term` */
-    EDIT_COMBINE,    /* it becomes itself `operation` `term` */
-    EDIT_SUBSCRIPT,  /* a plain pointer moves on by `term` elements of `amount` bytes */
-    EDIT_ACCUMULATE, /* a stored value becomes what was there `operation` itself */
-    /* Of one instruction: */
+    /* Of the `operand` of the instruction `at`, or of its result: */
+    EDIT_REPLACE,    /* it becomes `term`; a result becomes the instruction's `kept_operand` */
+    EDIT_COMBINE,    /* it becomes itself `operation` `term`, such as `i + 1` */
+    EDIT_SUBSCRIPT,  /* `*p` becomes `p[term]`, with elements of `amount` bytes */
+    EDIT_ACCUMULATE, /* a store's `=` becomes `operation` and `=`, such as `+=` */
+    /* Of the instruction `at`: */
     EDIT_OPERATOR,   /* it does `operation` */
     EDIT_REVERSE,    /* its operands change places */
-    EDIT_RELATION,   /* it compares by `setting` */
-    EDIT_MODE,       /* an atomic or a shuffle has the mode `setting` */
-    EDIT_REGROUP,    /* the brackets move, between it and the operator of its operand `setting` */
+    EDIT_RELATION,   /* it compares by `relations` */
+    EDIT_MODE,       /* an atomic or a shuffle gets `mode` */
+    EDIT_REGROUP,    /* brackets move between it and the operator that makes its `inner_operand` */
     EDIT_TRANSPOSE,  /* the address of `tile[a][b]` becomes that of `tile[b][a]` */
     EDIT_CONNECTIVE, /* the branch of an `&&` becomes that of an `||`, or the other way */
     EDIT_REORDER,    /* a call's arguments move round `cycle` */
-    /* Of a line, or of the whole function if `line` is 0: */
+    /* Of `line`, or of the whole function if that is 0: */
     EDIT_RENAME, /* `other` becomes `term`, and with `is_mutual` the other way too */
-    EDIT_SWAP,   /* the two change places, in the instructions `at` and `setting` alone */
-    EDIT_AXES,   /* the same for two axes, of the special registers in the mask `setting` */
+    EDIT_SWAP,   /* those two change places, but only in the instructions `at` and `other_at` */
+    EDIT_AXES, /* `from_axis` becomes `to_axis` in `families`, and with `is_mutual` the other way */
 
     /* Of the launches from `origin`: */
-    EDIT_MATCH_NAMES, /* each parameter gets the part's argument of its own name */
-    EDIT_ARGUMENT,    /* parameter `field` gets the part's argument or the allocation `setting` */
-    EDIT_SWAP_ARGUMENTS,
-    EDIT_FIT_GRID,    /* its axes cover the arguments `covered` */
-    EDIT_GROW,        /* the grid covers the largest size, along the axes in the mask `setting` */
-    EDIT_SWAP_SHAPES, /* blocks for threads */
-    EDIT_TURN_GRID,   /* its lengths in x and y change places */
-    EDIT_MORE_SHARED, /* it gets as much dynamic shared memory as it can */
+    EDIT_MATCH_NAMES,    /* each parameter gets the part's argument of its own name */
+    EDIT_ARGUMENT,       /* `parameter` gets `part_argument` or, if it is a pointer, `allocation` */
+    EDIT_SWAP_ARGUMENTS, /* `parameter` and `other_parameter` get each other's */
+    EDIT_FIT_GRID,       /* the grid's axes cover the arguments `covered` */
+    EDIT_GROW,           /* the grid covers the part's largest size, along `axes` */
+    EDIT_SWAP_SHAPES,    /* the grid's shape and the block's change places */
+    EDIT_TURN_GRID,      /* the grid's lengths in x and y change places */
+    EDIT_MORE_SHARED,    /* each block gets as much dynamic shared memory as it can */
     /* Of the copies or fills from `origin`: */
-    EDIT_SCALE,  /* `field` is multiplied by `amount`, or divided by its negation */
-    EDIT_ADD,    /* `field` gets `amount` more, and `setting` rows and `slices` slices */
-    EDIT_SET,    /* a fill's value becomes `amount`, or a pitch that of its allocation */
-    EDIT_BORROW, /* `field` gets the value of the field `setting`, and with `is_mutual` they swap */
-    EDIT_OTHER_END, /* the end `field` goes to the allocation `setting` */
+    EDIT_SCALE,     /* `field` is multiplied by `amount`, or divided by its negation */
+    EDIT_ADD,       /* `field` gets `amount` more, and an address `rows` and `slices` more too */
+    EDIT_SET,       /* a fill's value becomes `amount`, or a pitch that of its allocation */
+    EDIT_BORROW,    /* `field` gets the value of `other_field`, and with `is_mutual` they swap */
+    EDIT_OTHER_END, /* `field`, the source or the destination, becomes `allocation` */
 } EditKind;
 
 enum {
-    EDIT_RESULT = MAX_OPERANDS /* in place of an operand's number */
+    EDIT_RESULT = MAX_OPERANDS, /* in place of an operand's number */
+    AXES = 3,
+};
+
+/* The special registers come in families, with one register for each axis. */
+enum {
+    FAMILY_THREAD_INDEX = 1 << SPECIAL_TID_X / AXES,
+    FAMILY_BLOCK_INDEX = 1 << SPECIAL_CTAID_X / AXES,
+    ALL_FAMILIES = 15, /* with blockDim and gridDim */
 };
 
 typedef struct {
     EditKind kind;
     unsigned rank; /* the lowest are tried first */
-    unsigned setting;
     bool is_mutual;
+    int64_t amount;
+    Routine *routine; /* that is edited, or launched */
 
-    Routine *routine;
-    uint32_t at, operand;
+    /* For a kernel. */
+    uint32_t at, other_at;
+    uint32_t operand, kept_operand, inner_operand;
     Location line;
     Opcode operation;
+    Mode mode;
+    unsigned relations;
     Term term, other;
-    uint32_t cycle[3]; /* stores of arguments; each takes the next one's place. Two may be one */
+    unsigned families, from_axis, to_axis;
+    /* The instructions that store arguments. Each takes the next one's place. If only two change
+     * places, the last is given twice. */
+    uint32_t cycle[3];
 
-    size_t example; /* one of the launches or copies, in the record */
+    /* For host code. */
+    size_t example; /* the index of one of the line's launches or copies, in the record */
     Origin origin;
-    unsigned field, slices;
-    int64_t amount;
-    unsigned covered[3]; /* for each axis, one of the part's arguments, from 1; or 0 */
+    unsigned parameter, other_parameter, part_argument;
+    unsigned allocation;    /* counted in the order in which the call makes them */
+    unsigned axes;          /* a bit for each */
+    unsigned covered[AXES]; /* for each axis, one of the part's arguments, from 1; or 0 */
+    CopyField field, other_field;
+    unsigned rows, slices;
 } Edit;
 
 typedef ARRAY_OF(Edit) Edits;
+
+static inline bool edit_replaces_or_combines(const Edit *edit) {
+    return edit->kind == EDIT_REPLACE || edit->kind == EDIT_COMBINE;
+}
+
+static inline bool edit_is_of_operand(const Edit *edit) {
+    return edit->kind <= EDIT_ACCUMULATE;
+}
+
+static inline bool edit_is_renaming(const Edit *edit) {
+    return edit->kind >= EDIT_RENAME && edit->kind <= EDIT_AXES;
+}
 
 static inline bool edit_is_of_kernel(const Edit *edit) {
     return edit->kind <= EDIT_AXES;
@@ -95,64 +132,20 @@ static inline bool edit_is_of_copy(const Edit *edit) {
     return edit->kind >= EDIT_SCALE;
 }
 
-/* How likely an edit is to undo a slip, and how few of its kind there are. */
-enum {
-    RANK_EVIDENT,
-    RANK_SLIGHT,
-    RANK_SUBSTITUTION,
-    RANK_HOST,
-    RANK_EXCHANGE,
-    RANK_OMISSION,
-    RANK_REMOTE,
-    RANKS,
-};
+static inline size_t edit_cycle_length(const Edit *edit) {
+    return edit->cycle[1] == edit->cycle[2] ? 2 : 3;
+}
 
-/* ---- kernel_edits.c, shape_edits.c and host_edits.c add the edits that are worth a try. */
-
-void kernel_edits_list(const Record *record, Edits *edits);
-/* Those that rearrange what the instruction is part of, and bring in nothing new. */
-void shape_edits_list(Routine *routine, uint32_t at, Edits *edits);
-void host_edits_list(const Record *record, Edits *edits);
-
-/* ---- host_edits.c */
-
-/* The call in which an edit is being tried. */
-typedef struct {
-    const CallRequest *request;
-    const Memory *memory;
-    uint64_t addresses[LAB_MAX_ARGUMENTS];
-    uint64_t first_allocation; /* the number of its first */
-} Trial;
-
-void host_edit_launch(const Edit *edit, const Trial *trial, Grid *grid);
-void host_edit_copy(const Edit *edit, const Trial *trial, HostCopy *copy);
-
-/* ---- patch.c */
-
-/* An edit to a kernel, while it is in force. */
-typedef struct {
-    const Edit *edit;
-    Instruction *original; /* the function's code */
-    const Instruction *target;
-    Warp *waiting; /* it has just run the target, whose result is yet to be changed */
-    uint32_t lanes;
-} Patch;
-
-void patch_apply(Patch *patch, const Edit *edit);
-void patch_step(Patch *patch, Warp *warp, const Instruction *instruction, uint32_t active);
-void patch_revert(Patch *patch);
-
-/* ---- expression.c */
-
-/* Appends the source of an operand or a result, as it is or, given an edit, as that would have it.
+/* The search has a budget, so edits that mend common slips, and of which there are few, go first.
  */
-void expression_append(Text *text, const Routine *routine, uint32_t at, uint32_t operand,
-                       const Edit *edit);
-/* Appends the element whose address is in that operand. */
-void expression_append_element(Text *text, const Routine *routine, uint32_t at, uint32_t operand);
-
-/* ---- edit_words.c */
-
-Fact edit_describe(const Record *record, const Edit *edit);
+enum {
+    RANK_EVIDENT,      /* `<=` for `<`, `+=` for `=`, a size in bytes */
+    RANK_SLIGHT,       /* another operator, or off by one */
+    RANK_SUBSTITUTION, /* another variable or constant */
+    RANK_HOST,         /* another argument for a launch or a copy */
+    RANK_EXCHANGE,     /* two names the other way round, or a factor of two */
+    RANK_OMISSION,     /* a term that was left out */
+    RANK_REMOTE,       /* anything else */
+};
 
 #endif

@@ -1,9 +1,12 @@
-/* Says what an edit with which the cases pass has changed, in the source's own words. */
+#include "vgpu/inquiry/edit_words.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "vgpu/inquiry/edit.h"
+#include "vgpu/inquiry/expression.h"
+#include "vgpu/inquiry/host_patch.h"
+#include "vgpu/inquiry/record_words.h"
 
 #define PASSES "the case passes with "
 
@@ -21,7 +24,7 @@ static const char *mode_name(Mode mode) {
     return mode < COUNT_OF(names) && names[mode] ? names[mode] : "this call";
 }
 
-/* Whether the result ends in an address or a test, and so is no data. */
+/* Whether the result goes on into an index or a comparison, and not into data. */
 static bool leads_to_index(const Routine *routine, uint32_t at) {
     for (size_t links = 0; links < routine->function->code.count; links++) {
         const Instruction *instruction = routine_code(routine, at);
@@ -55,12 +58,13 @@ static const Function *callee_after(const Routine *routine, uint32_t at) {
     return routine->function->calls.items[routine_code(routine, at)->target].callee;
 }
 
-/* What the edited expression is for. Sets the operand that shows it whole. */
+/* Words for what the edited value is, such as "the index "; empty if the operator around it says
+ * enough. `shown` gets the operand to quote, or EDIT_RESULT for that whole operation. */
 static Words role_of(const Edit *edit, uint32_t *shown) {
     const Routine *routine = edit->routine;
     const Instruction *instruction = routine_code(routine, edit->at);
     const Function *callee = callee_after(routine, edit->at);
-    bool is_of_operand = edit->kind <= EDIT_COMBINE && edit->operand != EDIT_RESULT;
+    bool is_of_operand = edit_replaces_or_combines(edit) && edit->operand != EDIT_RESULT;
     Words role = {""};
     *shown = EDIT_RESULT;
     if (!is_of_operand)
@@ -84,8 +88,7 @@ static Words role_of(const Edit *edit, uint32_t *shown) {
     return role;
 }
 
-/* A variable that is a plain copy of another has no instruction, and so goes by the other's name.
- */
+/* After `int j = i`, both names have one register, so `i < j` would be quoted as `i < i`. */
 static bool compares_namesakes(const Edit *edit) {
     Text left = {0}, right = {0};
     expression_append(&left, edit->routine, edit->at, 1, NULL);
@@ -96,7 +99,7 @@ static bool compares_namesakes(const Edit *edit) {
     return are_namesakes;
 }
 
-/* `x * x ^ 2` is near enough to `x * x` to pass, but it is nothing to recommend. */
+/* `x ^ 2` edited to `x * x ^ 2` may be near enough to pass, but it is nothing to recommend. */
 static bool squares_before_caret(const Edit *edit) {
     const Instruction *instruction = routine_code(edit->routine, edit->at);
     return instruction->opcode == OP_XOR && edit->kind == EDIT_COMBINE &&
@@ -114,7 +117,7 @@ static void describe_expression(const Edit *edit, Fact *fact) {
         before.length = after.length = 0;
         text_format(&before, "%s",
                     number_relation(routine_code(edit->routine, edit->at)->relations));
-        text_format(&after, "%s", number_relation(edit->setting));
+        text_format(&after, "%s", number_relation(edit->relations));
     }
     const char *name = edit->routine->sites[edit->at].name.text;
     SET_FIELD(fact->label, "this has %s`%s`", role.text, text_string(&before));
@@ -125,11 +128,11 @@ static void describe_expression(const Edit *edit, Fact *fact) {
                   number_operator(edit->operation, NULL));
     } else if (squares_before_caret(edit)) {
         SET_FIELD(fact->help, HELP_FOR_CARET);
-    } else if (edit->kind == EDIT_RELATION && *number_relation(edit->setting) == '?') {
+    } else if (edit->kind == EDIT_RELATION && *number_relation(edit->relations) == '?') {
         SET_FIELD(fact->help,
                   "the case passes if `%s` is taken to be %s: the threads that this test turns "
                   "away still have work to do",
-                  text_string(&before), edit->setting ? "always true" : "never true");
+                  text_string(&before), edit->relations ? "always true" : "never true");
         fact->is_of_index = false;
     } else {
         SET_FIELD(fact->help, PASSES "%s`%s` in place of `%s`", role.text, text_string(&after),
@@ -177,7 +180,7 @@ static void describe_connective(const Edit *edit, Fact *fact) {
 static void describe_reordering(const Edit *edit, Fact *fact) {
     const Routine *routine = edit->routine;
     const Function *callee = callee_after(routine, edit->at);
-    size_t length = edit->cycle[1] == edit->cycle[2] ? 2 : 3;
+    size_t length = edit_cycle_length(edit);
     Text arguments = {0};
     for (uint32_t at = routine_first_argument(routine, edit->at); at < edit->at; at++) {
         uint32_t from = at;
@@ -194,12 +197,13 @@ static void describe_reordering(const Edit *edit, Fact *fact) {
 }
 
 static void describe_renaming(const Edit *edit, Fact *fact) {
-    static const char *const families[] = {
-        [1] = "`threadIdx`", [4] = "`blockIdx`", [15] = "the thread's and block's indices"};
+    static const char *const families[] = {[FAMILY_THREAD_INDEX] = "`threadIdx`",
+                                           [FAMILY_BLOCK_INDEX] = "`blockIdx`",
+                                           [ALL_FAMILIES] = "the thread's and block's indices"};
     Words old, new, scope = {"on this line"};
     if (edit->kind == EDIT_AXES) {
-        SET_FIELD(old.text, "`.%c`", "xyz"[edit->other.bits]);
-        SET_FIELD(new.text, "`.%c`", "xyz"[edit->term.bits]);
+        SET_FIELD(old.text, "`.%c`", "xyz"[edit->from_axis]);
+        SET_FIELD(new.text, "`.%c`", "xyz"[edit->to_axis]);
     } else {
         SET_FIELD(old.text, "`%s`", edit->other.name.text);
         SET_FIELD(new.text, "`%s`", edit->term.name.text);
@@ -207,7 +211,7 @@ static void describe_renaming(const Edit *edit, Fact *fact) {
     if (edit->kind == EDIT_SWAP)
         SET_FIELD(scope.text, "at one place on this line");
     else if (!edit->line && edit->kind == EDIT_AXES)
-        SET_FIELD(scope.text, "in %s throughout `%s`", families[edit->setting],
+        SET_FIELD(scope.text, "in %s throughout `%s`", families[edit->families],
                   edit->routine->name.text);
     else if (!edit->line)
         SET_FIELD(scope.text, "throughout `%s`", edit->routine->name.text);
@@ -228,9 +232,10 @@ static Location first_line_renamed(const Edit *edit) {
         for (size_t i = instruction_result_count(instruction); i < instruction->operand_count;
              i++) {
             Operand operand = instruction->operands[i];
-            if (edit->kind == EDIT_AXES ? operand.kind == OPERAND_SPECIAL
-                                        : operand.kind == edit->other.operand.kind &&
-                                              operand.offset == edit->other.operand.offset)
+            bool is_changed = edit->kind == EDIT_AXES
+                                  ? operand.kind == OPERAND_SPECIAL
+                                  : operands_equal(operand, edit->other.operand);
+            if (is_changed)
                 return instruction->location;
         }
     }
@@ -241,7 +246,7 @@ static void describe_kernel_edit(const Record *record, const Edit *edit, Fact *f
     const Routine *routine = edit->routine;
     const Instruction *instruction = routine_code(routine, edit->at);
     fact->place = origin_at(routine->sites[edit->at].location);
-    if (edit->kind >= EDIT_RENAME) {
+    if (edit_is_renaming(edit)) {
         fact->place = origin_at(edit->line ? edit->line : first_line_renamed(edit));
         fact->is_of_index = !type_is_float(edit->term.type) && !edit->term.is_address;
         describe_renaming(edit, fact);
@@ -255,7 +260,7 @@ static void describe_kernel_edit(const Record *record, const Edit *edit, Fact *f
         describe_reordering(edit, fact);
     } else if (edit->kind == EDIT_MODE) {
         SET_FIELD(fact->label, "this calls `%s`", mode_name(instruction->mode));
-        SET_FIELD(fact->help, PASSES "`%s` in place of `%s`", mode_name(edit->setting),
+        SET_FIELD(fact->help, PASSES "`%s` in place of `%s`", mode_name(edit->mode),
                   mode_name(instruction->mode));
     } else if (!routine->is_users) {
         SET_FIELD(fact->label, "this takes the %s",
@@ -271,7 +276,7 @@ static void describe_kernel_edit(const Record *record, const Edit *edit, Fact *f
         describe_expression(edit, fact);
     }
     /* A variable that starts from a constant has no instruction on the line that declares it. */
-    if (instruction->opcode == OP_MOV && edit->kind <= EDIT_COMBINE &&
+    if (instruction->opcode == OP_MOV && edit_replaces_or_combines(edit) &&
         routine_is_merged(routine, instruction->operands[0])) {
         fact->line = listing_latest_setting(&record->listing, routine->start, instruction->location,
                                             variable_started(routine, edit->at));
@@ -307,7 +312,7 @@ static void describe_mismatches(const Record *record, const Launch *launch, Fact
     }
     SET_FIELD(fact->label, "the arguments do not match the kernel's parameters");
     SET_FIELD(fact->help,
-              PASSES "each of the kernel's parameters given the value of its own name: %s",
+              PASSES "each of the kernel's parameters given the argument of the same name: %s",
               text_string(&text));
     text_free(&text);
 }
@@ -344,7 +349,7 @@ static void describe_launch_edit(const Record *record, const Edit *edit, Fact *f
             PASSES
             "more blocks in %s: %s threads do not reach every element. Size each axis "
             "from the length that it covers, rounded up, or let each thread stride over the rest",
-            axes[edit->setting], shape_name(all).text);
+            axes[edit->axes], shape_name(all).text);
     } else if (edit->kind == EDIT_TURN_GRID) {
         SET_FIELD(fact->help,
                   PASSES "a grid of %u x %u blocks: its x and y are the wrong way round", blocks.y,
@@ -359,14 +364,15 @@ static void describe_launch_edit(const Record *record, const Edit *edit, Fact *f
     } else if (edit->kind == EDIT_SWAP_ARGUMENTS) {
         SET_FIELD(fact->label, "two arguments are the wrong way round");
         SET_FIELD(fact->help, PASSES "the arguments for `%s` and `%s` swapped",
-                  parameters[edit->field].name.text, parameters[edit->setting].name.text);
+                  parameters[edit->parameter].name.text,
+                  parameters[edit->other_parameter].name.text);
     } else {
-        const Parameter *parameter = &parameters[edit->field];
-        Words given = launch_argument_name(record, launch, edit->field), wanted;
+        const Parameter *parameter = &parameters[edit->parameter];
+        Words given = launch_argument_name(record, launch, edit->parameter), wanted;
         if (parameter->is_pointer)
-            wanted = allocation_name(record, edit->setting);
+            wanted = allocation_name(record, edit->allocation);
         else
-            SET_FIELD(wanted.text, "`%s`", record->request->arguments[edit->setting].name);
+            SET_FIELD(wanted.text, "`%s`", record->request->arguments[edit->part_argument].name);
         SET_FIELD(fact->label, "`%s` is given %s", parameter->name.text, given.text);
         SET_FIELD(fact->help, PASSES "%s%s as the argument for `%s`",
                   parameter->is_pointer ? "the start of " : "", wanted.text, parameter->name.text);
@@ -397,16 +403,18 @@ static void describe_end(const Record *record, const Edit *edit, Fact *fact) {
         SET_FIELD(fact->label, "the %s is the start of %s", end, name.text);
     if (edit->kind == EDIT_OTHER_END) {
         SET_FIELD(fact->help, PASSES "the start of %s as the %s",
-                  allocation_name(record, edit->setting).text, end);
+                  allocation_name(record, edit->allocation).text, end);
         return;
     }
     Text shift = {0};
-    text_format(&shift, "%s%s", edit->slices ? "one slice, " : "",
-                edit->setting ? "one row, " : "");
+    if (edit->slices)
+        text_format(&shift, "one slice further on");
+    if (edit->rows)
+        text_format(&shift, "%sone row further on", shift.length ? " and " : "");
     if (edit->amount)
-        text_format(&shift, "%d bytes, ", abs((int)edit->amount));
-    SET_FIELD(fact->help, PASSES "the %s %.*s %s", end, (int)MAX_OF(shift.length, 2) - 2,
-              text_string(&shift), edit->amount < 0 ? "further back" : "further on");
+        text_format(&shift, "%s%d bytes further %s", shift.length ? " and " : "",
+                    abs((int)edit->amount), edit->amount < 0 ? "back" : "on");
+    SET_FIELD(fact->help, PASSES "the %s %s", end, text_string(&shift));
     text_free(&shift);
 }
 
@@ -417,12 +425,12 @@ static void describe_copy_edit(const Record *record, const Edit *edit, Fact *fac
     if (edit->kind == EDIT_BORROW && edit->is_mutual) {
         SET_FIELD(fact->label, "two arguments are the wrong way round");
         SET_FIELD(fact->help, PASSES "the %s and the %s swapped", field,
-                  field_names[edit->setting]);
+                  field_names[edit->other_field]);
     } else if (edit->field == COPY_TO || edit->field == COPY_FROM) {
         describe_end(record, edit, fact);
     } else {
         HostCopy edited = *copy;
-        host_edit_copy(edit, &(Trial){.memory = record->memory}, &edited);
+        host_patch_copy(edit, &(Trial){.memory = record->memory}, &edited);
         SET_FIELD(fact->label, "the %s is %" PRIu64 " here", field, copy->fields[edit->field]);
         SET_FIELD(fact->help, PASSES "a %s of %" PRIu64 " in place of %" PRIu64 "%s", field,
                   edited.fields[edit->field], copy->fields[edit->field],

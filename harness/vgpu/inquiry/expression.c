@@ -1,6 +1,4 @@
-/* Writes instructions back as the C expressions that they came from, down to variables and
- * constants. Casts are left out, and a named constant shows as its value. */
-#include "vgpu/inquiry/edit.h"
+#include "vgpu/inquiry/expression.h"
 
 enum {
     BINDS_RELATION = 5,
@@ -15,21 +13,23 @@ typedef struct {
     int depth;
 } Writer;
 
+/* `binding` is the precedence of the operator around it, which decides whether it needs brackets.
+ */
 static void write_operand(Writer *writer, uint32_t at, uint32_t operand, int binding);
 static void write_result(Writer *writer, uint32_t at, int binding);
 
 static bool is_edited(const Writer *writer, uint32_t at, uint32_t operand) {
     const Edit *edit = writer->edit;
-    return edit && edit->at == at && edit->kind <= EDIT_COMBINE && edit->operand == operand;
+    return edit && edit->at == at && edit_replaces_or_combines(edit) && edit->operand == operand;
 }
 
-/* Writes a spot as the edit has it. */
+/* Writes the operand or the result that the edit changes. */
 static void write_edited(Writer *writer, uint32_t at, uint32_t operand, int binding) {
     const Edit *edit = writer->edit;
     Writer plain = *writer;
     plain.edit = NULL;
     if (edit->kind == EDIT_REPLACE && operand == EDIT_RESULT) {
-        write_operand(&plain, at, edit->setting, binding);
+        write_operand(&plain, at, edit->kept_operand, binding);
     } else if (edit->kind == EDIT_REPLACE) {
         text_format(writer->text, "%s", edit->term.name.text);
     } else {
@@ -63,18 +63,20 @@ static void write_element(Writer *writer, uint32_t at, uint32_t operand, bool is
     bool is_sum = routine_definition(routine, routine_code(routine, at)->operands[operand], &sum) &&
                   routine_code(routine, sum)->opcode == OP_ADD && !*routine->sites[sum].name.text &&
                   routine->sites[sum].addresses;
-    if (!is_sum || is_edited(writer, at, operand) || writer->depth++ > DEEPEST) {
+    if (!is_sum || is_edited(writer, at, operand) || writer->depth > DEEPEST) {
         text_format(writer->text, "%s", is_outermost ? "*" : "");
         write_operand(writer, at, operand, BINDS_TIGHTEST);
         return;
     }
-    uint32_t base = routine->sites[sum].addresses & 2 ? 1 : 2;
+    uint32_t base = site_base_operand(&routine->sites[sum]);
+    writer->depth++;
     write_element(writer, sum, base, false);
+    writer->depth--;
     text_format(writer->text, "[");
     if (routine_scaling_in(routine, sum, &scaling))
         write_operand(writer, scaling, 1, 0);
     else
-        write_operand(writer, sum, 3 - base, 0);
+        write_operand(writer, sum, other_operand(base), 0);
     text_format(writer->text, "]");
 }
 
@@ -97,18 +99,21 @@ static void write_regrouped(Writer *writer, uint32_t outer, uint32_t side) {
     int now_inner = 0, now_outer = 0;
     const char *inner_sign = number_operator(routine_code(routine, outer)->opcode, &now_inner);
     const char *outer_sign = number_operator(routine_code(routine, inner)->opcode, &now_outer);
-    bool has_brackets = side == 1 ? now_inner <= now_outer : now_inner < now_outer;
-    if (side == 1) {
+    if (side == 1) { /* (a op b) op c becomes a op (b op c) */
+        bool has_brackets = now_inner <= now_outer;
         write_operand(writer, inner, 1, now_outer);
-        text_format(writer->text, " %s ", outer_sign);
-    }
-    text_format(writer->text, "%s", has_brackets ? "(" : "");
-    write_operand(writer, side == 1 ? inner : outer, 3 - side, now_inner);
-    text_format(writer->text, " %s ", inner_sign);
-    write_operand(writer, side == 1 ? outer : inner, 3 - side, now_inner + 1);
-    text_format(writer->text, "%s", has_brackets ? ")" : "");
-    if (side == 2) {
-        text_format(writer->text, " %s ", outer_sign);
+        text_format(writer->text, " %s %s", outer_sign, has_brackets ? "(" : "");
+        write_operand(writer, inner, 2, now_inner);
+        text_format(writer->text, " %s ", inner_sign);
+        write_operand(writer, outer, 2, now_inner + 1);
+        text_format(writer->text, "%s", has_brackets ? ")" : "");
+    } else { /* a op (b op c) becomes (a op b) op c */
+        bool has_brackets = now_inner < now_outer;
+        text_format(writer->text, "%s", has_brackets ? "(" : "");
+        write_operand(writer, outer, 1, now_inner);
+        text_format(writer->text, " %s ", inner_sign);
+        write_operand(writer, inner, 1, now_inner + 1);
+        text_format(writer->text, "%s %s ", has_brackets ? ")" : "", outer_sign);
         write_operand(writer, inner, 2, now_outer + 1);
     }
 }
@@ -123,10 +128,10 @@ static void write_result(Writer *writer, uint32_t at, int binding) {
     if (is_edited(writer, at, EDIT_RESULT)) {
         write_edited(writer, at, EDIT_RESULT, binding);
     } else if (edit && edit->kind == EDIT_REGROUP) {
-        write_regrouped(writer, at, edit->setting);
+        write_regrouped(writer, at, edit->inner_operand);
     } else if (index) {
         text_format(writer->text, "&");
-        write_element(writer, at, 3 - index, false);
+        write_element(writer, at, other_operand(index), false);
         text_format(writer->text, "[");
         write_operand(writer, scaling, 1, 0);
         text_format(writer->text, "]");
@@ -134,7 +139,7 @@ static void write_result(Writer *writer, uint32_t at, int binding) {
         write_infix(writer, at, sign, precedence, binding);
     } else if (opcode == OP_SETP) {
         unsigned relations =
-            edit && edit->kind == EDIT_RELATION ? edit->setting : instruction->relations;
+            edit && edit->kind == EDIT_RELATION ? edit->relations : instruction->relations;
         write_infix(writer, at, number_relation(relations), BINDS_RELATION, binding);
     } else if (opcode == OP_MOV || opcode == OP_CVT || opcode == OP_CVTA) {
         write_operand(writer, at, 1, binding);

@@ -1,11 +1,5 @@
 #include "vgpu/inquiry/facts.h"
 
-bool facts_are_of_race(const Record *record) {
-    uint32_t symptom = record->request->inquiry.symptom;
-    return symptom == FINDING_SHARED_RACE || symptom == FINDING_GLOBAL_RACE ||
-           symptom == FINDING_STREAM_RACE;
-}
-
 /* Which failures a fact can explain. */
 enum {
     WRONG_VALUE = 1,
@@ -56,7 +50,7 @@ Fact facts_find(const Slice *slice) {
     unsigned failure = OTHER;
     if (slice->record->has_unseen_work)
         return (Fact){0};
-    if (facts_are_of_race(slice->record))
+    if (record_is_of_race(slice->record))
         failure = RACE;
     else if (slice->record->request->inquiry.symptom == FINDING_WRONG_OUTPUT && slice->output)
         failure = WRONG_VALUE;

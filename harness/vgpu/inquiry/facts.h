@@ -1,5 +1,9 @@
-/* Facts of a recorded call that name a slip. Each is one function, which is false unless the record
- * bears it out; facts.c has their order. */
+/* Recognises common slips in a recorded call. Each fact_ function looks for one kind, such as an
+ * input that is never read. If the record shows that slip, it fills in the Fact and gives true.
+ * facts.c has the order in which they are tried, and only the first that holds is told.
+ *
+ * A confident wrong hint is worse than none. So `seen` says only what the run did, and a function
+ * gives false wherever a right program could have left the same record. */
 #ifndef VGPU_INQUIRY_FACTS_H
 #define VGPU_INQUIRY_FACTS_H
 
@@ -19,10 +23,8 @@ typedef struct {
 
 typedef bool (*FactFinder)(const Slice *slice, Fact *fact);
 
-/* The first that holds. If none does, the fact is empty. */
+/* The first fact that holds. If none does, the result is zeroed. */
 Fact facts_find(const Slice *slice);
-/* Whether the failure is a race, and so the outputs may be right by luck. */
-bool facts_are_of_race(const Record *record);
 
 /* ---- host_facts.c: of launches and copies. */
 

@@ -1,15 +1,12 @@
-/* Edits to launches and copies: see edit.h. An allocation is known from one call to the next by its
- * place in the order in which the call's were made. */
-#include <math.h>
-#include <string.h>
+#include "vgpu/inquiry/host_edits.h"
 
-#include "vgpu/inquiry/edit.h"
+#include "vgpu/inquiry/host_patch.h"
 
 enum {
     MOST_LINES = 12, /* with launches, and with copies */
     MOST_BUFFERS = 12,
-    LARGEST_GROWN = 1 << 16, /* blocks */
-    WORD = 4,
+
+    WORD = 4, /* the bytes of an int or a float */
 };
 
 static uint64_t ordinal_of(const Record *record, const Buffer *buffer) {
@@ -20,16 +17,12 @@ static bool is_calls_own(const Record *record, const Buffer *buffer) {
     return buffer->about.number >= record->first_allocation && buffer->about.kind != MEMORY_HEAP;
 }
 
+/* Whether a kernel stores to it, and nothing reads that. */
 static bool is_abandoned(const Buffer *buffer) {
     return buffer->is_stored && !buffer->is_loaded && !buffer->is_copied_from;
 }
 
-static bool is_size(const CallArgument *argument) {
-    return argument->place == LAB_VALUE && call_is_scalar(argument->type) &&
-           !call_is_floating(argument->type);
-}
-
-/* ---- Listing those of launches. */
+/* ---- Launches. */
 
 static size_t count_arguments(const Launch *launch, uint64_t value) {
     size_t count = 0;
@@ -38,52 +31,72 @@ static size_t count_arguments(const Launch *launch, uint64_t value) {
     return count;
 }
 
-/* Whether the launch is handed what an earlier one has made. Handing it an input in its place may
- * pass, but only by making that earlier launch pointless. */
+/* Whether the parameter points to what an earlier step of the call prepares. Handing the kernel an
+ * input in its place may pass, but only by making that step pointless. An upload counts as such a
+ * step if the failure is a race, since the race may be with that upload. */
 static bool takes_earlier_results(const Record *record, size_t index, size_t parameter) {
     const Launch *launch = &record->launches.items[index];
-    uint32_t buffer = record_buffer_holding(record, launch_argument(launch, parameter));
-    return index > 0 && launch->kernel->parameters.items[parameter].is_pointer && buffer &&
-           buffer_at(record, buffer)->is_stored && buffer_at(record, buffer)->is_loaded;
+    uint32_t number = record_buffer_holding(record, launch_argument(launch, parameter));
+    if (!launch->kernel->parameters.items[parameter].is_pointer || !number)
+        return false;
+    const Buffer *buffer = buffer_at(record, number);
+    if (record_is_of_race(record) && buffer->is_copied_to)
+        return true;
+    return index > 0 && buffer->is_stored && buffer->is_loaded;
 }
 
 static bool is_const_input(const Record *record, const Buffer *buffer) {
     return buffer->argument >= 0 && record->arrays[buffer->argument].argument->direction == LAB_IN;
 }
 
-static void list_arguments(const Record *record, Edit edit, Edits *edits) {
-    const Launch *launch = &record->launches.items[edit.example];
-    const Routine *kernel = launch->kernel;
-    const Parameter *parameters = kernel->parameters.items, *own = &parameters[edit.field];
+static void list_argument_swaps(const Routine *kernel, Edit edit, Edits *edits) {
+    const Parameter *parameters = kernel->parameters.items, *own = &parameters[edit.parameter];
+    const Slot *slots = kernel->function->parameters.items;
     edit.kind = EDIT_SWAP_ARGUMENTS;
-    for (edit.setting = edit.field + 1; edit.setting < kernel->parameters.count; edit.setting++) {
-        const Slot *slots = kernel->function->parameters.items;
-        if (slots[edit.setting].size == slots[edit.field].size &&
-            parameters[edit.setting].is_pointer == own->is_pointer &&
-            parameters[edit.setting].is_real == own->is_real)
+    for (unsigned other = edit.parameter + 1; other < kernel->parameters.count; other++) {
+        edit.other_parameter = other;
+        if (slots[other].size == slots[edit.parameter].size &&
+            parameters[other].is_pointer == own->is_pointer &&
+            parameters[other].is_real == own->is_real)
             ARRAY_PUSH(*edits, edit);
     }
-    edit.kind = EDIT_ARGUMENT;
-    for (size_t i = 0; own->is_pointer && i < MIN_OF(record->buffers.count, (size_t)MOST_BUFFERS);
-         i++) {
+}
+
+static unsigned rank_of_pointer(const Launch *launch, const Edit *edit, const Buffer *buffer) {
+    if (is_abandoned(buffer))
+        return RANK_EVIDENT;
+    /* Working in place may make up for a later copy's slip, and is seldom what was meant. */
+    if (count_arguments(launch, buffer->about.address) > 0)
+        return RANK_EXCHANGE;
+    bool is_passed_twice = count_arguments(launch, launch_argument(launch, edit->parameter)) > 1;
+    return is_passed_twice ? RANK_EVIDENT : edit->rank;
+}
+
+static void list_other_pointers(const Record *record, Edit edit, Edits *edits) {
+    const Launch *launch = &record->launches.items[edit.example];
+    bool is_later_step = takes_earlier_results(record, edit.example, edit.parameter);
+    for (size_t i = 0; i < MIN_OF(record->buffers.count, (size_t)MOST_BUFFERS); i++) {
+        const Buffer *buffer = &record->buffers.items[i];
+        if (!is_calls_own(record, buffer) || (is_later_step && is_const_input(record, buffer)))
+            continue;
         Edit pointed = edit;
-        pointed.setting = (unsigned)ordinal_of(record, &record->buffers.items[i]);
-        /* Working in place may mend a later copy's slip, and is seldom what was meant. */
-        if (count_arguments(launch, record->buffers.items[i].about.address) > 0)
-            pointed.rank = RANK_EXCHANGE;
-        else if (count_arguments(launch, launch_argument(launch, edit.field)) > 1)
-            pointed.rank = RANK_EVIDENT;
-        if (is_abandoned(&record->buffers.items[i]))
-            pointed.rank = RANK_EVIDENT;
-        bool skips_a_step = takes_earlier_results(record, edit.example, edit.field) &&
-                            is_const_input(record, &record->buffers.items[i]);
-        if (is_calls_own(record, &record->buffers.items[i]) && !skips_a_step)
-            ARRAY_PUSH(*edits, pointed);
+        pointed.allocation = (unsigned)ordinal_of(record, buffer);
+        pointed.rank = rank_of_pointer(launch, &edit, buffer);
+        ARRAY_PUSH(*edits, pointed);
     }
-    for (edit.setting = 0; own->is_number && edit.setting < record->request->argument_count;
-         edit.setting++) {
-        const CallArgument *argument = &record->request->arguments[edit.setting];
-        if (argument->place == LAB_VALUE && is_size(argument) != own->is_real)
+}
+
+static void list_arguments(const Record *record, Edit edit, Edits *edits) {
+    const Routine *kernel = record->launches.items[edit.example].kernel;
+    const Parameter *own = &kernel->parameters.items[edit.parameter];
+    list_argument_swaps(kernel, edit, edits);
+    edit.kind = EDIT_ARGUMENT;
+    if (own->is_pointer)
+        list_other_pointers(record, edit, edits);
+    for (unsigned i = 0; own->is_number && i < record->request->argument_count; i++) {
+        const CallArgument *argument = &record->request->arguments[i];
+        edit.part_argument = i;
+        if (argument->place == LAB_VALUE && argument_is_size(argument) != own->is_real)
             ARRAY_PUSH(*edits, edit);
     }
 }
@@ -98,62 +111,95 @@ static size_t largest_from_same_line(const Record *record, size_t index) {
     return index;
 }
 
-/* Each size of the part's for one axis, and then each two for x and y. */
+/* Fits one axis to each of the part's sizes, and then x and y to each pair of sizes. */
 static void list_fittings(const Record *record, Edit edit, Edits *edits) {
     const CallRequest *request = record->request;
     edit.kind = EDIT_FIT_GRID;
     for (unsigned i = 0; i < request->argument_count; i++) {
-        for (size_t axis = 0; is_size(&request->arguments[i]) && axis < COUNT_OF(edit.covered);
-             axis++) {
+        for (size_t axis = 0;
+             argument_is_size(&request->arguments[i]) && axis < COUNT_OF(edit.covered); axis++) {
             Edit along = edit;
             along.covered[axis] = i + 1;
             ARRAY_PUSH(*edits, along);
         }
     }
     for (unsigned i = 0; i < request->argument_count; i++) {
-        for (unsigned j = 0; is_size(&request->arguments[i]) && j < request->argument_count; j++) {
+        for (unsigned j = 0;
+             argument_is_size(&request->arguments[i]) && j < request->argument_count; j++) {
             edit.covered[0] = i + 1;
             edit.covered[1] = j + 1;
-            if (j != i && is_size(&request->arguments[j]))
+            if (j != i && argument_is_size(&request->arguments[j]))
                 ARRAY_PUSH(*edits, edit);
         }
     }
 }
 
-static void list_of_launch(const Record *record, size_t index, Edits *edits) {
+/* Whether a launch from that line stored the wrong element, and with every input that it needs. The
+ * grid is then large enough, and the slip is in what the threads do. */
+static bool reaches_wrong_element(const Slice *slice, const Origin *origin) {
+    const Record *record = slice->record;
+    if (!slice->store || !slice->is_whole || !record->request->inquiry.knows_needs ||
+        !origins_equal(&launch_of(record, slice->store)->origin, origin))
+        return false;
+    for (uint32_t element = 0; element < record->elements; element++)
+        if (slice_leaves_out(slice, element))
+            return false;
+    return true;
+}
+
+/* With a larger grid, a loop over elements may go round only once. That hides any slip that shows
+ * from its second turn on, such as a missing barrier or a sum that does not start again. */
+static void list_grids(const Slice *slice, Edit edit, Edits *edits) {
+    const Record *record = slice->record;
+    const Launch *launch = &record->launches.items[edit.example];
+    uint32_t symptom = record->request->inquiry.symptom;
+    bool is_of_ordering = record_is_of_race(record) || symptom == FINDING_BARRIER_DIVERGENCE;
+    bool may_be_grid = !is_of_ordering && !reaches_wrong_element(slice, &launch->origin);
+    bool tries_shapes = may_be_grid && launch->threads.y > 1;
+    edit.kind = EDIT_TURN_GRID;
+    if (tries_shapes && launch->blocks.x != launch->blocks.y)
+        ARRAY_PUSH(*edits, edit);
+    /* Swapped shapes do cause one kind of race: all the blocks store to the same elements. */
+    edit.kind = EDIT_SWAP_SHAPES;
+    if (!is_of_ordering || record->collision.later)
+        ARRAY_PUSH(*edits, edit);
+    if (tries_shapes)
+        list_fittings(record, edit, edits);
+
+    /* Too few blocks only leave work undone, so more can mend nothing but a wrong output. */
+    if (!may_be_grid || symptom != FINDING_WRONG_OUTPUT)
+        return;
+    static const unsigned axes[] = {1, 2, 4, 1 | 2, 1 | 2 | 4};
+    edit.kind = EDIT_GROW;
+    edit.example = largest_from_same_line(record, edit.example);
+    for (size_t i = 0; i < COUNT_OF(axes); i++) {
+        edit.axes = axes[i];
+        ARRAY_PUSH(*edits, edit);
+    }
+}
+
+static void list_of_launch(const Slice *slice, size_t index, Edits *edits) {
+    const Record *record = slice->record;
     const Launch *launch = &record->launches.items[index];
-    Edit edit = {EDIT_MORE_SHARED, RANK_EVIDENT, .example = index, .origin = launch->origin};
+    Edit edit = {EDIT_MORE_SHARED, RANK_EVIDENT, .routine = launch->kernel, .example = index,
+                 .origin = launch->origin};
     if (record->stray.location && record->stray.dynamic_bytes != UINT64_MAX)
         ARRAY_PUSH(*edits, edit);
     /* If the kernel is given, the slip can only be here. */
     edit.rank = launch->kernel->is_given ? RANK_SLIGHT : RANK_HOST;
     bool is_later_step = false;
-    for (edit.field = 0; edit.field < launch->kernel->parameters.count; edit.field++) {
+    for (edit.parameter = 0; edit.parameter < launch->kernel->parameters.count; edit.parameter++) {
         list_arguments(record, edit, edits);
-        is_later_step |= takes_earlier_results(record, index, edit.field);
+        is_later_step |= takes_earlier_results(record, index, edit.parameter);
     }
-    /* These change no line of a kernel, so one that passes shows the kernel to be right. */
     edit.rank = RANK_EVIDENT;
     edit.kind = EDIT_MATCH_NAMES;
     if (!is_later_step)
         ARRAY_PUSH(*edits, edit);
-    edit.kind = EDIT_TURN_GRID;
-    if (launch->blocks.x != launch->blocks.y && launch->threads.y > 1)
-        ARRAY_PUSH(*edits, edit);
-    edit.kind = EDIT_SWAP_SHAPES;
-    ARRAY_PUSH(*edits, edit);
-    if (launch->threads.y > 1)
-        list_fittings(record, edit, edits);
-    edit.kind = EDIT_GROW;
-    edit.example = largest_from_same_line(record, index);
-    static const unsigned axes[] = {1, 2, 4, 3, 7};
-    for (size_t i = 0; i < COUNT_OF(axes); i++) {
-        edit.setting = axes[i];
-        ARRAY_PUSH(*edits, edit);
-    }
+    list_grids(slice, edit, edits);
 }
 
-/* ---- Listing those of copies and fills. */
+/* ---- Copies and fills. */
 
 static void list_amounts(Edit edit, EditKind kind, CopyField field, const int64_t *amounts,
                          size_t count, Edits *edits) {
@@ -169,11 +215,17 @@ static void list_amounts(Edit edit, EditKind kind, CopyField field, const int64_
     list_amounts(edit, kind, field, (int64_t[]){__VA_ARGS__},                                      \
                  sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t), edits)
 
+/* `end` is COPY_TO or COPY_FROM. */
 static void list_of_end(const Record *record, Edit edit, CopyField end, Edits *edits) {
     const HostCopy *copy = &record->copies.items[edit.example].copy;
-    for (edit.slices = 0; edit.slices <= (copy->fields[COPY_DEPTH] > 1); edit.slices++)
-        for (edit.setting = 0; edit.setting <= (copy->fields[COPY_HEIGHT] > 1); edit.setting++)
-            LIST_AMOUNTS(edit, EDIT_ADD, end, edits, 0, WORD, -WORD, WORD - 1);
+    unsigned most_slices = copy->fields[COPY_DEPTH] > 1, most_rows = copy->fields[COPY_HEIGHT] > 1;
+    for (edit.slices = 0; edit.slices <= most_slices; edit.slices++) {
+        for (edit.rows = 0; edit.rows <= most_rows; edit.rows++) {
+            if (edit.slices || edit.rows)
+                LIST_AMOUNTS(edit, EDIT_ADD, end, edits, 0);
+            LIST_AMOUNTS(edit, EDIT_ADD, end, edits, WORD, -WORD, WORD - 1);
+        }
+    }
     /* A line that was copied from the one above it still has that one's pointer. */
     for (size_t i = 0; i < edit.example; i++)
         if (record->copies.items[i].copy.fields[end] == copy->fields[end])
@@ -181,7 +233,7 @@ static void list_of_end(const Record *record, Edit edit, CopyField end, Edits *e
     edit.kind = EDIT_OTHER_END;
     edit.field = end;
     for (size_t i = 0; i < MIN_OF(record->buffers.count, (size_t)MOST_BUFFERS); i++) {
-        edit.setting = (unsigned)ordinal_of(record, &record->buffers.items[i]);
+        edit.allocation = (unsigned)ordinal_of(record, &record->buffers.items[i]);
         if (is_calls_own(record, &record->buffers.items[i]))
             ARRAY_PUSH(*edits, edit);
     }
@@ -191,11 +243,12 @@ static void list_borrowing(Edit edit, CopyField field, CopyField from, bool is_m
                            Edits *edits) {
     edit.kind = EDIT_BORROW;
     edit.field = field;
-    edit.setting = from;
+    edit.other_field = from;
     edit.is_mutual = is_mutual;
     ARRAY_PUSH(*edits, edit);
 }
 
+/* For a 2D or 3D copy. */
 static void list_of_box(const Record *record, Edit edit, Edits *edits) {
     const RecordedCopy *recorded = &record->copies.items[edit.example];
     LIST_AMOUNTS(edit, EDIT_ADD, COPY_HEIGHT, edits, 1, 2, -1, -2);
@@ -235,7 +288,8 @@ static bool has_edits_at(const Edits *edits, size_t first, const Origin *origin)
     return false;
 }
 
-void host_edits_list(const Record *record, Edits *edits) {
+void host_edits_list(const Slice *slice, Edits *edits) {
+    const Record *record = slice->record;
     size_t first = edits->count, lines = 0;
     for (size_t i = 0; i < record->copies.count && lines < MOST_LINES; i++) {
         if (has_edits_at(edits, first, &record->copies.items[i].copy.origin))
@@ -249,147 +303,7 @@ void host_edits_list(const Record *record, Edits *edits) {
         if (has_edits_at(edits, first, &launch->origin) ||
             listing_launch_is_given(&record->listing, launch->kernel->name.text))
             continue;
-        size_t before = edits->count;
-        list_of_launch(record, i, edits);
-        for (; before < edits->count; before++)
-            edits->items[before].routine = launch->kernel;
+        list_of_launch(slice, i, edits);
         lines++;
     }
-}
-
-/* ---- Making them. */
-
-static const Allocation *allocation_numbered(const Trial *trial, uint64_t ordinal) {
-    for (size_t i = trial->memory->sorted.count; i > 0; i--)
-        if (trial->memory->sorted.items[i - 1]->number == trial->first_allocation + ordinal)
-            return trial->memory->sorted.items[i - 1];
-    return NULL;
-}
-
-static void set_parameter(Grid *grid, size_t parameter, uint64_t bits) {
-    Slot slot = grid->kernel->parameters.items[parameter];
-    memcpy(grid->parameters + slot.offset, &bits, MIN_OF(slot.size, sizeof bits));
-}
-
-static void give_argument(const Edit *edit, const Trial *trial, Grid *grid, size_t parameter,
-                          size_t index) {
-    const Parameter *declared = &edit->routine->parameters.items[parameter];
-    const CallArgument *argument = &trial->request->arguments[index];
-    PtxType type = TYPE_S64;
-    if (declared->is_real)
-        type =
-            grid->kernel->parameters.items[parameter].size == sizeof(float) ? TYPE_F32 : TYPE_F64;
-    if (declared->is_pointer && argument->place != LAB_VALUE && argument->place != LAB_HOST)
-        set_parameter(grid, parameter, trial->addresses[index]);
-    else if (declared->is_number && argument->place == LAB_VALUE)
-        set_parameter(grid, parameter, number_bits(argument->value, type));
-}
-
-static void match_names(const Edit *edit, const Trial *trial, Grid *grid) {
-    for (size_t i = 0; i < edit->routine->parameters.count; i++)
-        for (size_t j = 0; j < trial->request->argument_count; j++)
-            if (strcmp(edit->routine->parameters.items[i].name.text,
-                       trial->request->arguments[j].name) == 0)
-                give_argument(edit, trial, grid, i, j);
-}
-
-static void swap_arguments(const Edit *edit, Grid *grid) {
-    Slot one = grid->kernel->parameters.items[edit->field];
-    Slot other = grid->kernel->parameters.items[edit->setting];
-    for (uint32_t i = 0; i < one.size; i++) {
-        uint8_t byte = grid->parameters[one.offset + i];
-        grid->parameters[one.offset + i] = grid->parameters[other.offset + i];
-        grid->parameters[other.offset + i] = byte;
-    }
-}
-
-/* A flat grid may have to cover a whole array, and any other one of the part's sizes. */
-static void grow(const Edit *edit, const Trial *trial, Grid *grid) {
-    bool is_flat = dim3_volume(grid->threads) == grid->threads.x && edit->setting == 1;
-    uint64_t largest = 0;
-    for (size_t i = 0; i < trial->request->argument_count; i++) {
-        const CallArgument *argument = &trial->request->arguments[i];
-        if (is_size(argument) && argument->value > 0)
-            largest = MAX_OF(largest, (uint64_t)argument->value);
-        else if (is_flat)
-            largest = MAX_OF(largest, argument->count);
-    }
-    Dim3 grown = grid->blocks;
-    uint32_t *blocks[] = {&grown.x, &grown.y, &grown.z};
-    const uint32_t threads[] = {grid->threads.x, grid->threads.y, grid->threads.z};
-    for (size_t axis = 0; axis < COUNT_OF(blocks); axis++)
-        if (edit->setting >> axis & 1)
-            *blocks[axis] = (uint32_t)MIN_OF(MAX_OF(*blocks[axis] + 1, largest / threads[axis] + 1),
-                                             LARGEST_GROWN);
-    if (dim3_volume(grown) < LARGEST_GROWN)
-        grid->blocks = grown;
-}
-
-static void fit_grid(const Edit *edit, const Trial *trial, Grid *grid) {
-    Dim3 fitted = grid->blocks;
-    uint32_t *blocks[] = {&fitted.x, &fitted.y, &fitted.z};
-    const uint32_t threads[] = {grid->threads.x, grid->threads.y, grid->threads.z};
-    for (size_t axis = 0; axis < COUNT_OF(blocks); axis++) {
-        if (edit->covered[axis] == 0)
-            continue;
-        double length = trial->request->arguments[edit->covered[axis] - 1].value;
-        *blocks[axis] = (uint32_t)fmin(fmax(ceil(length / threads[axis]), 1), LARGEST_GROWN);
-    }
-    if (dim3_volume(fitted) < LARGEST_GROWN)
-        grid->blocks = fitted;
-}
-
-void host_edit_launch(const Edit *edit, const Trial *trial, Grid *grid) {
-    if (edit_is_of_kernel(edit) || edit_is_of_copy(edit) ||
-        grid->kernel != edit->routine->function || !origins_equal(&grid->origin, &edit->origin))
-        return;
-    Dim3 blocks = grid->blocks;
-    if (edit->kind == EDIT_MATCH_NAMES) {
-        match_names(edit, trial, grid);
-    } else if (edit->kind == EDIT_SWAP_ARGUMENTS) {
-        swap_arguments(edit, grid);
-    } else if (edit->kind == EDIT_TURN_GRID) {
-        grid->blocks = (Dim3){blocks.y, blocks.x, blocks.z};
-    } else if (edit->kind == EDIT_MORE_SHARED) {
-        grid->dynamic_shared = MAX_OF(grid->dynamic_shared, (uint64_t)DEVICE_SHARED_PER_BLOCK);
-    } else if (edit->kind == EDIT_FIT_GRID) {
-        fit_grid(edit, trial, grid);
-    } else if (edit->kind == EDIT_GROW) {
-        grow(edit, trial, grid);
-    } else if (edit->kind == EDIT_SWAP_SHAPES && dim3_volume(blocks) % WARP_SIZE == 0 &&
-               dim3_volume(blocks) <= DEVICE_BLOCK_THREADS) {
-        grid->blocks = grid->threads;
-        grid->threads = blocks;
-    } else if (edit->kind == EDIT_ARGUMENT &&
-               edit->routine->parameters.items[edit->field].is_number) {
-        give_argument(edit, trial, grid, edit->field, edit->setting);
-    } else if (edit->kind == EDIT_ARGUMENT && allocation_numbered(trial, edit->setting)) {
-        set_parameter(grid, edit->field, allocation_numbered(trial, edit->setting)->address);
-    }
-}
-
-void host_edit_copy(const Edit *edit, const Trial *trial, HostCopy *copy) {
-    if (!edit_is_of_copy(edit) || !origins_equal(&copy->origin, &edit->origin))
-        return;
-    uint64_t *fields = copy->fields, *field = &fields[edit->field], old = *field;
-    bool is_to = edit->field == COPY_TO || edit->field == COPY_TO_PITCH;
-    const Allocation *end = memory_search(trial->memory, fields[is_to ? COPY_TO : COPY_FROM]);
-    if (edit->kind == EDIT_SCALE) {
-        *field = edit->amount > 0 ? old * (uint64_t)edit->amount : old / (uint64_t)-edit->amount;
-    } else if (edit->kind == EDIT_ADD) {
-        *field += (uint64_t)edit->amount +
-                  edit->setting * fields[is_to ? COPY_TO_PITCH : COPY_FROM_PITCH] +
-                  edit->slices * fields[is_to ? COPY_TO_SLICE : COPY_FROM_SLICE];
-    } else if (edit->kind == EDIT_SET) {
-        *field = edit->field == COPY_FILL || !end ? (uint64_t)edit->amount : end->pitch;
-    } else if (edit->kind == EDIT_BORROW) {
-        *field = fields[edit->setting];
-        if (edit->is_mutual)
-            fields[edit->setting] = old;
-    } else if (allocation_numbered(trial, edit->setting)) {
-        *field = allocation_numbered(trial, edit->setting)->address;
-    }
-    /* A plain copy is one row, whose pitch is its width. */
-    if (fields[COPY_HEIGHT] * fields[COPY_DEPTH] == 1)
-        fields[COPY_TO_PITCH] = fields[COPY_FROM_PITCH] = fields[COPY_WIDTH];
 }

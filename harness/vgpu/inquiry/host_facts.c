@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "vgpu/inquiry/facts.h"
+#include "vgpu/inquiry/record_words.h"
 
 static uint64_t bytes_of(const HostCopy *copy) {
     return copy->fields[COPY_WIDTH] * copy->fields[COPY_HEIGHT] * copy->fields[COPY_DEPTH];
@@ -35,7 +36,7 @@ bool fact_empty_copy(const Slice *slice, Fact *fact) {
         SET_FIELD(fact->label, "this %s is of 0 bytes", noun_of(copy));
         SET_FIELD(fact->seen, "a %s of 0 bytes does nothing, and is no error", noun_of(copy));
         if (copy->is_fill && copy->fields[COPY_FILL] != 0)
-            SET_FIELD(fact->help, "it is given a size of 0, and a value that is not 0: "
+            SET_FIELD(fact->help, "the size is 0 and the value is not, so they may be swapped: "
                                   "`cudaMemset` takes the pointer, the value and then the bytes");
         else
             SET_FIELD(fact->help, "the size that this %s is given is 0: see how it is worked out",
@@ -128,15 +129,15 @@ static bool launches_share_pointer(const Record *record, const Launch *launch, F
                   "fill %zu different pieces of %s",
                   launches, kernel->name.text, name, launches,
                   record_buffer_name(record, buffer).text);
-        SET_FIELD(fact->help, "give each launch the address of its own piece, as its copy has. "
-                              "Waiting would not mend this");
+        SET_FIELD(fact->help,
+                  "give each launch the address of its own piece, as you do for its copy. "
+                  "Waiting would not mend this");
         return true;
     }
     return false;
 }
 
-/* Of copies from one line, between arrays that are larger than each: one end moves on, and the
- * other does not. */
+/* A loop copies an array in pieces, but adds the piece's offset to only one of the two pointers. */
 static bool copies_share_pointer(const Record *record, const RecordedCopy *copy, Fact *fact) {
     size_t copies = 0, same_to = 0, same_from = 0;
     for (size_t i = 0; i < record->copies.count; i++) {
@@ -233,8 +234,8 @@ bool fact_result_not_fetched(const Slice *slice, Fact *fact) {
     uint32_t abandoned = abandoned_buffer(record);
     bool is_untouched =
         !last && !output->is_stored && (record->marks[slice->element] & MARK_UNWRITTEN);
-    if (record->is_cut_short ||
-        (!abandoned && !(is_untouched && output->about.kind == MEMORY_PAGEABLE)))
+    bool lacks_download = is_untouched && output->about.kind == MEMORY_PAGEABLE;
+    if (record->is_cut_short || (!abandoned && !lacks_download))
         return false;
     if (abandoned) {
         fact->place = origin_at(buffer_at(record, abandoned)->store);
@@ -242,11 +243,11 @@ bool fact_result_not_fetched(const Slice *slice, Fact *fact) {
         SET_FIELD(fact->seen, "a kernel stores to %s, and no copy or kernel ever reads that",
                   describe_allocation(&buffer_at(record, abandoned)->about).text);
         SET_FIELD(fact->help,
-                  "those results never reach `%s`: a step that takes them on is "
+                  "those results never reach `%s`: the copy or kernel that should read them is "
                   "missing, or is given another pointer",
                   name);
     }
-    if (is_untouched && output->about.kind == MEMORY_PAGEABLE) {
+    if (lacks_download) {
         fact->place = ARRAY_LAST(record->launches).origin;
         SET_FIELD(fact->label, "nothing brings this launch's results to `%s`", name);
         SET_FIELD(fact->seen, "`%s` is in the host's memory, and no copy goes to it", name);
@@ -374,7 +375,8 @@ bool fact_cut_argument(const Slice *slice, Fact *fact) {
     return false;
 }
 
-/* A count that no kernel is told of can only be that of a loop on the host. */
+/* An integer argument that no kernel receives can only count the turns of a loop on the host. This
+ * holds if the kernel is launched once more than that, or once less. */
 bool fact_launch_count(const Slice *slice, Fact *fact) {
     const Record *record = slice->record;
     if (!slice->store || record->has_children)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vgpu/inquiry/facts.h"
+#include "vgpu/inquiry/record_words.h"
 
 /* Where the first threads and blocks began at one load or store of an array. */
 typedef struct {
@@ -94,15 +95,17 @@ static Words size_name(const Record *record, int64_t size) {
     return words;
 }
 
-/* A block may also walk along one row, with its rows of threads end to end. */
+/* A stride of blockDim.x may be right: the block then covers one row of the array, with its own
+ * rows of threads laid end to end. */
 static bool explain_rows(const Record *record, const Strides *strides, Fact *fact) {
     int64_t row = (int64_t)strides->array->argument->row_length, stride = strides->thread_y;
     if (stride == 1)
         stride = strides->thread_x;
     else if (strides->thread_x != 1)
         return false;
-    if (row < 2 || stride < 2 || stride % row == 0 ||
-        (stride == launch_of(record, strides->first)->threads.x && !record->collision.later))
+    bool covers_one_row =
+        stride == launch_of(record, strides->first)->threads.x && !record->collision.later;
+    if (row < 2 || stride < 2 || stride % row == 0 || covers_one_row)
         return false;
     SET_FIELD(fact->label, "this takes rows to be %" PRId64 " elements apart", stride);
     SET_FIELD(fact->seen,
@@ -122,9 +125,10 @@ bool fact_row_stride(const Slice *slice, Fact *fact) {
 static bool explain_blocks(const Record *record, const Strides *strides, Fact *fact) {
     const Launch *launch = launch_of(record, strides->first);
     int64_t span = strides->thread_x * launch->threads.x;
-    if (strides->first->kind != NODE_STORE || strides->first->instruction->opcode != OP_ST ||
-        strides->thread_x != 1 || strides->block_x <= 0 || strides->block_x >= span ||
-        !record->collision.later)
+    bool is_plain_store =
+        strides->first->kind == NODE_STORE && strides->first->instruction->opcode == OP_ST;
+    bool blocks_overlap = strides->thread_x == 1 && strides->block_x > 0 && strides->block_x < span;
+    if (!is_plain_store || !blocks_overlap || !record->collision.later)
         return false;
     const Node *collided = &record->nodes.items[record->collision.later];
     if (collided->instruction != strides->first->instruction)
@@ -155,8 +159,8 @@ static bool is_untouched(const Slice *slice, uint32_t element) {
            !tag_is_node(tags[(size_t)(element - output->first) * output->argument->element_size]);
 }
 
-/* Threads may rightly meet at an element that sums their work. Here they meet while other elements
- * go without, and what they add owes nothing to an index in the data. */
+/* Several threads may rightly store to one element, as in a sum or a histogram. So this holds only
+ * if other elements are never written, and no index comes from the data. */
 bool fact_one_index(const Slice *slice, Fact *fact) {
     const Record *record = slice->record;
     if (!record->collision.later || !slice->output || record->steering)
@@ -226,11 +230,12 @@ bool fact_stray_access(const Slice *slice, Fact *fact) {
     else if (stray->dynamic_bytes != UINT64_MAX)
         SET_FIELD(fact->help,
                   "the launch's third argument gives the array %" PRIu64 " bytes, and each block "
-                  "has its own, from element 0: set that beside this index",
+                  "has its own, from element 0: compare that size with this index",
                   stray->dynamic_bytes);
     else if (stray->is_first_thread)
-        SET_FIELD(fact->help, "this is the very first thread, so it is not a spare one: work out "
-                              "its index by hand, and set that beside the array's length");
+        SET_FIELD(fact->help,
+                  "this is the very first thread, so a missing guard is not the cause: work "
+                  "out its index by hand, and compare that with the array's length");
     else if (stray->test)
         SET_FIELD(fact->help,
                   "the thread got past the test on line %u. If it has no element, a test must keep "

@@ -5,8 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "vgpu/inquiry/edit.h"
+#include "vgpu/inquiry/derivation.h"
+#include "vgpu/inquiry/edit_words.h"
+#include "vgpu/inquiry/graph.h"
+#include "vgpu/inquiry/host_edits.h"
+#include "vgpu/inquiry/host_patch.h"
+#include "vgpu/inquiry/kernel_edits.h"
+#include "vgpu/inquiry/patch.h"
 #include "vgpu/inquiry/path.h"
+#include "vgpu/inquiry/record_words.h"
+#include "vgpu/inquiry/stray.h"
 
 struct Inquiry {
     Observer observer;
@@ -24,6 +32,11 @@ struct Inquiry {
     Patch patch;
     uint64_t screened_block; /* from 1; 0 if edits cannot be tried on one block */
 };
+
+static void forget_record(Inquiry *inquiry) {
+    graph_free(&inquiry->record);
+    record_free(&inquiry->record);
+}
 
 static bool is_recording(const Inquiry *inquiry) {
     return inquiry->step == INQUIRY_RECORD || inquiry->step == INQUIRY_FOLLOW;
@@ -78,7 +91,7 @@ static void on_local_access(Observer *self, const Access *access) {
 }
 
 static void on_fault(Observer *self, const Fault *fault) {
-    record_fault(record_of(self), fault);
+    stray_note_fault(record_of(self), fault);
 }
 
 static void on_barrier_reached(Observer *self, Warp *warp, const Path *path) {
@@ -104,7 +117,7 @@ static void edit_grid(Observer *self, Grid *grid) {
     if (inquiry->step == INQUIRY_SCREEN && (!edit || edit_is_of_kernel(edit)))
         grid->only_block = inquiry->screened_block;
     if (edit)
-        host_edit_launch(edit, &inquiry->trial, grid);
+        host_patch_launch(edit, &inquiry->trial, grid);
 }
 
 static void edit_instruction(Observer *self, Warp *warp, const Instruction *instruction,
@@ -122,7 +135,8 @@ static void confirm_instruction(Observer *self, Warp *warp, const Instruction *i
     edit_instruction(self, warp, instruction, lanes, active);
 }
 
-/* Whether a store or a call of the learner's ran in the recorded call, and not in this one. */
+/* Whether one of the student's stores or calls ran in the recorded call, and not in this one. The
+ * edit has then only steered round the faulty code. This clears the marks for the next edit. */
 static bool has_avoided_code(const Record *record) {
     bool has_avoided = false;
     for (size_t i = 0; i < record->routines.count; i++) {
@@ -130,8 +144,9 @@ static bool has_avoided_code(const Record *record) {
         for (size_t at = 0; at < routine->function->code.count; at++) {
             Site *site = &routine->sites[at];
             Opcode opcode = routine_code(routine, at)->opcode;
-            has_avoided |= routine->is_users && (opcode == OP_ST || opcode == OP_CALL) &&
-                           site->has_run && !site->has_run_edited;
+            bool has_effect = routine->is_users && (opcode == OP_ST || opcode == OP_CALL);
+            if (has_effect && site->has_run && !site->has_run_edited)
+                has_avoided = true;
             site->has_run_edited = false;
         }
     }
@@ -149,7 +164,7 @@ Inquiry *inquiry_create(Report *report, Executor *executor) {
 
 void inquiry_destroy(Inquiry *inquiry) {
     patch_revert(&inquiry->patch);
-    record_free(&inquiry->record);
+    forget_record(inquiry);
     text_free(&inquiry->path.text);
     free(inquiry->edits.items);
     free(inquiry);
@@ -173,7 +188,7 @@ static void begin_recording(Inquiry *inquiry, const char *brief) {
     listen(inquiry, recording_hooks);
     inquiry->edits.count = 0;
     inquiry->recorded = *inquiry->trial.request;
-    record_free(&inquiry->record);
+    forget_record(inquiry);
     inquiry->record = (Record){&inquiry->recorded, &inquiry->executor->memory,
                                inquiry->observer.slot, inquiry->trial.first_allocation,
                                .listing.source_map = &inquiry->report->source_map};
@@ -208,7 +223,7 @@ bool inquiry_issue_copy(Inquiry *inquiry, HostCopy *copy) {
     if (is_recording(inquiry))
         record_copy(&inquiry->record, copy);
     else if (inquiry->edit)
-        host_edit_copy(inquiry->edit, &inquiry->trial, copy);
+        host_patch_copy(inquiry->edit, &inquiry->trial, copy);
     return copy->fields[COPY_TO] != issued.fields[COPY_TO] ||
            copy->fields[COPY_FROM] != issued.fields[COPY_FROM];
 }
@@ -229,8 +244,9 @@ static void send_fact(Inquiry *inquiry, const Fact *fact, const char *evidence) 
     report_send(inquiry->report, finding);
 }
 
-/* A store in code that the lab gave is no place for a slip, but its launch may be. */
-static void point_at_learners_line(const Slice *slice, Fact *fact, Text *trail) {
+/* With no better place, the finding points at the store of the wrong element. If the lab gave that
+ * code, the slip cannot be there, so it points at the student's launch of it. */
+static void point_at_learners_line(const Slice *slice, Fact *fact, Text *notes) {
     const Record *record = slice->record;
     if (!*fact->seen && slice->store)
         fact->place = origin_at(slice->store->location);
@@ -247,10 +263,10 @@ static void point_at_learners_line(const Slice *slice, Fact *fact, Text *trail) 
     fact->other = fact->place;
     SET_FIELD(fact->other_label, "%s", fact->label);
     fact->place = launch->origin;
-    SET_FIELD(fact->label, "the kernel is given, so look at what it is handed here");
+    SET_FIELD(fact->label, "the lab gave you this kernel, so check its arguments here");
     const Parameters *parameters = &launch->kernel->parameters;
     for (size_t i = 0; i < parameters->count; i++)
-        text_format(trail, "%s%s as `%s`%s", i == 0 ? "the launch hands it " : ", ",
+        text_format(notes, "%s%s as `%s`%s", i == 0 ? "the launch hands it " : ", ",
                     launch_argument_name(record, launch, i).text, parameters->items[i].name.text,
                     i + 1 == parameters->count ? "\n" : "");
 }
@@ -261,18 +277,20 @@ static int compare_ranks(const void *a, const void *b) {
 }
 
 /* Within a rank they keep their order, in which a variable's definition comes before its uses. */
-static void list_edits(Inquiry *inquiry) {
+static void list_edits(Inquiry *inquiry, const Slice *slice) {
     Edits *edits = &inquiry->edits;
-    host_edits_list(&inquiry->record, edits);
+    host_edits_list(slice, edits);
     kernel_edits_list(&inquiry->record, edits);
+    /* qsort is not stable, so each rank is made unique. */
     for (size_t i = 0; i < edits->count; i++)
         edits->items[i].rank = edits->items[i].rank * (unsigned)edits->count + (unsigned)i;
     if (edits->count > 0)
         qsort(edits->items, edits->count, sizeof(Edit), compare_ranks);
 }
 
-/* The block that went wrong, from 1, if a right kernel would leave each output either right or
- * untouched when only that block ran. Else 0. */
+/* Edits can be *screened* cheaply by running only the block that went wrong. That is sound if a
+ * right kernel would then leave each output either right or untouched. Gives 1 + that block, or
+ * else 0. */
 static uint64_t block_to_screen(const Slice *slice) {
     const Record *record = slice->record;
     const Launch *launch = record->launches.items;
@@ -292,19 +310,19 @@ static uint64_t block_to_screen(const Slice *slice) {
 static void conclude_recording(Inquiry *inquiry, InquiryResult *result) {
     Slice slice = slice_of(&inquiry->record);
     Fact fact = facts_find(&slice);
-    Text trail = {0};
-    slice_append_trail(&trail, &slice);
-    point_at_learners_line(&slice, &fact, &trail);
-    send_fact(inquiry, &fact, text_string(&trail));
+    Text notes = {0};
+    derivation_append(&notes, &slice);
+    point_at_learners_line(&slice, &fact, &notes);
+    send_fact(inquiry, &fact, text_string(&notes));
     if (!fact.is_settled)
-        list_edits(inquiry);
+        list_edits(inquiry, &slice);
     result->edits = (uint32_t)inquiry->edits.count;
     inquiry->screened_block = block_to_screen(&slice);
     result->can_screen = inquiry->screened_block > 0;
     result->has_answered = true;
     result->is_of_index = fact.is_of_index;
     result->is_general = fact.is_general;
-    text_free(&trail);
+    text_free(&notes);
     slice_free(&slice);
 }
 

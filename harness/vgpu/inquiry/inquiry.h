@@ -1,41 +1,24 @@
-/* The device's side of an inquiry (wire/inquiry.h), which explains a failed call in two ways.
+/* The device's side of an inquiry (wire/inquiry.h): further calls of a part that has failed, made
+ * to find the student's mistake, or *slip*. There are two ways to find it.
  *
- * It records the call: where each value came from, and every launch and copy. Facts in that record
- * name many slips, and show the rest. And it lists small edits to the code that ran, such as one
- * operator for another, which the judge has it try one at a time. An edit with which the cases pass
- * has found the line and the cause by experiment.
+ * Evidence. One call is recorded: every launch and copy (record.h), and where each value came from
+ * (graph.h). The wrong element is followed back through that (slice.h), and a list of known slips
+ * is checked against the record (facts.h).
  *
- * It is meant for unoptimised PTX, in which an instruction is an operator of the source. Nothing
- * here bears on a verdict. */
+ * Experiment. Small edits to the code that ran are listed (edit.h), such as `+=` for `=`, and the
+ * judge has them tried one at a time. An edit with which the cases pass shows the faulty line.
+ *
+ * Both are meant for unoptimised PTX, in which an instruction is one operator of the source
+ * (routine.h). Neither knows any lab or program, and nothing here changes a verdict. */
 #ifndef VGPU_INQUIRY_INQUIRY_H
 #define VGPU_INQUIRY_INQUIRY_H
 
 #include "vgpu/checkers/report.h"
 #include "vgpu/exec/exec.h"
+#include "vgpu/inquiry/host_copy.h"
 #include "wire/call.h"
 
 typedef struct Inquiry Inquiry;
-
-/* The numbers that make up a copy or a fill. Sizes and pitches are in bytes. */
-typedef enum {
-    COPY_TO,
-    COPY_FROM,
-    COPY_TO_PITCH,
-    COPY_FROM_PITCH,
-    COPY_TO_SLICE,
-    COPY_FROM_SLICE,
-    COPY_WIDTH,
-    COPY_HEIGHT,
-    COPY_DEPTH,
-    COPY_FILL,
-    COPY_FIELDS,
-} CopyField;
-
-typedef struct {
-    uint64_t fields[COPY_FIELDS];
-    bool is_fill;
-    Origin origin;
-} HostCopy;
 
 Inquiry *inquiry_create(Report *report, Executor *executor);
 void inquiry_destroy(Inquiry *inquiry);

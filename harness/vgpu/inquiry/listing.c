@@ -162,10 +162,10 @@ static bool is_indirect(const char *line, const char *word) {
 size_t listing_assigned(const char *line, Name *names, size_t room) {
     size_t count = 0;
     for (const char *at = line; *at && count < room; at++) {
-        const char *operator= assignment_at(line, at), *start = NULL;
-        if (!operator)
+        const char *sign = assignment_at(line, at), *start = NULL;
+        if (!sign)
             continue;
-        Name name = word_before(line, operator, & start);
+        Name name = word_before(line, sign, &start);
         bool is_new = *name.text && !is_indirect(line, start);
         for (size_t i = 0; i < count; i++)
             is_new &= strcmp(names[i].text, name.text) != 0;

@@ -20,26 +20,26 @@ typedef ARRAY_OF(Parameter) Parameters;
 typedef struct {
     const SourceMap *source_map;
     char *text;
-    ARRAY_OF(const char *) lines; /* each with its leading mark */
+    ARRAY_OF(const char *) lines; /* each starts with LISTING_GIVEN or LISTING_OWN */
 } Listing;
 
 void listing_open(Listing *listing, const SourceMap *source_map, const char *text);
 void listing_close(Listing *listing);
 
-/* 0 if it is not known. */
+/* The location's line number; 0 if it is not known. */
 unsigned listing_number(const Listing *listing, Location location);
-/* "" for a line of another file. */
+/* The text of the line; "" for a line of another file. */
 const char *listing_line(const Listing *listing, Location location);
 bool listing_is_given(const Listing *listing, Location location);
 /* Whether every launch of the kernel is in code that the lab gave. */
 bool listing_launch_is_given(const Listing *listing, const char *kernel);
-/* The first line of the function that starts at `start` to have the word, up to `end`; or 0. */
+/* The first line from `start` to `end` that has the word; or 0. */
 unsigned listing_first_use(const Listing *listing, Location start, Location end, const char *word);
-/* The last such line to set the variable. */
+/* The last line from `start` to `end` that assigns to the variable; or 0. */
 unsigned listing_latest_setting(const Listing *listing, Location start, Location end,
                                 const char *variable);
 
-/* Those of the function whose definition starts there. */
+/* The parameters of the function whose definition starts there. */
 Parameters listing_parameters(const Listing *listing, Location start, const char *function);
 /* The plain variables that a line sets, in order. Returns how many. */
 size_t listing_assigned(const char *line, Name *names, size_t room);

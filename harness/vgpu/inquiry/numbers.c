@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "vgpu/exec/internal.h"
+
 static const struct {
     const char *spelling;
     int precedence;
@@ -25,8 +27,14 @@ Number number_from(uint64_t bits, PtxType type) {
     }
     if (type_bits(type) == 64)
         return (int64_t)bits;
-    if (type_bits(type) == 32 || type_is_signed(type))
+    if (type == TYPE_F16 || type == TYPE_BF16)
+        return narrow_from_bits((uint16_t)bits, type);
+    if (type_bits(type) == 32)
         return (int32_t)bits;
+    if (type == TYPE_S16)
+        return (int16_t)bits;
+    if (type == TYPE_S8)
+        return (int8_t)bits;
     return (uint16_t)bits;
 }
 
@@ -40,6 +48,8 @@ uint64_t number_bits(Number number, PtxType type) {
         memcpy(&bits, &(float){(float)number}, sizeof(float));
     else if (type == TYPE_F64)
         memcpy(&bits, &(double){(double)number}, sizeof(double));
+    else if (type == TYPE_F16 || type == TYPE_BF16)
+        bits = narrow_to_bits((double)number, type, 0);
     else
         bits = (uint64_t)whole(number);
     return bits;

@@ -16,7 +16,7 @@ bool number_has_operator(Opcode opcode);
 /* "+", and how tightly it binds in C; null for an operation that C writes as a call. */
 const char *number_operator(Opcode opcode, int *precedence);
 Number number_apply(Opcode opcode, PtxType type, Number a, Number b);
-/* "<=" */
+/* "<=", for a set of RELATION_ bits; "?" for the sets that always hold, or never do. */
 const char *number_relation(unsigned relations);
 
 #endif

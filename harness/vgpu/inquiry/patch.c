@@ -1,35 +1,35 @@
-/* Puts an edit to a kernel in force. An edited operand is pointed at the frame's spare register,
- * which is filled just before the instruction runs. An edited result is overwritten just after,
- * when the operands still hold their values, since unoptimised code sets each register once. */
+#include "vgpu/inquiry/patch.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "vgpu/inquiry/edit.h"
-
 enum {
-    AXES = 3,
-    SHUFFLE_CLAMP = WARP_SIZE - 1, /* the low bits of its third source, unless it goes up */
+    /* A shuffle's third source has these bits set, unless it is a shuffle up. */
+    SHUFFLE_CLAMP = WARP_SIZE - 1,
 };
 
-static bool is_same(Operand a, Operand b) {
-    return a.kind == b.kind && a.offset == b.offset;
+/* ---- Rewriting the code. */
+
+static void rename_axis(const Edit *edit, Operand *operand) {
+    if (operand->kind != OPERAND_SPECIAL)
+        return;
+    uint32_t family = special_of(*operand) / AXES, axis = special_of(*operand) % AXES;
+    if (!(edit->families >> family & 1))
+        return;
+    if (axis == edit->from_axis)
+        axis = edit->to_axis;
+    else if (edit->is_mutual && axis == edit->to_axis)
+        axis = edit->from_axis;
+    operand->offset = (family * AXES + axis) * WIDTH_32 * WARP_SIZE;
 }
 
 static void rename_operand(const Edit *edit, Operand *operand) {
-    if (edit->kind != EDIT_AXES && is_same(*operand, edit->other.operand))
+    if (edit->kind == EDIT_AXES)
+        rename_axis(edit, operand);
+    else if (operands_equal(*operand, edit->other.operand))
         *operand = edit->term.operand;
-    else if (edit->kind != EDIT_AXES && edit->is_mutual && is_same(*operand, edit->term.operand))
+    else if (edit->is_mutual && operands_equal(*operand, edit->term.operand))
         *operand = edit->other.operand;
-    if (edit->kind != EDIT_AXES || operand->kind != OPERAND_SPECIAL)
-        return;
-    uint32_t family = special_of(*operand) / AXES, axis = special_of(*operand) % AXES;
-    if (!(edit->setting >> family & 1))
-        return;
-    if (axis == edit->other.bits)
-        axis = (uint32_t)edit->term.bits;
-    else if (edit->is_mutual && axis == edit->term.bits)
-        axis = (uint32_t)edit->other.bits;
-    operand->offset = (family * AXES + axis) * WIDTH_32 * WARP_SIZE;
 }
 
 static void rename_throughout(const Edit *edit) {
@@ -37,14 +37,16 @@ static void rename_throughout(const Edit *edit) {
     for (size_t at = 0; at < function->code.count; at++) {
         Instruction *instruction = &function->code.items[at];
         if ((edit->line && instruction->location != edit->line) ||
-            (edit->kind == EDIT_SWAP && at != edit->at && at != edit->setting))
+            (edit->kind == EDIT_SWAP && at != edit->at && at != edit->other_at))
             continue;
         for (size_t i = instruction_result_count(instruction); i < instruction->operand_count; i++)
             rename_operand(edit, &instruction->operands[i]);
     }
 }
 
-/* The branch past the second condition is taken in the other event, with the other result. */
+/* `a || b` presets its result to true, and branches past `b` if `a` holds. Negating both the preset
+ * and the branch's guard makes it `a && b`, and the other way round. The negation is copied from
+ * elsewhere in the function, so that it comes with the executor's handlers. */
 static void change_connective(Function *function, uint32_t at) {
     Instruction *branch = &function->code.items[at], *setting = branch - 1;
     for (size_t i = 0; i < function->code.count; i++) {
@@ -61,7 +63,7 @@ static void change_connective(Function *function, uint32_t at) {
 
 static void reorder_arguments(const Patch *patch, Function *function) {
     const uint32_t *cycle = patch->edit->cycle;
-    size_t length = cycle[1] == cycle[2] ? 2 : 3;
+    size_t length = edit_cycle_length(patch->edit);
     for (size_t i = 0; i < length; i++)
         function->code.items[cycle[i]].displacement =
             patch->original[cycle[(i + 1) % length]].displacement;
@@ -69,14 +71,26 @@ static void reorder_arguments(const Patch *patch, Function *function) {
 
 static bool changes_direction(const Edit *edit, const Instruction *original) {
     return edit->kind == EDIT_MODE && original->opcode == OP_SHFL &&
-           (edit->setting == MODE_UP) != (original->mode == MODE_UP);
+           (edit->mode == MODE_UP) != (original->mode == MODE_UP);
 }
 
 /* The operand that is to come from the spare register; EDIT_RESULT if none is. */
 static uint32_t operand_edited(const Edit *edit, const Instruction *original) {
     if (changes_direction(edit, original))
         return instruction_result_count(original) + 2;
-    return edit->kind <= EDIT_ACCUMULATE ? edit->operand : EDIT_RESULT;
+    return edit_is_of_operand(edit) ? edit->operand : EDIT_RESULT;
+}
+
+static void aim_at_instruction(Patch *patch, Instruction *target) {
+    const Edit *edit = patch->edit;
+    uint32_t operand = operand_edited(edit, target);
+    if (operand != EDIT_RESULT)
+        target->operands[operand] =
+            (Operand){OPERAND_REGISTER, target->operands[operand].width, false, REGISTER_SINK};
+    if (edit->kind == EDIT_MODE)
+        target->mode = (uint8_t)edit->mode;
+    if (edit->kind != EDIT_MODE || operand != EDIT_RESULT)
+        patch->target = target;
 }
 
 void patch_apply(Patch *patch, const Edit *edit) {
@@ -87,19 +101,10 @@ void patch_apply(Patch *patch, const Edit *edit) {
         change_connective(function, edit->at);
     else if (edit->kind == EDIT_REORDER)
         reorder_arguments(patch, function);
-    else if (edit->kind >= EDIT_RENAME)
+    else if (edit_is_renaming(edit))
         rename_throughout(edit);
-    if (edit->kind >= EDIT_CONNECTIVE)
-        return;
-    Instruction *target = &function->code.items[edit->at];
-    uint32_t operand = operand_edited(edit, target);
-    if (operand != EDIT_RESULT)
-        target->operands[operand] =
-            (Operand){OPERAND_REGISTER, target->operands[operand].width, false, REGISTER_SINK};
-    if (edit->kind == EDIT_MODE)
-        target->mode = (uint8_t)edit->setting;
-    if (edit->kind != EDIT_MODE || operand != EDIT_RESULT)
-        patch->target = target;
+    else
+        aim_at_instruction(patch, &function->code.items[edit->at]);
 }
 
 void patch_revert(Patch *patch) {
@@ -110,6 +115,8 @@ void patch_revert(Patch *patch) {
     free(patch->original);
     *patch = (Patch){0};
 }
+
+/* ---- Computing values. */
 
 static Number parameter_value(const Term *term, const Warp *warp, unsigned lane) {
     const Frame *frame = warp->frame;
@@ -145,7 +152,7 @@ static Number stored_value(const Instruction *store, Warp *warp, unsigned lane) 
     return number_from(bits, store->type);
 }
 
-/* Of an edit that replaces or combines. */
+/* The new value of an operand or a result, for an edit of that operand. */
 static uint64_t edited_bits(const Edit *edit, const Instruction *original, Warp *warp,
                             unsigned lane, Operand operand, PtxType type) {
     Number old = number_from(lane_get(warp, operand, lane), type);
@@ -181,18 +188,18 @@ static Number operand_value(const Instruction *instruction, size_t operand, cons
 static Number regrouped(const Edit *edit, const Instruction *outer, const Warp *warp,
                         unsigned lane) {
     uint32_t at = 0;
-    routine_definition(edit->routine, outer->operands[edit->setting], &at);
+    routine_definition(edit->routine, outer->operands[edit->inner_operand], &at);
     const Instruction *inner = routine_code(edit->routine, at);
     Number left = operand_value(inner, 1, warp, lane), right = operand_value(inner, 2, warp, lane);
-    Number third = operand_value(outer, 3 - edit->setting, warp, lane);
-    if (edit->setting == 1)
+    Number third = operand_value(outer, other_operand(edit->inner_operand), warp, lane);
+    if (edit->inner_operand == 1)
         right = number_apply(outer->opcode, outer->type, right, third);
     else
         left = number_apply(outer->opcode, outer->type, third, left);
     return number_apply(inner->opcode, outer->type, left, right);
 }
 
-/* What the one instruction makes of the other's index. */
+/* Scales the index of the instruction `of` by the factor of the instruction `by`. */
 static Number scaled(const Instruction *by, const Instruction *of, const Warp *warp,
                      unsigned lane) {
     return number_apply(by->opcode, TYPE_S64, operand_value(of, 1, warp, lane),
@@ -212,7 +219,7 @@ static Number transposed(const Edit *edit, const Warp *warp, unsigned lane) {
 static uint64_t edited_result(const Edit *edit, const Instruction *original, Warp *warp,
                               unsigned lane) {
     PtxType type = routine_result_type(original);
-    if (edit->kind <= EDIT_COMBINE)
+    if (edit_replaces_or_combines(edit))
         return edited_bits(edit, original, warp, lane, original->operands[0], type);
     if (edit->kind == EDIT_REGROUP)
         return number_bits(regrouped(edit, original, warp, lane), type);
@@ -221,7 +228,7 @@ static uint64_t edited_result(const Edit *edit, const Instruction *original, War
     uint64_t a = lane_get(warp, original->operands[1], lane);
     uint64_t b = lane_get(warp, original->operands[2], lane);
     if (edit->kind == EDIT_RELATION)
-        return compares(original, edit->setting, a, b);
+        return compares(original, edit->relations, a, b);
     Number left = number_from(a, routine_operand_type(original, 1));
     Number right = number_from(b, routine_operand_type(original, 2));
     if (edit->kind == EDIT_REVERSE)
@@ -232,7 +239,7 @@ static uint64_t edited_result(const Edit *edit, const Instruction *original, War
 void patch_step(Patch *patch, Warp *warp, const Instruction *instruction, uint32_t active) {
     const Edit *edit = patch->edit;
     const Instruction *original = &patch->original[edit->at];
-    /* Nothing comes between an instruction that only computes and its path's next. */
+    /* The executor never switches warps after plain arithmetic, so this is the very next step. */
     if (patch->waiting == warp)
         FOR_EACH_LANE(lane, patch->lanes)
             lane_set(warp, original->operands[0], lane, edited_result(edit, original, warp, lane));
@@ -247,8 +254,10 @@ void patch_step(Patch *patch, Warp *warp, const Instruction *instruction, uint32
     }
     Operand old = original->operands[operand];
     FOR_EACH_LANE(lane, active) {
-        uint64_t bits = lane_get(warp, old, lane) ^ SHUFFLE_CLAMP;
-        if (edit->kind != EDIT_MODE)
+        uint64_t bits;
+        if (edit->kind == EDIT_MODE)
+            bits = lane_get(warp, old, lane) ^ SHUFFLE_CLAMP;
+        else
             bits = edited_bits(edit, original, warp, lane, old,
                                routine_operand_type(original, operand));
         lane_set(warp, instruction->operands[operand], lane, bits);

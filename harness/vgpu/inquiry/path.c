@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "vgpu/inquiry/edit.h"
+#include "vgpu/inquiry/expression.h"
+#include "vgpu/inquiry/record_words.h"
 
 enum {
     MOST_LINES = 400
@@ -19,9 +20,11 @@ static int chosen_lane(const Record *record, const Warp *warp, uint32_t lanes) {
     const Grid *grid = warp->block->grid;
     Dim3 block = dim3_position(grid->blocks, warp->block->index);
     const uint32_t *thread = asked->thread;
-    if (!is_chosen_launch(record) || block.x != asked->block[0] || block.y != asked->block[1] ||
-        block.z != asked->block[2] || thread[0] >= grid->threads.x ||
-        thread[1] >= grid->threads.y || thread[2] >= grid->threads.z)
+    bool is_chosen_block =
+        block.x == asked->block[0] && block.y == asked->block[1] && block.z == asked->block[2];
+    bool thread_exists =
+        thread[0] < grid->threads.x && thread[1] < grid->threads.y && thread[2] < grid->threads.z;
+    if (!is_chosen_launch(record) || !is_chosen_block || !thread_exists)
         return -1;
     uint32_t lane = (thread[2] * grid->threads.y + thread[1]) * grid->threads.x + thread[0] -
                     warp->first_thread;
@@ -55,7 +58,7 @@ void thread_path_begin_launch(ThreadPath *path, const Record *record) {
                 launch_shape_name(launch).text);
 }
 
-/* Of the instruction that the thread ran last, now that its result is there. */
+/* Appends the result of the thread's last instruction, which is only now in its register. */
 static void tell_result(ThreadPath *path, const Record *record, const Warp *warp, unsigned lane) {
     const Routine *routine = path->within;
     const Instruction *instruction = routine_code(routine, path->latest);
@@ -68,8 +71,7 @@ static void tell_result(ThreadPath *path, const Record *record, const Warp *warp
                     number_name(lane_get(warp, instruction->operands[1], lane), type).text,
                     number_relation(instruction->relations),
                     number_name(lane_get(warp, instruction->operands[2], lane), type).text);
-    } else if (instruction->type == TYPE_U64 && bits >> WINDOW_BITS > 0 &&
-               bits >> WINDOW_BITS <= UINT8_MAX) {
+    } else if (instruction->type == TYPE_U64 && looks_like_address(bits)) {
         text_format(&path->text, "%s is %s\n", routine->sites[path->latest].name.text,
                     pointer_name(record, bits).text);
     } else {
@@ -101,7 +103,8 @@ void thread_path_step(ThreadPath *path, Record *record, Warp *warp, const Instru
     if (instruction->location != path->line) {
         const char *source = listing_line(&record->listing, instruction->location);
         path->line = instruction->location;
-        if (++path->lines > MOST_LINES)
+        path->lines++;
+        if (path->lines > MOST_LINES)
             return;
         text_format(&path->text, "%4u | %s\n", listing_number(&record->listing, path->line),
                     source + strspn(source, " \t"));

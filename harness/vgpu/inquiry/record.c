@@ -56,7 +56,7 @@ void record_begin(Record *record, const uint64_t *addresses, const char *brief) 
 }
 
 void record_free(Record *record) {
-    graph_free(record);
+
     for (size_t i = 0; i < record->routines.count; i++)
         routine_free(record->routines.items[i]);
     for (size_t i = 0; i < record->launches.count; i++)
@@ -103,7 +103,7 @@ void record_copy(Record *record, const HostCopy *copy) {
     ARRAY_PUSH(record->copies, recorded);
 }
 
-/* Null if the bytes have none. */
+/* The tags of those bytes; null if they have none. */
 static Tag *tags_of(Record *record, Allocation *allocation, uint64_t offset, uint64_t size) {
     if (!allocation || offset > allocation->size || size > allocation->size - offset)
         return NULL;
@@ -157,11 +157,13 @@ void record_launch(Record *record, const Grid *grid) {
         buffer_of_address(record, launch_argument(&launch, i));
 }
 
+static bool array_has(const PartArray *array, uint32_t element) {
+    return array->argument->place != LAB_VALUE && element - array->first < array->argument->count;
+}
+
 const PartArray *record_array_of(const Record *record, uint32_t element) {
-    const PartArray *array = record->arrays;
-    while (
-        array + 1 < record->arrays + record->request->argument_count &&
-        (array->argument->place == LAB_VALUE || element - array->first >= array->argument->count))
+    const PartArray *array = record->arrays, *last = array + record->request->argument_count - 1;
+    while (array < last && !array_has(array, element))
         array++;
     return array;
 }
@@ -181,19 +183,12 @@ uint64_t launch_argument(const Launch *launch, size_t parameter) {
 }
 
 Number launch_argument_number(const Launch *launch, size_t parameter) {
-    bool is_wide = launch->kernel->function->parameters.items[parameter].size == sizeof(uint64_t);
-    PtxType type = is_wide ? TYPE_S64 : TYPE_S32;
-    if (launch->kernel->parameters.items[parameter].is_real)
-        type = is_wide ? TYPE_F64 : TYPE_F32;
-    return number_from(launch_argument(launch, parameter), type);
-}
-
-static uint32_t thread_number(const Record *record, const Node *node) {
-    return record->warps.items[node->actor / WARP_SIZE].first_thread + node->actor % WARP_SIZE;
+    return number_from(launch_argument(launch, parameter),
+                       routine_parameter_type(launch->kernel, parameter));
 }
 
 Dim3 record_thread_of(const Record *record, const Node *node) {
-    return dim3_position(launch_of(record, node)->threads, thread_number(record, node));
+    return dim3_position(launch_of(record, node)->threads, node_thread_number(record, node));
 }
 
 Dim3 record_block_of(const Record *record, const Node *node) {
@@ -201,75 +196,8 @@ Dim3 record_block_of(const Record *record, const Node *node) {
                          record->warps.items[node->actor / WARP_SIZE].block);
 }
 
-Words record_element_name(const Record *record, uint32_t element) {
-    const PartArray *array = record_array_of(record, element);
-    uint32_t index = element - array->first, row = (uint32_t)array->argument->row_length;
-    Words words;
-    if (row > 0)
-        SET_FIELD(words.text, "%s[%u][%u]", array->argument->name, index / row, index % row);
-    else
-        SET_FIELD(words.text, "%s[%u]", array->argument->name, index);
-    return words;
-}
-
-Words record_buffer_name(const Record *record, uint32_t buffer) {
-    Words words = {"memory of the host's"};
-    if (buffer == 0)
-        return words;
-    const Allocation *about = &buffer_at(record, buffer)->about;
-    for (size_t i = 0; !about->name[0] && i < record->copies.count; i++) {
-        const RecordedCopy *copy = &record->copies.items[i];
-        if (copy->to != buffer || !copy->from || !buffer_at(record, copy->from)->about.name[0])
-            continue;
-        SET_FIELD(words.text, "the buffer that `%s` was copied to",
-                  buffer_at(record, copy->from)->about.name);
-        return words;
-    }
-    if (!about->name[0] && buffer_at(record, buffer)->is_stored)
-        return (Words){"the buffer that the kernel writes"};
-    return describe_allocation(about);
-}
-
-Words record_actor_name(const Record *record, const Node *node) {
-    const Launch *launch = launch_of(record, node);
-    Words words = describe_position("thread", launch->threads, thread_number(record, node));
-    if (dim3_volume(launch->blocks) == 1)
-        return words;
-    uint64_t block = record->warps.items[node->actor / WARP_SIZE].block;
-    Words both;
-    SET_FIELD(both.text, "%s of %s", words.text,
-              describe_position("block", launch->blocks, block).text);
-    return both;
-}
-
-Words shape_name(Dim3 shape) {
-    Words words;
-    if (shape.z > 1)
-        SET_FIELD(words.text, "%u x %u x %u", shape.x, shape.y, shape.z);
-    else if (shape.y > 1)
-        SET_FIELD(words.text, "%u x %u", shape.x, shape.y);
-    else
-        SET_FIELD(words.text, "%u", shape.x);
-    return words;
-}
-
-Words launch_shape_name(const Launch *launch) {
-    Words words;
-    SET_FIELD(words.text, "%s block%s of %s thread%s", shape_name(launch->blocks).text,
-              dim3_volume(launch->blocks) == 1 ? "" : "s", shape_name(launch->threads).text,
-              dim3_volume(launch->threads) == 1 ? "" : "s");
-    return words;
-}
-
-Words launch_argument_name(const Record *record, const Launch *launch, size_t index) {
-    const Parameter *parameter = &launch->kernel->parameters.items[index];
-    uint64_t bits = launch_argument(launch, index);
-    if (parameter->is_pointer)
-        return record_buffer_name(record, record_buffer_holding(record, bits));
-    if (!parameter->is_number)
-        return (Words){"a struct"};
-    Words words;
-    SET_FIELD(words.text, parameter->is_real ? "%.6Lg" : "%.0Lf",
-              launch_argument_number(launch, index));
-    return words;
+bool record_is_of_race(const Record *record) {
+    uint32_t symptom = record->request->inquiry.symptom;
+    return symptom == FINDING_SHARED_RACE || symptom == FINDING_GLOBAL_RACE ||
+           symptom == FINDING_STREAM_RACE;
 }

@@ -9,15 +9,17 @@
 #define VGPU_INQUIRY_RECORD_H
 
 #include "vgpu/checkers/describe.h"
-#include "vgpu/inquiry/inquiry.h"
+#include "vgpu/checkers/report.h"
+#include "vgpu/inquiry/host_copy.h"
 #include "vgpu/inquiry/routine.h"
+#include "wire/call.h"
 
 typedef uint32_t Tag;
 
 enum {
-    TAG_ELEMENT = 1U << 30, /* with the element's number among those of all the arrays */
-    TAG_UNSET = TAG_ELEMENT - 1,
-    TAG_FILLED = TAG_ELEMENT - 2,
+    TAG_ELEMENT = 1U << 30,       /* with the element's number among those of all the arrays */
+    TAG_UNSET = TAG_ELEMENT - 1,  /* a variable that has not been assigned */
+    TAG_FILLED = TAG_ELEMENT - 2, /* set by a fill, or copied from the host's own data */
     MOST_NODES = 1 << 20,
 };
 
@@ -50,7 +52,7 @@ typedef struct {
     Tag *tags;                 /* one for each byte */
     bool is_loaded, is_stored; /* by kernels */
     bool is_copied_from, is_copied_to;
-    Location store;  /* the first */
+    Location store;  /* where a kernel first stored to it */
     uint64_t stores; /* summed over threads */
 } Buffer;
 
@@ -61,7 +63,7 @@ typedef struct {
     uint32_t first; /* the number of its element 0 among those of all the arrays */
     uint32_t buffer;
     bool is_loaded;
-    Location load; /* the first */
+    Location load; /* where a kernel first loaded from it */
 } PartArray;
 
 typedef struct {
@@ -104,7 +106,7 @@ typedef struct {
 typedef struct {
     uint64_t block;
     Location location; /* of the access; 0 for any other fault */
-    Location test;     /* the nearest before it that leads a branch; 0 if there is none */
+    Location test;     /* of the last comparison before the access; 0 if there is none */
     char seen[400];
     bool is_first_thread; /* of the whole grid */
     bool is_shared, is_named;
@@ -116,11 +118,11 @@ typedef struct BlockShadow BlockShadow;
 typedef struct {
     const CallRequest *request;
     Memory *memory;
-    size_t slot;
-    uint64_t first_allocation; /* the number of the call's first */
+    size_t slot;               /* the observer's, for its shadows of allocations */
+    uint64_t first_allocation; /* the number of the first one that this call made */
     Listing listing;
-    uint8_t *marks;   /* for each element of all the arrays */
-    uint8_t *is_read; /* the same */
+    uint8_t *marks;   /* the judge's MARK_ bits, for each element of all the arrays */
+    uint8_t *is_read; /* for each of those, whether a kernel loaded it */
     PartArray arrays[LAB_MAX_ARGUMENTS];
     uint32_t elements;
 
@@ -136,24 +138,25 @@ typedef struct {
      * core or a graph's node. What the record lacks then proves nothing. */
     bool has_unseen_work;
     bool has_host_data; /* the device was sent bytes that are not known to be an input's */
-    uint32_t steering;  /* a bit for each argument that went into a test or an address */
+    /* A bit for each argument that went into a test or an address. The graph has no edges for
+     * those, so such an argument may affect a value without being in its slice. */
+    uint32_t steering;
     Collision collision;
     PrivateArray private_array;
     SkippedBarrier skipped_barrier;
     StrayAccess stray;
-    Location shared_store; /* the first */
+    Location shared_store; /* where a kernel first stored to shared memory */
 
     ARRAY_OF(BlockShadow *) blocks;
     Routine *latest_routine;
     bool is_filling; /* the running task is a fill */
 } Record;
 
-/* ---- record.c */
-
 void record_begin(Record *record, const uint64_t *addresses, const char *brief);
+/* Call graph_free first. */
 void record_free(Record *record);
 Routine *record_routine(Record *record, Function *function);
-/* Its number, from 1. */
+/* The number of the allocation's buffer, from 1. The buffer is added if it is new. */
 uint32_t record_buffer(Record *record, Allocation *allocation);
 void record_copy(Record *record, const HostCopy *copy);
 void record_transfer(Record *record, const Transfer *transfer);
@@ -171,6 +174,11 @@ static inline const Launch *launch_of(const Record *record, const Node *node) {
     return &record->launches.items[record->warps.items[node->actor / WARP_SIZE].launch];
 }
 
+/* Within its block. */
+static inline uint32_t node_thread_number(const Record *record, const Node *node) {
+    return record->warps.items[node->actor / WARP_SIZE].first_thread + node->actor % WARP_SIZE;
+}
+
 /* The array that has the element with this number. */
 const PartArray *record_array_of(const Record *record, uint32_t element);
 /* The buffer that holds the address; 0 if none does. */
@@ -180,33 +188,7 @@ uint64_t launch_argument(const Launch *launch, size_t parameter);
 Number launch_argument_number(const Launch *launch, size_t parameter);
 Dim3 record_thread_of(const Record *record, const Node *node);
 Dim3 record_block_of(const Record *record, const Node *node);
-
-/* "image[2][5]" */
-Words record_element_name(const Record *record, uint32_t element);
-/* "`x`", or "the buffer that `x` was copied to". */
-Words record_buffer_name(const Record *record, uint32_t buffer);
-/* "thread 3 of block (0, 1)" */
-Words record_actor_name(const Record *record, const Node *node);
-/* "4 x 2" */
-Words shape_name(Dim3 shape);
-/* "1 block of 32 x 8 threads" */
-Words launch_shape_name(const Launch *launch);
-
-/* What the launch gives a parameter: "37", or a buffer's name. */
-Words launch_argument_name(const Record *record, const Launch *launch, size_t index);
-
-/* ---- stray.c */
-
-void record_fault(Record *record, const Fault *fault);
-
-/* ---- graph.c */
-
-void graph_begin_block(Record *record, Block *block);
-void graph_reach_barrier(Record *record, Warp *warp, const Path *path);
-void graph_pass_barrier(Record *record, Block *block);
-void graph_step(Record *record, Warp *warp, const Instruction *instruction, uint32_t active);
-void graph_access(Record *record, const Access *access);
-void graph_local_access(Record *record, const Access *access);
-void graph_free(Record *record);
+/* Whether the failure that is to be explained is a race. */
+bool record_is_of_race(const Record *record);
 
 #endif

@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    SET_BY_SEVERAL = 1U << 30, /* in `definitions`, beside the last of them; they count from 1 */
+    SET_BY_SEVERAL = 1U << 30, /* a flag in `definitions`, beside 1 + the last instruction */
     MOST_NAMES = 8,
     LONGEST_CHAIN = 8,
 };
@@ -80,6 +80,25 @@ bool routine_uses_parameter(const Routine *routine, size_t parameter) {
     return false;
 }
 
+size_t routine_count_uses(const Routine *routine, Location line, Operand wanted) {
+    size_t uses = 0;
+    for (size_t at = 0; at < routine->function->code.count; at++) {
+        const Instruction *instruction = routine_code(routine, at);
+        if (line && instruction->location != line)
+            continue;
+        for (size_t i = instruction_result_count(instruction); i < instruction->operand_count; i++)
+            uses += operands_equal(instruction->operands[i], wanted);
+    }
+    return uses;
+}
+
+PtxType routine_parameter_type(const Routine *routine, size_t parameter) {
+    bool is_wide = routine->function->parameters.items[parameter].size == sizeof(uint64_t);
+    if (routine->parameters.items[parameter].is_real)
+        return is_wide ? TYPE_F64 : TYPE_F32;
+    return is_wide ? TYPE_S64 : TYPE_S32;
+}
+
 const Function *routine_result_loaded(const Routine *routine, size_t at) {
     if (at == 0 || !loads_from_frame(routine_code(routine, at)) ||
         routine_code(routine, at - 1)->opcode != OP_CALL)
@@ -104,10 +123,10 @@ bool routine_is_address(const Routine *routine, uint32_t at) {
             user->operands[i].offset == routine_code(routine, at)->operands[0].offset)
             return true;
     int parameter = routine_parameter_loaded(routine, routine_code(routine, at));
-    return site->is_symbol ||
-           (site->addresses != 0 && routine_code(routine, at)->opcode != OP_LD) ||
-           (parameter >= 0 && routine->parameters.count > 0 &&
-            routine->parameters.items[parameter].is_pointer);
+    bool is_pointer_parameter = parameter >= 0 && routine->parameters.count > 0 &&
+                                routine->parameters.items[parameter].is_pointer;
+    bool is_made_from_address = site->addresses != 0 && routine_code(routine, at)->opcode != OP_LD;
+    return site->is_symbol || is_pointer_parameter || is_made_from_address;
 }
 
 uint32_t routine_first_argument(const Routine *routine, uint32_t call) {
@@ -128,11 +147,12 @@ uint32_t routine_scaling_in(const Routine *routine, uint32_t at, uint32_t *scali
 
 bool routine_is_subscripted_twice(const Routine *routine, uint32_t at, Subscripts *subscripts) {
     uint32_t outer = routine_scaling_in(routine, at, &subscripts->column);
-    if (!outer || !routine_definition(routine, routine_code(routine, at)->operands[3 - outer],
-                                      &subscripts->row_start))
+    if (!outer ||
+        !routine_definition(routine, routine_code(routine, at)->operands[other_operand(outer)],
+                            &subscripts->row_start))
         return false;
     uint32_t inner = routine_scaling_in(routine, subscripts->row_start, &subscripts->row);
-    subscripts->base = 3 - inner;
+    subscripts->base = other_operand(inner);
     return inner > 0;
 }
 
@@ -161,7 +181,7 @@ static void find_definitions(Routine *routine) {
     }
 }
 
-/* A copy into a register that several branches set, or out of one. */
+/* Whether it is a copy into a merged register (operand 0), or out of one (operand 1). */
 static bool passes_on(const Routine *routine, const Instruction *instruction, size_t operand) {
     return instruction->opcode == OP_MOV &&
            routine_is_merged(routine, instruction->operands[operand]);
@@ -203,7 +223,16 @@ static bool is_stored_constant(const Routine *routine, size_t at) {
     return false;
 }
 
-/* A line's variables get its names in order, unless there are more of one than of the other. */
+static bool needs_name(const Routine *routine, size_t at) {
+    const Instruction *instruction = routine_code(routine, at);
+    if (!has_number_result(instruction) || *routine->sites[at].name.text)
+        return false;
+    bool is_copy = passes_on(routine, instruction, 0) || passes_on(routine, instruction, 1);
+    return !is_copy && !(instruction->flags & FLAG_NO_LINE) && !is_stored_constant(routine, at);
+}
+
+/* Matches the variables that a line's code makes with the names that its text assigns, in order. If
+ * there are several names, and not as many as variables, it names none. */
 static void name_line(Routine *routine, const Listing *listing, size_t first) {
     Location line = routine_code(routine, first)->location;
     Name names[MOST_NAMES];
@@ -213,9 +242,7 @@ static void name_line(Routine *routine, const Listing *listing, size_t first) {
     for (size_t at = first; at < routine->function->code.count && found < MOST_NAMES; at++) {
         const Instruction *instruction = routine_code(routine, at);
         Site *site = &routine->sites[at];
-        if (instruction->location != line || !has_number_result(instruction) || *site->name.text ||
-            passes_on(routine, instruction, 0) || passes_on(routine, instruction, 1) ||
-            (instruction->flags & FLAG_NO_LINE) || is_stored_constant(routine, at))
+        if (instruction->location != line || !needs_name(routine, at))
             continue;
         if (site->is_variable || site->uses == 0 ||
             passes_on(routine, routine_code(routine, site->user), 0))

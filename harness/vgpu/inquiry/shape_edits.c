@@ -1,27 +1,25 @@
-/* Lists the edits that rearrange an expression: its brackets, its subscripts, its connectives and
- * a call's arguments. See edit.h. */
-#include "vgpu/inquiry/edit.h"
+#include "vgpu/inquiry/shape_edits.h"
 
 static bool is_arithmetic(Opcode opcode) {
     return opcode == OP_ADD || opcode == OP_SUB || opcode == OP_MUL || opcode == OP_DIV ||
            opcode == OP_REM;
 }
 
-static void list_regroupings(Edit edit, Edits *edits) {
-    const Routine *routine = edit.routine;
+static void list_regroupings(const Lister *lister, Edit edit) {
+    const Routine *routine = lister->routine;
     const Instruction *outer = routine_code(routine, edit.at);
     if (!is_arithmetic(outer->opcode) || routine->sites[edit.at].addresses ||
         routine_is_scaling(routine, edit.at))
         return;
     edit.kind = EDIT_REGROUP;
-    for (edit.setting = 1; edit.setting <= 2; edit.setting++) {
+    for (edit.inner_operand = 1; edit.inner_operand <= 2; edit.inner_operand++) {
         uint32_t at = 0;
-        if (!routine_definition(routine, outer->operands[edit.setting], &at))
+        if (!routine_definition(routine, outer->operands[edit.inner_operand], &at))
             continue;
         Opcode inner = routine_code(routine, at)->opcode;
         bool is_associative = inner == outer->opcode && (inner == OP_ADD || inner == OP_MUL);
         if (is_arithmetic(inner) && !is_associative && !routine->sites[at].is_variable)
-            ARRAY_PUSH(*edits, edit);
+            lister_add(lister, RANK_EVIDENT, edit);
     }
 }
 
@@ -43,11 +41,11 @@ static bool are_alike(const Routine *routine, uint32_t one, uint32_t other) {
     return one != other && routine_code(routine, one)->type == routine_code(routine, other)->type;
 }
 
-static void list_reorderings(Edit edit, Edits *edits) {
+static void list_reorderings(const Lister *lister, Edit edit) {
     enum {
         MOST_TO_ROTATE = 4
     };
-    const Routine *routine = edit.routine;
+    const Routine *routine = lister->routine;
     uint32_t first = routine_first_argument(routine, edit.at), *cycle = edit.cycle;
     edit.kind = EDIT_REORDER;
     for (cycle[0] = first; cycle[0] < edit.at; cycle[0]++) {
@@ -55,27 +53,28 @@ static void list_reorderings(Edit edit, Edits *edits) {
             if (!are_alike(routine, cycle[0], cycle[1]))
                 continue;
             cycle[2] = cycle[1];
-            ARRAY_PUSH(*edits, edit);
+            lister_add(lister, RANK_EVIDENT, edit);
             for (cycle[2] = cycle[0] + 1; edit.at - first <= MOST_TO_ROTATE && cycle[2] < edit.at;
                  cycle[2]++)
                 if (are_alike(routine, cycle[1], cycle[2]))
-                    ARRAY_PUSH(*edits, edit);
+                    lister_add(lister, RANK_EVIDENT, edit);
         }
     }
 }
 
-void shape_edits_list(Routine *routine, uint32_t at, Edits *edits) {
-    Edit edit = {.rank = RANK_EVIDENT, .routine = routine, .at = at};
+void shape_edits_list(const Lister *lister, uint32_t at) {
+    const Routine *routine = lister->routine;
+    Edit edit = {.at = at};
     Subscripts subscripts;
     if (routine_code(routine, at)->opcode == OP_CALL) {
-        list_reorderings(edit, edits);
+        list_reorderings(lister, edit);
     } else if (is_connective(routine, at)) {
         edit.kind = EDIT_CONNECTIVE;
-        ARRAY_PUSH(*edits, edit);
+        lister_add(lister, RANK_EVIDENT, edit);
     } else if (routine_is_subscripted_twice(routine, at, &subscripts)) {
         edit.kind = EDIT_TRANSPOSE;
-        ARRAY_PUSH(*edits, edit);
+        lister_add(lister, RANK_EVIDENT, edit);
     } else {
-        list_regroupings(edit, edits);
+        list_regroupings(lister, edit);
     }
 }

@@ -1,9 +1,9 @@
-/* Notes the fault that ends a recorded call. For a bad address it puts the access into the source's
- * words at once, while the thread's registers still hold its variables. */
+#include "vgpu/inquiry/stray.h"
+
 #include <string.h>
 
 #include "vgpu/exec/internal.h"
-#include "vgpu/inquiry/edit.h"
+#include "vgpu/inquiry/expression.h"
 
 enum {
     DEEPEST = 12,
@@ -23,8 +23,10 @@ static void list_variable(Variables *variables, const char *name, Operand operan
     SET_FIELD(told.text, " %s = ", name);
     if (variables->count == MOST_VARIABLES || strstr(text_string(&variables->text), told.text))
         return;
-    text_format(&variables->text, "%s%s%s", variables->count++ ? "," : ", with", told.text,
-                number_name(lane_get(variables->warp, operand, variables->lane), type).text);
+    Name value = number_name(lane_get(variables->warp, operand, variables->lane), type);
+    text_format(&variables->text, "%s%s%s", variables->count > 0 ? "," : ", with", told.text,
+                value.text);
+    variables->count++;
 }
 
 /* Lists the integers that the operand is made from, as far back as the nearest with a name. */
@@ -69,7 +71,7 @@ static void describe_access(StrayAccess *stray, Variables *variables, uint32_t a
         list_variables(variables, routine_code(routine, at)->operands[1], 0);
         list_variables(variables, routine_code(routine, at)->operands[2], 0);
     }
-    if (!strstr(seen.data, "..."))
+    if (!strstr(seen.data, "...")) /* every part of the expression is known */
         SET_FIELD(stray->seen, "%s%s", seen.data, text_string(&variables->text));
     text_free(&seen);
     text_free(&variables->text);
@@ -93,7 +95,7 @@ static bool is_nearest_named(const Record *record, uint64_t address) {
     return is_named;
 }
 
-void record_fault(Record *record, const Fault *fault) {
+void stray_note_fault(Record *record, const Fault *fault) {
     record->has_faulted = record->is_cut_short = true;
     StrayAccess *stray = &record->stray;
     Warp *warp = fault->warp;
@@ -103,9 +105,11 @@ void record_fault(Record *record, const Fault *fault) {
     Frame *faulted = warp->frame, *frame = faulted;
     uint32_t at = (uint32_t)(fault->instruction - frame->function->code.items);
     bool is_atomic = fault->access == ACCESS_ATOMIC;
-    for (; is_atomic && frame->caller && !record_routine(record, frame->function)->is_users;
-         frame = frame->caller)
+    /* An atomic faults inside one of the toolkit's functions, so go out to the student's call. */
+    while (is_atomic && frame->caller && !record_routine(record, frame->function)->is_users) {
         at = frame->call;
+        frame = frame->caller;
+    }
     const Routine *routine = record_routine(record, frame->function);
     if (!routine->is_users)
         return;

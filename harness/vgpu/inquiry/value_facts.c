@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vgpu/inquiry/facts.h"
+#include "vgpu/inquiry/record_words.h"
 
 static const Node *source_of(const Record *record, const Node *node, size_t which) {
     return &record->nodes.items[node->from[which]];
@@ -16,7 +17,8 @@ static bool is_conversion(const Node *node) {
     return node->kind == NODE_OPERATION && node->instruction->opcode == OP_CVT && !node->is_library;
 }
 
-/* The type in which a node was made may be a plain pattern of bits. */
+/* The value that a conversion was given. Its source node may have an untyped `.b32`, so the type
+ * comes from the conversion. */
 static Number converted(const Record *record, const Node *node) {
     return number_from(source_of(record, node, 0)->bits, node->instruction->source_type);
 }
@@ -47,6 +49,7 @@ bool fact_cut_to_integer(const Slice *slice, Fact *fact) {
     if (cut) {
         Number before = converted(record, cut);
         fact->place = origin_at(cut->location);
+        /* Adding 0 turns -0 into 0. */
         SET_FIELD(fact->label, "%.6Lg becomes %.0Lf here", before, truncl(before) + 0);
         SET_FIELD(fact->seen, "a value that goes into `%s` is cut to an integer", element.text);
         SET_FIELD(fact->help, "a variable, a parameter or a result on this line has an integer "
@@ -83,12 +86,13 @@ static bool rounds_integer(const Record *record, const Node *node) {
 bool fact_narrowed(const Slice *slice, Fact *fact) {
     LabType type = slice->output->argument->type;
     const Node *node = NULL;
-    if (type == LAB_DOUBLE)
+    if (type == LAB_DOUBLE) {
         node = slice_find(slice, narrows_double);
-    if (type == LAB_DOUBLE && !node)
-        node = slice_find(slice, is_float_parameter);
-    if (!call_is_floating(type))
+        if (!node)
+            node = slice_find(slice, is_float_parameter);
+    } else if (!call_is_floating(type)) {
         node = slice_find(slice, rounds_integer);
+    }
     if (!node)
         return false;
     fact->place = origin_at(node->location);
@@ -168,7 +172,8 @@ static const char *help_for_leftover(const Record *record, const Node *load) {
         return "an output does not start as zero: give it its starting value before this kernel "
                "runs";
     if (record_array_of(record, load->offset)->argument->direction == LAB_SCRATCH)
-        return "working memory starts with leftovers. Either this read goes further than what was "
+        return "working memory starts with leftover values. Either this read goes further than "
+               "what was "
                "written, so check the length that it is given, or an earlier step fills too little";
     return "an output does not start as zero: set it before it is read, or store to it without "
            "reading it";
@@ -202,11 +207,6 @@ bool fact_leftover(const Slice *slice, Fact *fact) {
     return load || (old && old->bits != 0);
 }
 
-static bool is_unset(const Record *record, const Node *node) {
-    (void)record;
-    return node->kind == NODE_UNSET;
-}
-
 static bool is_unknown(const Record *record, const Node *node) {
     if (node->kind != NODE_UNKNOWN || !node->buffer)
         return node->kind == NODE_UNKNOWN;
@@ -214,12 +214,12 @@ static bool is_unknown(const Record *record, const Node *node) {
     MemoryKind kind = buffer->about.kind;
     if (kind == MEMORY_DEVICE || kind == MEMORY_HEAP)
         return !buffer->about.is_static;
-    /* Not every store of the host's is seen, so the value must be a fresh one's too. */
+    /* The host may have stored here unseen, so the value must also be what fresh memory holds. */
     bool is_fresh = node->bits == 0 || (uint32_t)node->bits == POISON;
     return is_fresh && (kind == MEMORY_CONSTANT || kind == MEMORY_MANAGED);
 }
 
-/* Points at what set the rest of the memory, since that is what fell short. */
+/* If a line set other parts of the same memory, it probably set too little, so point there. */
 static void explain_unset_memory(const Record *record, const Node *node, Fact *fact) {
     Origin setter = origin_at(node->buffer ? 0 : record->shared_store);
     bool has_setter = !node->buffer && record->shared_store;
@@ -247,7 +247,7 @@ static void explain_unset_memory(const Record *record, const Node *node, Fact *f
 
 bool fact_unset_value(const Slice *slice, Fact *fact) {
     const Record *record = slice->record;
-    const Node *node = slice_find(slice, is_unset);
+    const Node *node = slice_find_unset(slice);
     if (!node)
         node = slice_find(slice, is_unknown);
     if (!node)
@@ -264,8 +264,8 @@ bool fact_unset_value(const Slice *slice, Fact *fact) {
     SET_FIELD(fact->seen, "`%s` is made from %s, which nothing had set",
               record_element_name(record, slice->element).text, what.text);
     if (node->kind == NODE_UNSET)
-        SET_FIELD(fact->help, "a variable has no value until its own thread sets it: a sum, for "
-                              "one, must start from 0");
+        SET_FIELD(fact->help, "a variable has no value until its own thread sets it. For example, "
+                              "a sum must start from 0");
     else
         explain_unset_memory(record, node, fact);
     return true;
@@ -289,16 +289,12 @@ bool fact_never_read(const Slice *slice, Fact *fact) {
         } else {
             SET_FIELD(fact->label, "nothing from `%s` goes into this", name);
             SET_FIELD(fact->seen, "`%s` is never read", name);
-            SET_FIELD(fact->help,
-                      "the right value depends on `%s`: see where the task has it go in", name);
+            SET_FIELD(fact->help, "the right value depends on `%s`: reread the task to see how",
+                      name);
         }
         return true;
     }
     return false;
-}
-
-static bool is_left_out(const Slice *slice, uint32_t element) {
-    return slice_needs(slice, element) && !slice_uses(slice, element);
 }
 
 static bool is_needless(const Slice *slice, uint32_t element) {
@@ -310,7 +306,7 @@ static bool is_added_twice(const Slice *slice, uint32_t element) {
 }
 
 static bool is_left_unread(const Slice *slice, uint32_t element) {
-    return is_left_out(slice, element) && !slice->record->is_read[element];
+    return slice_leaves_out(slice, element) && !slice->record->is_read[element];
 }
 
 /* The first load of the array that reaches the wrong element or, with none, the store. */
@@ -318,7 +314,7 @@ static Location line_that_loads(const Slice *slice, const PartArray *array) {
     const Record *record = slice->record;
     for (Tag tag = 1; tag < slice->tag; tag++) {
         const Node *node = &record->nodes.items[tag];
-        if (slice->ways[tag] && node->kind == NODE_ELEMENT &&
+        if (slice->paths[tag] && node->kind == NODE_ELEMENT &&
             record_array_of(record, node->offset) == array)
             return node->location;
     }
@@ -326,7 +322,7 @@ static Location line_that_loads(const Slice *slice, const PartArray *array) {
 }
 
 static bool explain_difference(const Slice *slice, const PartArray *array, Fact *fact) {
-    size_t left_out = slice_count(slice, array, is_left_out);
+    size_t left_out = slice_count(slice, array, slice_leaves_out);
     size_t needless = slice_count(slice, array, is_needless);
     size_t twice = slice_count(slice, array, is_added_twice);
     if (left_out + needless + twice == 0)
@@ -338,17 +334,27 @@ static bool explain_difference(const Slice *slice, const PartArray *array, Fact 
         text_format(&seen, "uses ");
         slice_append_elements(&seen, slice, array, is_needless);
         text_format(&seen, left_out > 0 ? " in place of " : ", which the right value does not");
+        slice_append_elements(&seen, slice, array, slice_leaves_out);
+    } else if (left_out > 0) {
+        text_format(&seen, "leaves out ");
+        slice_append_elements(&seen, slice, array, slice_leaves_out);
     } else {
-        text_format(&seen, left_out > 0 ? "leaves out " : "adds more than once ");
+        text_format(&seen, "adds ");
+        slice_append_elements(&seen, slice, array, is_added_twice);
+        text_format(&seen, " more than once");
     }
-    slice_append_elements(&seen, slice, array,
-                          needless + left_out > 0 ? is_left_out : is_added_twice);
     SET_FIELD(fact->seen, "%s", seen.data);
     text_free(&seen);
 
     fact->place = origin_at(line_that_loads(slice, array));
     SET_FIELD(fact->label, "`%s` is read here", name);
-    if (needless > 0) {
+    if (needless > 0 && left_out == 0) {
+        SET_FIELD(
+            fact->help,
+            "extra elements of `%s` reach it: check this read's index, the bounds of the loops "
+            "around it, and that each sum starts again from 0",
+            name);
+    } else if (needless > 0) {
         SET_FIELD(fact->help,
                   "the wrong elements of `%s` reach it: check each index on the way, from this "
                   "read to the store on line %u",
@@ -358,7 +364,7 @@ static bool explain_difference(const Slice *slice, const PartArray *array, Fact 
                   "each term must reach the sum once: see which threads or steps overlap");
     } else if (slice_count(slice, array, is_left_unread) == left_out) {
         SET_FIELD(fact->help, "no thread reads those elements at all: check this read's index, "
-                              "and where the loops and the guards round it start and stop");
+                              "and the bounds of the loops and tests around it");
     } else {
         fact->place = origin_at(slice->store->location);
         SET_FIELD(fact->label, "those elements do not reach this store");
@@ -412,7 +418,7 @@ bool fact_unread_elements(const Slice *slice, Fact *fact) {
         SET_FIELD(fact->label, "`%s` is read here", array->argument->name);
         SET_FIELD(fact->seen, "no thread reads %s, on which `%s` depends", text_string(&elements),
                   record_element_name(record, slice->element).text);
-        SET_FIELD(fact->help, "check this read's index, and the loops and the guards round it");
+        SET_FIELD(fact->help, "check this read's index, and the loops and tests around it");
         fact->is_general = true;
         text_free(&elements);
         return true;

@@ -2,28 +2,13 @@
 #ifndef DEBUG_BREAKPOINTS_H
 #define DEBUG_BREAKPOINTS_H
 
+#include "debug/code_location.h"
 #include "debug/evaluate.h"
 #include "debug/replay.h"
 
-/* A line, or a function, with each place where code for it starts. */
 typedef struct {
-    SourcePlace place;
-    ARRAY_OF(const Action *) starts;
-} CodeLocation;
-
-/* Each is false, with the cause, if no kernel has code there. Otherwise free its starts. A line
- * with no code stands for the next line of the same function that has. */
-bool location_of_line(CodeLocation *location, const DebugInfo *info, SourcePlace place,
-                      Error *error);
-bool location_of_function(CodeLocation *location, const DebugInfo *info, const char *name,
-                          Error *error);
-/* "21", "file.cu:21", "kernel" or "file.cu:kernel". A bare line is in `file`. */
-bool location_parse(CodeLocation *location, const DebugInfo *info, const SourceFile *file,
-                    const char *text, Error *error);
-
-typedef struct {
-    /* What is in memory is watched there, whoever writes it. Anything else is `expression`,
-     * evaluated in one call of one thread. */
+    /* A value that is in memory is watched at its address, whoever writes it. For any other,
+     * `expression` is evaluated again after each event, in one call of one thread. */
     Value value;
     Expression *expression;
     ThreadId thread;
@@ -49,8 +34,8 @@ typedef struct {
     unsigned last_number;
 } Breakpoints;
 
-/* It takes over the location. `condition` may be null. Both give null, with the cause, on failure.
- */
+/* Both give null, with the cause, on failure. `condition` may be null. breakpoints_add takes over
+ * the location, and frees it if it fails. */
 Breakpoint *breakpoints_add(Breakpoints *breakpoints, DebugInfo *info, CodeLocation location,
                             const char *condition, Error *error);
 Breakpoint *breakpoints_watch(Breakpoints *breakpoints, const Viewpoint *view, const char *text,
@@ -63,8 +48,8 @@ void breakpoints_delete(Breakpoints *breakpoints, Breakpoint *breakpoint);
 void breakpoints_free(Breakpoints *breakpoints);
 
 bool breakpoint_is_at(const Breakpoint *breakpoint, const Action *reach);
-/* Looks at what is watched, and remembers it. True if it could be read before and now, and differs;
- * `before`, unless it is null, then gets what was shown before. */
+/* Reads the watched value again, and remembers it. True if it has changed, and was readable both
+ * times. `before`, unless it is null, then gets the old value as text. */
 bool watch_update(Watch *watch, DebugInfo *info, const World *world, Text *before);
 
 #endif

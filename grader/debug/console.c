@@ -19,7 +19,7 @@ static ConsoleCommand help, info, info_cuda, quit, refuse_to_set;
 
 static const Entry commands[] = {
     {"break", "b", console_break, "[PLACE] [if CONDITION]", "stop at a line or a function"},
-    {"tbreak", NULL, console_tbreak, "[PLACE] [if CONDITION]", "the same, once"},
+    {"tbreak", NULL, console_tbreak, "[PLACE] [if CONDITION]", "the same, but only once"},
     {"watch", NULL, console_watch, "EXPRESSION [if CONDITION]", "stop when a value changes"},
     {"condition", NULL, console_condition, "N [CONDITION]", "change a breakpoint's condition"},
     {"delete", "d", console_delete, "[N...]", "delete breakpoints, or all of them"},
@@ -34,7 +34,8 @@ static const Entry commands[] = {
     {"finish", NULL, console_finish, "", "run until this call returns", true},
     {"until", "u", console_until, "[PLACE]", "run to a line, or out of a loop", true},
     {"advance", NULL, console_until, "PLACE", "run to a line", true},
-    {"reverse-continue", "rc", console_reverse_continue, "[N]", "go back to the last stop", true},
+    {"reverse-continue", "rc", console_reverse_continue, "[N]",
+     "run backwards to the previous stop", true},
     {"reverse-next", "rn", console_reverse_next, "[N]", "undo this thread's last line", true},
     {"reverse-step", "rs", console_reverse_step, "[N]", "the same, but go into calls", true},
     {"reverse-finish", NULL, console_reverse_finish, "", "go back to where this call was made",
@@ -219,8 +220,9 @@ bool console_require_focus(const Console *console, Error *error) {
     const Debugger *debugger = console->debugger;
     if (!debugger->has_run)
         return error_set(error, "the program is not running; `run` starts it");
-    return debugger_selected_view(debugger).entry.frame ||
-           error_set(error, "no thread is in a kernel of yours just now; `%s` goes to one",
+    if (debugger_selected_view(debugger).entry.frame)
+        return true;
+    return error_set(error, "no thread is in a kernel of yours just now; `%s` goes to one",
                      debugger->stop.kind == STOP_ENDED ? "reverse-step" : "step");
 }
 

@@ -29,13 +29,14 @@ typedef struct {
 
 /* False, with the cause, for a command that is wrong or cannot be carried out. */
 bool console_execute(Console *console, const char *line, Error *error);
-/* What commands have printed since the last call, made inert. The caller frees it. */
+/* What commands have printed since the last call, with control characters made harmless. The caller
+ * frees it. */
 char *console_take_output(Console *console);
 /* Whether its first word names a command. */
 bool console_is_command(const char *line);
 /* Whether an empty line should repeat that one. */
 bool console_repeats(const char *line);
-/* Those of the commands, without their abbreviations. */
+/* The commands' names, without their abbreviations. */
 Strings console_command_names(void);
 void console_free(Console *console);
 

@@ -9,7 +9,7 @@
 #include "support/text.h"
 
 enum {
-    /* Debug information may be anything, so whatever follows one type to another stops here. */
+    /* Damaged debug information may have types that contain themselves, so recursion stops here. */
     CTYPE_MOST_DEPTH = 32
 };
 

@@ -3,6 +3,8 @@
  * It has one thread. While the program runs, the debugger asks several times a second whether it is
  * interrupted, and requests are read then. Those that make sense in mid-run are served at once, and
  * the rest wait for the stop. */
+#include "debug/dap.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -141,15 +143,22 @@ static const Move *find_move(const json_t *request) {
     return NULL;
 }
 
+/* The kernel itself has no caller to go out to, so there this is a step. */
+static void step_out(Debugger *debugger) {
+    Error ignored;
+    if (!travel_finish(debugger, FORWARDS, &ignored))
+        travel_step(debugger, FORWARDS, STEP_OVER);
+}
+
 static void make_move(DapSession *session, const Move *move) {
     Debugger *debugger = &session->debugger;
-    Error ignored;
     if (move->kind == MOVE_START && session->stops_on_entry)
         travel_to_any_line(debugger, FORWARDS);
     else if (move->kind == MOVE_START || move->kind == MOVE_CONTINUE)
         travel_continue(debugger, move->direction);
-    /* Out of the kernel itself there is nowhere to go, so that is a step. */
-    else if (move->kind != MOVE_OUT || !travel_finish(debugger, move->direction, &ignored))
+    else if (move->kind == MOVE_OUT)
+        step_out(debugger);
+    else
         travel_step(debugger, move->direction, move->kind == MOVE_INTO ? STEP_INTO : STEP_OVER);
 }
 
@@ -240,7 +249,8 @@ static bool serve_at_once(DapSession *session, const json_t *request) {
 }
 
 /* Requests are served in order, so that a client may send a whole script at once. Only a pause may
- * pass those that wait, unless it is meant for a move among them. */
+ * overtake requests that are waiting. It does not overtake a move, since it is then meant for that.
+ */
 static bool is_interrupted(void *context) {
     DapSession *session = context;
     json_t *postponed = session->postponed;

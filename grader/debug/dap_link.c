@@ -68,7 +68,7 @@ void dap_send_output(DapLink *link, const char *category, const char *bytes, siz
 /* ---- Receiving. */
 
 /* With no length there is no telling where the next message starts. */
-static void lose_step(DapLink *link) {
+static void end_for_bad_header(DapLink *link) {
     const char *why = "The debugger got a message with no usable Content-Length, and has ended.\n";
     dap_send_output(link, "stderr", why, strlen(why));
     link->has_ended = true;
@@ -96,14 +96,15 @@ static bool take_message(DapLink *link, json_t **message) {
     const char *start = text_string(received);
     const char *end = memmem(start, MIN_OF(received->length, (size_t)LONGEST_HEADER), HEADER_END,
                              strlen(HEADER_END));
+    if (!end && received->length < LONGEST_HEADER)
+        return false;
     size_t length = 0;
-    if (end ? !read_length(start, (size_t)(end - start), &length)
-            : received->length >= LONGEST_HEADER) {
-        lose_step(link);
+    if (!end || !read_length(start, (size_t)(end - start), &length)) {
+        end_for_bad_header(link);
         return false;
     }
-    size_t header = end ? (size_t)(end - start) + strlen(HEADER_END) : 0;
-    if (!end || received->length < header + length)
+    size_t header = (size_t)(end - start) + strlen(HEADER_END);
+    if (received->length < header + length)
         return false;
     *message = json_loadb(start + header, length, 0, NULL);
     received->length -= header + length;
@@ -133,7 +134,7 @@ json_t *dap_receive(DapLink *link, bool waits) {
         }
         if (field_equals(message, "type", "request"))
             return message;
-        const char *why = "The debugger has passed over a message that is not JSON.\n";
+        const char *why = "The debugger has ignored a message that is not JSON.\n";
         if (!message)
             dap_send_output(link, "stderr", why, strlen(why));
         json_decref(message);

@@ -11,12 +11,12 @@ typedef struct {
     int input, output;
     Text received;
     json_int_t sent;
-    bool has_ended; /* the input has, or it is no longer in step */
+    bool has_ended; /* the client has gone, or has sent a header that cannot be read */
     bool counts_lines_from_0, counts_columns_from_0;
 } DapLink;
 
 /* The next request, for the caller to release. Null once the link has ended, or if `waits` is false
- * and no whole request has come. A message that is not a request is passed over. */
+ * and no whole request has come. A message that is not a request is ignored. */
 json_t *dap_receive(DapLink *link, bool waits);
 /* These two take over the body, which may be null. */
 void dap_respond(DapLink *link, const json_t *request, json_t *body);

@@ -6,7 +6,7 @@
 #define DEBUG_DAP_SESSION_H
 
 #include "debug/console.h"
-#include "debug/dap.h"
+#include "debug/dap_link.h"
 
 /* What a frame's id or a variablesReference stands for. They count from 1, and last until the
  * debugger moves. */
@@ -34,7 +34,7 @@ typedef struct {
     int stopped_thread; /* the client's number for the one that it was last told of */
 } DapSession;
 
-/* Sets the response's body, unless it is false. */
+/* Sets the response's body. False, with the cause, refuses the request. */
 typedef bool DapRequest(DapSession *session, const json_t *arguments, json_t **body, Error *error);
 
 /* dap_views.c */
@@ -45,8 +45,10 @@ DapRequest dap_set_breakpoints, dap_set_function_breakpoints, dap_set_exception_
 
 #define DAP_FINDINGS_FILTER "findings"
 
-/* Of the block in focus. */
+/* The thread that the request names, in the block in focus. */
 ThreadId dap_thread_of(const DapSession *session, const json_t *arguments);
+/* Gives its number. The session takes over its expression. */
+json_int_t dap_add_handle(DapSession *session, Handle handle);
 /* Null, with the cause, if that field of the arguments is no handle. */
 const Handle *dap_find_handle(const DapSession *session, const json_t *arguments, const char *field,
                               Error *error);
@@ -55,7 +57,7 @@ void dap_forget_handles(DapSession *session);
 char *dap_child_expression(const Handle *parent, const char *name);
 /* Adds "source" and "line" to an object. */
 void dap_set_place(const DapSession *session, json_t *object, SourcePlace place);
-/* Where the file is, for the caller to free with g_free. */
+/* The absolute path of the file, for the caller to free with g_free. */
 char *dap_path_of(const DapSession *session, const SourceFile *file);
 
 #endif

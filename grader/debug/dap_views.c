@@ -13,49 +13,6 @@ enum {
     MOST_CHILDREN = 10000 /* in one answer; a client asks for longer arrays in pages */
 };
 
-/* ---- Handles and places. */
-
-static json_int_t add_handle(DapSession *session, Handle handle) {
-    ARRAY_PUSH(session->handles, handle);
-    return (json_int_t)session->handles.count;
-}
-
-const Handle *dap_find_handle(const DapSession *session, const json_t *arguments, const char *field,
-                              Error *error) {
-    uint64_t index = field_whole(arguments, field) - 1;
-    SET_FIELD(error->message, "that %s is not from this stop", field);
-    return index < session->handles.count ? &session->handles.items[index] : NULL;
-}
-
-void dap_forget_handles(DapSession *session) {
-    for (size_t i = 0; i < session->handles.count; i++)
-        free(session->handles.items[i].expression);
-    session->handles.count = 0;
-}
-
-ThreadId dap_thread_of(const DapSession *session, const json_t *arguments) {
-    ThreadId thread = session->debugger.focus;
-    const Launch *launch = session->debugger.replay.world.launch;
-    uint64_t index = field_whole(arguments, "threadId") - 1;
-    if (launch && index < launch->threads)
-        thread.thread = (uint32_t)index;
-    return thread;
-}
-
-char *dap_path_of(const DapSession *session, const SourceFile *file) {
-    return g_canonicalize_filename(file->name, session->debugger.debuggee->folder);
-}
-
-void dap_set_place(const DapSession *session, json_t *object, SourcePlace place) {
-    char *path = dap_path_of(session, place.file);
-    json_object_set_new(
-        object, "source",
-        json_pack("{so so}", "name", utf8_json(path_name(path)), "path", utf8_json(path)));
-    json_object_set_new(object, "line",
-                        json_integer(place.line - session->link->counts_lines_from_0));
-    g_free(path);
-}
-
 static json_t *take_as_json(Text *text) {
     json_t *string = utf8_json(text_string(text));
     text_free(text);
@@ -96,10 +53,10 @@ bool dap_stack_trace(DapSession *session, const json_t *arguments, json_t **body
     for (size_t level = first; level < stack.count && (!levels || level < first + levels);
          level++) {
         view.entry = stack.items[level];
-        json_t *frame =
-            json_pack("{sI so si}", "id", add_handle(session, (Handle){HANDLE_CALL, view, level}),
-                      "name", utf8_json(view.entry.scope->routine->name), "column",
-                      session->link->counts_columns_from_0 ? 0 : 1);
+        json_t *frame = json_pack("{sI so si}", "id",
+                                  dap_add_handle(session, (Handle){HANDLE_CALL, view, level}),
+                                  "name", utf8_json(view.entry.scope->routine->name), "column",
+                                  session->link->counts_columns_from_0 ? 0 : 1);
         dap_set_place(session, frame, view.entry.place);
         json_array_append_new(frames, frame);
     }
@@ -114,12 +71,14 @@ bool dap_scopes(DapSession *session, const json_t *arguments, json_t **body, Err
     const Handle *call = dap_find_handle(session, arguments, "frameId", error);
     if (!call)
         return false;
+    if (call->kind != HANDLE_CALL)
+        return error_set(error, "that frameId is a variable's, and not a frame's");
     Handle scope = {HANDLE_LOCALS, call->view, call->level};
     json_t *scopes = json_array();
     for (; scope.kind <= HANDLE_GLOBALS; scope.kind++)
-        json_array_append_new(scopes, json_pack("{ss sI sb}", "name", names[scope.kind],
-                                                "variablesReference", add_handle(session, scope),
-                                                "expensive", false));
+        json_array_append_new(
+            scopes, json_pack("{ss sI sb}", "name", names[scope.kind], "variablesReference",
+                              dap_add_handle(session, scope), "expensive", false));
     *body = json_pack("{so}", "scopes", scopes);
     return true;
 }
@@ -142,7 +101,8 @@ static Value opened(const Viewpoint *view, Value value) {
     return value_at(ctypes_array(&view->info->types, element, count), address);
 }
 
-/* Adds the value's text under `field`, its type, and how to open it. It takes the expression. */
+/* Adds the value's text under `field`, its type, and how to open it. It takes over the handle's
+ * expression. */
 static void set_value(DapSession *session, json_t *object, const char *field, Handle handle) {
     Text text = {0};
     Error error;
@@ -157,7 +117,7 @@ static void set_value(DapSession *session, json_t *object, const char *field, Ha
     const CType *type = handle.value.type;
     bool has_children = type && (type->kind == CTYPE_STRUCT || type->kind == CTYPE_ARRAY);
     json_object_set_new(object, "variablesReference",
-                        json_integer(has_children ? add_handle(session, handle) : 0));
+                        json_integer(has_children ? dap_add_handle(session, handle) : 0));
     if (has_children && type->kind == CTYPE_ARRAY)
         json_object_set_new(object, "indexedVariables",
                             json_integer((json_int_t)MIN_OF(type->count, (uint64_t)INT32_MAX)));
@@ -199,22 +159,36 @@ static void add_variable(DapSession *session, json_t *children, const Handle *sc
                                     take_as_json(&absence), "variablesReference", 0));
 }
 
-static void add_scope(DapSession *session, json_t *children, const Handle *scope) {
+static void add_builtins(DapSession *session, json_t *children, const Handle *scope) {
     static const char *const builtins[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
     Value value;
-    for (size_t i = 0; scope->kind == HANDLE_BUILTINS && i < COUNT_OF(builtins); i++)
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
         if (value_of_builtin(&scope->view, builtins[i], &value))
             add_child(session, children, scope, builtins[i], value);
+}
 
+static void add_globals(DapSession *session, json_t *children, const Handle *scope) {
     const DebugVariables *globals = &scope->view.entry.frame->function->module->globals;
-    for (size_t i = 0; scope->kind == HANDLE_GLOBALS && i < globals->count; i++)
+    for (size_t i = 0; i < globals->count; i++)
         add_variable(session, children, scope, &globals->items[i]);
+}
 
-    for (int parameters = 1; scope->kind == HANDLE_LOCALS && parameters >= 0; parameters--) {
-        VariableList variables = variables_in_view(&scope->view, parameters);
-        for (size_t i = 0; i < variables.count; i++)
-            add_variable(session, children, scope, variables.items[i]);
-        free((void *)variables.items);
+static void add_locals(DapSession *session, json_t *children, const Handle *scope,
+                       bool parameters) {
+    VariableList variables = variables_in_view(&scope->view, parameters);
+    for (size_t i = 0; i < variables.count; i++)
+        add_variable(session, children, scope, variables.items[i]);
+    free((void *)variables.items);
+}
+
+static void add_scope(DapSession *session, json_t *children, const Handle *scope) {
+    if (scope->kind == HANDLE_BUILTINS) {
+        add_builtins(session, children, scope);
+    } else if (scope->kind == HANDLE_GLOBALS) {
+        add_globals(session, children, scope);
+    } else if (scope->kind == HANDLE_LOCALS) {
+        add_locals(session, children, scope, true);
+        add_locals(session, children, scope, false);
     }
 }
 
@@ -270,7 +244,7 @@ bool dap_variables(DapSession *session, const json_t *arguments, json_t **body, 
 
 /* ---- Expressions. */
 
-/* In the debug console, what is no expression may be one of the prompt's commands. */
+/* In the debug console, text that is not an expression may be one of the prompt's commands. */
 static bool run_as_command(DapSession *session, const Handle *call, const char *text, json_t **body,
                            Error *error) {
     Debugger *debugger = &session->debugger;

@@ -68,6 +68,13 @@ Viewpoint debugger_selected_view(const Debugger *debugger) {
     return debugger_view(debugger, debugger->focus, debugger->level);
 }
 
+ThreadId debugger_choose_thread(const Debugger *debugger, const Event *event, uint32_t lanes) {
+    const World *world = &debugger->replay.world;
+    if (lanes & event_lane_bit(event, world, debugger->focus))
+        return debugger->focus;
+    return world_thread_of(world, event->warp, (unsigned)g_bit_nth_lsf(lanes, -1));
+}
+
 void debugger_set_stop(Debugger *debugger, StopKind kind) {
     text_free(&debugger->stop.note);
     debugger->stop = (Stop){kind};
@@ -98,6 +105,7 @@ static bool give_up(Debugger *debugger) {
     return false;
 }
 
+/* Applies records from the device until one of them makes an event. */
 static bool receive_event(Debugger *debugger) {
     Replay *replay = &debugger->replay;
     for (uint64_t end = replay->log.end; replay->log.end == end;) {
@@ -119,11 +127,15 @@ static bool receive_event(Debugger *debugger) {
 }
 
 bool debugger_move(Debugger *debugger, Direction direction) {
-    if (++debugger->events_since_poll >= EVENTS_BETWEEN_POLLS && is_interrupted(debugger))
+    debugger->events_since_poll++;
+    if (debugger->events_since_poll >= EVENTS_BETWEEN_POLLS && is_interrupted(debugger))
         return halt(debugger, STOP_INTERRUPTED);
+    UndoLog *log = &debugger->replay.log;
     if (direction == BACKWARDS)
-        return undo_back(&debugger->replay.log) || halt(debugger, STOP_OLDEST);
-    return undo_forward(&debugger->replay.log) || receive_event(debugger);
+        return undo_back(log) || halt(debugger, STOP_OLDEST);
+    if (undo_forward(log))
+        return true;
+    return receive_event(debugger);
 }
 
 void debugger_return_to(Debugger *debugger, uint64_t position) {

@@ -34,7 +34,7 @@ typedef struct {
 } FrontEnd;
 
 typedef enum {
-    STOP_GOAL,
+    STOP_GOAL, /* a step, or the like, has got to where it was going */
     STOP_BREAKPOINT,
     STOP_WATCHPOINT,
     STOP_FINDING,
@@ -70,7 +70,7 @@ typedef struct {
     ThreadId focus;
     size_t level;        /* of the selected call in its stack */
     Stop stop;           /* the latest */
-    FindingSite finding; /* the latest that it stopped at; its position is 0 before one */
+    FindingSite finding; /* the latest one stopped at; its position is 0 if there is none */
     uint64_t events_since_poll;
     double polled_at;
 } Debugger;
@@ -86,6 +86,10 @@ void debugger_kill(Debugger *debugger);
 Viewpoint debugger_view(const Debugger *debugger, ThreadId thread, size_t level);
 /* From the selected call of the thread in focus. */
 Viewpoint debugger_selected_view(const Debugger *debugger);
+
+/* One of those lanes of the event's warp: the thread in focus if it is among them, or else the
+ * first. */
+ThreadId debugger_choose_thread(const Debugger *debugger, const Event *event, uint32_t lanes);
 
 typedef enum {
     FORWARDS,

@@ -1,4 +1,5 @@
-/* Words for calls, threads and lines, as cuda-gdb has them. Nothing here is inert yet. */
+/* Words for calls, threads and lines, as cuda-gdb has them. The text comes from the program, so
+ * callers must make its control characters harmless before they print it. */
 #ifndef DEBUG_DESCRIBE_H
 #define DEBUG_DESCRIBE_H
 

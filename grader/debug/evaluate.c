@@ -67,7 +67,7 @@ static bool find_literal(const DebugInfo *info, const char *name, Value *value) 
 static bool expand(Evaluation *run, const char *name, const char *text, Value *value) {
     Expression *meaning = NULL;
     if (++run->expansions <= MOST_EXPANSIONS)
-        meaning = expression_parse(text, &run->view->info->types, run->error);
+        meaning = constants_parse(run->view->info, text, run->error);
     if (!meaning)
         return error_set(run->error, "`%s` stands for `%.200s`, which has no value here", name,
                          text);
@@ -255,7 +255,7 @@ bool evaluate(const Viewpoint *view, const Expression *expression, Value *value,
 }
 
 bool evaluate_text(const Viewpoint *view, const char *text, Value *value, Error *error) {
-    Expression *expression = expression_parse(text, &view->info->types, error);
+    Expression *expression = constants_parse(view->info, text, error);
     bool ok = expression && evaluate(view, expression, value, error);
     expression_free(expression);
     return ok;

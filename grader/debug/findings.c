@@ -65,7 +65,7 @@ static ThreadId thread_named(const World *world, const Label *label) {
     return id;
 }
 
-/* With no label, it is the first of the lanes that ran last. */
+/* If the label names no thread, this takes the first of the lanes that ran last. */
 static ThreadId thread_of_finding(Debugger *debugger, const Finding *finding) {
     Replay *replay = &debugger->replay;
     Label label = read_label(&finding->place);
@@ -73,7 +73,7 @@ static ThreadId thread_of_finding(Debugger *debugger, const Finding *finding) {
     if (label.has_thread || !replay->world.running || !undo_back(&replay->log))
         return id;
     const Event *event = replay_event(replay);
-    if (event->kind >= EVENT_ENTER)
+    if (event_is_of_lanes(event))
         id.thread = event->warp * LANES + (uint32_t)g_bit_nth_lsf(event->lanes, -1);
     undo_forward(&replay->log);
     return id;
@@ -81,15 +81,16 @@ static ThreadId thread_of_finding(Debugger *debugger, const Finding *finding) {
 
 /* ---- Stopping. */
 
-/* A read that loses a race finds nothing written. The race is found a little later, and is the
- * thing to stop at. */
+/* A read that comes before the write that it races with is first reported as uninitialised. The
+ * race is found a little later, and is the better place to stop. So this looks ahead, and then
+ * returns. */
 static bool is_explained_by_race(Debugger *debugger, size_t index) {
     Replay *replay = &debugger->replay;
     uint64_t position = replay->log.position;
     bool is_explained =
         finding_follows_from_race(&replay->findings, &replay->findings.items[index]);
     for (int i = 0; !is_explained && i < MOST_EVENTS_AHEAD && replay->world.launch; i++) {
-        /* The finding itself must stay in the history. */
+        /* Stop before the history grows so long that it forgets the finding itself. */
         bool is_filling =
             replay->log.bytes > replay->log.budget / 2 &&
             position - replay->log.oldest < (replay->log.end - replay->log.oldest) / 2;
@@ -170,7 +171,7 @@ static bool is_first_access(const Debugger *debugger, const Finding *race, const
     return line == race->other.line || line == race->place.line;
 }
 
-/* From the finding, which comes just after the second access. */
+/* Searches backwards from the finding, which comes just after the second access. */
 static bool seek_first_access(Debugger *debugger, const Finding *race, const Label *label) {
     Replay *replay = &debugger->replay;
     while (replay_event(replay)->kind == EVENT_FINDING && undo_back(&replay->log))
@@ -198,7 +199,7 @@ bool findings_go_to_race(Debugger *debugger, RaceSide side, Error *error) {
     uint64_t origin = log->position;
     bool wants_first =
         side == SIDE_FIRST || (side == SIDE_OTHER && origin >= debugger->finding.position);
-    /* A finding leads with the host's line, even if that ran first. */
+    /* A finding's `place` is the second access, except that the host's line always goes there. */
     bool is_reversed = debugger->finding.thread.launch && !read_label(&race->place).has_thread;
     const Place *place = wants_first != is_reversed ? &race->other : &race->place;
     Label label = read_label(place);

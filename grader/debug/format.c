@@ -84,8 +84,8 @@ static const char *enumerator_of(const CType *type, uint64_t bits) {
     return NULL;
 }
 
-/* Memory starts with a pattern in each word, which arithmetic on floats does not keep. A value
- * that is narrower than a word is judged by the word that it lies in. */
+/* The device fills new memory with a pattern in each word. A value that is narrower than a word is
+ * judged by the word that it lies in. */
 static bool is_never_written(const Writer *writer, Value value) {
     const World *world = writer->view->world;
     uint32_t poison = world->device.poison;

@@ -21,6 +21,11 @@ enum {
     MOST_READS_AT_ONCE = 64, /* a program may print without end */
 };
 
+static void close_if_open(int fd) {
+    if (fd >= 0)
+        close(fd);
+}
+
 /* On a pipe, a program's printf would wait for its buffer to fill. On a terminal each line comes
  * out when it is printed, and so in its place among the debugger's stops. */
 static bool open_terminal(int ends[2]) {
@@ -32,6 +37,8 @@ static bool open_terminal(int ends[2]) {
     struct termios modes;
     if (ends[1] < 0 || tcgetattr(ends[1], &modes) != 0) {
         close(ends[0]);
+        close_if_open(ends[1]);
+        ends[0] = ends[1] = -1;
         return false;
     }
     cfmakeraw(&modes);
@@ -56,11 +63,6 @@ static _Noreturn void become_inferior(const InferiorSetup *setup, const Plumbing
     int status = setup->main(setup->context, files->socket[1], setup->arguments);
     fflush(NULL);
     _exit(status);
-}
-
-static void close_if_open(int fd) {
-    if (fd >= 0)
-        close(fd);
 }
 
 bool inferior_start(Inferior *inferior, const InferiorSetup *setup, Error *error) {
@@ -118,6 +120,7 @@ void inferior_flush(Inferior *inferior) {
         drain(inferior, i);
 }
 
+/* Reads more from the device, and passes on any output meanwhile. INFERIOR_RECORD if bytes came. */
 static InferiorNews fill(Inferior *inferior) {
     inferior->filled -= inferior->used;
     memmove(inferior->received, inferior->received + inferior->used, inferior->filled);
@@ -138,21 +141,22 @@ static InferiorNews fill(Inferior *inferior) {
 }
 
 InferiorNews inferior_receive(Inferior *inferior, RecordHeader *header, const uint8_t **body) {
-    InferiorNews news = INFERIOR_RECORD;
-    for (; news == INFERIOR_RECORD; news = fill(inferior)) {
+    for (;;) {
         size_t waiting = inferior->filled - inferior->used;
-        if (waiting < sizeof *header)
-            continue;
-        memcpy(header, inferior->received + inferior->used, sizeof *header);
-        if (header->size > RECORDING_MOST_BYTES)
-            return INFERIOR_GARBLED;
-        if (waiting >= sizeof *header + header->size) {
-            *body = inferior->received + inferior->used + sizeof *header;
-            inferior->used += sizeof *header + header->size;
-            break;
+        if (waiting >= sizeof *header) {
+            memcpy(header, inferior->received + inferior->used, sizeof *header);
+            if (header->size > RECORDING_MOST_BYTES)
+                return INFERIOR_GARBLED;
+            if (waiting >= sizeof *header + header->size)
+                break;
         }
+        InferiorNews news = fill(inferior);
+        if (news != INFERIOR_RECORD)
+            return news;
     }
-    return news;
+    *body = inferior->received + inferior->used + sizeof *header;
+    inferior->used += sizeof *header + header->size;
+    return INFERIOR_RECORD;
 }
 
 void inferior_answer(const Inferior *inferior, const Replay *replay, RecordKind kind) {

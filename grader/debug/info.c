@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "debug/dwarf_locations.h"
 #include "debug/dwarf_types.h"
-#include "debug/locations.h"
 #include "debug/ptx_text.h"
 
 enum {
@@ -55,7 +55,7 @@ static void read_variable(Reader *reader, Dwarf_Die *entry, DebugFunction *funct
         return;
     DebugVariable variable = {unqualified(reader, name), type_reader_type_of(&reader->types, entry),
                               dwarf_tag(entry) == DW_TAG_formal_parameter};
-    locations_read(&variable, entry, reader->module, function);
+    dwarf_location_read(&variable, entry, reader->module, function);
     ARRAY_PUSH(*variables, variable);
 }
 
@@ -128,6 +128,7 @@ static size_t first_run_from(const PtxText *ptx, uint64_t address) {
     return low;
 }
 
+/* Compares the place with the earlier ones in the same function or inlined call. */
 static void mark_starts(const DebugFunction *function, Action *reach) {
     reach->starts_line = reach->starts_routine = true;
     for (size_t i = function->actions.count; i > 0 && reach->starts_line; i--) {
@@ -328,7 +329,7 @@ static bool ends_with_path(const char *path, const char *tail) {
            strcmp(path + length - tail_length, tail) == 0;
 }
 
-const SourceFile *debug_info_file(const DebugInfo *info, const char *name) {
+static const SourceFile *find_file(const DebugInfo *info, const char *name) {
     const SourceFile *similar = NULL;
     for (size_t i = 0; i < info->source->files.count; i++) {
         const SourceFile *file = &info->source->files.items[i];
@@ -338,4 +339,14 @@ const SourceFile *debug_info_file(const DebugInfo *info, const char *name) {
             similar = file;
     }
     return similar;
+}
+
+const SourceFile *debug_info_file(const DebugInfo *info, const char *text, size_t length,
+                                  Error *error) {
+    char *name = alloc_substring(text, length);
+    const SourceFile *file = find_file(info, name);
+    if (!file)
+        SET_FIELD(error->message, "the program has no file `%s`", name);
+    free(name);
+    return file;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "debug/console.h"
+#include "debug/constants.h"
 #include "debug/describe.h"
 #include "debug/format.h"
 
@@ -57,11 +58,11 @@ bool console_whatis(Console *console, const char *rest, Error *error) {
     return true;
 }
 
-/* One whose names are out of scope is left out, as in gdb. */
+/* A display whose variables are out of scope is left out, as in gdb. */
 static void show_display(Console *console, const Display *display) {
     Viewpoint view = debugger_selected_view(console->debugger);
     Error error;
-    Expression *expression = expression_parse(display->text, &view.info->types, &error);
+    Expression *expression = constants_parse(view.info, display->text, &error);
     if (expression && evaluate_check_names(view.info, view.entry.scope, expression, &error)) {
         text_format(&console->out, "%u: %s = ", display->number, display->text);
         if (!format_expression(&console->out, console, display->text, display->letter, &error))
@@ -85,7 +86,7 @@ bool console_display(Console *console, const char *rest, Error *error) {
         return true;
     }
     Viewpoint view = debugger_selected_view(console->debugger);
-    Expression *expression = expression_parse(rest, &view.info->types, error);
+    Expression *expression = constants_parse(view.info, rest, error);
     bool is_sound =
         expression &&
         (!view.entry.frame || evaluate_check_names(view.info, view.entry.scope, expression, error));
@@ -204,8 +205,9 @@ bool console_down(Console *console, const char *rest, Error *error) {
     if (!console_read_count(rest, &count, error) || !console_require_focus(console, error))
         return false;
     size_t level = console->debugger->level;
-    return count <= level ? select_call(console, level - count, error)
-                          : error_set(error, "there is no call further in");
+    if (count > level)
+        return error_set(error, "there is no call further in");
+    return select_call(console, level - count, error);
 }
 
 /* ---- Source lines. */
@@ -224,12 +226,8 @@ static bool read_listed_place(const Console *console, const char *text, SourcePl
         *place = location.place;
         return true;
     }
-    if (colon) {
-        char *name = alloc_substring(text, (size_t)(colon - text));
-        place->file = debug_info_file(info, name);
-        SET_FIELD(error->message, "the program has no file `%s`", name);
-        free(name);
-    }
+    if (colon)
+        place->file = debug_info_file(info, text, (size_t)(colon - text), error);
     return place->file && console_read_count(number, &place->line, error);
 }
 

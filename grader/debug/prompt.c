@@ -56,6 +56,7 @@ static char *read_typed(const char *previous) {
     char *line = readline(PROMPT);
     if (!line) {
         putchar('\n');
+        /* Ctrl-C only drops the line, which is then read as a comment. */
         return has_interrupt ? alloc_string("#") : NULL;
     }
     if (*line) {
@@ -74,7 +75,7 @@ static char *read_piped(void) {
         free(line);
         return NULL;
     }
-    const char *mark = "\xef\xbb\xbf"; /* some editors begin a file with it */
+    const char *mark = "\xef\xbb\xbf"; /* the byte order mark, which some editors write */
     if (text_starts_with(line, mark))
         memset(line, ' ', strlen(mark));
     print_line(stdout, PROMPT, g_strstrip(line));

@@ -86,7 +86,7 @@ static bool read_arguments(Console *console, const char *text, Error *error) {
     if (!console->debugger->debuggee->takes_arguments)
         return error_set(error, "a lab's case takes no arguments; choose one with --case");
     if (!g_shell_parse_argv(text, NULL, &words, NULL))
-        return error_set(error, "those arguments have a quotation that is never closed");
+        return error_set(error, "those arguments have a quotation mark that is never closed");
     strings_free(&console->arguments);
     strings_add_list(&console->arguments, (const char *const *)words);
     console->has_arguments = true;
@@ -136,9 +136,10 @@ static bool require_run(const Console *console, Direction direction, Error *erro
     const Debugger *debugger = console->debugger;
     if (!debugger->has_run)
         return error_set(error, "the program is not running; `run` starts it");
-    return direction == BACKWARDS || debugger->stop.kind != STOP_ENDED ||
-           error_set(error, "the program has ended; `run` starts it again, and the `reverse-` "
-                            "commands go back into it");
+    if (direction == FORWARDS && debugger->stop.kind == STOP_ENDED)
+        return error_set(error, "the program has ended; `run` starts it again, and the `reverse-` "
+                                "commands go back into it");
+    return true;
 }
 
 bool console_kill(Console *console, const char *rest, Error *error) {
@@ -275,7 +276,7 @@ static bool read_selector(const char **text, const Launch *launch, ThreadId *id,
     } else if (strcmp(word, "thread") == 0) {
         ok = read_coordinates(text, word, launch->shape.threads, &thread, error);
     } else if (strcmp(word, "warp") == 0) {
-        uint32_t warps[] = {(launch->threads + LANES - 1) / LANES, 1, 1};
+        uint32_t warps[] = {launch_warp_count(launch), 1, 1};
         ok = read_coordinates(text, word, warps, &warp, error);
         thread = MIN_OF(warp * LANES + lane, launch->threads - 1);
     } else if (strcmp(word, "lane") == 0) {

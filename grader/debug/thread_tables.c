@@ -15,15 +15,15 @@ typedef struct {
     const char *state;
     SourcePlace place;
     unsigned wait; /* as WarpState has it */
-} Standing;
+} ThreadRow;
 
-static Standing standing_of(const World *world, ThreadId thread) {
+static ThreadRow row_of(const World *world, ThreadId thread) {
     const WarpState *warp = &world_block(world, thread)->warps[thread.thread / LANES];
-    return (Standing){describe_state(world, thread), stack_entry(world, thread, 0).place,
-                      warp->waits[thread.thread % LANES]};
+    return (ThreadRow){describe_state(world, thread), stack_entry(world, thread, 0).place,
+                       warp->waits[thread.thread % LANES]};
 }
 
-static bool are_alike(Standing a, Standing b) {
+static bool are_alike(ThreadRow a, ThreadRow b) {
     return strcmp(a.state, b.state) == 0 && a.wait == b.wait &&
            source_places_equal(a.place, b.place);
 }
@@ -42,16 +42,15 @@ static void add_threads(Table *table, const Debugger *debugger, ThreadId first, 
     ThreadId focus = debugger->focus;
     bool has_focus = focus.launch == first.launch && focus.block == first.block &&
                      focus.thread >= first.thread && focus.thread < end;
-    Standing standing = standing_of(world, first);
+    ThreadRow row = row_of(world, first);
     char count[16];
     SET_FIELD(count, "%u", end - first.thread);
     Text line = {0};
-    if (standing.place.file)
-        text_format(&line, "%s:%u", standing.place.file->name, standing.place.line);
+    if (row.place.file)
+        text_format(&line, "%s:%u", row.place.file->name, row.place.line);
     TABLE_ROW(table, has_focus ? "*" : "", coordinates_text(shape->blocks, first.block).text,
               coordinates_text(shape->threads, first.thread).text,
-              coordinates_text(shape->threads, end - 1).text, count, text_string(&line),
-              standing.state);
+              coordinates_text(shape->threads, end - 1).text, count, text_string(&line), row.state);
     text_free(&line);
 }
 
@@ -59,9 +58,9 @@ static void add_block(Table *table, const Debugger *debugger, uint64_t block) {
     const World *world = &debugger->replay.world;
     ThreadId first = {world->launch->number, block};
     while (first.thread < world->launch->threads) {
-        Standing standing = standing_of(world, first);
+        ThreadRow row = row_of(world, first);
         ThreadId end = first;
-        while (end.thread < world->launch->threads && are_alike(standing, standing_of(world, end)))
+        while (end.thread < world->launch->threads && are_alike(row, row_of(world, end)))
             end.thread++;
         add_threads(table, debugger, first, end.thread);
         first = end;
@@ -73,7 +72,7 @@ static void sum_up_barriers(Text *out, const World *world, uint64_t block) {
     unsigned unfinished = 0;
     for (ThreadId id = {world->launch->number, block}; id.thread < world->launch->threads;
          id.thread++) {
-        unsigned wait = standing_of(world, id).wait;
+        unsigned wait = row_of(world, id).wait;
         unfinished += world_stage(world, id) != THREAD_EXITED;
         if (wait > 0 && wait <= COUNT_OF(waiting))
             waiting[wait - 1]++;

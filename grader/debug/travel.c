@@ -1,3 +1,10 @@
+/* Every command that moves is a Journey: a direction, a thread to follow, and a goal. One loop
+ * moves through the replay an event at a time. After each, it asks in turn whether a watchpoint, a
+ * finding or a breakpoint stops it, and then whether the goal is reached.
+ *
+ * Frames come and go as the world moves, so a goal holds no pointers to them. It keeps the CallIds
+ * of the calls that the thread was in at the start, and `next` and `finish` compare against those.
+ */
 #include "debug/travel.h"
 
 #include <stdlib.h>
@@ -5,155 +12,28 @@
 
 #include "debug/findings.h"
 #include "debug/format.h"
+#include "debug/triggers.h"
 
 typedef struct Journey Journey;
+typedef bool (*Goal)(Journey *journey, const Event *event);
+
 struct Journey {
     Debugger *debugger;
     Direction direction;
     /* Asked after each move; null for a journey that only a breakpoint or the like ends. */
-    bool (*has_arrived)(Journey *journey, const Event *event);
-    ThreadId thread; /* whom it follows; with launch 0, everyone */
+    Goal has_arrived;
+    ThreadId thread; /* the thread that it follows; zeroed for all threads */
     bool ignores_breakpoints;
 
     /* What its goal needs. */
     ARRAY_OF(CallId) calls; /* the selected one, and those around it */
     SourcePlace place;
-    bool has_lost_thread; /* it has exited or, going backwards, not yet started */
-    uint64_t fallback;    /* the first position at which it began any line; 0 for none */
+    bool has_lost_thread; /* the thread has exited or, going backwards, not yet started */
+    uint64_t fallback;    /* the first position at which the thread began a line; 0 for none */
 };
 
 static const World *world_of(const Journey *journey) {
     return &journey->debugger->replay.world;
-}
-
-/* The thread's bit among the event's lanes, or 0 if the event is not about its warp. */
-static uint32_t lane_bit(const World *world, const Event *event, ThreadId thread) {
-    bool is_its_warp = event->kind >= EVENT_ENTER && world->launch->number == thread.launch &&
-                       world->running->index == thread.block &&
-                       event->warp == thread.thread / LANES;
-    return is_its_warp ? 1U << thread.thread % LANES : 0;
-}
-
-/* The focus stays where it is if it can. */
-static ThreadId choose_thread(const Debugger *debugger, const Event *event, uint32_t lanes) {
-    const World *world = &debugger->replay.world;
-    if (lanes & lane_bit(world, event, debugger->focus))
-        return debugger->focus;
-    return world_thread_of(world, event->warp, (unsigned)g_bit_nth_lsf(lanes, -1));
-}
-
-/* ---- Breakpoints and watchpoints. */
-
-/* A condition with no value stops the thread too, and `problem` says why. */
-static bool condition_holds(const Debugger *debugger, const Breakpoint *breakpoint, ThreadId thread,
-                            Error *problem) {
-    problem->message[0] = '\0';
-    if (!breakpoint->condition)
-        return true;
-    Viewpoint view = debugger_view(debugger, thread, 0);
-    bool truth = true;
-    Error error;
-    if (!evaluate_truth(&view, breakpoint->condition, &truth, &error))
-        *problem = error;
-    return truth;
-}
-
-static void stop_for(Journey *journey, StopKind kind, Breakpoint *breakpoint,
-                     const Error *problem) {
-    Debugger *debugger = journey->debugger;
-    debugger_set_stop(debugger, kind);
-    debugger->stop.number = breakpoint->number;
-    debugger->stop.is_temporary = breakpoint->is_temporary;
-    breakpoint->hits += journey->direction == FORWARDS;
-    if (problem->message[0])
-        text_format(&debugger->stop.note, "The condition `%s` has no value: %s.\n",
-                    breakpoint->condition_text, problem->message);
-}
-
-static bool stops_at_breakpoint(Journey *journey, const Event *event) {
-    Debugger *debugger = journey->debugger;
-    const World *world = world_of(journey);
-    uint32_t lanes = event->lanes;
-    if (journey->thread.launch)
-        lanes &= lane_bit(world, event, journey->thread);
-    for (size_t i = 0; i < debugger->breakpoints.all.count; i++) {
-        Breakpoint *breakpoint = &debugger->breakpoints.all.items[i];
-        if (!breakpoint->is_enabled || !breakpoint_is_at(breakpoint, event->reach))
-            continue;
-        /* A branch may lead back to the start of a line that a lane has not left. */
-        for (uint32_t left = lanes & event->arrivals; left;) {
-            ThreadId thread = choose_thread(debugger, event, left);
-            left &= ~(1U << thread.thread % LANES);
-            Error problem;
-            if (!condition_holds(debugger, breakpoint, thread, &problem))
-                continue;
-            debugger->focus = thread;
-            stop_for(journey, STOP_BREAKPOINT, breakpoint, &problem);
-            if (breakpoint->is_temporary)
-                breakpoints_delete(&debugger->breakpoints, breakpoint);
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Who made the change. It is nobody if the host did. */
-static ThreadId writer_of(const Debugger *debugger, const Watch *watch, const AccessEvent *change) {
-    if (change->event.kind == EVENT_MEMORY)
-        return (ThreadId){0};
-    if (change->event.kind != EVENT_ACCESS)
-        return watch->thread;
-    uint32_t writers = 0;
-    EACH_LANE(lane, watch->value.is_in_memory ? change->event.lanes : 0) {
-        uint64_t address = change->access.base + change->access.offsets[lane];
-        if (address < watch->value.address + watch->value.type->size &&
-            watch->value.address < address + change->access.size)
-            writers |= 1U << lane;
-    }
-    return choose_thread(debugger, &change->event, writers ? writers : change->event.lanes);
-}
-
-/* `change` is the event that has just been done or undone. */
-static bool stops_at_watchpoint(Journey *journey, const AccessEvent *change) {
-    Debugger *debugger = journey->debugger;
-    bool stops = false;
-    for (size_t i = 0; i < debugger->breakpoints.all.count; i++) {
-        Breakpoint *watchpoint = &debugger->breakpoints.all.items[i];
-        Watch *watch = &watchpoint->watch;
-        Text before = {0};
-        Error problem;
-        bool has_changed =
-            watchpoint->text && watchpoint->is_enabled &&
-            watch_update(watch, debugger->debuggee->info, world_of(journey), &before);
-        ThreadId writer = has_changed ? writer_of(debugger, watch, change) : (ThreadId){0};
-        if (has_changed && condition_holds(debugger, watchpoint, writer, &problem)) {
-            if (!stops) {
-                debugger->focus = writer;
-                stop_for(journey, STOP_WATCHPOINT, watchpoint, &problem);
-            }
-            stops = true;
-            text_format(&debugger->stop.note,
-                        "Watchpoint %u: %s\nOld value = %s\nNew value = %s\n%s", watchpoint->number,
-                        watchpoint->text, text_string(&before), text_string(&watch->shown),
-                        writer.launch ? "" : "The host changed it, or work that it had queued.\n");
-        }
-        text_free(&before);
-    }
-    return stops;
-}
-
-/* Brings them up to date, since the debugger may have moved without them. False if there are none.
- */
-static bool refresh_watchpoints(Debugger *debugger) {
-    bool has_any = false;
-    for (size_t i = 0; i < debugger->breakpoints.all.count; i++) {
-        Breakpoint *watchpoint = &debugger->breakpoints.all.items[i];
-        if (watchpoint->text)
-            watch_update(&watchpoint->watch, debugger->debuggee->info, &debugger->replay.world,
-                         NULL);
-        has_any |= watchpoint->text != NULL;
-    }
-    return has_any;
 }
 
 /* ---- The loop. */
@@ -175,14 +55,14 @@ static bool advance(Journey *journey, bool is_watching) {
         return false;
     if (is_watching && is_forwards)
         change = copy_of_event(replay);
-    if (is_watching && stops_at_watchpoint(journey, &change))
+    if (is_watching && triggers_watchpoint(debugger, journey->direction, &change))
         return false;
 
     Event event = *replay_event(replay);
     if (event.kind == EVENT_FINDING && is_forwards && findings_stop_here(debugger))
         return false;
     if (event.kind == EVENT_REACH && !journey->ignores_breakpoints &&
-        stops_at_breakpoint(journey, &event))
+        triggers_breakpoint(debugger, journey->direction, journey->thread, &event))
         return false;
     if (!journey->has_arrived || !journey->has_arrived(journey, &event))
         return true;
@@ -194,15 +74,15 @@ static bool advance(Journey *journey, bool is_watching) {
 static void settle_focus(Debugger *debugger) {
     const World *world = &debugger->replay.world;
     const Event *event = replay_event(&debugger->replay);
-    if (event->kind >= EVENT_ENTER)
-        debugger->focus = choose_thread(debugger, event, event->lanes);
+    if (event_is_of_lanes(event))
+        debugger->focus = debugger_choose_thread(debugger, event, event->lanes);
     else if (world_stage(world, debugger->focus) != THREAD_LIVE)
         debugger->focus = (ThreadId){0};
 }
 
 static void travel(Journey *journey) {
     Debugger *debugger = journey->debugger;
-    bool is_watching = !journey->ignores_breakpoints && refresh_watchpoints(debugger);
+    bool is_watching = !journey->ignores_breakpoints && triggers_refresh_watchpoints(debugger);
     while (advance(journey, is_watching))
         continue;
     StopKind kind = debugger->stop.kind;
@@ -218,7 +98,7 @@ static void travel(Journey *journey) {
 static bool at_any_line(Journey *journey, const Event *event) {
     if (event->kind != EVENT_REACH || !event->arrivals)
         return false;
-    journey->debugger->focus = choose_thread(journey->debugger, event, event->arrivals);
+    journey->debugger->focus = debugger_choose_thread(journey->debugger, event, event->arrivals);
     return true;
 }
 
@@ -230,7 +110,7 @@ void travel_continue(Debugger *debugger, Direction direction) {
     travel(&(Journey){debugger, direction});
     if (debugger->stop.kind != STOP_OLDEST)
         return;
-    /* The start of the history is no line of anybody's. */
+    /* No thread is at a line at the very start of the history, so go on to the first that is. */
     Journey to_first_line = {debugger, FORWARDS, at_any_line, .ignores_breakpoints = true};
     bool stops_at_findings = debugger->stops_at_findings;
     debugger->stops_at_findings = false;
@@ -242,20 +122,21 @@ void travel_continue(Debugger *debugger, Direction direction) {
 
 static bool begins_line(const Journey *journey, const Event *event) {
     return event->kind == EVENT_REACH &&
-           (event->arrivals & lane_bit(world_of(journey), event, journey->thread));
+           (event->arrivals & event_lane_bit(event, world_of(journey), journey->thread));
 }
 
 /* Whether the thread can begin no more lines in this direction. */
 static bool loses_thread(Journey *journey, const Event *event) {
     const World *world = world_of(journey);
-    bool is_its_own = event->lanes & lane_bit(world, event, journey->thread);
-    if (journey->direction == FORWARDS)
-        journey->has_lost_thread =
-            event->kind == EVENT_LAUNCH_END || (is_its_own && event->kind == EVENT_EXIT);
-    else
-        journey->has_lost_thread =
-            event->kind == EVENT_LAUNCH || (is_its_own && event->kind == EVENT_ENTER &&
-                                            !world_frame(world, journey->thread)->caller);
+    bool is_its_own = event->lanes & event_lane_bit(event, world, journey->thread);
+    if (journey->direction == FORWARDS) {
+        bool exits = is_its_own && event->kind == EVENT_EXIT;
+        journey->has_lost_thread = exits || event->kind == EVENT_LAUNCH_END;
+    } else {
+        bool starts = is_its_own && event->kind == EVENT_ENTER &&
+                      !world_frame(world, journey->thread)->caller;
+        journey->has_lost_thread = starts || event->kind == EVENT_LAUNCH;
+    }
     return journey->has_lost_thread;
 }
 
@@ -302,13 +183,12 @@ static bool at_place_or_outside(Journey *journey, const Event *event) {
 }
 
 static bool outside_call(Journey *journey, const Event *event) {
-    bool is_its_own = event->lanes & lane_bit(world_of(journey), event, journey->thread);
+    bool is_its_own = event->lanes & event_lane_bit(event, world_of(journey), journey->thread);
     bool may_be_out = journey->direction == FORWARDS ? is_its_own : begins_line(journey, event);
     return loses_thread(journey, event) || (may_be_out && distance_out(journey) > 0);
 }
 
-static Journey following_focus(Debugger *debugger, Direction direction,
-                               bool (*has_arrived)(Journey *, const Event *)) {
+static Journey following_focus(Debugger *debugger, Direction direction, Goal has_arrived) {
     Journey journey = {debugger, direction, has_arrived, debugger->focus};
     Stack stack = stack_of(&debugger->replay.world, debugger->focus);
     for (size_t i = debugger->level; i < stack.count; i++)
@@ -318,7 +198,8 @@ static Journey following_focus(Debugger *debugger, Direction direction,
     return journey;
 }
 
-/* A thread that exits hands the focus to whoever runs next. One cannot go back past its start. */
+/* If the thread exits, the focus goes to whichever runs next. If it has no earlier line to go back
+ * to, the debugger stays where it was. */
 static void follow(Journey *journey) {
     Debugger *debugger = journey->debugger;
     uint64_t origin = debugger->replay.log.position;
@@ -340,10 +221,9 @@ static void follow(Journey *journey) {
 }
 
 void travel_step(Debugger *debugger, Direction direction, StepKind kind) {
-    static bool (*const goals[])(Journey *,
-                                 const Event *) = {[STEP_INTO] = at_next_line,
-                                                   [STEP_OVER] = at_next_line_outside_calls,
-                                                   [STEP_ONWARD] = at_later_line};
+    static const Goal goals[] = {[STEP_INTO] = at_next_line,
+                                 [STEP_OVER] = at_next_line_outside_calls,
+                                 [STEP_ONWARD] = at_later_line};
     ThreadStage stage = world_stage(&debugger->replay.world, debugger->focus);
     ThreadStage ahead = direction == FORWARDS ? THREAD_NOT_STARTED : THREAD_EXITED;
     if (stage != THREAD_LIVE && stage != ahead) {
@@ -428,15 +308,21 @@ bool travel_to_thread(Debugger *debugger, ThreadId thread, Error *error) {
     if (has_failed && journey.fallback <= replay->log.oldest) {
         debugger_return_to(debugger, origin);
         debugger->focus = old_focus;
-        return error_set(error, "the history has no line of yours that this thread runs");
+        return error_set(
+            error, "that thread runs no line of your code in the part of the run that is recorded");
     }
     if (has_failed)
         debugger_return_to(debugger, journey.fallback);
     debugger->focus = thread;
     debugger_set_stop(debugger, STOP_GOAL);
-    const char *where = has_exited ? "its last line" : "its first line";
-    text_format(&debugger->stop.note, "That thread had %s, so the run has gone %s to %s.\n",
-                has_exited ? "exited" : "not started", has_exited ? "back" : "on",
-                has_failed || !journey.place.file ? where : "where it is at this line");
+    const char *where = "where it is at this line";
+    if (has_failed || !journey.place.file)
+        where = has_exited ? "its last line" : "its first line";
+    if (has_exited)
+        text_format(&debugger->stop.note,
+                    "That thread had exited, so the run has gone back to %s.\n", where);
+    else
+        text_format(&debugger->stop.note,
+                    "That thread had not started, so the run has gone on to %s.\n", where);
     return true;
 }

@@ -42,28 +42,39 @@ double bits_as_double(const CType *type, uint64_t bits) {
 
 /* ---- Reading. */
 
-static void explain_unreadable(const Viewpoint *view, const Value *value, Error *error) {
-    enum {
-        NEARBY = 1 << 16
-    };
+/* The array that an address most likely ran out of; null if none is near. */
+static const RecordRegion *nearest_region(const Viewpoint *view, uint64_t address) {
     const BlockState *block = world_block(view->world, view->thread);
     const MemoryRegion *lists[] = {block ? block->shared : NULL, view->world->regions};
-    uint64_t size =
-        value->type->kind == CTYPE_ARRAY ? value->type->target->size : value->type->size;
-    for (size_t i = 0; i < COUNT_OF(lists) && size > 0; i++) {
+    const RecordRegion *nearest = NULL;
+    uint64_t least = 1 << 16;
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (const MemoryRegion *region = lists[i]; region; region = region->next) {
             const RecordRegion *extent = &region->extent;
-            if (value->address - extent->address + NEARBY >= extent->size + 2 * NEARBY)
-                continue;
-            char name[sizeof extent->name + 2] = "its allocation";
-            if (extent->name[0])
-                SET_FIELD(name, "`%s`", extent->name);
-            SET_FIELD(error->message, "that goes outside %s, which has %" PRIu64 " such elements",
-                      name, extent->size / size);
-            return;
+            uint64_t distance = extent->address - address;
+            if (address >= extent->address)
+                distance = address - MIN_OF(address, extent->address + extent->size);
+            if (distance < least) {
+                least = distance;
+                nearest = extent;
+            }
         }
     }
-    SET_FIELD(error->message, "a kernel has no memory at 0x%" PRIx64 " now", value->address);
+    return nearest;
+}
+
+static void explain_unreadable(const Viewpoint *view, const Value *value, Error *error) {
+    const CType *element = value->type->kind == CTYPE_ARRAY ? value->type->target : value->type;
+    const RecordRegion *extent = nearest_region(view, value->address);
+    if (!extent || element->size == 0) {
+        SET_FIELD(error->message, "a kernel has no memory at 0x%" PRIx64 " now", value->address);
+        return;
+    }
+    char name[sizeof extent->name + 2] = "its allocation";
+    if (extent->name[0])
+        SET_FIELD(name, "`%s`", extent->name);
+    SET_FIELD(error->message, "that goes outside %s, which has %" PRIu64 " such elements", name,
+              extent->size / element->size);
 }
 
 const uint8_t *value_bytes(const Viewpoint *view, const Value *value, Error *error) {
@@ -194,7 +205,10 @@ bool value_of_builtin(const Viewpoint *view, const char *name, Value *value) {
     const Launch *launch = view->world->launch;
     if (!launch || launch->number != view->thread.launch)
         return false;
-    *value = (Value){&ctype_dim3};
+    if (strcmp(name, "warpSize") == 0) {
+        *value = value_of_bits(&ctype_int, LANES);
+        return true;
+    }
     Coordinates position;
     if (strcmp(name, "threadIdx") == 0)
         position = coordinates_of(launch->shape.threads, view->thread.thread);
@@ -204,12 +218,9 @@ bool value_of_builtin(const Viewpoint *view, const char *name, Value *value) {
         memcpy(position.axis, launch->shape.threads, sizeof position.axis);
     else if (strcmp(name, "gridDim") == 0)
         memcpy(position.axis, launch->shape.blocks, sizeof position.axis);
-    else if (strcmp(name, "warpSize") == 0)
-        position = (Coordinates){{LANES}};
     else
         return false;
-    if (strcmp(name, "warpSize") == 0)
-        value->type = &ctype_int;
+    *value = (Value){&ctype_dim3};
     memcpy(value->bytes, position.axis, sizeof position.axis);
     return true;
 }

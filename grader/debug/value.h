@@ -11,7 +11,7 @@ typedef struct {
     StackEntry entry; /* zeroed outside any call */
 } Viewpoint;
 
-/* One that is in memory has not been read yet, so that its address can be taken. */
+/* A value that is in memory is kept as its address, and read only when it is needed. */
 typedef struct {
     const CType *type;
     bool is_in_memory;

@@ -37,6 +37,20 @@ MemoryRegion *regions_find(MemoryRegion *list, uint64_t address) {
     return list;
 }
 
+uint8_t *region_bytes(MemoryRegion *region, uint64_t address, uint64_t size) {
+    if (!region)
+        return NULL;
+    uint64_t offset = address - region->extent.address;
+    if (offset > region->extent.size || size > region->extent.size - offset)
+        return NULL;
+    return region->bytes + offset;
+}
+
+void world_fill_with_poison(const World *world, uint8_t *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)(world->device.poison >> (i % sizeof(uint32_t) * 8));
+}
+
 uint8_t *frames_find_local(const CallFrame *frame, unsigned lane, uint64_t offset,
                            uint64_t *available) {
     for (; frame; frame = frame->caller) {

@@ -1,5 +1,5 @@
 /* The device at one moment of a run, as the debugger sees it: its memory, the launch that is
- * running, and where each thread is. Only replay.c changes it. */
+ * running, and where each thread is. Only the replay changes it. */
 #ifndef DEBUG_WORLD_H
 #define DEBUG_WORLD_H
 
@@ -23,7 +23,8 @@ struct MemoryRegion {
     uint8_t bytes[];
 };
 
-/* A variable that lives in registers, for each lane. Most never change their upper halves. */
+/* A variable that lives in registers, for each lane. The halves are kept apart to save room in the
+ * undo log, since most variables never change their upper halves. */
 typedef struct {
     uint32_t set; /* the lanes that have given it a value */
     uint32_t low[LANES], high[LANES];
@@ -63,6 +64,10 @@ typedef struct {
     uint64_t begun_from, begun_to; /* the blocks that have begun are always a range */
 } Launch;
 
+static inline uint32_t launch_warp_count(const Launch *launch) {
+    return (launch->threads + LANES - 1) / LANES;
+}
+
 typedef struct {
     RecordStart device;
     MemoryRegion *regions;
@@ -89,17 +94,22 @@ const BlockState *world_block(const World *world, ThreadId id);
 ThreadStage world_stage(const World *world, ThreadId id);
 /* The thread's innermost call; null unless it is live. */
 const CallFrame *world_frame(const World *world, ThreadId id);
-/* Of the running block, which there must be. */
+/* A thread of the running block. A block must be running. */
 ThreadId world_thread_of(const World *world, unsigned warp, unsigned lane);
 
 /* The bytes at an address as that thread sees it, and how many follow in the same piece of memory.
  * Null if there are none. */
 const uint8_t *world_memory(const World *world, ThreadId id, uint64_t address, uint64_t *available);
-/* Null for a thread's own variables too. */
+/* The region that holds the address. Null if none does, as for a thread's own variables. */
 const MemoryRegion *world_region(const World *world, ThreadId id, uint64_t address);
 bool world_address_is_local(const World *world, uint64_t address);
 
+/* Fills new memory with the pattern that the device has in memory that was never written. */
+void world_fill_with_poison(const World *world, uint8_t *bytes, size_t size);
+
 MemoryRegion *regions_find(MemoryRegion *list, uint64_t address);
+/* Null unless all of those bytes are in the region, which may itself be null. */
+uint8_t *region_bytes(MemoryRegion *region, uint64_t address, uint64_t size);
 /* Looks in the frame and its callers for that offset in the lane's stack. */
 uint8_t *frames_find_local(const CallFrame *frame, unsigned lane, uint64_t offset,
                            uint64_t *available);

@@ -5,6 +5,8 @@
 
 static const char program[] = "#define TILE 16 // cells\n"
                               "#define AREA (TILE * TILE)\n"
+                              "#define PADDED TILE + 2\n"
+                              "#define BACK -1\n"
                               "#define SELF SELF\n"
                               "#ifndef CHOSEN\n#define CHOSEN 1\n#endif\n"
                               "#define TWICE 1\n#define TWICE 2\n"
@@ -73,6 +75,8 @@ Test(expression, has_the_values_that_a_gpu_would) {
         {"(float *)64 + 2", "0x48"},
         {"(double *)64 - (double *)16", "6"},
         {"AREA + 1", "257"},
+        {"2 * PADDED", "34"},
+        {"-BACK", "1"},
         {"HALF", "0.5"},
         {"SMALL", "1"},
     };

@@ -1,4 +1,4 @@
-#include "debug/locations.h"
+#include "debug/dwarf_locations.h"
 
 #include <dwarf.h>
 #include <stdlib.h>
@@ -37,7 +37,9 @@ static bool read_symbol(DebugVariable *variable, const Dwarf_Op *operations, siz
     return true;
 }
 
-/* One entry of a location list. The first that can be used decides what the cell holds. */
+/* Adds the probe for one entry of a location list. The first usable entry decides whether the cell
+ * holds the variable or its address. An entry that disagrees, or cannot be read, empties the cell.
+ */
 static void add_move(DebugVariable *variable, DebugFunction *function, Probe probe,
                      const Dwarf_Op *operations, size_t count) {
     Action action = {ACTION_FORGET, .cell = variable->cell};
@@ -77,8 +79,8 @@ static void read_constant_value(DebugVariable *variable, Dwarf_Attribute *attrib
     }
 }
 
-void locations_read(DebugVariable *variable, Dwarf_Die *entry, const DebugModule *module,
-                    DebugFunction *function) {
+void dwarf_location_read(DebugVariable *variable, Dwarf_Die *entry, const DebugModule *module,
+                         DebugFunction *function) {
     Dwarf_Attribute attribute;
     if (!dwarf_attr(entry, DW_AT_location, &attribute)) {
         if (dwarf_attr_integrate(entry, DW_AT_const_value, &attribute))
@@ -95,9 +97,11 @@ void locations_read(DebugVariable *variable, Dwarf_Die *entry, const DebugModule
         add_move(variable, function, (Probe){0, UINT32_MAX, true}, operations, count);
         return;
     }
-    Dwarf_Addr base, low, high;
-    ptrdiff_t next = 0;
-    while ((next = dwarf_getlocations(&attribute, next, &base, &low, &high, &operations, &count)) >
-           0)
+    for (ptrdiff_t next = 0;;) {
+        Dwarf_Addr base, low, high;
+        next = dwarf_getlocations(&attribute, next, &base, &low, &high, &operations, &count);
+        if (next <= 0)
+            return;
         add_move(variable, function, (Probe){(uint32_t)low, (uint32_t)high}, operations, count);
+    }
 }

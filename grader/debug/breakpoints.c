@@ -117,8 +117,8 @@ bool watch_update(Watch *watch, DebugInfo *info, const World *world, Text *befor
     if (belongs_to_call)
         view.entry = stack_find(world, watch->thread, watch->call);
     bool is_readable = !belongs_to_call || view.entry.frame;
-    /* Within its call, an expression with no value yet is readable, so its first value is a change.
-     */
+    /* Within its call, an expression with no value yet is readable, so its first value is
+     * a change. */
     bool has_value =
         is_readable && (value.is_in_memory || evaluate(&view, watch->expression, &value, &error));
     const uint8_t *bytes = has_value ? value_bytes(&view, &value, &error) : NULL;

@@ -148,8 +148,8 @@ bool ctype_find_member(const CType *type, const char *name, Member *found) {
     return find_member(type, name, found, &visits);
 }
 
-/* As C declares it: the declarator grows from the inside out. "%.0" prints a count of 0 as nothing.
- */
+/* As C declares it: the declarator grows from the inside out. "%.0" prints a count of 0
+ * as nothing. */
 void ctype_append_name(Text *text, const CType *type) {
     char *declarator = alloc_string("");
     for (unsigned depth = 0; type->target && depth < CTYPE_MOST_DEPTH; depth++) {

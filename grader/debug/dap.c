@@ -249,8 +249,8 @@ static bool serve_at_once(DapSession *session, const json_t *request) {
 }
 
 /* Requests are served in order, so that a client may send a whole script at once. Only a pause may
- * overtake requests that are waiting. It does not overtake a move, since it is then meant for that.
- */
+ * overtake requests that are waiting. It does not overtake a move, since it is then meant
+ * for that. */
 static bool is_interrupted(void *context) {
     DapSession *session = context;
     json_t *postponed = session->postponed;

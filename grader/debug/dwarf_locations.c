@@ -38,8 +38,8 @@ static bool read_symbol(DebugVariable *variable, const Dwarf_Op *operations, siz
 }
 
 /* Adds the probe for one entry of a location list. The first usable entry decides whether the cell
- * holds the variable or its address. An entry that disagrees, or cannot be read, empties the cell.
- */
+ * holds the variable or its address. An entry that disagrees, or cannot be read, empties
+ * the cell. */
 static void add_move(DebugVariable *variable, DebugFunction *function, Probe probe,
                      const Dwarf_Op *operations, size_t count) {
     Action action = {ACTION_FORGET, .cell = variable->cell};

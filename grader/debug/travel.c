@@ -3,8 +3,8 @@
  * finding or a breakpoint stops it, and then whether the goal is reached.
  *
  * Frames come and go as the world moves, so a goal holds no pointers to them. It keeps the CallIds
- * of the calls that the thread was in at the start, and `next` and `finish` compare against those.
- */
+ * of the calls that the thread was in at the start, and `next` and `finish` compare
+ * against those. */
 #include "debug/travel.h"
 
 #include <stdlib.h>

@@ -16,8 +16,8 @@ typedef struct {
     size_t size;
 } Change;
 
-/* Events are forgotten a chunk at a time. In `bytes`, each has its changes, then its description.
- */
+/* Events are forgotten a chunk at a time. In `bytes`, each has its changes, then
+ * its description. */
 typedef struct UndoChunk {
     Text bytes;
     size_t starts[CHUNK_EVENTS + 1], descriptions[CHUNK_EVENTS];

@@ -33,8 +33,8 @@ typedef enum {
 
 /* A reference gives what it refers to. */
 VariableState value_of_variable(const Viewpoint *view, const DebugVariable *variable, Value *value);
-/* threadIdx, blockIdx, blockDim, gridDim and warpSize. False for another name, or with no launch.
- */
+/* threadIdx, blockIdx, blockDim, gridDim and warpSize. False for another name, or with
+ * no launch. */
 bool value_of_builtin(const Viewpoint *view, const char *name, Value *value);
 bool value_is_builtin(const char *name);
 

@@ -41,8 +41,8 @@ static Opcode operation_of(const Instruction *instruction) {
                                                       : instruction->opcode;
 }
 
-/* `binding` is the precedence of the operator around it, which decides whether it needs brackets.
- */
+/* `binding` is the precedence of the operator around it, which decides whether it
+ * needs brackets. */
 static void append_node(Formula *formula, Tag tag, int binding);
 
 static void append_operation(Formula *formula, const Node *node, int binding) {

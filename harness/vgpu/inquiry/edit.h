@@ -3,8 +3,8 @@
  *
  * An edit is never compiled. One to a kernel changes an operand or a result as the instruction runs
  * (patch.h). One to host code changes a launch or a copy as it reaches the device (host_edits.h).
- * kernel_edits.h and host_edits.h list those that are worth a try, and edit_words.h describes one.
- */
+ * kernel_edits.h and host_edits.h list those that are worth a try, and edit_words.h
+ * describes one. */
 #ifndef VGPU_INQUIRY_EDIT_H
 #define VGPU_INQUIRY_EDIT_H
 
@@ -136,8 +136,8 @@ static inline size_t edit_cycle_length(const Edit *edit) {
     return edit->cycle[1] == edit->cycle[2] ? 2 : 3;
 }
 
-/* The search has a budget, so edits that mend common slips, and of which there are few, go first.
- */
+/* The search has a budget, so edits that mend common slips, and of which there are few,
+ * go first. */
 enum {
     RANK_EVIDENT,      /* `<=` for `<`, `+=` for `=`, a size in bytes */
     RANK_SLIGHT,       /* another operator, or off by one */

@@ -13,8 +13,8 @@ typedef struct {
     int depth;
 } Writer;
 
-/* `binding` is the precedence of the operator around it, which decides whether it needs brackets.
- */
+/* `binding` is the precedence of the operator around it, which decides whether it
+ * needs brackets. */
 static void write_operand(Writer *writer, uint32_t at, uint32_t operand, int binding);
 static void write_result(Writer *writer, uint32_t at, int binding);
 

@@ -77,8 +77,8 @@ static void describe_access(StrayAccess *stray, Variables *variables, uint32_t a
     text_free(&variables->text);
 }
 
-/* Whether the nearest buffer is one of the part's arrays or a variable, whose size is not in doubt.
- */
+/* Whether the nearest buffer is one of the part's arrays or a variable, whose size is not
+ * in doubt. */
 static bool is_nearest_named(const Record *record, uint64_t address) {
     uint64_t least = UINT64_MAX;
     bool is_named = false;

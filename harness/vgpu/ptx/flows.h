@@ -67,8 +67,8 @@ uint8_t flows_sources(const Flows *flows, Operand operand);
 /* Whether it is an access to global or shared memory, as far as can be told. */
 bool flows_is_memory(const Flows *flows, size_t at);
 
-/* pairs.c: finds each load that is followed by a store or an atomic to its address, and marks both.
- */
+/* pairs.c: finds each load that is followed by a store or an atomic to its address, and
+ * marks both. */
 void flows_mark_pairs(Flows *flows);
 /* extern_arrays.c */
 void flows_mark_extern_arrays(Function *function);

@@ -124,8 +124,8 @@ Variable *parser_variable(Parser *parser, Space space, bool is_extern, Token *na
                            .size = declaration.size,
                            .element_size = declaration.element_size,
                            .alignment = declaration.alignment};
-    /* The name is declared before the initial value is read, since that may point to the variable.
-     */
+    /* The name is declared before the initial value is read, since that may point to
+     * the variable. */
     if (name)
         *name = declaration.name;
     else

@@ -52,8 +52,8 @@ void trace_restart(Observer *tracer) {
 
 static void put_string(Trace *trace, const char *field, const char *string) {
     text_format(&trace->unsent, ",\"%s\":\"", field);
-    /* The device has no JSON library, so all but plain ASCII is replaced, and nothing is escaped.
-     */
+    /* The device has no JSON library, so all but plain ASCII is replaced, and nothing
+     * is escaped. */
     for (; *string; string++) {
         bool is_plain = *string >= ' ' && *string != '"' && *string != '\\';
         text_append(&trace->unsent, is_plain ? string : "?", 1);

@@ -28,53 +28,93 @@ void help_print_overview(FILE *stream) {
     text_free(&text);
 }
 
+typedef struct {
+    char label[32]; /* "--lab ID" */
+    const char *help;
+} HelpRow;
+
+typedef ARRAY_OF(HelpRow) HelpRows;
+
+/* Free the `items`. */
+static HelpRows option_rows(const Command *command) {
+    HelpRows rows = {0};
+    if (command->operands == OPERANDS_FOR_NVCC)
+        ARRAY_PUSH(rows, (HelpRow){"-I, -D, ...", "nvcc's own options, as nvcc spells them"});
+    for (const Option *option = command->options; option && option->name; option++) {
+        if (!option->help)
+            continue;
+        HelpRow row = {.help = option->help};
+        if (option->value_name)
+            SET_FIELD(row.label, "--%s %s", option->name, option->value_name);
+        else
+            SET_FIELD(row.label, "--%s", option->name);
+        ARRAY_PUSH(rows, row);
+    }
+    return rows;
+}
+
+static void append_options(Text *text, const Command *command) {
+    HelpRows rows = option_rows(command);
+    size_t width = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        width = MAX_OF(width, strlen(rows.items[i].label));
+    if (rows.count > 0)
+        text_format(text, "\n");
+    for (size_t i = 0; i < rows.count; i++) {
+        char lead[64];
+        SET_FIELD(lead, "  %-*s  ", (int)width, rows.items[i].label);
+        terminal_append_folded(text, lead, rows.items[i].help, TERMINAL_COLUMNS);
+    }
+    free(rows.items);
+}
+
 void help_print_command(const Command *command) {
-    printf("usage: grader %s %s\n  %s\n%s%s\nexamples:\n", command->name, command->usage,
-           command->purpose, *command->details ? "\n" : "", command->details);
+    Text text = {0};
+    text_format(&text, "usage: grader %s %s\n  %s\n", command->name, command->usage,
+                command->purpose);
+    append_options(&text, command);
+    text_format(&text, "\nexamples:\n");
     Strings examples = strings_split(command->examples, '\n');
     for (size_t i = 0; i < examples.count; i++)
-        printf("  %s\n", examples.items[i]);
+        text_format(&text, "  %s\n", examples.items[i]);
+    fputs(text.data, stdout);
     strings_free(&examples);
+    text_free(&text);
 }
 
 /* ---- The manual page. */
 
-static void print_roff(const char *text, size_t length) {
+/* Prints one line, in which nothing is taken for a request or for typography. */
+static void print_roff(const char *text) {
     static const char *const escapes[] = {"\\-", "\\(ga", "\\(aq", "\\(ha", "\\e"};
     static const char special[] = "-`'^\\";
     fputs("\\&", stdout);
-    for (size_t i = 0; i < length && text[i]; i++)
-        if (strchr(special, text[i]))
-            fputs(escapes[strchr(special, text[i]) - special], stdout);
+    for (; *text; text++) {
+        const char *found = strchr(special, *text);
+        if (found)
+            fputs(escapes[found - special], stdout);
         else
-            putchar(text[i]);
+            putchar(*text);
+    }
     putchar('\n');
-}
-
-/* "  --name VALUE   what it does", in which a value is in capitals. */
-static void print_manual_option(const char *line) {
-    line += strspn(line, " ");
-    size_t length = strcspn(line, " ");
-    size_t value = strspn(line + length + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    length += value > 0 ? value + 1 : 0;
-    puts(".TP");
-    print_roff(line, length);
-    print_roff(line + length + strspn(line + length, " "), SIZE_MAX);
 }
 
 static void print_manual_entry(const Command *command) {
     printf(".SS\n");
-    print_roff(path_format("grader %s %s", command->name, command->usage).text, SIZE_MAX);
-    print_roff(command->purpose, SIZE_MAX);
-    Strings options = strings_split(command->details, '\n');
-    for (size_t i = 0; i < options.count; i++)
-        print_manual_option(options.items[i]);
+    print_roff(path_format("grader %s %s", command->name, command->usage).text);
+    print_roff(command->purpose);
+    HelpRows rows = option_rows(command);
+    for (size_t i = 0; i < rows.count; i++) {
+        puts(".TP");
+        print_roff(rows.items[i].label);
+        print_roff(rows.items[i].help);
+    }
     Strings examples = strings_split(command->examples, '\n');
     puts(".PP\n.RS 4\n.EX");
     for (size_t i = 0; i < examples.count; i++)
-        print_roff(examples.items[i], SIZE_MAX);
+        print_roff(examples.items[i]);
     puts(".EE\n.RE");
-    strings_free(&options);
+    free(rows.items);
     strings_free(&examples);
 }
 

@@ -14,17 +14,24 @@
 #include "system/spelling.h"
 
 static bool check_operand(const Command *command, const Options *options, Error *error) {
-    if (options->operand ? command->operand != OPERAND_NONE : command->operand != OPERAND_REQUIRED)
-        return true;
-    return error_set(error, "usage: grader %s %s", command->name, command->usage);
+    bool is_missing = command->needs_operand && !options->operand;
+    bool is_unwanted = command->operands == OPERANDS_NONE && options->operand;
+    if (is_missing || is_unwanted)
+        return error_set(error, "usage: grader %s %s", command->name, command->usage);
+    return true;
+}
+
+/* Where to look for a course if there is none around the current folder; may be null. */
+static const char *path_to_search(const Command *command, const Options *options) {
+    if (command->course == COURSE_AROUND)
+        return NULL;
+    return command->course == COURSE_OF_OUT ? options->out : options->operand;
 }
 
 static int open_course(const Command *command, Invocation *invocation) {
     Layout *layout = &invocation->layout;
-    bool adopts = command->course == COURSE_ADOPTED;
-    const char *operand = command->course == COURSE_AROUND   ? NULL
-                          : command->course == COURSE_OF_OUT ? invocation->options.out
-                                                             : invocation->options.operand;
+    bool adopts = command->course == COURSE_TRUSTING;
+    const char *operand = path_to_search(command, &invocation->options);
     Error error;
     if (command->course != COURSE_STOCK && !whereabouts_find(layout, adopts, operand, &error))
         return command_fail(STATUS_BAD_USAGE, &error);
@@ -38,7 +45,8 @@ static int open_course(const Command *command, Invocation *invocation) {
 static int invoke(const Command *command, Invocation *invocation, const char *const *arguments) {
     const Options *options = &invocation->options;
     Error error;
-    if (!options_parse(&invocation->options, arguments, command->options, &error))
+    if (!options_parse(&invocation->options, arguments, command->options, command->operands,
+                       &error))
         return command_fail(STATUS_BAD_USAGE, &error);
     if (options->help) {
         help_print_command(command);
@@ -110,7 +118,8 @@ static int dispatch(const char *const *arguments) {
     return run_named(name, arguments + 1);
 }
 
-/* A caller may leave a standard descriptor closed, or children unreapable. */
+/* If the caller left stdout closed, the next file to be opened would take its place. If the caller
+ * ignores SIGCHLD, waitpid could not tell how a child ended. */
 static void repair_inheritance(void) {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0)

@@ -1,6 +1,15 @@
+/* getopt splits the command line into options, their values and operands. Two rules are added here.
+ *
+ * An option counts only if it is spelt in full, with two dashes. getopt would take --re for
+ * --remove, and a script that relied on that would break when --reason was added.
+ *
+ * An unknown option is passed on whole if the command takes nvcc's options. That is why this uses
+ * getopt_long_only: getopt_long would take -std=c++20 apart, as -s, -t, -d and so on. */
 #include "cli/options.h"
 
-#include <ctype.h>
+#include <getopt.h>
+#include <glib.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,96 +17,37 @@
 #include "system/process.h"
 #include "system/spelling.h"
 
+/* What getopt returns. */
 enum {
-    MOST_JOBS = 512,
-    MOST_TASKS = 1000000
+    FOUND_END = -1,
+    FOUND_OPERAND = 1,
+    FOUND_MISTAKE = '?',
+    FOUND_FIRST_OPTION = 256, /* plus the option's index */
 };
 
 typedef struct {
-    const char *name;
-    Option option;
-    enum {
-        VALUE_NONE,
-        VALUE_TEXT,
-        VALUE_LIST, /* each time that it is given adds one */
-        VALUE_COUNT,
-        VALUE_GPUS,
-        VALUE_SEED,
-        VALUE_BACKEND,
-        VALUE_WORDS, /* as a shell splits them; they may start with dashes */
-    } value;
-    size_t field;
-} Spelling;
+    Options *options;
+    Operands operands;
+    ARRAY_OF(Option) accepted; /* with --help; it ends with a nameless one */
+    ARRAY_OF(const char *) argv;
+    int argc;
+} Parser;
 
-#define AT(field) offsetof(Options, field)
+/* ---- Values. */
 
-static const Spelling spellings[] = {
-    {"--lab", OPTION_LAB, VALUE_TEXT, AT(lab)},
-    {"--json", OPTION_JSON, VALUE_NONE, AT(json)},
-    {"--backend", OPTION_BACKEND, VALUE_BACKEND, AT(backend)},
-    {"--no-sandbox", OPTION_BACKEND | OPTION_TIMING, VALUE_NONE, AT(no_sandbox)},
-    {"--seed", OPTION_SEED, VALUE_SEED, AT(seed)},
-    {"--out", OPTION_OUT, VALUE_TEXT, AT(out)},
-    {"--course", OPTION_COURSE, VALUE_TEXT, AT(files.course_file)},
-    {"--roster", OPTION_SHEETS, VALUE_TEXT, AT(files.roster)},
-    {"--times", OPTION_SHEETS, VALUE_TEXT, AT(files.times)},
-    {"--groups", OPTION_SHEETS, VALUE_TEXT, AT(files.groups)},
-    {"--jobs", OPTION_JOBS, VALUE_COUNT, AT(jobs)},
-    {"--again", OPTION_DISPATCH, VALUE_NONE, AT(again)},
-    {"--slurm", OPTION_DISPATCH, VALUE_NONE, AT(slurm)},
-    {"--sbatch", OPTION_DISPATCH, VALUE_WORDS, AT(sbatch_options)},
-    {"--slurm-setup", OPTION_DISPATCH, VALUE_TEXT, AT(slurm_setup)},
-    {"--slurm-tasks", OPTION_DISPATCH, VALUE_COUNT, AT(slurm_tasks)},
-    {"--student", OPTION_STUDENT, VALUE_TEXT, AT(student)},
-    {"--part", OPTION_DECISION | OPTION_MARKS, VALUE_TEXT, AT(part)},
-    {"--points", OPTION_DECISION, VALUE_TEXT, AT(points)},
-    {"--file", OPTION_DECISION, VALUE_TEXT, AT(file)},
-    {"--remove", OPTION_DECISION | OPTION_MATCH, VALUE_NONE, AT(remove)},
-    {"--reason", OPTION_DECISION, VALUE_TEXT, AT(reason)},
-    {"--author", OPTION_DECISION | OPTION_MARKS | OPTION_MATCH, VALUE_TEXT, AT(author)},
-    {"--to", OPTION_EXPORT, VALUE_TEXT, AT(to)},
-    {"--sheet", OPTION_EXPORT | OPTION_MATCH, VALUE_TEXT, AT(sheet)},
-    {"--column", OPTION_EXPORT, VALUE_TEXT, AT(column)},
-    {"--report", OPTION_RUN, VALUE_TEXT, AT(report)},
-    {"--confine", OPTION_RUN, VALUE_NONE, AT(confine)},
-    {"--unoptimised", OPTION_UNOPTIMISED, VALUE_NONE, AT(unoptimised)},
-    {"--unoptimized", OPTION_UNOPTIMISED, VALUE_NONE, AT(unoptimised)},
-    {"--unchecked", OPTION_UNCHECKED, VALUE_NONE, AT(unchecked)},
-    {"--gpus", OPTION_UNCHECKED | OPTION_DEBUG, VALUE_GPUS, AT(gpus)},
-    {"--todo", OPTION_TODO, VALUE_COUNT, AT(todo)},
-    {"--anyway", OPTION_ANYWAY, VALUE_NONE, AT(anyway)},
-    {"--wrong", OPTION_SIDE, VALUE_NONE, AT(wrong)},
-    {"--right", OPTION_SIDE, VALUE_NONE, AT(right)},
-    {"--case", OPTION_CASE, VALUE_TEXT, AT(cases)},
-    {"--cases", OPTION_CASES, VALUE_NONE, AT(lists_cases)},
-    {"--thread", OPTION_CASES, VALUE_TEXT, AT(thread)},
-    {"--block", OPTION_CASES, VALUE_TEXT, AT(block)},
-    {"--launch", OPTION_CASES, VALUE_COUNT, AT(launch)},
-    {"--strict", OPTION_RIGOUR, VALUE_NONE, AT(strict)},
-    {"--no-mutants", OPTION_RIGOUR, VALUE_NONE, AT(no_mutants)},
-    {"--timing", OPTION_TIMING, VALUE_TEXT, AT(timing)},
-    {"--dry-run", OPTION_DRY_RUN, VALUE_NONE, AT(dry_run)},
-    {"--with", OPTION_WITH, VALUE_TEXT, AT(with)},
-    {"--person", OPTION_MATCH, VALUE_LIST, AT(people)},
-    {"--nobody", OPTION_MATCH, VALUE_NONE, AT(nobody)},
-    {"--markers", OPTION_MARKS, VALUE_TEXT, AT(markers)},
-    {"--question", OPTION_MARKS, VALUE_TEXT, AT(question)},
-    {"--anonymous", OPTION_MARKS, VALUE_NONE, AT(anonymous)},
-    {"--unmarked", OPTION_MARKS, VALUE_NONE, AT(unmarked)},
-    {"--overrides", OPTION_MARKS, VALUE_NONE, AT(overrides)},
-    {"--remote", OPTION_REMOTE, VALUE_TEXT, AT(remote)},
-    {"--form", OPTION_FORM, VALUE_TEXT, AT(form)},
-    {"--dap", OPTION_DEBUG, VALUE_NONE, AT(dap)},
-    {"--help", OPTION_HELP, VALUE_NONE, AT(help)},
-    {"-h", OPTION_HELP, VALUE_NONE, AT(help)},
-};
+static bool parse_whole(const Option *option, const char *text, uint64_t least, uint64_t most,
+                        uint64_t *number, Error *error) {
+    if (g_ascii_string_to_unsigned(text, 10, least, most, number, NULL))
+        return true;
+    return error_set(error, "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not `%s`",
+                     option->name, least, most, text);
+}
 
-static bool parse_whole(const char *name, const char *text, uint64_t low, uint64_t high,
-                        uint64_t *value, Error *error) {
-    *value = strtoull(text, NULL, 10);
-    return (text[strspn(text, "0123456789")] == '\0' && *value >= low && *value <= high) ||
-           error_set(error, "%s takes a whole number from %llu to %llu, not `%s`", name,
-                     (unsigned long long)low, (unsigned long long)high, text);
+static bool parse_count(const Option *option, const char *text, size_t *count, Error *error) {
+    uint64_t number = 0;
+    bool ok = parse_whole(option, text, 1, option->field.most, &number, error);
+    *count = (size_t)number;
+    return ok;
 }
 
 static bool parse_backend(const char *text, Backend *backend, Error *error) {
@@ -106,80 +56,64 @@ static bool parse_backend(const char *text, Backend *backend, Error *error) {
            error_set(error, "--backend takes auto, gpu or virtual, not `%s`", text);
 }
 
-/* Quotes keep a word together, and nothing is expanded. */
-static bool parse_words(const char *name, const char *text, Strings *words, Error *error) {
-    Text word = {0};
-    char quote = '\0';
-    for (; *text; text++)
-        if (*text == quote)
-            quote = '\0';
-        else if (!quote && (*text == '"' || *text == '\''))
-            quote = *text;
-        else if (quote || !isspace((unsigned char)*text))
-            text_append(&word, text, 1);
-        else if (word.length > 0)
-            strings_take(words, text_take(&word));
-    if (word.length > 0)
-        strings_take(words, text_take(&word));
-    return !quote || error_set(error, "%s has a quotation that is never closed", name);
+static bool parse_words(const Option *option, const char *text, Strings *words, Error *error) {
+    g_auto(GStrv) split = NULL;
+    g_autoptr(GError) failure = NULL;
+    g_shell_parse_argv(text, NULL, &split, &failure);
+    if (g_error_matches(failure, G_SHELL_ERROR, G_SHELL_ERROR_BAD_QUOTING))
+        return error_set(error, "--%s has a quotation that is never closed", option->name);
+    strings_add_list(words, (const char *const *)split);
+    return true;
 }
 
-static bool apply(Options *options, const Spelling *spelling, const char *value, Error *error) {
-    void *field = (char *)options + spelling->field;
-    uint64_t count = 0;
-    switch (spelling->value) {
+static bool store(Options *options, const Option *option, const char *value, Error *error) {
+    void *field = (char *)options + option->field.offset;
+    switch (option->field.kind) {
     case VALUE_NONE:
         *(bool *)field = true;
-        return true;
+        break;
     case VALUE_TEXT:
         *(const char **)field = value;
-        return true;
+        break;
     case VALUE_LIST:
         STRINGS_ADD(field, value);
-        return true;
-    case VALUE_GPUS:
-        if (!parse_whole(spelling->name, value, 1, MOST_GPUS, &count, error))
-            return false;
-        *(size_t *)field = (size_t)count;
-        return true;
+        break;
+    case VALUE_WORDS:
+        return parse_words(option, value, field, error);
     case VALUE_COUNT:
-        if (!parse_whole(spelling->name, value, 1,
-                         spelling->option == OPTION_JOBS ? MOST_JOBS : MOST_TASKS, &count, error))
-            return false;
-        *(size_t *)field = count;
-        options->has_jobs |= spelling->option == OPTION_JOBS;
-        return true;
+        return parse_count(option, value, field, error);
+    case VALUE_JOBS:
+        options->has_jobs = true;
+        return parse_count(option, value, field, error);
     case VALUE_SEED:
         options->has_seed = true;
-        return parse_whole(spelling->name, value, 0, FIELD_LARGEST_WHOLE, field, error);
+        return parse_whole(option, value, 0, FIELD_LARGEST_WHOLE, field, error);
     case VALUE_BACKEND:
         return parse_backend(value, field, error);
-    default:
-        return parse_words(spelling->name, value, field, error);
     }
+    return true;
 }
 
-static bool is_accepted(const Spelling *spelling, unsigned accepted) {
-    return spelling->option == OPTION_HELP || (accepted & spelling->option);
-}
+/* ---- Options and operands. */
 
-Strings options_names(unsigned accepted) {
+Strings options_names(const Option *accepted) {
     Strings names = {0};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        if (is_accepted(&spellings[i], accepted))
-            STRINGS_ADD(&names, spellings[i].name);
+    for (const Option *option = accepted; option && option->name; option++)
+        if (option->help)
+            strings_take(&names, alloc_format("--%s", option->name));
+    STRINGS_ADD(&names, "--help");
     return names;
 }
 
-/* It is refused, unless it may be nvcc's. */
-static bool take_unknown_option(Options *options, const char *word, unsigned accepted,
-                                Error *error) {
+/* A near miss of one of the grader's options is refused even where nvcc's are taken. */
+static bool take_unknown_option(Parser *parser, const char *word, Error *error) {
     char *name = alloc_substring(word, strcspn(word, "="));
-    Strings names = options_names(accepted);
+    Strings names = options_names(parser->accepted.items);
     const char *nearest = spelling_nearest(name, strings_list(&names));
-    bool is_for_nvcc = (accepted & OPTION_RUN) && !(nearest && text_starts_with(word, "--"));
+    bool is_near_miss = nearest && text_starts_with(word, "--");
+    bool is_for_nvcc = parser->operands == OPERANDS_FOR_NVCC && !is_near_miss;
     if (is_for_nvcc)
-        STRINGS_ADD(&options->nvcc_words, word);
+        STRINGS_ADD(&parser->options->nvcc_words, word);
     else if (nearest)
         SET_FIELD(error->message, "this command has no option %s; did you mean %s?", name, nearest);
     else
@@ -189,60 +123,128 @@ static bool take_unknown_option(Options *options, const char *word, unsigned acc
     return is_for_nvcc;
 }
 
-/* Takes "--name", "--name=value" or "--name value", and leaves `*next` at the last word used. */
-static bool parse_option(Options *options, const char *const **next, unsigned accepted,
-                         Error *error) {
-    const char *word = **next;
-    size_t length = strcspn(word, "=");
-    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-        const Spelling *spelling = &spellings[i];
-        if (!is_accepted(spelling, accepted) || strlen(spelling->name) != length ||
-            strncmp(spelling->name, word, length) != 0)
-            continue;
-        const char *value = word[length] ? word + length + 1 : NULL;
-        if (spelling->value == VALUE_NONE)
-            return value ? error_set(error, "%s takes no value", spelling->name)
-                         : apply(options, spelling, "", error);
-        if (!value && (*next)[1] &&
-            (spelling->value == VALUE_WORDS || !text_starts_with((*next)[1], "--")))
-            value = *++*next;
-        return value && *value ? apply(options, spelling, value, error)
-                               : error_set(error, "%s needs a value", spelling->name);
-    }
-    return take_unknown_option(options, word, accepted, error);
+static bool is_spelt_in_full(const char *word, const Option *option) {
+    return text_starts_with(word, "--") && strcspn(word + 2, "=") == strlen(option->name);
 }
 
-bool options_parse(Options *options, const char *const *arguments, unsigned accepted,
-                   Error *error) {
-    *options = (Options){.seed = GRADE_DEFAULT_SEED, .jobs = process_core_count()};
-    bool options_ended = false;
-    for (const char *const *next = arguments; *next; next++) {
-        if (!options_ended && strcmp(*next, "--") == 0) {
-            options_ended = true;
-            if (accepted & OPTION_PROGRAM_ARGUMENTS) {
-                options->program_arguments = next + 1;
-                break;
-            }
-        } else if (!options_ended && (*next)[0] == '-') {
-            if (!parse_option(options, &next, accepted, error))
-                return false;
-        } else if (accepted & OPTION_RUN) {
-            STRINGS_ADD(&options->nvcc_words, *next);
-            options->operand = *next;
-        } else if ((accepted & OPTION_OPERANDS) && (accepted & OPTION_PROGRAM_ARGUMENTS)) {
-            options->program_arguments = next;
-            break;
-        } else if ((accepted & OPTION_OPERANDS) ||
-                   (options->operand && (accepted & OPTION_MARKS))) {
-            STRINGS_ADD(&options->operands, *next);
-        } else if (options->operand) {
-            return error_set(error, "`%s` is one argument too many; see this command's --help",
-                             *next);
-        } else {
-            options->operand = *next;
-        }
+/* In `--lab --json`, the value of --lab has been forgotten. The words for --sbatch, though, do
+ * start with dashes. */
+static bool is_a_value(const Option *option, const char *value, bool is_next_word) {
+    bool is_an_option =
+        is_next_word && text_starts_with(value, "--") && option->field.kind != VALUE_WORDS;
+    return *value && !is_an_option;
+}
+
+/* `found` is what getopt made of the word at that index. */
+static bool take_option(Parser *parser, int index, int found, Error *error) {
+    const char *word = parser->argv.items[index];
+    int code = found == FOUND_MISTAKE ? optopt : found;
+    const Option *option = NULL;
+    if (code >= FOUND_FIRST_OPTION)
+        option = &parser->accepted.items[code - FOUND_FIRST_OPTION];
+    if (!option || !is_spelt_in_full(word, option)) {
+        optind = index + 1; /* getopt may have taken the next word as an abbreviation's value */
+        if (strcmp(word, "-h") != 0)
+            return take_unknown_option(parser, word, error);
+        parser->options->help = true;
+        return true;
+    }
+    if (option->field.kind == VALUE_NONE) {
+        if (found == FOUND_MISTAKE)
+            return error_set(error, "--%s takes no value", option->name);
+        return store(parser->options, option, "", error);
+    }
+    if (found == FOUND_MISTAKE || !is_a_value(option, optarg, optind > index + 1))
+        return error_set(error, "--%s needs a value, as in --%s %s", option->name, option->name,
+                         option->value_name);
+    return store(parser->options, option, optarg, error);
+}
+
+static bool take_operand(Parser *parser, const char *word, Error *error) {
+    Options *options = parser->options;
+    bool is_listed = parser->operands == OPERANDS_MANY ||
+                     (parser->operands == OPERANDS_ONE_THEN_MANY && options->operand);
+    if (parser->operands == OPERANDS_FOR_NVCC) {
+        STRINGS_ADD(&options->nvcc_words, word);
+        options->operand = word;
+    } else if (is_listed) {
+        STRINGS_ADD(&options->operands, word);
+    } else if (!options->operand) {
+        options->operand = word;
+    } else {
+        return error_set(error, "`%s` is one argument too many; see this command's --help", word);
     }
     return true;
+}
+
+/* Leaves `optind` at the first word that is not read: after "--", at a command, or at the end. */
+static bool take_words(Parser *parser, const struct option *table, Error *error) {
+    optind = 0; /* makes getopt start afresh */
+    opterr = 0;
+    bool ok = true;
+    for (int index = 1; ok; index = optind) {
+        /* With "-", getopt reports the operands in their places, and reorders nothing. */
+        int found =
+            getopt_long_only(parser->argc, (char *const *)parser->argv.items, "-", table, NULL);
+        if (found == FOUND_END)
+            break;
+        if (found == FOUND_OPERAND && parser->operands == OPERANDS_COMMAND) {
+            optind = index;
+            break;
+        }
+        if (found == FOUND_OPERAND)
+            ok = take_operand(parser, optarg, error);
+        else
+            ok = take_option(parser, index, found, error);
+    }
+    return ok;
+}
+
+static bool take_rest(Parser *parser, const char *const *rest, Error *error) {
+    if (parser->operands == OPERANDS_PROGRAM || parser->operands == OPERANDS_FOR_NVCC ||
+        parser->operands == OPERANDS_COMMAND) {
+        parser->options->program_arguments = *rest ? rest : NULL;
+        return true;
+    }
+    for (; *rest; rest++)
+        if (!take_operand(parser, *rest, error))
+            return false;
+    return true;
+}
+
+/* For the caller to free. */
+static struct option *getopt_table(const Parser *parser) {
+    struct option *table = alloc_zeroed(parser->accepted.count, sizeof *table);
+    for (int i = 0; parser->accepted.items[i].name; i++) {
+        const Option *option = &parser->accepted.items[i];
+        int has_value = option->field.kind == VALUE_NONE ? no_argument : required_argument;
+        table[i] = (struct option){option->name, has_value, NULL, FOUND_FIRST_OPTION + i};
+    }
+    return table;
+}
+
+bool options_parse(Options *options, const char *const *arguments, const Option *accepted,
+                   Operands operands, Error *error) {
+    *options = (Options){.seed = GRADE_DEFAULT_SEED, .jobs = process_core_count()};
+    Parser parser = {options, operands};
+    for (const Option *option = accepted; option && option->name; option++)
+        ARRAY_PUSH(parser.accepted, *option);
+    ARRAY_PUSH(parser.accepted, (Option){"help", NULL, OPTION_FIELD(VALUE_NONE, help)});
+    ARRAY_PUSH(parser.accepted, (Option){0});
+
+    ARRAY_PUSH(parser.argv, "grader"); /* getopt skips a program's name */
+    for (const char *const *argument = arguments; *argument; argument++)
+        ARRAY_PUSH(parser.argv, *argument);
+    parser.argc = (int)parser.argv.count;
+    ARRAY_PUSH(parser.argv, NULL);
+
+    struct option *table = getopt_table(&parser);
+    bool ok =
+        take_words(&parser, table, error) && take_rest(&parser, arguments + optind - 1, error);
+    free(table);
+    free(parser.argv.items);
+    free(parser.accepted.items);
+    return ok;
 }
 
 void options_free(Options *options) {

@@ -1,88 +1,104 @@
-/* The command line after the command's name. */
+/* The command line after the command's name. Each command lists its options in cli/table.c, and
+ * options_parse stores their values in one Options, which has a field for every option of any
+ * command. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
 #include "build/machine.h"
 #include "class/settings.h"
 
-typedef enum {
-    OPTION_HELP = 0, /* every command has it */
-    OPTION_LAB = 1 << 0,
-    OPTION_JSON = 1 << 1,
-    OPTION_BACKEND = 1 << 2, /* and --no-sandbox */
-    OPTION_SEED = 1 << 3,
-    OPTION_OUT = 1 << 4,
-    OPTION_SHEETS = 1 << 5, /* --roster, --times and --groups */
-    OPTION_JOBS = 1 << 6,
-    OPTION_RUN = 1 << 7, /* --report and --confine; any other word is for nvcc */
-    OPTION_UNOPTIMISED = 1 << 8,
-    OPTION_DEBUG = 1 << 9,              /* --dap and --gpus */
-    OPTION_PROGRAM_ARGUMENTS = 1 << 10, /* what follows "--" is the program's */
-    OPTION_COURSE = 1 << 11,
-    OPTION_DISPATCH = 1 << 12, /* --again, and those for Slurm */
-    OPTION_STUDENT = 1 << 13,
-    OPTION_DECISION = 1 << 14,
-    OPTION_EXPORT = 1 << 15,
-    OPTION_TODO = 1 << 16,
-    OPTION_ANYWAY = 1 << 17,
-    OPTION_SIDE = 1 << 18, /* --wrong and --right */
-    OPTION_CASE = 1 << 19,
-    OPTION_CASES = 1 << 20,  /* and --thread, --block and --launch */
-    OPTION_RIGOUR = 1 << 21, /* --strict and --no-mutants */
-    OPTION_TIMING = 1 << 22, /* which decides the back end; and --no-sandbox */
-    OPTION_OPERANDS =
-        1 << 23, /* any number of them; with OPTION_PROGRAM_ARGUMENTS, the first starts those */
-    OPTION_UNCHECKED = 1 << 24, /* and --gpus */
-    OPTION_DRY_RUN = 1 << 25,
-    OPTION_WITH = 1 << 26,
-    OPTION_MATCH = 1 << 27, /* --person and --nobody; and --sheet, --remove and --author */
-    OPTION_MARKS = 1 << 28, /* and operands after the first */
-    OPTION_REMOTE = 1 << 29,
-    OPTION_FORM = 1 << 30,
-} Option;
-
+/* An option that was not given is null, false, empty or 0, except for `seed` and `jobs`. */
 typedef struct {
-    const char *operand; /* the one argument that is no option; may be null */
-    Strings operands; /* with OPTION_OPERANDS, all of them; with OPTION_MARKS, the further ones */
-    const char *lab, *out, *report;
-    bool json, unoptimised, unchecked, help, no_sandbox, again, dap;
+    const char *operand; /* an argument that is not an option: see Operands */
+    Strings operands;
+    Strings nvcc_words; /* files and nvcc's own options, in the order that they were given */
+    const char *const *program_arguments;
+
+    /* For several kinds of command. */
+    bool help, json, no_sandbox, anyway;
+    const char *lab, *out, *remote;
     Backend backend;
-    bool has_seed;
+    bool has_seed, has_jobs;
     uint64_t seed;
     size_t jobs;
-    const char *const *program_arguments;
-    Strings nvcc_words; /* the operands among them */
-    bool confine;
-    size_t gpus; /* 0 if it was not given */
-    SettingFiles files;
-    bool slurm;
-    const char *slurm_setup;
-    size_t slurm_tasks; /* 0 if it was not given */
-    Strings sbatch_options;
-    const char *student, *part, *points, *file, *reason, *author;
-    bool remove;
-    const char *to, *sheet, *column;
-    size_t todo; /* 0 if it was not given */
-    bool anyway, wrong, right, lists_cases;
+
+    /* For studying a lab. */
+    size_t todo, launch;
+    bool wrong, right, lists_cases;
     const char *cases, *thread, *block;
-    size_t launch; /* 0 if it was not given */
-    bool strict, no_mutants;
-    const char *timing;
-    bool dry_run;
-    const char *with;
+
+    /* For running and debugging a program. */
+    bool unoptimised, unchecked, confine, dap;
+    const char *report;
+    size_t gpus;
+
+    /* For grading a class. */
+    SettingFiles files;
+    bool again, dry_run, slurm;
+    const char *slurm_setup;
+    size_t slurm_tasks;
+    Strings sbatch_options;
+
+    /* For people's decisions and marks. */
+    const char *student, *part, *points, *file, *reason, *author, *markers, *question;
     Strings people;
-    bool nobody;
-    const char *markers, *question;
-    bool anonymous, unmarked, overrides;
-    const char *remote, *form;
-    bool has_jobs;
+    bool remove, nobody, anonymous, unmarked, overrides;
+
+    /* For passing results on. */
+    const char *to, *sheet, *column, *with;
+
+    /* For writing labs. */
+    bool strict, no_mutants;
+    const char *timing, *form;
 } Options;
 
-/* `arguments` ends with a null. `accepted` is a set of Option values. Free the options whether or
- * not this succeeds. */
-bool options_parse(Options *options, const char *const *arguments, unsigned accepted, Error *error);
+typedef enum {
+    VALUE_NONE,    /* a bool, which the option sets */
+    VALUE_TEXT,    /* a const char * */
+    VALUE_LIST,    /* a Strings, which gains an item each time that the option is given */
+    VALUE_WORDS,   /* a Strings, which gains the value's words, split as a shell splits them */
+    VALUE_COUNT,   /* a size_t, from 1 to `most` */
+    VALUE_JOBS,    /* the same, and it sets `has_jobs` */
+    VALUE_SEED,    /* a uint64_t, and it sets `has_seed` */
+    VALUE_BACKEND, /* a Backend */
+} ValueKind;
+
+/* Where an option's value goes. */
+typedef struct {
+    ValueKind kind;
+    size_t offset; /* in Options */
+    size_t most;
+} OptionField;
+
+#define OPTION_FIELD(kind, field)                                                                  \
+    { kind, offsetof(Options, field) }
+#define OPTION_COUNT(kind, field, most)                                                            \
+    { kind, offsetof(Options, field), most }
+
+typedef struct {
+    const char *name;       /* "lab" for --lab; null ends a list */
+    const char *value_name; /* "ID" in --lab ID; null for VALUE_NONE */
+    OptionField field;
+    const char *help; /* null keeps the option out of the help, the manual and completion */
+} Option;
+
+/* What becomes of the arguments that are not options. */
+typedef enum {
+    OPERANDS_NONE,
+    OPERANDS_ONE,           /* `operand` */
+    OPERANDS_MANY,          /* `operands` */
+    OPERANDS_ONE_THEN_MANY, /* `operand`, and then `operands` */
+    OPERANDS_PROGRAM,       /* `operand`; what follows "--" is `program_arguments` */
+    OPERANDS_FOR_NVCC,      /* the same, but they and every unknown option go to `nvcc_words` */
+    OPERANDS_COMMAND,       /* `program_arguments`, from the first of them to the end */
+} Operands;
+
+/* `arguments` ends with a null, and must outlive the options. `accepted` may be null; every command
+ * takes --help and -h. Free the options whether or not this succeeds. */
+bool options_parse(Options *options, const char *const *arguments, const Option *accepted,
+                   Operands operands, Error *error);
 void options_free(Options *options);
-/* The spellings of those options. */
-Strings options_names(unsigned accepted);
+/* The options that a user is told about, with their dashes. */
+Strings options_names(const Option *accepted);
 
 #endif

@@ -2,236 +2,452 @@
 
 #include <string.h>
 
-#define HELP_NO_SANDBOX "  --no-sandbox   run with no isolation, on a machine that has none\n"
-#define HELP_BACKEND "  --backend B    auto (the default), gpu or virtual\n" HELP_NO_SANDBOX
-#define HELP_SETTINGS                                                                              \
-    "  --course FILE  weights, due dates, late penalties and the timing curve\n"                   \
-    "  --roster CSV   who is in the class\n"                                                       \
-    "  --times CSV    when each handed in, if the download does not say\n"                         \
-    "  --groups CSV   who works with whom, if the download does not say\n"
-#define HELP_STUDENT                                                                               \
-    "  --student ID   their id, e-mail address or name\n"                                          \
-    "  --lab ID       the lab, if they have more than one\n"
-#define HELP_VIRTUAL                                                                               \
-    "  --backend B    virtual (the default, and what auto means here) or gpu\n" HELP_NO_SANDBOX
-#define HELP_SEED "  --seed N       the seed of the random inputs, below 2^53 (default 1)\n"
-#define HELP_DRY_RUN "  --dry-run      say whose score would change, and store nothing\n"
-#define HELP_REMOTE "  --remote HOST  build and run on that machine, through ssh\n"
-#define HELP_GPUS "  --gpus N       how many virtual GPUs the program sees, up to 8 (default 2)\n"
-#define HELP_UNCHECKED                                                                             \
-    "  --unchecked    run with no checkers and no model, as fast as possible\n" HELP_GPUS
-#define HELP_JOBS "  --jobs N       how many files to grade at once (default: one for each core)\n"
-#define HELP_LAB "  --lab ID       the lab, if the file's name or its functions do not tell\n"
-#define HELP_UNOPTIMISED                                                                           \
-    "  --unoptimised  run unoptimised device code, in which more mistakes show\n"
-#define HELP_CASE "  --case C       PART, PART:N, PART:N-M or PART:timed (default: what fails)\n"
+enum {
+    MOST_JOBS = 512,
+    MOST_OF_ANYTHING = 1000000, /* for a count that has no limit of its own */
+};
+
+#define FLAG(field) OPTION_FIELD(VALUE_NONE, field)
+#define TEXT(field) OPTION_FIELD(VALUE_TEXT, field)
+#define COUNT(field, most) OPTION_COUNT(VALUE_COUNT, field, most)
+
+/* ---- Options that several commands share. */
+
+// clang-format off
+#define LAB(help) {"lab", "ID", TEXT(lab), help}
+#define OUT(value_name, help) {"out", value_name, TEXT(out), help}
+#define COURSE_FILE(help) {"course", "FILE", TEXT(files.course_file), help}
+#define BACKEND_OPTION(help) {"backend", "NAME", OPTION_FIELD(VALUE_BACKEND, backend), help}
+#define WHICH_LAB LAB("the lab, if the file's name or its functions do not tell")
+#define NO_SANDBOX \
+    {"no-sandbox", NULL, FLAG(no_sandbox), "run with no isolation, on a machine that has none"}
+#define BACKEND BACKEND_OPTION("auto (the default), gpu or virtual"), NO_SANDBOX
+#define VIRTUAL_BACKEND \
+    BACKEND_OPTION("virtual (the default, and what auto means here) or gpu"), NO_SANDBOX
+#define SEED \
+    {"seed", "N", OPTION_FIELD(VALUE_SEED, seed), \
+     "the seed of the random inputs, below 2^53 (default: 1)"}
+#define JOBS \
+    {"jobs", "N", OPTION_COUNT(VALUE_JOBS, jobs, MOST_JOBS), \
+     "how many files to grade at once (default: one for each core)"}
+#define REMOTE {"remote", "HOST", TEXT(remote), "build and run on that machine, through ssh"}
+#define CASE \
+    {"case", "C", TEXT(cases), "PART, PART:N, PART:N-M or PART:timed (default: what fails)"}
+#define UNOPTIMISED \
+    {"unoptimised", NULL, FLAG(unoptimised), \
+     "run unoptimised device code, in which more mistakes show"}, \
+    {"unoptimized", NULL, FLAG(unoptimised), NULL}
+#define UNCHECKED \
+    {"unchecked", NULL, FLAG(unchecked), "run fast, with no search for mistakes and no timing"}
+#define GPUS \
+    {"gpus", "N", COUNT(gpus, MOST_GPUS), \
+     "how many virtual GPUs the program sees, up to 8 (default: 2)"}
+#define CONFINE {"confine", NULL, FLAG(confine), "keep the program from your files and the network"}
+#define SETTINGS \
+    COURSE_FILE("weights, due dates, late penalties and the timing curve"), \
+    {"roster", "CSV", TEXT(files.roster), "who is in the class"}, \
+    {"times", "CSV", TEXT(files.times), "when each handed in, if the download does not say"}, \
+    {"groups", "CSV", TEXT(files.groups), "who works with whom, if the download does not say"}
+#define STUDENT \
+    {"student", "ID", TEXT(student), "the student's id, e-mail address or name"}, \
+    LAB("the lab, if the student has more than one")
+#define AUTHOR {"author", "NAME", TEXT(author), "who decided (default: your login name)"}
+#define DRY_RUN {"dry-run", NULL, FLAG(dry_run), "say whose score would change, and store nothing"}
+// clang-format on
+
+/* ---- Learning. */
+
+static const Option list_options[] = {
+    {"json", NULL, FLAG(json), "print it as JSON"},
+    {0},
+};
+
+static const Option check_options[] = {
+    WHICH_LAB, {"json", NULL, FLAG(json), "print the result record, and nothing else"},
+    BACKEND,   SEED,
+    REMOTE,    {0},
+};
+
+static const Option watch_options[] = {
+    BACKEND,
+    SEED,
+    {0},
+};
+
+static const Option hint_options[] = {
+    {"todo", "N", COUNT(todo, MOST_OF_ANYTHING), "give a hint for that TODO instead"},
+    {0},
+};
+
+static const Option explain_options[] = {
+    {"wrong", NULL, FLAG(wrong), "print only the example that makes the mistake"},
+    {"right", NULL, FLAG(right), "print only the corrected example"},
+    {0},
+};
+
+static const Option rerun_options[] = {
+    CASE,
+    {"cases", NULL, FLAG(lists_cases), "list the cases, and run none"},
+    {"thread", "X,Y", TEXT(thread), "print that thread's path, line by line, with its values"},
+    {"block", "X,Y", TEXT(block), "the block that the thread is in (default: 0)"},
+    {"launch", "N", COUNT(launch, MOST_OF_ANYTHING),
+     "which of the case's launches, counted from 1 (default: 1)"},
+    OUT("DIR", "write the case as a program of its own, for a debugger or Nsight"),
+    WHICH_LAB,
+    UNOPTIMISED,
+    VIRTUAL_BACKEND,
+    SEED,
+    {0},
+};
+
+static const Option show_options[] = {
+    CASE,      OUT("FILE", "the page (default: NAME.show.html beside the file)"),
+    WHICH_LAB, UNOPTIMISED,
+    SEED,      {0},
+};
+
+static const Option debug_options[] = {
+    {"case", "C", TEXT(cases), "PART, PART:N or PART:N-M (default: the case that fails)"},
+    WHICH_LAB,
+    SEED,
+    CONFINE,
+    {"dap", NULL, FLAG(dap), "speak the Debug Adapter Protocol, for an editor"},
+    GPUS,
+    {"report", "FILE", TEXT(report), NULL},
+    {0},
+};
+
+static const Option solution_options[] = {
+    {"anyway", NULL, FLAG(anyway), "even before you have passed, if the course allows that"},
+    {0},
+};
+
+static const Option restore_options[] = {
+    LAB("the lab, if several have a part of that name"),
+    {0},
+};
+
+static const Option pack_options[] = {
+    OUT("FILE", "the zip (default: hand-in/LAB.zip)"),
+    BACKEND,
+    {0},
+};
+
+static const Option run_options[] = {
+    CONFINE,
+    {"report", "FILE", TEXT(report),
+     "write the findings and each kernel's counters there, as JSON"},
+    UNCHECKED,
+    GPUS,
+    UNOPTIMISED,
+    VIRTUAL_BACKEND,
+    REMOTE,
+    {0},
+};
+
+static const Option shell_options[] = {
+    UNCHECKED,
+    GPUS,
+    {0},
+};
 
 static const Command learning[] = {
-    {"init", "[DIR]", "make a workspace, or update one from the course", "", command_init, 0,
-     OPERAND_OPTIONAL, COURSE_ADOPTED, "grader init my-labs\ngrader init\n"},
-    {"status", "", "say what to do next; `grader` alone does too", "", command_status, 0,
-     OPERAND_NONE, COURSE_AROUND, "grader status\n"},
-    {"list", "", "show your progress in every lab", "  --json         print it as JSON\n",
-     command_list, OPTION_JSON, OPERAND_NONE, COURSE_AROUND, "grader list\n"},
-    {"check", "[LAB | FILE]", "grade one file: by default, the current lab's",
-     HELP_LAB "  --json         print the result record, and nothing else\n" HELP_BACKEND HELP_SEED
-         HELP_REMOTE,
-     command_check, OPTION_REMOTE | OPTION_LAB | OPTION_JSON | OPTION_BACKEND | OPTION_SEED,
-     OPERAND_OPTIONAL, COURSE_OF_FILE,
-     "grader check\ngrader check 02\ngrader check mine.cu --lab 02 --json\n"},
-    {"watch", "[LAB]", "check at every save, and show what to fix first", HELP_BACKEND HELP_SEED,
-     command_watch, OPTION_BACKEND | OPTION_SEED, OPERAND_OPTIONAL, COURSE_OF_FILE,
-     "grader watch\ngrader watch 05\n"},
-    {"hint", "[LAB]", "reveal one more hint for what is failing",
-     "  --todo N       for that TODO instead\n", command_hint, OPTION_TODO, OPERAND_OPTIONAL,
-     COURSE_OF_FILE, "grader hint\ngrader hint 02 --todo 3\n"},
-    {"explain", "[KIND]", "teach a kind of finding, or list the kinds",
-     "  --wrong        print only its wrong program\n"
-     "  --right        print only its right program\n",
-     command_explain, OPTION_SIDE, OPERAND_OPTIONAL, COURSE_NONE,
-     "grader explain shared-race\ngrader explain shared-race --wrong > race.cu\n"},
-    {"rerun", "[LAB | FILE]", "run one case, and show what it prints",
-     HELP_CASE "  --cases        list the cases, and run none\n"
-               "  --thread X,Y   print that thread's path, line by line, with its values\n"
-               "  --block X,Y    the block that it is in (default: 0)\n"
-               "  --launch N     which of the case's launches, from 1 (default: 1)\n"
-               "  --out DIR      make it a program of its own, for a debugger or Nsight\n" HELP_LAB
-                   HELP_UNOPTIMISED HELP_VIRTUAL HELP_SEED,
-     command_rerun,
-     OPTION_CASE | OPTION_CASES | OPTION_OUT | OPTION_LAB | OPTION_UNOPTIMISED | OPTION_BACKEND |
-         OPTION_SEED,
-     OPERAND_OPTIONAL, COURSE_OF_FILE,
-     "grader rerun 02 --case saxpy:3\ngrader rerun 02 --case saxpy:timed --out profile\n"},
-    {"show", "[LAB | FILE]", "draw what a part or a program did, as a web page",
-     HELP_CASE "  --out FILE     the page (default: NAME.show.html beside the file)\n" HELP_LAB
-         HELP_UNOPTIMISED HELP_SEED,
-     command_show,
-     OPTION_CASE | OPTION_OUT | OPTION_LAB | OPTION_UNOPTIMISED | OPTION_SEED |
-         OPTION_PROGRAM_ARGUMENTS,
-     OPERAND_OPTIONAL, COURSE_OF_FILE,
-     "grader show\ngrader show 05 --case stencil_2d\ngrader show program.cu -- 1000\n"},
-    {"debug", "[LAB | FILE...]", "step through kernels, forwards and backwards",
-     "  --case C       PART, PART:N or PART:N-M (default: what fails)\n" HELP_LAB HELP_SEED
-     "  -I, -D, ...    for a program: nvcc's own options, as nvcc spells them\n"
-     "  --confine      keep the program from your files and the network\n"
-     "  --dap          speak the Debug Adapter Protocol, for an editor\n" HELP_GPUS,
-     command_debug,
-     OPTION_CASE | OPTION_LAB | OPTION_SEED | OPTION_RUN | OPTION_DEBUG | OPTION_PROGRAM_ARGUMENTS,
-     OPERAND_OPTIONAL, COURSE_OF_FILE,
-     "grader debug\ngrader debug 05 --case stencil_1d:2\ngrader debug program.cu -- 1000\n"},
-    {"solution", "[LAB]", "put the course's solutions beside your answer",
-     "  --anyway       before you have passed, if the course allows that\n", command_solution,
-     OPTION_ANYWAY, OPERAND_OPTIONAL, COURSE_OF_FILE,
-     "grader solution\ngrader solution 03 --anyway\n"},
-    {"reset", "LAB", "start a lab again, keeping a backup", "", command_reset, 0, OPERAND_REQUIRED,
-     COURSE_OF_FILE, "grader reset 02\n"},
-    {"best", "[LAB]", "show each part's best score and time so far", "", command_best, 0,
-     OPERAND_OPTIONAL, COURSE_OF_FILE, "grader best\ngrader best 02\n"},
-    {"restore", "PART", "bring back the file that earned a part's best",
-     "  --lab ID       the lab, if several have a part of that name\n", command_restore, OPTION_LAB,
-     OPERAND_REQUIRED, COURSE_AROUND, "grader restore saxpy\n"},
-    {"pack", "[LAB]", "make the file to hand in, and say what it scores",
-     "  --out FILE     the zip (default: hand-in/LAB.zip)\n" HELP_BACKEND, command_pack,
-     OPTION_OUT | OPTION_BACKEND, OPERAND_OPTIONAL, COURSE_OF_FILE,
-     "grader pack\ngrader pack 02\n"},
-    {"run", "FILE... [-- ARGS]", "run any CUDA program, and report its mistakes",
-     "  -I, -D, ...    nvcc's own options, as nvcc spells them\n"
-     "  --confine      keep the program from your files and the network\n"
-     "  --report F     write the findings and each kernel's counters to F, as "
-     "JSON\n" HELP_UNCHECKED HELP_UNOPTIMISED HELP_VIRTUAL HELP_REMOTE,
-     command_run,
-     OPTION_REMOTE | OPTION_UNCHECKED | OPTION_RUN | OPTION_UNOPTIMISED | OPTION_BACKEND |
-         OPTION_PROGRAM_ARGUMENTS,
-     OPERAND_REQUIRED, COURSE_NONE,
-     "grader run playground/hello.cu\ngrader run program.cu --report run.json -- 1000\n"
-     "grader run main.cpp kernels.cu -I include -std=c++20\n"},
-    {"shell", "[COMMAND]", "build Make and CMake projects for the virtual GPU", HELP_UNCHECKED,
-     command_shell, OPTION_UNCHECKED | OPTION_OPERANDS | OPTION_PROGRAM_ARGUMENTS, OPERAND_OPTIONAL,
-     COURSE_NONE, "grader shell\ngrader shell make\ngrader shell cmake -B build\n"},
+    {"init", "[DIR]", "make a workspace, or update one from the course", command_init, OPERANDS_ONE,
+     .course = COURSE_TRUSTING,
+     .examples = "grader init my-labs\n"
+                 "grader init\n"},
+    {"status", "", "say what to do next; `grader` alone does too", command_status, OPERANDS_NONE,
+     .course = COURSE_AROUND, .examples = "grader status\n"},
+    {"list", "", "show your progress in every lab", command_list, OPERANDS_NONE,
+     .course = COURSE_AROUND, .options = list_options, .examples = "grader list\n"},
+    {"check", "[LAB | FILE]", "grade one file: by default, the current lab's", command_check,
+     OPERANDS_ONE, .course = COURSE_OF_FILE, .options = check_options,
+     .examples = "grader check\n"
+                 "grader check 02\n"
+                 "grader check mine.cu --lab 02 --json\n"},
+    {"watch", "[LAB]", "check at every save, and show what to fix first", command_watch,
+     OPERANDS_ONE, .course = COURSE_OF_FILE, .options = watch_options,
+     .examples = "grader watch\n"
+                 "grader watch 05\n"},
+    {"hint", "[LAB]", "reveal one more hint for what is failing", command_hint, OPERANDS_ONE,
+     .course = COURSE_OF_FILE, .options = hint_options,
+     .examples = "grader hint\n"
+                 "grader hint 02 --todo 3\n"},
+    {"explain", "[KIND]", "teach a kind of finding, or list the kinds", command_explain,
+     OPERANDS_ONE, .course = COURSE_NONE, .options = explain_options,
+     .examples = "grader explain shared-race\n"
+                 "grader explain shared-race --wrong > race.cu\n"},
+    {"rerun", "[LAB | FILE]", "run one case, and show what it prints", command_rerun, OPERANDS_ONE,
+     .course = COURSE_OF_FILE, .options = rerun_options,
+     .examples = "grader rerun 02 --case saxpy:3\n"
+                 "grader rerun 02 --case saxpy:timed --out profile\n"},
+    {"show", "[LAB | FILE]", "draw what a part or a program did, as a web page", command_show,
+     OPERANDS_PROGRAM, .course = COURSE_OF_FILE, .options = show_options,
+     .examples = "grader show\n"
+                 "grader show 05 --case stencil_2d\n"
+                 "grader show program.cu -- 1000\n"},
+    {"debug", "[LAB | FILE...]", "step through kernels, forwards and backwards", command_debug,
+     OPERANDS_FOR_NVCC, .course = COURSE_OF_FILE, .options = debug_options,
+     .examples = "grader debug\n"
+                 "grader debug 05 --case stencil_1d:2\n"
+                 "grader debug program.cu -- 1000\n"},
+    {"solution", "[LAB]", "put the course's solutions beside your answer", command_solution,
+     OPERANDS_ONE, .course = COURSE_OF_FILE, .options = solution_options,
+     .examples = "grader solution\n"
+                 "grader solution 03 --anyway\n"},
+    {"reset", "LAB", "start a lab again, keeping a backup", command_reset, OPERANDS_ONE,
+     .needs_operand = true, .course = COURSE_OF_FILE, .examples = "grader reset 02\n"},
+    {"best", "[LAB]", "show each part's best score and time so far", command_best, OPERANDS_ONE,
+     .course = COURSE_OF_FILE,
+     .examples = "grader best\n"
+                 "grader best 02\n"},
+    {"restore", "PART", "bring back the file that earned a part's best", command_restore,
+     OPERANDS_ONE, .needs_operand = true, .course = COURSE_AROUND, .options = restore_options,
+     .examples = "grader restore saxpy\n"},
+    {"pack", "[LAB]", "make the file to hand in, and say what it scores", command_pack,
+     OPERANDS_ONE, .course = COURSE_OF_FILE, .options = pack_options,
+     .examples = "grader pack\n"
+                 "grader pack 02\n"},
+    {"run", "FILE... [-- ARGS]", "run any CUDA program, and report its mistakes", command_run,
+     OPERANDS_FOR_NVCC, .needs_operand = true, .course = COURSE_NONE, .options = run_options,
+     .examples = "grader run playground/hello.cu\n"
+                 "grader run program.cu --report run.json -- 1000\n"
+                 "grader run main.cpp kernels.cu -I include -std=c++20\n"},
+    {"shell", "[COMMAND]", "build Make and CMake projects for the virtual GPU", command_shell,
+     OPERANDS_COMMAND, .course = COURSE_NONE, .options = shell_options,
+     .examples = "grader shell\n"
+                 "grader shell make\n"
+                 "grader shell cmake -B build\n"},
+};
+
+/* ---- Teaching. */
+
+static const Option grade_options[] = {
+    OUT("DIR", "where the results go; later downloads are added to them"),
+    LAB("only this lab (default: each lab that anyone handed in)"),
+    SETTINGS,
+    {"again", NULL, FLAG(again), "grade again even what has not changed"},
+    DRY_RUN,
+    JOBS,
+    BACKEND,
+    {"seed", "N", OPTION_FIELD(VALUE_SEED, seed),
+     "the seed of the inputs (default: a secret one for each lab)"},
+    REMOTE,
+    {"slurm", NULL, FLAG(slurm), "grade on a cluster, as a job array"},
+    {"sbatch", "OPTIONS", OPTION_FIELD(VALUE_WORDS, sbatch_options),
+     "for sbatch, as in --sbatch '-p gpu --gres=gpu:1'"},
+    {"slurm-setup", "FILE", TEXT(slurm_setup), "a script that each task sources first"},
+    {"slurm-tasks", "N", COUNT(slurm_tasks, MOST_OF_ANYTHING),
+     "the most tasks to send (default: 100)"},
+    {0},
+};
+
+static const Option review_options[] = {
+    LAB("only this lab"),
+    {"json", NULL, FLAG(json), "print the list as JSON"},
+    {0},
+};
+
+static const Option marks_options[] = {
+    OUT("FILE.csv", "the sheet to write (default: DIR/marks/marks.csv)"),
+    {"markers", "A,B", TEXT(markers), "divide the rows, and write a sheet for each marker"},
+    {"anonymous", NULL, FLAG(anonymous), "write codes in place of the students' names"},
+    {"question", "N", TEXT(question), "only this question"},
+    {"unmarked", NULL, FLAG(unmarked), "only the rows that have no mark yet"},
+    {"overrides", NULL, FLAG(overrides),
+     "write rows for parts and final scores, in place of questions"},
+    {"part", "NAME", TEXT(part), "with --overrides: only this part, or `total`"},
+    LAB("only this lab"),
+    {"author", "NAME", TEXT(author),
+     "who marked the rows that name no marker (default: your login name)"},
+    {"anyway", NULL, FLAG(anyway),
+     "replace even marks that were given after the sheet was written"},
+    DRY_RUN,
+    {0},
+};
+
+static const Option match_options[] = {
+    {"student", "ID", TEXT(student), "the submission's id, as `grader review` lists it"},
+    {"person", "ID", OPTION_FIELD(VALUE_LIST, people),
+     "its author in the roster; repeat this for a group"},
+    {"nobody", NULL, FLAG(nobody), "in place of --person: it belongs to nobody in the roster"},
+    {"remove", NULL, FLAG(remove), "in place of --person: withdraw an earlier match"},
+    {"sheet", "FILE", TEXT(sheet), "match many at once, from the columns `student` and `person`"},
+    LAB("only this lab"),
+    AUTHOR,
+    DRY_RUN,
+    {0},
+};
+
+static const Option override_options[] = {
+    STUDENT,
+    {"points", "N", TEXT(points), "the part's points; with no --part, the lab's final score"},
+    {"part", "NAME", TEXT(part), "the part that the points are for"},
+    {"file", "NAME", TEXT(file), "in place of --points: which of several files to grade"},
+    {"remove", NULL, FLAG(remove), "in place of --points: withdraw an earlier override"},
+    {"reason", "TEXT", TEXT(reason), "why; the student sees it"},
+    AUTHOR,
+    REMOTE,
+    {0},
+};
+
+static const Option rescore_options[] = {
+    SETTINGS,
+    LAB("the lab that the times or groups are for"),
+    DRY_RUN,
+    {0},
+};
+
+static const Option remove_options[] = {
+    {"student", "ID", TEXT(student), "the id under which the work was handed in"},
+    LAB("only this lab"),
+    DRY_RUN,
+    {0},
+};
+
+static const Option share_options[] = {
+    {"with", "GROUP", TEXT(with), "a Unix group; or `none`, to make the folder private again"},
+    {0},
+};
+
+static const Option replay_options[] = {
+    STUDENT,
+    BACKEND,
+    REMOTE,
+    {0},
+};
+
+static const Option export_options[] = {
+    {"to", "FORM", TEXT(to), "canvas, moodle, feedback or similarity"},
+    OUT("PATH", "the CSV, the zip or the folder to make"),
+    {"sheet", "CSV", TEXT(sheet), "for canvas and moodle: the sheet that you downloaded"},
+    {"column", "TITLE", TEXT(column),
+     "for canvas: the assignment, if its title does not name the lab"},
+    LAB("only this lab"),
+    {0},
+};
+
+static const Option gradescope_options[] = {
+    LAB("the lab that it grades"),
+    OUT("ZIP", "the file to upload to Gradescope"),
+    COURSE_FILE("the course file, for its points, curves, seed and late rule"),
+    {0},
+};
+
+static const Option new_lab_options[] = {
+    OUT("DIR", "the course (default: the one you are in, or a new one here)"),
+    {"form", "NAME", TEXT(form), "function, kernel, structs, calls, program or any-answer"},
+    {0},
+};
+
+static const Option verify_options[] = {
+    {"strict", NULL, FLAG(strict),
+     "fail on any warning, such as a mutant that survives or a missing hint"},
+    {"no-mutants", NULL, FLAG(no_mutants),
+     "leave out the mutants (the solution with one mistake each), which take most of the time"},
+    JOBS,
+    BACKEND,
+    {0},
+};
+
+static const Option release_options[] = {
+    OUT("PATH", "a new folder, or a .zip"),
+    COURSE_FILE("the course file (default: course.yaml beside labs/, if any)"),
+    {"timing", "T", TEXT(timing), "modelled or measured (default: the course's, or modelled)"},
+    {"anyway", NULL, FLAG(anyway), "even if a handout or a comment holds part of a solution"},
+    JOBS,
+    NO_SANDBOX,
+    {0},
+};
+
+static const Option demo_options[] = {
+    OUT("DIR", "where the results go (default: demo-results)"),
+    BACKEND,
+    {0},
+};
+
+static const Option autograde_options[] = {
+    BACKEND_OPTION(NULL),
+    NO_SANDBOX,
+    {0},
+};
+
+static const Option work_options[] = {
+    JOBS,
+    {0},
 };
 
 static const Command teaching[] = {
-    {"grade", "PATH --out DIR", "grade a class: an LMS download, or a folder",
-     "  --out DIR      where the results go; downloads add up there\n"
-     "  --lab ID       only this lab (default: each lab that anyone handed in)\n" HELP_SETTINGS
-     "  --again        grade again even what has not changed\n" HELP_DRY_RUN HELP_JOBS HELP_BACKEND
-     "  --seed N       the seed of the inputs (default: a secret one for each lab)\n" HELP_REMOTE
-     "  --slurm        grade on a cluster, as a job array\n"
-     "  --sbatch OPTS  the site's options, as in --sbatch '-p gpu --gres=gpu:1'\n"
-     "  --slurm-setup F  a script that each task sources first\n"
-     "  --slurm-tasks N  the most tasks to send (default 100)\n",
-     command_grade,
-     OPTION_OUT | OPTION_LAB | OPTION_COURSE | OPTION_SHEETS | OPTION_JOBS | OPTION_BACKEND |
-         OPTION_SEED | OPTION_DISPATCH | OPTION_REMOTE | OPTION_DRY_RUN,
-     OPERAND_REQUIRED, COURSE_OF_OUT,
-     "grader grade submissions.zip --out results\ngrader grade submissions.zip --out results "
-     "--roster class.csv\n"},
-    {"review", "DIR", "list what in a class's results needs a person",
-     "  --lab ID       only this lab\n"
-     "  --json         print the list as JSON\n",
-     command_review, OPTION_LAB | OPTION_JSON, OPERAND_REQUIRED, COURSE_OF_FILE,
-     "grader review results\n"},
+    {"grade", "PATH --out DIR", "grade a class: an LMS download, or a folder", command_grade,
+     OPERANDS_ONE, .needs_operand = true, .course = COURSE_OF_OUT, .options = grade_options,
+     .examples = "grader grade submissions.zip --out results\n"
+                 "grader grade submissions.zip --out results --roster class.csv\n"},
+    {"review", "DIR", "list what in a class's results needs a person", command_review, OPERANDS_ONE,
+     .needs_operand = true, .course = COURSE_OF_FILE, .options = review_options,
+     .examples = "grader review results\n"},
     {"marks", "DIR [SHEET...]", "write a sheet to mark answers in, or read sheets back",
-     "  --out FILE.csv the sheet to write (default: DIR/marks/marks.csv)\n"
-     "  --markers A,B  write a share for each marker\n"
-     "  --anonymous    with codes in place of the students' names\n"
-     "  --question N   only this question\n"
-     "  --unmarked     only the rows that have no mark yet\n"
-     "  --overrides    rows for parts and final scores, in place of questions\n"
-     "  --part NAME    with --overrides: only this part, or total\n"
-     "  --lab ID       only this lab\n"
-     "  --author NAME  who marked a row with no marker (default: your login name)\n"
-     "  --anyway       replace marks given since the sheet was written\n" HELP_DRY_RUN,
-     command_marks, OPTION_MARKS | OPTION_OUT | OPTION_LAB | OPTION_ANYWAY | OPTION_DRY_RUN,
-     OPERAND_REQUIRED, COURSE_OF_FILE,
-     "grader marks results --markers ann,bob --anonymous\ngrader marks results "
-     "results/marks/marks-ann.csv\n"},
-    {"match", "DIR --student ID", "say whose a submission is, where its name does not",
-     "  --student ID   the id that it came under, as `grader review` lists it\n"
-     "  --person ID    its author in the roster; repeat it for a group\n"
-     "  --nobody       in place of --person: it is nobody else's in the class\n"
-     "  --remove       in place of --person: withdraw an earlier match\n"
-     "  --sheet FILE   many at once, in the columns `student` and `person`\n"
-     "  --lab ID       only this lab\n"
-     "  --author NAME  who decided (default: your login name)\n" HELP_DRY_RUN,
-     command_match, OPTION_STUDENT | OPTION_LAB | OPTION_MATCH | OPTION_DRY_RUN, OPERAND_REQUIRED,
-     COURSE_OF_FILE, "grader match results --student ann-final --person 1001\n"},
-    {"override", "DIR --student ID", "record a person's decision on one result",
-     HELP_STUDENT "  --points N     the part's points; with no --part, the lab's final score\n"
-                  "  --part NAME    the part\n"
-                  "  --file NAME    in place of points: which of several files to grade\n"
-                  "  --remove       in place of points: withdraw an earlier override\n"
-                  "  --reason TEXT  why; the student sees it\n"
-                  "  --author NAME  who decided (default: your login name)\n" HELP_REMOTE,
-     command_override, OPTION_REMOTE | OPTION_STUDENT | OPTION_LAB | OPTION_DECISION,
-     OPERAND_REQUIRED, COURSE_OF_FILE,
-     "grader override results --student 1002 --points 90 --reason 'on appeal'\n"},
-    {"rescore", "DIR", "apply a changed course file or roster, running nothing",
-     HELP_SETTINGS "  --lab ID       the lab that the times or groups are for\n" HELP_DRY_RUN,
-     command_rescore, OPTION_DRY_RUN | OPTION_COURSE | OPTION_SHEETS | OPTION_LAB, OPERAND_REQUIRED,
-     COURSE_OF_FILE, "grader rescore results --course course.yaml\n"},
-    {"remove", "DIR --student ID", "take a student's hand-ins out of the results",
-     "  --student ID   the id that they came under\n"
-     "  --lab ID       only this lab\n" HELP_DRY_RUN,
-     command_remove, OPTION_STUDENT | OPTION_LAB | OPTION_DRY_RUN, OPERAND_REQUIRED, COURSE_OF_FILE,
-     "grader remove results --student test-upload\n"},
-    {"share", "DIR --with GROUP", "let a group of users work in a results folder",
-     "  --with GROUP   a Unix group; or none, to make it private again\n", command_share,
-     OPTION_WITH, OPERAND_REQUIRED, COURSE_NONE, "grader share results --with gpu-staff\n"},
-    {"replay", "DIR --student ID", "grade a stored file again, for an appeal",
-     HELP_STUDENT HELP_BACKEND HELP_REMOTE, command_replay,
-     OPTION_REMOTE | OPTION_STUDENT | OPTION_LAB | OPTION_BACKEND, OPERAND_REQUIRED, COURSE_OF_FILE,
-     "grader replay results --student 1002 --lab 02\n"},
+     command_marks, OPERANDS_ONE_THEN_MANY, .needs_operand = true, .course = COURSE_OF_FILE,
+     .options = marks_options,
+     .examples = "grader marks results --markers ann,bob --anonymous\n"
+                 "grader marks results results/marks/marks-ann.csv\n"},
+    {"match", "DIR --student ID", "say whose a submission is, if its name does not", command_match,
+     OPERANDS_ONE, .needs_operand = true, .course = COURSE_OF_FILE, .options = match_options,
+     .examples = "grader match results --student ann-final --person 1001\n"},
+    {"override", "DIR --student ID", "record a person's decision on one result", command_override,
+     OPERANDS_ONE, .needs_operand = true, .course = COURSE_OF_FILE, .options = override_options,
+     .examples = "grader override results --student 1002 --points 90 --reason 'on appeal'\n"},
+    {"rescore", "DIR", "apply a changed course file or roster, running nothing", command_rescore,
+     OPERANDS_ONE, .needs_operand = true, .course = COURSE_OF_FILE, .options = rescore_options,
+     .examples = "grader rescore results --course course.yaml\n"},
+    {"remove", "DIR --student ID", "take a student's hand-ins out of the results", command_remove,
+     OPERANDS_ONE, .needs_operand = true, .course = COURSE_OF_FILE, .options = remove_options,
+     .examples = "grader remove results --student test-upload\n"},
+    {"share", "DIR --with GROUP", "let a group of users work in a results folder", command_share,
+     OPERANDS_ONE, .needs_operand = true, .course = COURSE_NONE, .options = share_options,
+     .examples = "grader share results --with gpu-staff\n"},
+    {"replay", "DIR --student ID", "grade a stored file again, for an appeal", command_replay,
+     OPERANDS_ONE, .needs_operand = true, .course = COURSE_OF_FILE, .options = replay_options,
+     .examples = "grader replay results --student 1002 --lab 02\n"},
     {"export", "DIR --to FORM", "make a gradebook import, feedback, or input for JPlag",
-     "  --to FORM      canvas, moodle, feedback or similarity\n"
-     "  --out PATH     the CSV, the zip or the folder to make\n"
-     "  --sheet CSV    for canvas and moodle: the sheet that you downloaded\n"
-     "  --column TITLE for canvas: the assignment, if its title does not name the lab\n"
-     "  --lab ID       only this lab\n",
-     command_export, OPTION_EXPORT | OPTION_OUT | OPTION_LAB, OPERAND_REQUIRED, COURSE_OF_FILE,
-     "grader export results --to feedback --out feedback.zip\n"},
-    {"gradescope", "--lab ID --out ZIP", "make a Gradescope autograder",
-     "  --course FILE  the course file, for its points, curves, seed and late rule\n",
-     command_gradescope, OPTION_LAB | OPTION_OUT | OPTION_COURSE, OPERAND_NONE, COURSE_AROUND,
-     "grader gradescope --lab 02 --out autograder.zip\n"},
-    {"new-lab", "ID", "start a lab of your own",
-     "  --out DIR      the course (default: the one you are in, or a new one here)\n"
-     "  --form NAME    function, kernel, structs, calls, program or any-answer\n",
-     command_new_lab, OPTION_FORM | OPTION_OUT, OPERAND_REQUIRED, COURSE_NONE,
-     "grader new-lab 20-edges\ngrader new-lab 20-edges --out my-course --form kernel\n"},
-    {"verify", "[ID]", "prove that labs score as they should",
-     "  --strict       fail if a mutant survives, zeros pass, or a hint is missing\n"
-     "  --no-mutants   leave out the mutants, which take most of the time\n" HELP_JOBS HELP_BACKEND,
-     command_verify, OPTION_RIGOUR | OPTION_JOBS | OPTION_BACKEND, OPERAND_OPTIONAL, COURSE_ADOPTED,
-     "grader verify\ngrader verify 02 --strict\ngrader verify --backend gpu --no-mutants\n"},
-    {"release", "[LAB...] --out PATH", "make the students' copy of a course",
-     "  --out PATH     a new folder, or a .zip\n"
-     "  --course FILE  the course file (default: course.yaml beside labs, if any)\n"
-     "  --timing T     modelled or measured (default: the course's, or modelled)\n"
-     "  --anyway       even if a handout or a comment holds part of a solution\n" HELP_JOBS
-         HELP_NO_SANDBOX,
-     command_release,
-     OPTION_OPERANDS | OPTION_OUT | OPTION_COURSE | OPTION_TIMING | OPTION_ANYWAY | OPTION_JOBS,
-     OPERAND_OPTIONAL, COURSE_ADOPTED,
-     "grader release --out students\ngrader release 01 02 --course autumn.yaml --out week-2.zip\n"},
-    {"demo", "", "grade a small sample class",
-     "  --out DIR      where the results go (default: demo-results)\n" HELP_BACKEND, command_demo,
-     OPTION_OUT | OPTION_BACKEND, OPERAND_NONE, COURSE_STOCK, "grader demo\n"},
-    {"autograde", "DIR", "(what a Gradescope autograder runs)", "", command_autograde,
-     OPTION_BACKEND, OPERAND_REQUIRED, COURSE_STOCK, "grader autograde /autograder\n"},
-    {"remote", "", "(what --remote runs on the other machine)", "", command_remote, 0, OPERAND_NONE,
-     COURSE_NONE, "ssh gpu.example.edu grader remote\n"},
-    {"work", "PLAN", "(what a Slurm task runs)", "", command_work, OPTION_JOBS, OPERAND_REQUIRED,
-     COURSE_AROUND, "grader work plan.json\n"},
+     command_export, OPERANDS_ONE, .needs_operand = true, .course = COURSE_OF_FILE,
+     .options = export_options,
+     .examples = "grader export results --to feedback --out feedback.zip\n"},
+    {"gradescope", "--lab ID --out ZIP", "make a Gradescope autograder", command_gradescope,
+     OPERANDS_NONE, .course = COURSE_AROUND, .options = gradescope_options,
+     .examples = "grader gradescope --lab 02 --out autograder.zip\n"},
+    {"new-lab", "ID", "start a lab of your own", command_new_lab, OPERANDS_ONE,
+     .needs_operand = true, .course = COURSE_NONE, .options = new_lab_options,
+     .examples = "grader new-lab 20-edges\n"
+                 "grader new-lab 20-edges --out my-course --form kernel\n"},
+    {"verify", "[ID]", "prove that labs score as they should", command_verify, OPERANDS_ONE,
+     .course = COURSE_TRUSTING, .options = verify_options,
+     .examples = "grader verify\n"
+                 "grader verify 02 --strict\n"
+                 "grader verify --backend gpu --no-mutants\n"},
+    {"release", "[LAB...] --out PATH", "make the students' copy of a course", command_release,
+     OPERANDS_MANY, .course = COURSE_TRUSTING, .options = release_options,
+     .examples = "grader release --out students\n"
+                 "grader release 01 02 --course autumn.yaml --out week-2.zip\n"},
+    {"demo", "", "grade a small sample class", command_demo, OPERANDS_NONE, .course = COURSE_STOCK,
+     .options = demo_options, .examples = "grader demo\n"},
+    {"autograde", "DIR", "(what a Gradescope autograder runs)", command_autograde, OPERANDS_ONE,
+     .needs_operand = true, .course = COURSE_STOCK, .options = autograde_options,
+     .examples = "grader autograde /autograder\n"},
+    {"remote", "", "(what --remote runs on the other machine)", command_remote, OPERANDS_NONE,
+     .course = COURSE_NONE, .examples = "ssh gpu.example.edu grader remote\n"},
+    {"work", "PLAN", "(what a Slurm task runs)", command_work, OPERANDS_ONE, .needs_operand = true,
+     .course = COURSE_AROUND, .options = work_options, .examples = "grader work plan.json\n"},
 };
 
+/* ---- Setting up. */
+
 static const Command setting_up[] = {
-    {"doctor", "", "say what this machine has, and what it lacks", "", command_doctor, 0,
-     OPERAND_NONE, COURSE_AROUND, "grader doctor\n"},
-    {"manual", "", "print the manual page", "", command_manual, 0, OPERAND_NONE, COURSE_NONE,
-     "grader manual | man -l -\n"},
-    {"completion", "", "print a completion script for bash", "", command_completion, 0,
-     OPERAND_NONE, COURSE_NONE, "source <(grader completion)\n"},
+    {"doctor", "", "say what this machine has, and what it lacks", command_doctor, OPERANDS_NONE,
+     .course = COURSE_AROUND, .examples = "grader doctor\n"},
+    {"manual", "", "print the manual page", command_manual, OPERANDS_NONE, .course = COURSE_NONE,
+     .examples = "grader manual | man -l -\n"},
+    {"completion", "", "print a completion script for bash", command_completion, OPERANDS_NONE,
+     .course = COURSE_NONE, .examples = "source <(grader completion)\n"},
 };
 
 const CommandGroup command_groups[COMMAND_GROUP_COUNT] = {

@@ -1,31 +1,28 @@
-/* Every command, with its help. --help, the manual page and completion all come from here. */
+/* Every command, with its options. Parsing, --help, the manual page and completion all follow from
+ * this one table. */
 #ifndef CLI_TABLE_H
 #define CLI_TABLE_H
 
 #include "cli/commands.h"
 
-/* Which course it is given, unless the environment names one. See course/whereabouts.h. */
+/* How a command finds its course, unless the environment names one. See course/discovery.h. */
 typedef enum {
     COURSE_NONE,
-    COURSE_AROUND,  /* the one around the current folder, or else the stock one */
-    COURSE_OF_FILE, /* the same, but it looks around its operand too */
-    COURSE_ADOPTED, /* as that, and it adopts the one around the current folder */
-    COURSE_OF_OUT,  /* it looks around --out, and never around the students' files */
+    COURSE_AROUND,   /* the one around the current folder, or else the stock one */
+    COURSE_OF_FILE,  /* the same, but the operand's folders are searched too */
+    COURSE_TRUSTING, /* as COURSE_OF_FILE, and the one around the current folder becomes trusted */
+    COURSE_OF_OUT,   /* the folders of --out are searched, and never those of students' files */
     COURSE_STOCK,
 } CourseUse;
 
 typedef struct {
     const char *name, *usage, *purpose;
-    const char *details; /* a line for each option: "  --name VALUE   what it does" */
     int (*run)(const Invocation *invocation);
-    unsigned options;
-    enum {
-        OPERAND_NONE,
-        OPERAND_OPTIONAL,
-        OPERAND_REQUIRED
-    } operand;
+    Operands operands;
+    bool needs_operand;
     CourseUse course;
-    const char *examples; /* a line each */
+    const Option *options; /* ends with a nameless one; may be null */
+    const char *examples;  /* a line each */
 } Command;
 
 typedef struct {

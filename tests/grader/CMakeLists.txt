@@ -1,4 +1,5 @@
-cuda_labs_add_suite(grader-units SOURCES course_test.c intake_test.c report_test.c system_test.c)
+cuda_labs_add_suite(grader-units SOURCES course_test.c intake_test.c options_test.c report_test.c
+                    system_test.c ${PROJECT_SOURCE_DIR}/grader/cli/options.c)
 cuda_labs_add_suite(grader-commands SOURCES fixture.c build_test.c check_test.c dialect_test.c
                     gpu_test.c grade_test.c run_test.c usage_test.c)
 target_compile_definitions(test-grader-commands PRIVATE

@@ -8,6 +8,21 @@ static const LabPart parts[] = {
     {.name = "mark", .cases = {LAB_CASE(1)}},
 };
 
+/* One of each kind of value. */
+static const Option accepted[] = {
+    {"json", NULL, OPTION_FIELD(VALUE_NONE, json), ""},
+    {"unoptimised", NULL, OPTION_FIELD(VALUE_NONE, unoptimised), ""},
+    {"lab", "ID", OPTION_FIELD(VALUE_TEXT, lab), ""},
+    {"case", "C", OPTION_FIELD(VALUE_TEXT, cases), ""},
+    {"person", "ID", OPTION_FIELD(VALUE_LIST, people), ""},
+    {"sbatch", "OPTIONS", OPTION_FIELD(VALUE_WORDS, sbatch_options), ""},
+    {"launch", "N", OPTION_COUNT(VALUE_COUNT, launch, 9), ""},
+    {"jobs", "N", OPTION_COUNT(VALUE_JOBS, jobs, 9), ""},
+    {"seed", "N", OPTION_FIELD(VALUE_SEED, seed), ""},
+    {"backend", "NAME", OPTION_FIELD(VALUE_BACKEND, backend), ""},
+    {0},
+};
+
 static void check_case(const char *text) {
     Cases cases;
     Error error;
@@ -19,12 +34,10 @@ static void check_case(const char *text) {
                  (cases.first == CASE_TIMED ? part->timed.listed : part->cases[cases.last].listed));
 }
 
-int fuzz_one(const uint8_t *bytes, size_t size) {
-    char *text = fuzz_string(bytes, size);
-    Strings words = strings_split(text, '\n');
-    Options options = {0};
+static void check_line(const Strings *words, Operands operands) {
+    Options options;
     Error error;
-    if (words.count > 0 && options_parse(&options, strings_list(&words), ~0U, &error)) {
+    if (options_parse(&options, strings_list(words), accepted, operands, &error)) {
         FUZZ_REQUIRE(options.jobs > 0 && options.seed <= FIELD_LARGEST_WHOLE);
         if (options.cases)
             check_case(options.cases);
@@ -32,6 +45,13 @@ int fuzz_one(const uint8_t *bytes, size_t size) {
             course_find(fuzz_course(), options.lab, &error);
     }
     options_free(&options);
+}
+
+int fuzz_one(const uint8_t *bytes, size_t size) {
+    char *text = fuzz_string(bytes, size);
+    Strings words = strings_split(text, '\n');
+    for (Operands operands = 0; words.count > 0 && operands <= OPERANDS_COMMAND; operands++)
+        check_line(&words, operands);
     strings_free(&words);
     free(text);
     return 0;

@@ -82,7 +82,7 @@ void callers_explain_copy(const Build *build, Finding *finding) {
         outline_function(&outline, outline_function_at(&outline, finding->place.line));
     Strings arguments =
         arguments_after(start_of_line(file->text, finding->place.line), "cudaMemcpy");
-    size_t end = text_starts_with(finding->message, "the source");
+    size_t end = text_starts_with(finding->message, "the source") ? 1 : 0; /* which argument */
     if (function && end < arguments.count &&
         is_given_to_kernel(&outline, function, arguments.items[end]))
         blame_caller(build, function, arguments.items[end], finding);

@@ -1,3 +1,9 @@
+/* A lab's check.c is compiled to a shared library, and loaded into the grader itself, where it says
+ * what the parts are. From that description come two things that each submission is built with: the
+ * prototypes of the parts, and the stubs through which the runner calls them. The library and the
+ * stubs are both cached, under a digest of all that goes into them.
+ *
+ * A failure here is the author's, so each error is given a line of check.c or of lab.yaml. */
 #include "build/checks.h"
 
 #include <dlfcn.h>
@@ -122,7 +128,8 @@ unsigned checks_line_of_part(const Lab *lab, const char *name) {
     for (size_t i = 0; i < lines.count; i++)
         if (strstr(lines.items[i], quoted) && (!found || strstr(lines.items[i], ".name")))
             found = i + 1;
-    found = found ? found : MAX_OF(lines.count, 1);
+    if (!found)
+        found = MAX_OF(lines.count, 1);
     free(quoted);
     strings_free(&lines);
     text_free(&source);
@@ -135,7 +142,8 @@ static bool blame_part(const Lab *lab, const char *name, Error *error) {
                      cause.message);
 }
 
-/* The compiler names the copy that it was given, or the part whose stub it was reading. */
+/* Rewrites a compiler's error, which names a copy of the lab's file or a part's stub, so that it
+ * names the lab's own line. Always false. */
 static bool blame_compiled_file(const Lab *lab, Error *error) {
     Error cause = *error;
     const char *place = strstr(cause.message, ": ");
@@ -225,7 +233,8 @@ static bool compile_checks(const void *context, Text *library, Error *error) {
         ok = compile_file(compilation, files[i].name, files[i].options, files[i].object, error);
         STRINGS_ADD(&link, files[i].object);
     }
-    /* Its own names come first: a library of the grader's may have a `reference` too. */
+    /* With -Bsymbolic, check.c's own `reference` is used even if a library of the grader's has a
+     * function of that name. */
     STRINGS_ADD(&link, "-lm", "-Wl,-Bsymbolic");
     ok = ok && run_compiler(compilation, &link, error) &&
          file_read(path_join(compilation->folder, "checks.so").text, SIZE_MAX, library, error);
@@ -240,7 +249,9 @@ static bool try_flags(const Compilation *compilation, Error *error) {
     NvccFlags flags;
     size_t unused;
     nvcc_flags_read(&flags, strings_list(&lab->nvcc_flags), ".", &unused, error);
-    bool is_plain = flags.architecture == 0 && flags.passed.count == flags.relaxes_constexpr;
+    /* --expt-relaxed-constexpr is known to work, so alone it needs no trial. */
+    size_t known_flags = flags.relaxes_constexpr ? 1 : 0;
+    bool needs_trial = flags.architecture != 0 || flags.passed.count != known_flags;
     Strings argv = {0};
     STRINGS_ADD(&argv, "nvcc", "flags.cu", "-o", "flags");
     strings_take(&argv, alloc_format("-arch=sm_%u%s",
@@ -249,14 +260,13 @@ static bool try_flags(const Compilation *compilation, Error *error) {
     strings_add_list(&argv, strings_list(&flags.passed));
     static const char program[] = "int main() { return 0; }\n";
     Error cause;
-    bool ok =
-        is_plain ||
-        (file_put(path_join(compilation->folder, "flags.cu").text, program, strlen(program),
-                  &cause) &&
-         task_run_tool(&compilation->machine->sandbox, compilation->folder, strings_list(&argv),
-                       NULL, &cause)) ||
-        error_set(
-            error,
+    Path file = path_join(compilation->folder, "flags.cu");
+    bool ok = !needs_trial || (file_put(file.text, program, strlen(program), &cause) &&
+                               task_run_tool(&compilation->machine->sandbox, compilation->folder,
+                                             strings_list(&argv), NULL, &cause));
+    if (!ok)
+        SET_FIELD(
+            error->message,
             "labs/%s/lab.yaml:%u: not even an empty program builds with these `nvcc_flags`: %s",
             lab->id, lab->flags_line, cause.message);
     strings_free(&argv);
@@ -326,7 +336,8 @@ bool checks_load(Checks *checks, const Machine *machine, const Lab *lab, Error *
               agrees_with_lab(checks, &cause) && load_stubs(checks, &compilation, &cause);
     if (!ok)
         return error_set(error, "the checks of %s do not load: %s", lab->id, cause.message);
-    /* Data decides par and a mutant's fate, though not what is compiled. */
+    /* Data files change nothing that was compiled above, but they do change par and which mutants
+     * are caught, and those are cached under this identity too. */
     if (lab->files.count > 0 || lab_has(lab, LAB_HIDDEN_CASES))
         digest_add_string(&checks->identity, lab->version.hex);
     checks->prototypes = judge_prototypes(checks->definition);

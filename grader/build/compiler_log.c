@@ -35,8 +35,9 @@ static Place place_at(const char *file, const char *line) {
 bool log_quotes_source(const char *line) {
     static const char *const signs[] = {"#error",  "#pragma",      "static assertion",
                                         "warning", "reference to", NULL};
-    return (line[0] == ' ' && !text_starts_with(line, "  what()")) || string_has_any(line, signs) ||
-           (strstr(line, ": error") && strpbrk(line, "\"'"));
+    bool is_excerpt = line[0] == ' ' && !text_starts_with(line, "  what()");
+    bool has_quoted_name = strstr(line, ": error") && strpbrk(line, "\"'");
+    return is_excerpt || has_quoted_name || string_has_any(line, signs);
 }
 
 /* "file(12): error: text" from nvcc's front end, or "file:12:5: error: text" from gcc. */
@@ -126,8 +127,9 @@ bool log_find_host_call(const char *log, const Source *source, LogError *error) 
     return found;
 }
 
-/* No effect; never used; a printf format; = for ==; never set; set and never used; no return; and
- * the host's use of a device variable, in its several wordings. */
+/* The numbers are those of nvcc's front end: 174, a statement with no effect; 177, never used; 181,
+ * 224 and 225, a printf format; 187, = for ==; 549, used before it is set; 550, set but never used;
+ * 940, no return; 20091 and 20092, the host's use of a device variable. */
 LogErrors log_find_telling_warnings(const char *log, const Source *source) {
     static const char pattern[] = "^([^ (]+)\\(([0-9]+)\\): warning "
                                   "#(174|177|181|187|224|225|549|550|940|2009[12])-D: (.*)";

@@ -21,7 +21,7 @@ bool log_quotes_source(const char *line);
  * placed at the student's line that led there. */
 bool log_find_compiler_error(const char *log, const Source *source, LogError *error);
 /* The first warning that device code calls a host function, and so compiles to nothing. Only the
- * student's lines count: NVIDIA's occupancy templates draw it for a sound host functor. */
+ * student's lines count: NVIDIA's occupancy templates cause this warning in correct code. */
 bool log_find_host_call(const char *log, const Source *source, LogError *error);
 /* Warnings at the student's lines that are often mistakes. */
 LogErrors log_find_telling_warnings(const char *log, const Source *source);

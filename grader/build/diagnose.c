@@ -1,3 +1,15 @@
+/* A wrong answer here costs a student all the marks, so the source is blamed only on evidence. The
+ * questions are asked in this order:
+ *
+ *   1. Did the tool reach a limit that the sandbox sets, on time, disk or memory? The source's
+ * fault.
+ *   2. Is there a sign that the machine failed, such as a full disk? No verdict.
+ *   3. Does the log have an error that one of the readers below understands? The source's fault, or
+ *      unsupported if the file only needs a library that is not here.
+ *   4. Anything else: no verdict.
+ *
+ * A log may quote the source, and a student could write "Killed" there, so quoted lines never count
+ * as a sign. */
 #include "build/diagnose.h"
 
 #include <signal.h>
@@ -100,9 +112,9 @@ static bool diagnose_compiler(Build *build, const char *log) {
     blame_source(build, &error);
     const char *header = absent_library_header(error.message);
     if (header) {
-        build->status = BUILD_UNSUPPORTED;
-        build->finding.kind = FINDING_UNSUPPORTED;
-        SET_FIELD(build->finding.message, "`%s` is of a library that this machine lacks", header);
+        build_mark_unsupported(build);
+        SET_FIELD(build->finding.message, "`%s` belongs to a library that this machine lacks",
+                  header);
         SET_FIELD(build->finding.help, USE_NO_LIBRARY);
     }
     return true;
@@ -170,23 +182,30 @@ static bool is_library_symbol(const char *symbol) {
     return text_starts_with(symbol, "cu") && symbol[2] >= 'A' && symbol[2] <= 'Z';
 }
 
+/* Each file may be a program by itself, so it is for a person to say which was meant. */
+static bool diagnose_two_definitions(Build *build, const char *log) {
+    static const char lead[] = "multiple definition of ";
+    const char *name = strcasestr(log, lead);
+    if (!name || build->units.count == 1)
+        return false;
+    name += strlen(lead);
+    name += strspn(name, "`'");
+    build->status = BUILD_UNSUPPORTED;
+    build->finding = (Finding){.kind = FINDING_UNSUPPORTED, .count = 1};
+    SET_FIELD(build->finding.message, "two of the answer's files define `%.*s`",
+              (int)strcspn(name, "'\n"), name);
+    SET_FIELD(build->finding.help, "keep one definition, or make each of them `static`");
+    return true;
+}
+
 static bool diagnose_linker(Build *build, const char *log) {
     if (strstr(log, "relocation truncated to fit")) {
         blame_source(build,
                      &(LogError){.message = "the file's static arrays take more than 2 GiB"});
         return true;
     }
-    /* Each file may be a program by itself, so it is for a person to say which was meant. */
-    const char *twice = strcasestr(log, "multiple definition of ");
-    if (twice && build->units.count > 1) {
-        twice += strlen("multiple definition of `");
-        build->status = BUILD_UNSUPPORTED;
-        build->finding = (Finding){.kind = FINDING_UNSUPPORTED, .count = 1};
-        SET_FIELD(build->finding.message, "two of the answer's files define `%.*s`",
-                  (int)strcspn(twice, "'\n"), twice);
-        SET_FIELD(build->finding.help, "keep one definition, or make each of them `static`");
+    if (diagnose_two_definitions(build, log))
         return true;
-    }
     LogErrors errors = log_find_undefined(log);
     const LogError *own = NULL, *library = NULL;
     for (size_t i = errors.count; i-- > 0;) {
@@ -199,8 +218,7 @@ static bool diagnose_linker(Build *build, const char *log) {
     if (own || library)
         blame_source(build, own ? own : library);
     if (library && !own) {
-        build->status = BUILD_UNSUPPORTED;
-        build->finding.kind = FINDING_UNSUPPORTED;
+        build_mark_unsupported(build);
         SET_FIELD(build->finding.message, "`%s` is in a library that the grader does not link",
                   library->symbol);
         SET_FIELD(build->finding.help, USE_NO_LIBRARY);
@@ -215,28 +233,30 @@ static void add_help(Build *build) {
                  build->request.checks ? build->request.checks->prototypes : NULL);
 }
 
+static bool diagnose_log(Build *build, const char *log) {
+    return diagnose_compiler(build, log) || diagnose_assembler(build, log) ||
+           diagnose_linker(build, log) || diagnose_forbidden_header(build, log);
+}
+
 void diagnose(Build *build, const Task *failed) {
-    const char *log = text_string(&failed->output);
+    SandboxLimits limits = sandbox_limits(SANDBOX_TOOL);
+    LogError error = {0};
     if (hit_a_limit(failed)) {
-        LogError error = {0};
-        SandboxLimits limits = sandbox_limits(SANDBOX_TOOL);
         SET_FIELD(error.message, "compiling takes more than %zu s of CPU time or %zu MiB of disk",
                   limits.cpu_seconds, limits.file_bytes >> 20);
         blame_source(build, &error);
     } else if (ran_out_of_memory(failed) && failed->had_full_memory) {
-        LogError error = {0};
         SET_FIELD(error.message, "compiling takes more than %zu MiB of memory",
-                  sandbox_limits(SANDBOX_TOOL).memory_bytes >> 20);
+                  limits.memory_bytes >> 20);
         blame_source(build, &error);
     } else if (ran_out_of_memory(failed)) {
         build->status = BUILD_FAULT;
         SET_FIELD(build->fault.message,
                   "the compiler ran out of memory: the machine has too little free, or the file "
                   "needs more than %zu MiB",
-                  sandbox_limits(SANDBOX_TOOL).memory_bytes >> 20);
+                  limits.memory_bytes >> 20);
     } else if (diagnose_blames_machine(failed) ||
-               !(diagnose_compiler(build, log) || diagnose_assembler(build, log) ||
-                 diagnose_linker(build, log) || diagnose_forbidden_header(build, log))) {
+               !diagnose_log(build, text_string(&failed->output))) {
         build->status = BUILD_FAULT;
         task_explain(failed, "the compiler", &build->fault);
     }
@@ -247,9 +267,11 @@ static void keep_once(Findings *kept, const Finding *warning) {
     enum {
         MOST_WARNINGS = 10
     };
-    for (size_t i = 0; i < kept->count; i++)
-        if (kept->items[i].place.line == warning->place.line)
+    for (size_t i = 0; i < kept->count; i++) {
+        const Place *place = &kept->items[i].place;
+        if (place->line == warning->place.line && strcmp(place->file, warning->place.file) == 0)
             return;
+    }
     if (kept->count < MOST_WARNINGS)
         ARRAY_PUSH(*kept, *warning);
 }
@@ -279,7 +301,8 @@ void diagnose_warnings(Build *build, const Task *succeeded) {
     add_help(build);
 }
 
-/* In a __host__ __device__ function it is only a warning, and the call compiles to nothing. */
+/* The log is read even after a success: in a __host__ __device__ function, nvcc only warns of such
+ * a call, and compiles it to nothing. */
 void diagnose_relaxation(Build *build, const Task *finished) {
     const char *log = text_string(&finished->output);
     const char *line = strstr(log, "flag '--expt-relaxed-constexpr'");
@@ -295,5 +318,5 @@ void diagnose_relaxation(Build *build, const Task *finished) {
                                 "flag --expt-relaxed-constexpr");
     SET_FIELD(finding->note, "the grader added the flag; nvcc alone would not build this");
     SET_FIELD(finding->help, "mark a function of your own __host__ __device__. For std::min, "
-                             "std::max and their kin, device code has min, max, fminf and fmaxf");
+                             "std::max and the like, device code has min, max, fminf and fmaxf");
 }

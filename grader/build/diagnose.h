@@ -3,7 +3,7 @@
 #ifndef BUILD_DIAGNOSE_H
 #define BUILD_DIAGNOSE_H
 
-#include "build/build.h"
+#include "build/state.h"
 #include "sandbox/task.h"
 
 /* Sets the build's status, and its finding or fault. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Those that added something which a program can use. */
+/* The architectures that added something which a program can use. */
 static const unsigned architectures[] = {OLDEST_ARCHITECTURE, 80, 89, NEWEST_ARCHITECTURE};
 
 static unsigned at_least(unsigned wanted) {
@@ -41,15 +41,17 @@ static unsigned architecture_tested(const char *line) {
         at += strlen(macro);
         at += strspn(at, " \t)");
         size_t length = strspn(at, ">=");
+        bool is_strict = length == 1; /* `> 800` needs the next architecture */
         if (length > 0)
-            return (unsigned)(strtoul(at + length, NULL, 10) / 10 + (length == 1));
+            return (unsigned)(strtoul(at + length, NULL, 10) / 10 + is_strict);
     }
     return 0;
 }
 
-/* Code behind a test of the architecture with no other branch would compile to nothing. An
- * asynchronous copy would compile to a plain one, which hides a missing wait. The reductions would
- * only fail, but seeing them here saves a build. */
+/* The architecture that the text needs in order to mean what it says. Under an older one, code in
+ * `#if __CUDA_ARCH__ >= 800` with no `#else` would compile to nothing, and an asynchronous copy
+ * would compile to a plain one, which hides a missing wait. The __reduce_ functions would only
+ * fail to compile, but seeing them here saves an attempt. */
 static unsigned architecture_preferred(const char *text) {
     static const char *const since_80[] = {"memcpy_async", "__reduce_", NULL};
     unsigned preferred = string_has_any(text, since_80) ? 80 : 0;
@@ -80,8 +82,9 @@ Dialect dialect_first(const Machine *machine, const NvccFlags *flags, const Sour
         unsigned preferred = architecture_preferred(text);
         /* An older card can still run a copy that is not asynchronous. */
         bool is_optional = !strstr(text, "__CUDA_ARCH__");
-        if (!is_optional || machine->backend != BACKEND_GPU ||
-            (int)preferred <= machine->gpu.capability)
+        bool card_is_too_old =
+            machine->backend == BACKEND_GPU && (int)preferred > machine->gpu.capability;
+        if (!is_optional || !card_is_too_old)
             dialect.architecture = MAX_OF(dialect.architecture, preferred);
     }
     return dialect;
@@ -119,7 +122,7 @@ bool dialect_widen(Dialect *dialect, const char *message) {
     return true;
 }
 
-bool dialect_is_beyond_us(const char *message) {
+bool dialect_is_too_new(const char *message) {
     return architecture_required(message) > NEWEST_ARCHITECTURE || wants_another_target(message);
 }
 
@@ -132,13 +135,15 @@ size_t dialect_candidates(const Dialect *dialect, const NvccFlags *flags, const 
     if (string_has_any(message, hopeless))
         return 0;
     size_t count = 0;
+    /* First with the present standard; then with C++20, unless the lab names a standard. */
     for (int is_cxx20 = dialect->is_cxx20; is_cxx20 <= !flags->has_standard; is_cxx20++) {
         for (size_t i = 0; i < COUNT_OF(architectures); i++) {
             Dialect candidate = *dialect;
             candidate.architecture = architectures[i];
             candidate.is_cxx20 = is_cxx20;
-            if (architectures[i] > dialect->architecture ||
-                (architectures[i] == dialect->architecture && is_cxx20 != dialect->is_cxx20))
+            bool is_same =
+                architectures[i] == dialect->architecture && is_cxx20 == dialect->is_cxx20;
+            if (architectures[i] >= dialect->architecture && !is_same)
                 candidates[count++] = candidate;
         }
         if (!dialect->is_specific) {

@@ -21,7 +21,7 @@ Dialect dialect_first(const Machine *machine, const NvccFlags *flags, const Sour
 /* Adds what an error's message asks for. False if that is nothing new. */
 bool dialect_widen(Dialect *dialect, const char *message);
 /* Whether the message asks for a GPU after the virtual one. */
-bool dialect_is_beyond_us(const char *message);
+bool dialect_is_too_new(const char *message);
 
 enum {
     DIALECT_MOST_CANDIDATES = 10

@@ -48,21 +48,23 @@ static void receive_fault(Execution *execution, int channel) {
     execution->fault.message[sizeof execution->fault.message - 1] = '\0';
 }
 
-/* False at the end of the stream, or at anything that the virtual GPU would not send. */
+/* False at the end of the stream, after the device's last message, or at anything that the device
+ * would not send. */
 static bool receive(Execution *execution, int channel) {
     WireHeader header;
     if (!wire_read(channel, &header, sizeof header))
         return false;
     if (header.type == WIRE_FINDING && header.size == sizeof(WireFinding))
         return receive_finding(execution, channel);
-    if (header.type == WIRE_ENDED && header.size == sizeof(WireEnded))
-        receive_ending(execution, channel);
-    if (header.type == WIRE_FAULT && header.size == sizeof(Error))
-        receive_fault(execution, channel);
     if (header.type == WIRE_TRACE && header.size == sizeof(WireTrace))
         return receive_trace(execution, channel);
-    return header.type == WIRE_KERNEL && header.size == sizeof(WireKernel) &&
-           receive_kernel(execution, channel);
+    if (header.type == WIRE_KERNEL && header.size == sizeof(WireKernel))
+        return receive_kernel(execution, channel);
+    if (header.type == WIRE_ENDED && header.size == sizeof(WireEnded))
+        receive_ending(execution, channel);
+    else if (header.type == WIRE_FAULT && header.size == sizeof(Error))
+        receive_fault(execution, channel);
+    return false;
 }
 
 void execution_receive(Execution *execution, int channel) {
@@ -121,7 +123,7 @@ bool execution_run(Execution *execution, const Program *program, Error *error) {
     if (started.program < 0)
         return false;
     bool is_sound = !started.device || execution_await_device(execution, started.device, error);
-    /* A program that has lost its device may be anywhere, so it is not waited for. */
+    /* A program that has lost its device might never end, so it is killed. */
     if (!is_sound || execution->is_garbled)
         kill(started.program, SIGKILL);
     execution->status = process_wait(started.program);

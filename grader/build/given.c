@@ -35,7 +35,7 @@ static void add_copy(Source *source, const SourceFile *file, const char *text) {
     ARRAY_PUSH(source->files, copy);
 }
 
-static const SourceFile *find_namesake(const Source *given, const SourceFile *file) {
+static const SourceFile *find_same_name(const Source *given, const SourceFile *file) {
     for (size_t i = 0; i < given->files.count; i++)
         if (strcmp(path_name(given->files.items[i].name), path_name(file->name)) == 0)
             return &given->files.items[i];
@@ -44,7 +44,7 @@ static const SourceFile *find_namesake(const Source *given, const SourceFile *fi
 
 const char *given_find_changed(const Source *given, const Source *answer) {
     for (size_t i = 1; i < answer->files.count; i++) {
-        const SourceFile *ours = find_namesake(given, &answer->files.items[i]);
+        const SourceFile *ours = find_same_name(given, &answer->files.items[i]);
         if (ours && strcmp(ours->text, answer->files.items[i].text) != 0)
             return ours->name;
     }
@@ -57,7 +57,7 @@ Source given_merge(const Source *given, const Source *answer) {
     for (size_t i = 0; i < given->files.count; i++)
         add_copy(&merged, &given->files.items[i], given->files.items[i].text);
     for (size_t i = 1; i < answer->files.count; i++) {
-        const SourceFile *file = &answer->files.items[i], *ours = find_namesake(given, file);
+        const SourceFile *file = &answer->files.items[i], *ours = find_same_name(given, file);
         if (source_find(given, file->sandbox_path) || (ours && file->is_unit))
             continue;
         /* A copy that the student keeps in another folder becomes the course's too. */

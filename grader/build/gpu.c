@@ -67,11 +67,14 @@ static void add_if_alike(Gpu *gpu, const Driver *driver, int device) {
         driver->uuid(uuid, device))
         return;
     Text text = {0};
-    for (size_t i = 0; i < UUID_BYTES; i++)
-        text_format(&text, "%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
-    /* The slices of a partitioned card share its UUID, and cannot be told apart by it. */
+    for (size_t i = 0; i < UUID_BYTES; i++) {
+        bool starts_group = i == 4 || i == 6 || i == 8 || i == 10;
+        text_format(&text, "%s%02x", starts_group ? "-" : "", uuid[i]);
+    }
     SET_FIELD(gpu->uuids[gpu->count], "GPU-%s", text_string(&text));
-    gpu->count += gpu->count == 0 || strcmp(gpu->uuids[gpu->count], gpu->uuids[0]) != 0;
+    /* The slices of a partitioned card share its UUID, so they count as one card. */
+    if (gpu->count == 0 || strcmp(gpu->uuids[gpu->count], gpu->uuids[0]) != 0)
+        gpu->count++;
     text_free(&text);
 }
 
@@ -122,7 +125,8 @@ bool gpu_probe(Gpu *gpu, Error *error) {
 }
 
 int gpu_lock(const Gpu *gpu, int mode, size_t *card, Error *error) {
-    /* Processes start at different cards, and so also wait at different ones. */
+    /* Each card is tried without waiting, and then the first is waited for. That first card depends
+     * on the process, so that those who wait are spread over the cards. */
     size_t count = MAX_OF(gpu->count, 1);
     for (size_t tried = 0;; tried++) {
         *card = ((size_t)getpid() + tried) % count;

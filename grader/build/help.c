@@ -10,7 +10,8 @@
     "a __shared__ array's size is fixed when compiling. Use a constant, or declare it `extern "    \
     "__shared__ T name[]` and give its bytes as the launch's third argument"
 
-/* The first row whose words are both found counts. */
+/* The first row that matches gives the help. A row matches if its first text is in the compiler's
+ * message, and its second is in the message or in the student's line. */
 static const struct {
     const char *in_message, *in_message_or_line, *help;
 } rows[] = {
@@ -19,8 +20,8 @@ static const struct {
      "results into cudaStreamTailLaunch"},
     {"__host__ function(\"cudaMemcpy", "",
      "a kernel cannot call cudaMemcpy. Copy before the launch, or copy with a loop"},
-    {"__host__ function", "cout", "device code has no streams. Print with printf"},
-    {"undefined in device code", "cout", "device code has no streams. Print with printf"},
+    {"__host__ function", "cout", "device code cannot use std::cout. Print with printf"},
+    {"undefined in device code", "cout", "device code cannot use std::cout. Print with printf"},
     {"calling a __host__ function", "",
      "device code can call only device code. Mark the function __device__, or __host__ __device__ "
      "if the host calls it too"},
@@ -68,7 +69,8 @@ static const struct {
      "(x, y) is the comma operator, which gives y alone. Write dim3(x, y)"},
     {"missing return statement", "", "every way through the function must return a value"},
     {"cannot be directly", "in a host function",
-     "the host has only a stand-in for this variable. Use cudaMemcpyToSymbol and "
+     "this variable is in device memory, which host code cannot use directly. Use "
+     "cudaMemcpyToSymbol and "
      "cudaMemcpyFromSymbol, or declare it __managed__"},
     {"\"__shfl", "",
      "use the _sync form, whose first argument is the mask of lanes that take part"},
@@ -165,7 +167,7 @@ static bool is_bare_name(const char *line) {
 
 static const char *help_for_no_effect(const char *line) {
     if (strstr(line, "dim3") || strstr(line, "<<<"))
-        return NULL; /* the comma operator, which is always told */
+        return NULL; /* the comma operator, which help_add reports as a warning */
     if (is_bare_name(line))
         return "this names a function, and does not call it. A call needs its parentheses, as in "
                "`__syncthreads()`";

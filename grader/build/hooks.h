@@ -6,8 +6,9 @@
 /* For the host compiler, through nvcc's -Xcompiler. With DWARF 5, addr2line names nvcc's temporary
  * file for inline functions. */
 #define HOOKS_LINES_ONLY "-gdwarf-4,-g1"
-/* These also say where each local variable ends. A temporary is not listed, so it must not hand its
- * place on to a variable that is. */
+/* These also record where each local variable lies, so that a copy past its end is seen.
+ * Temporaries are not recorded, so -fstack-reuse keeps them from sharing a place with a variable
+ * that is. */
 #define HOOKS_VARIABLES "-gdwarf-4,-g2,-fno-var-tracking,-fstack-reuse=named_vars"
 #define HOOKS_COMPILER_OPTIONS                                                                     \
     "-fsanitize=thread,-fsanitize=integer-divide-by-zero,-fno-builtin,"                            \

@@ -21,9 +21,9 @@ typedef struct {
     unsigned line;
     bool has_own_line; /* false for a function of a header or a library, which is left out */
     size_t kept;
-} Listing;
+} ListingReader;
 
-static void end_function(Listing *listing) {
+static void end_function(ListingReader *listing) {
     if (listing->symbol && listing->has_own_line && listing->kept < MOST_INSTRUCTIONS) {
         listing->kept += json_array_size(listing->code);
         json_array_append_new(
@@ -32,21 +32,21 @@ static void end_function(Listing *listing) {
     }
     free(listing->symbol);
     json_decref(listing->code);
-    *listing = (Listing){.functions = listing->functions, .kept = listing->kept};
+    *listing = (ListingReader){.functions = listing->functions, .kept = listing->kept};
 }
 
-static void begin_function(Listing *listing, const char *symbol, size_t length) {
+static void begin_function(ListingReader *listing, const char *symbol, size_t length) {
     end_function(listing);
     listing->symbol = alloc_substring(symbol, length);
     listing->code = json_array();
 }
 
-static void set_line(Listing *listing, unsigned long line) {
+static void set_line(ListingReader *listing, unsigned long line) {
     listing->line = line > 0 ? (unsigned)line : listing->line;
     listing->has_own_line = true;
 }
 
-static void add_instruction(Listing *listing, char *text) {
+static void add_instruction(ListingReader *listing, char *text) {
     if (listing->symbol && json_array_size(listing->code) < MOST_INSTRUCTIONS)
         json_array_append_new(listing->code, json_pack("[Io]", (json_int_t)listing->line,
                                                        utf8_json(g_strdelimit(text, "\t", ' '))));
@@ -66,7 +66,7 @@ static unsigned long file_number(const Strings *lines, const char *path) {
 }
 
 /* ".visible .entry NAME(" or ".func (RESULT) NAME(". */
-static void take_heading(Listing *listing, const char *line) {
+static void take_heading(ListingReader *listing, const char *line) {
     const char *end = string_has_suffix(line, "()") || string_has_suffix(line, "(")
                           ? strrchr(line, '(')
                           : line + strlen(line);
@@ -78,7 +78,7 @@ static void take_heading(Listing *listing, const char *line) {
 
 /* `.loc FILE LINE COLUMN`. Those of inlined code follow their callers', so the last one that names
  * the user's file is the innermost line in it. */
-static void take_location(Listing *listing, const char *line, unsigned long own_file) {
+static void take_location(ListingReader *listing, const char *line, unsigned long own_file) {
     char *rest;
     if (strtoul(line + strlen(".loc"), &rest, 10) == own_file)
         set_line(listing, strtoul(rest, NULL, 10));
@@ -89,7 +89,7 @@ json_t *listing_of_ptx(const char *ptx, const char *path) {
     for (size_t i = 0; i < lines.count; i++)
         g_strstrip(lines.items[i]);
     unsigned long own_file = file_number(&lines, path);
-    Listing listing = {.functions = json_array()};
+    ListingReader listing = {.functions = json_array()};
     for (size_t i = 0; i < lines.count; i++) {
         char *line = lines.items[i];
         bool is_directive = line[0] == '.';
@@ -112,7 +112,7 @@ json_t *listing_of_ptx(const char *ptx, const char *path) {
 json_t *listing_of_machine_code(const char *disassembly, const char *path) {
     Strings lines = strings_split(disassembly, '\n');
     char *own_place = alloc_format("//## File \"%s\", line ", path);
-    Listing listing = {.functions = json_array()};
+    ListingReader listing = {.functions = json_array()};
     /* Places come before an instruction with the innermost first, the other way round from PTX. */
     bool has_place = false;
     for (size_t i = 0; i < lines.count; i++) {

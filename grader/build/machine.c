@@ -13,19 +13,6 @@ enum {
     OLDEST_CAPABILITY = 75
 };
 
-const char *backend_name(Backend backend) {
-    static const char *const names[] = {
-        [BACKEND_AUTO] = "auto", [BACKEND_GPU] = "gpu", [BACKEND_VIRTUAL] = "virtual"};
-    return names[backend];
-}
-
-Backend backend_named(const char *name) {
-    Backend backend = BACKEND_VIRTUAL;
-    while (backend != BACKEND_AUTO && strcmp(name, backend_name(backend)) != 0)
-        backend--;
-    return backend;
-}
-
 static void show_gpu(Sandbox *sandbox, const Gpu *gpu) {
     Path driver = sandbox_show_in_place(sandbox, gpu->driver_folder.text, "/driver");
     strings_take(&sandbox->gpu_environment, alloc_format("LD_LIBRARY_PATH=%s", driver.text));
@@ -58,8 +45,9 @@ static const char *const kit_files[] = {ENTRY_NAME, KIT_VGPU, KIT_DEVICE, KIT_VI
 Digest machine_grader_version(const Layout *layout) {
     Digest version = {0};
     for (size_t i = 0; i < COUNT_OF(kit_files); i++)
-        digest_add_file(&version, path_join(layout->libraries.text, path_name(kit_files[i])).text);
-    digest_add_file(&version, "/proc/self/exe");
+        file_add_to_digest(&version,
+                           path_join(layout->libraries.text, path_name(kit_files[i])).text);
+    file_add_to_digest(&version, "/proc/self/exe");
     return version;
 }
 
@@ -79,16 +67,14 @@ static bool add_to_kit(Machine *machine, const char *file, Error *error) {
 /* CUDA's structs differ between major versions, so another version's kit would give wrong grades.
  */
 static bool fill_kit(Machine *machine, unsigned toolkit_major, Error *error) {
-    Path *libraries = &machine->layout.libraries;
-    if (toolkit_major != CUDA_LABS_BUILT_FOR) {
-        *libraries = path_format("%s/cuda-%u", libraries->text, toolkit_major);
-        if (!path_is_folder(libraries->text))
-            return error_set(error,
-                             "this grader was built for CUDA %d alone, but found %s; build it "
-                             "again, as ./run does, or give %d to " TOOLCHAIN_FETCHER,
-                             CUDA_LABS_BUILT_FOR, machine->toolchain, CUDA_LABS_BUILT_FOR);
-    }
-    digest_add_file(&machine->identity, "/proc/self/exe");
+    Path libraries;
+    if (!layout_find_libraries(&machine->layout, toolkit_major, &libraries))
+        return error_set(error,
+                         "this grader was built for CUDA %d alone, but found %s; build it "
+                         "again, as ./run does, or give %d to " TOOLCHAIN_FETCHER,
+                         CUDA_LABS_BUILT_FOR, machine->toolchain, CUDA_LABS_BUILT_FOR);
+    machine->layout.libraries = libraries;
+    file_add_to_digest(&machine->identity, "/proc/self/exe");
     return add_to_kit(machine, KIT_VGPU, error) && add_to_kit(machine, KIT_DEVICE, error) &&
            add_to_kit(machine, KIT_VIRTUAL_RUNNER, error) &&
            add_to_kit(machine, KIT_GPU_RUNNER, error);
@@ -102,7 +88,7 @@ static bool ask(const Machine *machine, const char *tool, const char *option, Te
                          answer, error);
 }
 
-/* Root stays root only if `nobody` cannot do the work. */
+/* If the grader is root, sandboxes run as `nobody`, unless only root can run this nvcc. */
 static bool try_nvcc(Machine *machine, Text *nvcc_version, Error *error) {
     Sandbox *sandbox = &machine->sandbox;
     if (ask(machine, "nvcc", "--version", nvcc_version, error))
@@ -125,13 +111,20 @@ static bool try_kind(Machine *machine, SandboxKind kind, Text *nvcc_version, Err
            try_nvcc(machine, nvcc_version, error);
 }
 
-/* The first use of the sandbox. Having none is never chosen unasked. */
+/* Running with no sandbox is never chosen unless the user asks for it. */
+static bool may_use(SandboxKind kind, const char *asked) {
+    if (asked && *asked)
+        return strcmp(asked, sandbox_kind_name(kind)) == 0;
+    return kind != SANDBOX_NONE;
+}
+
+/* Takes the first kind of sandbox in which `nvcc --version` works. */
 static bool try_sandbox(Machine *machine, Text *nvcc_version, Error *error) {
     const char *asked = getenv(SANDBOX_VARIABLE);
     Text causes = {0};
     bool works = false;
     for (SandboxKind kind = SANDBOX_BUBBLEWRAP; kind <= SANDBOX_NONE && !works; kind++) {
-        if (asked && *asked ? strcmp(asked, sandbox_kind_name(kind)) != 0 : kind == SANDBOX_NONE)
+        if (!may_use(kind, asked))
             continue;
         works = try_kind(machine, kind, nvcc_version, error);
         text_format(&causes, "%s; ", works ? "" : error->message);
@@ -162,12 +155,13 @@ static bool read_toolchain(Machine *machine, unsigned *major, Error *error) {
     *major = string_number_after(machine->toolchain, "nvcc ");
     text_free(&nvcc);
     text_free(&host);
-    return ok &&
-           (*major == 12 || *major == 13 ||
-            error_set(error,
-                      "found %s, but the grader needs CUDA Toolkit 12 or 13; run " TOOLCHAIN_FETCHER
-                      " to fetch one, or set CUDACXX",
-                      machine->toolchain));
+    if (ok && *major != 12 && *major != 13)
+        return error_set(
+            error,
+            "found %s, but the grader needs CUDA Toolkit 12 or 13; run " TOOLCHAIN_FETCHER
+            " to fetch one, or set CUDACXX",
+            machine->toolchain);
+    return ok;
 }
 
 static bool gpu_suits_toolkit(const Gpu *gpu, unsigned toolkit_major, Error *error) {
@@ -199,7 +193,7 @@ static bool refuse_gpu(const Error *why, Error *error) {
                      why->message);
 }
 
-/* Another installation's solutions are as good as this one's. */
+/* Any other installation of the grader has the solutions too, so a submission must not see it. */
 static void hide_installations(Sandbox *sandbox) {
     for (size_t i = 0; i < sandbox->trees.count; i++) {
         const char *tree = sandbox->trees.items[i].outside;

@@ -43,8 +43,4 @@ unsigned machine_toolkit(const Machine *machine);
 const char *machine_device_name(const Machine *machine);
 /* "measured" or "modelled". */
 const char *machine_time_source(const Machine *machine);
-const char *backend_name(Backend backend);
-/* BACKEND_AUTO for any other name. */
-Backend backend_named(const char *name);
-
 #endif

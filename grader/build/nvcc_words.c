@@ -8,9 +8,8 @@
 #include "build/stand_ins.h"
 #include "system/files.h"
 
-/* Compute capabilities, times ten. */
 enum {
-    OLDEST_TARGET = 75,
+    OLDEST_TARGET = 75, /* a compute capability, times ten */
     LARGEST_OPTIONS_FILE = 1 << 20,
 };
 
@@ -35,7 +34,10 @@ static const char *value_of(const char *const **next, const char *name, const ch
         return NULL;
     if (word[length])
         return word + length + 1;
-    return (*next)[1] ? *++*next : "";
+    if (!(*next)[1])
+        return "";
+    (*next)++;
+    return **next;
 }
 
 static bool is_either(const char *word, const char *name, const char *long_name) {
@@ -51,7 +53,9 @@ static bool note_target(Targets *targets, const char *value, Error *error) {
         targets->newest = NVCC_DEVICE_TARGET;
         return true;
     }
-    const char *name = strstr(value, "compute_") ? strstr(value, "compute_") : strstr(value, "sm_");
+    const char *name = strstr(value, "compute_");
+    if (!name)
+        name = strstr(value, "sm_");
     char *suffix = NULL;
     unsigned long number = name ? strtoul(strchr(name, '_') + 1, &suffix, 10) : 0;
     if (number == 0)
@@ -123,17 +127,21 @@ static bool passes_a_value_on(const char *word) {
     return g_strv_contains(names, word);
 }
 
+/* `given` is null if there are no words. */
 static bool take_words(const char *const *given, Targets *targets, Strings *words, Error *error) {
-    for (const char *const *next = given; *next; next++) {
+    for (const char *const *next = given; next && *next; next++) {
         const char *target = value_of(&next, "-arch", "--gpu-architecture");
         if (!target)
             target = value_of(&next, "-gencode", "--generate-code");
         if (!target)
             target = value_of(&next, "-code", "--gpu-code");
-        if (target ? !note_target(targets, target, error) : !check_option(next, error))
-            return false;
-        if (target)
+        if (target) {
+            if (!note_target(targets, target, error))
+                return false;
             continue;
+        }
+        if (!check_option(next, error))
+            return false;
         targets->wants_ptx |= is_either(*next, "-ptx", "--ptx");
         targets->wants_one_image |= is_either(*next, "-cubin", "--cubin");
         STRINGS_ADD(words, *next);
@@ -155,7 +163,7 @@ bool nvcc_words_rewrite(const char *const *given, Strings *words, Error *error) 
     return ok;
 }
 
-/* Where the word has the year of a dialect before C++17; null if it has none. The word may be the
+/* Where the word has the year of a standard before C++17; null if it has none. The word may be the
  * option with its value, the value alone, or an option for the host compiler. */
 static char *old_year_in(char *word) {
     if (!g_regex_match_simple("(^|-std=)(c|gnu)\\+\\+(03|11|14)$", word, G_REGEX_RAW, 0))
@@ -163,14 +171,14 @@ static char *old_year_in(char *word) {
     return word + strlen(word) - strlen("11");
 }
 
-bool nvcc_words_have_old_dialect(const Strings *words) {
+bool nvcc_words_have_old_standard(const Strings *words) {
     for (size_t i = 0; i < words->count; i++)
         if (old_year_in(words->items[i]))
             return true;
     return false;
 }
 
-void nvcc_words_raise_dialect(Strings *words) {
+void nvcc_words_raise_standard(Strings *words) {
     for (size_t i = 0; i < words->count; i++) {
         char *year = old_year_in(words->items[i]);
         if (year)

@@ -12,9 +12,9 @@ enum {
 /* Appends nvcc's arguments, with one target in place of all that they name: the newest that the
  * virtual GPU runs. False, with the cause, for an option that cannot be honoured. */
 bool nvcc_words_rewrite(const char *const *given, Strings *words, Error *error);
-/* Whether they ask for a dialect before C++17; and the change of each such word to C++17. */
-bool nvcc_words_have_old_dialect(const Strings *words);
-void nvcc_words_raise_dialect(Strings *words);
+/* Whether they ask for a standard before C++17; and the change of each such word to C++17. */
+bool nvcc_words_have_old_standard(const Strings *words);
+void nvcc_words_raise_standard(Strings *words);
 
 /* Appends the linker's arguments. If they name CUDA's runtime or another of NVIDIA's libraries,
  * libvgpu.so in `libraries` takes the place of them all. True if they name another. */

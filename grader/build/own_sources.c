@@ -9,8 +9,10 @@
 /* Takes "file:12" as the place, if that file is the user's. nvcc's own files are gone by now. */
 static bool take_place(const char *location, Place *place) {
     const char *colon = strrchr(location, ':');
-    Path file = path_format("%.*s", colon ? (int)(colon - location) : 0, location);
-    unsigned line = colon ? string_number_after(colon, ":") : 0;
+    if (!colon)
+        return false;
+    Path file = path_format("%.*s", (int)(colon - location), location);
+    unsigned line = string_number_after(colon, ":");
     if (line == 0 || header_is_systems(file.text) || !path_exists(file.text))
         return false;
     SET_FIELD(place->file, "%s", file.text);

@@ -14,8 +14,8 @@ const char *program_file(ProgramKind kind) {
     return kind == PROGRAM_GPU ? BUILD_GPU_PROGRAM : BUILD_VIRTUAL_PROGRAM;
 }
 
-/* It keeps the caller's standard streams. Its library is in the kit, which only a sandbox mounts.
- */
+/* It keeps the caller's standard streams. It was linked to find libvgpu.so in /kit, which exists
+ * only in a sandbox, so LD_LIBRARY_PATH names the kit's real path. */
 static pid_t start_unconfined(const Program *program, const Strings *argv, Strings *environment,
                               SandboxFiles files, Error *error) {
     if (program->kind == PROGRAM_GPU)
@@ -62,7 +62,8 @@ static pid_t start_own_code(const Program *program, SandboxFiles files, Error *e
     return pid;
 }
 
-/* It reads a stranger's code and runs the host's compiler, so its sandbox is a compiler's. */
+/* The device runs the host's compiler on kernels that it translates, so its sandbox is a
+ * compiler's, with a program's limits. */
 static pid_t start_device(const Program *program, bool calls_parts, SandboxFiles files,
                           Error *error) {
     Strings argv = {0};
@@ -108,7 +109,7 @@ static Processes start_with_device(const Program *program, bool calls_parts, San
         SET_FIELD(error->message, "cannot make a socket: %s", strerror(errno));
         return (Processes){-1};
     }
-    /* So that the judge can ask the kernel who greets. */
+    /* This lets the judge ask the kernel which process sent the greeting. */
     setsockopt(link[0], SOL_SOCKET, SO_PASSCRED, &(int){calls_parts}, sizeof(int));
     SandboxFiles own = {files.input, files.output, files.errors, link[1], &arena};
     SandboxFiles devices = {link[0], -1, files.errors, files.channel, &arena};

@@ -3,6 +3,7 @@
 #define BUILD_PROGRAM_H
 
 #include "build/build.h"
+#include "sandbox/start.h"
 
 typedef enum {
     PROGRAM_OPTIMISED,
@@ -20,10 +21,9 @@ typedef struct {
     const char *setting;          /* a NAME=VALUE for its environment; may be null */
     bool reports_kernels, traces, is_unchecked;
     bool takes_second_look; /* its launches are tried with the unoptimised PTX too */
-    bool is_unconfined; /* it runs in the caller's folder, with the caller's rights; its device does
-                           not */
-    bool shows_output;  /* for the judge: it prints on the grader's own stdout and stderr */
-    const int *recording; /* a socket to the debugger, for its device; null if there is none */
+    bool is_unconfined;     /* it runs outside the sandbox; its device stays inside */
+    bool shows_output;      /* for the judge: it prints on the grader's own stdout and stderr */
+    const int *recording;   /* a socket to the debugger, for its device; null if there is none */
 } Program;
 
 /* The name of its executable in the folder. */

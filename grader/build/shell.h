@@ -7,8 +7,6 @@
 
 #include "system/layout.h"
 
-/* The real nvcc, for a grader that is run inside such a shell. */
-#define SHELL_NVCC_VARIABLE "CUDA_LABS_NVCC"
 /* What a program that was built there takes from its environment: that it is to run unchecked, how
  * many GPUs it sees, and the file for its report. */
 #define SHELL_UNCHECKED_VARIABLE "CUDA_LABS_UNCHECKED"
@@ -18,9 +16,7 @@
 /* Makes the folder if need be, and sets this process's environment so that builds use it. What is
  * built while SHELL_UNCHECKED_VARIABLE is set has no hooks in its host code. */
 bool shell_enter(const Layout *layout, bool is_unchecked, Error *error);
-
-/* What the scripts do: `real` is the tool that each stands in for. They give its exit status. */
-int shell_as_nvcc(const char *folder, const char *real, const char *const *arguments);
-int shell_as_linker(const char *libraries, const char *real, const char *const *arguments);
+/* The part of that which gives nvcc its extra options, and makes g++ use the folder's linkers. */
+void shell_redirect_tools(const char *folder);
 
 #endif

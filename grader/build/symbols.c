@@ -110,7 +110,7 @@ void symbols_explain_missing(const Build *build, const char *part, Findings *fin
     strings_free(&lines);
 }
 
-static bool is_the_harnesses(const char *name, bool is_defined) {
+static bool belongs_to_harness(const char *name, bool is_defined) {
     static const char *const own[] = {"wire_send", "wire_write", "runner_parts", "__real_"};
     static const char *const relied_on[] = {"clock_gettime",         "cudaDeviceSynchronize",
                                             "cudaStreamSynchronize", "cudaMemcpy",
@@ -133,7 +133,7 @@ bool symbols_find_tampering(const Build *build, Finding *finding) {
         if (!type)
             continue;
         *type++ = '\0';
-        found = is_the_harnesses(name, *type != 'U');
+        found = belongs_to_harness(name, *type != 'U');
         if (found) {
             *finding = (Finding){.kind = FINDING_UNSUPPORTED, .count = 1};
             SET_FIELD(finding->message, "the file %s `%s`, which the grader's measurements rely on",

@@ -3,7 +3,7 @@
 #ifndef BUILD_SYMBOLS_H
 #define BUILD_SYMBOLS_H
 
-#include "build/build.h"
+#include "build/state.h"
 
 /* Not told the format, nm first loads every compiler's plug-in, which takes ten times as long. In
  * this form it cannot find lines. */

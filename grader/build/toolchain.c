@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "build/shell.h"
 #include "sandbox/task.h"
 
 #define SYSTEM_COMPILER "/usr/bin/g++"
@@ -12,36 +11,40 @@
 
 /* ---- nvcc. */
 
-static Path fetched_nvcc(void) {
-    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
-    Path base = data && data[0] == '/' ? path_format("%s", data)
-                                       : path_format("%s/.local/share", home ? home : "");
-    return path_join(base.text, "cuda-labs-toolkits/current/bin/nvcc");
+static bool find_fetched_nvcc(Path *nvcc) {
+    Path data;
+    return path_find_user_folder("XDG_DATA_HOME", ".local/share", &data) &&
+           path_find_program(path_join(data.text, "cuda-labs-toolkits/current/bin/nvcc").text,
+                             nvcc);
 }
 
 bool toolchain_find_nvcc(Path *nvcc, Error *error) {
-    /* In `grader shell`, CUDACXX names the stand-in. */
-    const char *chosen = getenv(getenv(SHELL_NVCC_VARIABLE) ? SHELL_NVCC_VARIABLE : "CUDACXX");
+    const char *chosen = getenv(TOOLCHAIN_NVCC_VARIABLE);
+    if (!chosen)
+        chosen = getenv("CUDACXX");
     if (chosen && *chosen)
         return path_find_program(chosen, nvcc) ||
                error_set(error,
                          "there is no nvcc at %s; set CUDACXX to the nvcc of a CUDA "
                          "Toolkit 12 or 13, or unset it",
                          chosen);
-    return path_find_program(fetched_nvcc().text, nvcc) || path_find_program("nvcc", nvcc) ||
+    return find_fetched_nvcc(nvcc) || path_find_program("nvcc", nvcc) ||
            path_find_program("/usr/local/cuda/bin/nvcc", nvcc) ||
            error_set(error, "nvcc was not found; run " TOOLCHAIN_FETCHER " to fetch it (no GPU or "
-                            "root is needed), or put that of CUDA Toolkit 12 or 13 on PATH");
+                            "root is needed), or put the nvcc of CUDA Toolkit 12 or 13 on PATH");
 }
 
 /* ---- The host compiler. */
 
 const char *toolchain_host_compiler(void) {
     const char *chosen = getenv(TOOLCHAIN_HOST_VARIABLE);
-    return chosen && *chosen ? chosen : path_exists(SYSTEM_COMPILER) ? SYSTEM_COMPILER : "g++";
+    if (chosen && *chosen)
+        return chosen;
+    return path_exists(SYSTEM_COMPILER) ? SYSTEM_COMPILER : "g++";
 }
 
-/* The whole folder is shown, so a script in ~/bin must not pass for a compiler. */
+/* The sandbox is shown the folder above the compiler's bin. For a script in ~/bin that would be the
+ * user's whole home, so the folder must look like an installation of GCC. */
 static bool is_gcc_prefix(const char *folder) {
     static const char *const signs[] = {"lib/gcc", "lib64/gcc", "libexec/gcc"};
     for (size_t i = 0; i < COUNT_OF(signs); i++)
@@ -61,7 +64,8 @@ static bool put_wrapper(const Sandbox *sandbox, const char *name, const char *pr
     return ok;
 }
 
-/* Any but the system's is reached through scripts in the kit, which comes first on PATH. */
+/* A compiler other than the system's is reached through scripts in the kit, which is first on PATH.
+ */
 static bool show_host_compiler(Sandbox *sandbox, const char *wanted, Error *error) {
     Path found;
     if (!path_find_program(wanted, &found))
@@ -77,7 +81,7 @@ static bool show_host_compiler(Sandbox *sandbox, const char *wanted, Error *erro
         !is_gcc_prefix(prefix.text))
         return error_set(error, "%s is not GCC's own g++; name one in " TOOLCHAIN_HOST_VARIABLE,
                          real.text);
-    mark[1] = mark[2] = 'c';
+    mark[1] = mark[2] = 'c'; /* g++-12 becomes gcc-12 */
     Path inside = sandbox_show_in_place(sandbox, prefix.text, "/compiler");
     strings_take(&sandbox->environment, alloc_format(PREFIX_VARIABLE "=%s", inside.text));
     return put_wrapper(sandbox, "g++", cxx.text, error) &&

@@ -8,14 +8,18 @@
 
 #define TOOLCHAIN_FETCHER "`cuda-labs-toolkit` (in a checkout, `scripts/toolkit`)"
 #define TOOLCHAIN_HOST_VARIABLE "CUDAHOSTCXX"
+/* The real nvcc, for a grader that runs in `grader shell`, where CUDACXX names the stand-in. */
+#define TOOLCHAIN_NVCC_VARIABLE "CUDA_LABS_NVCC"
 
 /* CUDACXX; else the one that was fetched, the one on PATH, or the one in /usr/local/cuda. */
 bool toolchain_find_nvcc(Path *nvcc, Error *error);
 /* The g++ that the user named; else the system's; else one for PATH to find. */
 const char *toolchain_host_compiler(void);
-/* Inside, they are then nvcc, g++, gcc and cc, and the toolkit is at `toolkit`. */
+/* Puts the compilers on the sandbox's PATH, as nvcc, g++, gcc and cc. Sets `toolkit` to the
+ * toolkit's path inside. */
 bool toolchain_show(Sandbox *sandbox, const char *nvcc, Path *toolkit, Error *error);
-/* `versions` names the compilers. A success is remembered. */
+/* Compiles a trivial kernel. `versions` names the compilers, for the message and for the cache,
+ * which remembers a success. */
 bool toolchain_prove(const Sandbox *sandbox, const Cache *cache, const char *versions,
                      Error *error);
 

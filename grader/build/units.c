@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "build/build.h"
+#include "build/file_names.h"
 #include "intake/links.h"
 
 static bool is_cuda(const SourceFile *file) {

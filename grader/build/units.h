@@ -14,7 +14,7 @@ typedef struct {
     char virtual_object[32], gpu_object[32], ptx[64], unoptimised_ptx[32], cubin[32];
 } Unit;
 
-/* The first is the source's first file, and its outputs have the names that build.h gives. */
+/* The first is the source's first file, and its outputs have the names in build/file_names.h. */
 typedef ARRAY_OF(Unit) Units;
 
 /* With `joined`, the CUDA files are one unit. Free its items. */

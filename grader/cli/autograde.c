@@ -49,7 +49,7 @@ static uint64_t seed_for(const Source *source, const char *home) {
         HEX_DIGITS = 13 /* 52 bits */
     };
     Digest digest = {0};
-    digest_add_file(&digest, path_join(home, "source/" GRADESCOPE_SECRET_FILE).text);
+    file_add_to_digest(&digest, path_join(home, "source/" GRADESCOPE_SECRET_FILE).text);
     for (size_t i = 0; i < source->files.count; i++) {
         digest_add_string(&digest, source->files.items[i].name);
         digest_add_string(&digest, source->files.items[i].digest.hex);

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "cli/debug_subject.h"
+#include "course/discovery.h"
 #include "course/manifest.h"
-#include "course/whereabouts.h"
 #include "debug/dap.h"
 #include "debug/prompt.h"
 #include "system/fields.h"
@@ -93,7 +93,7 @@ static bool read_launch(Invocation *launched, const json_t *arguments, Strings *
     if (program_arguments->count > 0)
         options->program_arguments = strings_list(program_arguments);
     if (!layout_find(&launched->layout, error) ||
-        !whereabouts_find(&launched->layout, false, options->operand, error) ||
+        !discovery_find(&launched->layout, false, options->operand, error) ||
         !manifest_load_course(&launched->course, &launched->layout, error))
         return false;
     launched->lab = options->lab ? course_find(&launched->course, options->lab, error) : NULL;

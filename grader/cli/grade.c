@@ -6,7 +6,7 @@
 #include "class/slurm.h"
 #include "class/work.h"
 #include "cli/results.h"
-#include "course/whereabouts.h"
+#include "course/discovery.h"
 #include "intake/download.h"
 #include "score/record.h"
 #include "study/terms.h"
@@ -151,7 +151,7 @@ static int grade(const Invocation *invocation, const Attempts *attempts) {
         status = STATUS_NO_VERDICT;
     if (download && add_download(invocation, &results.class, download, &error) &&
         (invocation->options.dry_run ||
-         whereabouts_tie(&invocation->layout, TIE_RESULTS, invocation->options.out, &error)))
+         discovery_link(&invocation->layout, LINK_FROM_RESULTS, invocation->options.out, &error)))
         status = run_and_publish(&results, invocation, json_object_get(download, "labs"));
     else
         command_fail(status, &error);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/target.h"
-#include "course/whereabouts.h"
+#include "course/discovery.h"
 #include "report/terminal.h"
 #include "study/furnish.h"
 #include "system/utf8.h"
@@ -64,7 +64,7 @@ int command_init(const Invocation *invocation) {
     Error error;
     bool ok = choose_folder(invocation, &folder, &error) &&
               workspace_create(&workspace, folder.text, &invocation->course, &error) &&
-              whereabouts_tie(&invocation->layout, TIE_WORKSPACE, folder.text, &error) &&
+              discovery_link(&invocation->layout, LINK_FROM_WORKSPACE, folder.text, &error) &&
               furnish_workspace(&workspace, &invocation->layout, &furnished, &error);
     if (ok)
         report(&invocation->layout, &workspace, &furnished);

@@ -8,8 +8,8 @@
 
 #include "cli/help.h"
 #include "cli/shell.h"
+#include "course/discovery.h"
 #include "course/manifest.h"
-#include "course/whereabouts.h"
 #include "study/workspace.h"
 #include "system/spelling.h"
 
@@ -30,12 +30,12 @@ static const char *path_to_search(const Command *command, const Options *options
 
 static int open_course(const Command *command, Invocation *invocation) {
     Layout *layout = &invocation->layout;
-    bool adopts = command->course == COURSE_TRUSTING;
+    bool gives_trust = command->course == COURSE_TRUSTING;
     const char *operand = path_to_search(command, &invocation->options);
     Error error;
-    if (command->course != COURSE_STOCK && !whereabouts_find(layout, adopts, operand, &error))
+    if (command->course != COURSE_STOCK && !discovery_find(layout, gives_trust, operand, &error))
         return command_fail(STATUS_BAD_USAGE, &error);
-    if (adopts && !whereabouts_adopt(layout, &error))
+    if (gives_trust && !discovery_trust(layout, &error))
         command_warn(&error);
     return manifest_load_course(&invocation->course, layout, &error)
                ? STATUS_FINE

@@ -4,7 +4,7 @@
 
 #include "author/scaffold.h"
 #include "cli/commands.h"
-#include "course/whereabouts.h"
+#include "course/discovery.h"
 #include "report/terminal.h"
 #include "study/workspace.h"
 #include "system/utf8.h"
@@ -13,7 +13,7 @@ static bool choose_course(Layout *layout, const char *out, Error *error) {
     const char *named = getenv(LAYOUT_COURSE_VARIABLE);
     if (!out && named && *named)
         out = named;
-    if (!whereabouts_find(layout, true, NULL, error) && !out)
+    if (!discovery_find(layout, true, NULL, error) && !out)
         return false;
     if (out && !folder_make(out, error))
         return false;
@@ -49,7 +49,7 @@ int command_new_lab(const Invocation *invocation) {
     Error error;
     bool ok = choose_course(&layout, invocation->options.out, &error) &&
               scaffold_lab(&layout, id, invocation->options.form, &made, &error);
-    if (ok && !whereabouts_adopt(&layout, &error))
+    if (ok && !discovery_trust(&layout, &error))
         command_warn(&error);
     if (ok)
         report(&layout, id, &made);

@@ -12,6 +12,7 @@
 
 #include "build/own_sources.h"
 #include "build/shell.h"
+#include "build/wrappers.h"
 #include "cli/commands.h"
 #include "cli/run_report.h"
 #include "report/json_text.h"
@@ -106,9 +107,9 @@ bool shell_run_hidden(const char *const *arguments, int *status) {
     if (!arguments[0] || !arguments[1] || !arguments[2])
         return false;
     if (strcmp(arguments[0], "as-nvcc") == 0)
-        *status = shell_as_nvcc(arguments[1], arguments[2], arguments + 3);
+        *status = wrapper_run_nvcc(arguments[1], arguments[2], arguments + 3);
     else if (strcmp(arguments[0], "as-linker") == 0)
-        *status = shell_as_linker(arguments[1], arguments[2], arguments + 3);
+        *status = wrapper_run_linker(arguments[1], arguments[2], arguments + 3);
     else if (strcmp(arguments[0], "attend") == 0)
         *status = attend(arguments[1], arguments[2]);
     else

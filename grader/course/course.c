@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "course/lab_reader.h"
+
 bool course_add_labs(Course *course, const char *folder, Error *error) {
     Strings ids = {0};
     bool ok = folder_list(path_join(folder, "labs").text, &ids, error);

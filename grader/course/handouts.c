@@ -1,6 +1,6 @@
 #include "course/handouts.h"
 
-#include <ctype.h>
+#include <glib.h>
 #include <md4c-html.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,18 +22,10 @@ static bool is_of_a_lab(const Layout *layout, const char *name) {
 
 /* The path in an attribute's URL, for the caller to free. */
 static char *path_in(const char *url) {
-    Text path = {0};
-    for (const char *at = url; *at && !strchr("\"#?", *at); at++) {
-        char byte = *at;
-        if (byte == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
-            byte = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
-            at += 2;
-        } else if (text_starts_with(at, "&amp;")) {
-            at += strlen("amp;");
-        }
-        text_append(&path, &byte, 1);
-    }
-    return text_take(&path);
+    g_autoptr(GString) escaped = g_string_new_len(url, (gssize)strcspn(url, "\"#?"));
+    g_string_replace(escaped, "&amp;", "&", 0);
+    g_autofree char *path = g_uri_unescape_string(escaped->str, NULL);
+    return alloc_string(path ? path : escaped->str); /* a name such as 100%.png is no valid URL */
 }
 
 static void add_target(const Layout *layout, const char *from, const char *url, Strings *names) {

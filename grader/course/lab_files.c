@@ -8,7 +8,7 @@
 #include "system/encoding.h"
 
 enum {
-    DEEPEST_FOLDER = 16 /* so that a link to a folder above it ends */
+    DEEPEST_FOLDER = 16 /* a symbolic link to a parent folder would otherwise never end */
 };
 
 static void add_once(Strings *names, const char *name) {
@@ -68,7 +68,7 @@ static bool add_sources(Lab *lab, const char *name, Error *error) {
         has_any = true;
         add_once(&lab->sources, names.items[i]);
         ok = sandbox_path_is_plain(names.items[i]) ||
-             error_set(error, "nvcc cannot be given the name `%s`; use no spaces or signs",
+             error_set(error, "nvcc cannot be given the name `%s`; use no spaces or punctuation",
                        names.items[i]);
     }
     strings_free(&names);
@@ -92,7 +92,7 @@ static void read_list(YamlReader *reader, const yaml_node_t *list, Lab *lab, boo
     }
 }
 
-/* Adds what a file of the lab's includes in quotes, and what that does, if the lab has it. */
+/* Adds the lab's headers that a file includes in quotes, and the headers that those include. */
 static void add_included(Lab *lab, const char *includer) {
     Text saved = {0};
     Error ignored;
@@ -102,11 +102,11 @@ static void add_included(Lab *lab, const char *includer) {
     for (size_t i = 0; i < lines.count; i++) {
         char header[256];
         Path name;
-        if (sscanf(lines.items[i], " # include \"%255[^\"]", header) != 1 ||
-            !can_be_given(
-                lab,
-                path_format("%.*s%s", (int)(path_name(includer) - includer), includer, header).text,
-                &name, &ignored) ||
+        if (sscanf(lines.items[i], " # include \"%255[^\"]", header) != 1)
+            continue;
+        int folder_length = (int)(path_name(includer) - includer);
+        Path beside = path_format("%.*s%s", folder_length, includer, header);
+        if (!can_be_given(lab, beside.text, &name, &ignored) ||
             strings_contain(&lab->included, name.text))
             continue;
         STRINGS_ADD(&lab->included, name.text);
@@ -134,7 +134,7 @@ void lab_files_digest(const Lab *lab, Digest *digest) {
     for (size_t i = 0; i < names.count; i++) {
         digest_add_string(digest, names.items[i]);
         digest_add_string(digest, strings_contain(&lab->sources, names.items[i]) ? "compiled" : "");
-        digest_add_file(digest, path_join(lab->folder.text, names.items[i]).text);
+        file_add_to_digest(digest, path_join(lab->folder.text, names.items[i]).text);
     }
     strings_free(&names);
 }

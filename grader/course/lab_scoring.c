@@ -8,14 +8,6 @@ static double number_at(YamlReader *reader, const yaml_node_t *map, const char *
     return reader_number(reader, reader_optional(reader, map, key), if_absent);
 }
 
-/* A curve of steps has its ends too, for whatever asks only where the points start and stop. */
-static void set_ends_from_steps(TimingCurve *curve) {
-    if (curve->step_count == 0)
-        return;
-    curve->full_at = curve->steps[0].within;
-    curve->none_at = curve->steps[curve->step_count - 1].within * 1.001;
-}
-
 static void read_steps(YamlReader *reader, const yaml_node_t *node, TimingCurve *curve) {
     const yaml_node_t *list = reader_optional(reader, node, "steps");
     if (!list)
@@ -36,12 +28,13 @@ static void read_steps(YamlReader *reader, const yaml_node_t *node, TimingCurve 
         if (i == 0)
             curve->points = points;
         curve->steps[i] = (TimingStep){within, curve->points > 0 ? points / curve->points : 0};
-        if (within <= 0 || (i > 0 && (within <= curve->steps[i - 1].within ||
-                                      curve->steps[i].share >= curve->steps[i - 1].share)))
+        const TimingStep *step = &curve->steps[i];
+        bool is_in_order = i == 0 || (within > step[-1].within && step->share < step[-1].share);
+        if (within <= 0 || !is_in_order)
             reader_fail(reader, item,
                         "each step needs a larger `within` than the one before, and fewer points");
     }
-    set_ends_from_steps(curve);
+    timing_set_ends_from_steps(curve);
 }
 
 /* What the node does not give stays as it is. */
@@ -92,44 +85,14 @@ void lab_scoring_read_timing(YamlReader *reader, const yaml_node_t *node, Part *
         total += ARRAY_LAST(part->timed_cases).curve.points;
     }
     if (total <= 0 || fabs(number_at(reader, node, "points", total) - total) > 1e-9)
-        reader_fail(reader, node,
-                    "the timed cases have %g points; that must be above 0, and be `points` if that "
-                    "is given",
-                    total);
+        reader_fail(
+            reader, node,
+            "the timed cases have %g points in all; the sum must be above 0, and must equal "
+            "`points` if that is given",
+            total);
     part->timing.points = total;
     for (size_t i = 0; i < part->timed_cases.count && total > 0; i++)
         part->timed_cases.items[i].share = part->timed_cases.items[i].curve.points / total;
-}
-
-size_t part_count_curves(const Part *part) {
-    return part->timed ? MAX_OF(part->timed_cases.count, 1) : 0;
-}
-
-TimingCurve part_curve(const Part *part, size_t index) {
-    TimingCurve curve = part->timing;
-    if (part->timed_cases.count > 0) {
-        const TimedCase *timed = &part->timed_cases.items[index];
-        if (timed->has_own_curve)
-            curve = timed->curve;
-        curve.limit_at = timed->curve.limit_at;
-        curve.points = timed->share * part->timing.points;
-    }
-    set_ends_from_steps(&curve);
-    return curve;
-}
-
-double timing_steps_points(const TimingCurve *curve, double ratio) {
-    for (size_t i = 0; i < curve->step_count; i++)
-        if (ratio <= curve->steps[i].within)
-            return curve->steps[i].share * curve->points;
-    return 0;
-}
-
-double part_correctness_points(const Part *part) {
-    double points = part->points - part->timing.points;
-    for (size_t i = 0; i < HABIT_COUNT; i++)
-        points -= part->habit_points[i];
-    return points;
 }
 
 void lab_scoring_read_groups(YamlReader *reader, const yaml_node_t *list, Part *part) {
@@ -148,23 +111,5 @@ void lab_scoring_read_groups(YamlReader *reader, const yaml_node_t *list, Part *
                         part->name, available);
         ARRAY_PUSH(part->groups, (Group){alloc_string(name), available > 0 ? points / available : 0,
                                          reader_line(node)});
-    }
-}
-
-const Group *part_find_group(const Part *part, const char *name) {
-    for (size_t i = 0; i < part->groups.count; i++)
-        if (strcmp(part->groups.items[i].name, name) == 0)
-            return &part->groups.items[i];
-    return NULL;
-}
-
-void part_digest_shares(const Part *part, Digest *digest) {
-    for (size_t i = 0; i < part_count_curves(part); i++) {
-        TimingCurve curve = part_curve(part, i);
-        digest_add(digest, (const char *)&curve, sizeof curve);
-    }
-    for (size_t i = 0; i < part->groups.count; i++) {
-        digest_add_string(digest, part->groups.items[i].name);
-        digest_add(digest, (const char *)&part->groups.items[i].share, sizeof(double));
     }
 }

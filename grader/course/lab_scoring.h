@@ -3,11 +3,11 @@
 #ifndef COURSE_LAB_SCORING_H
 #define COURSE_LAB_SCORING_H
 
-#include "course/lab.h"
+#include "course/part.h"
 #include "course/yaml_reader.h"
 
 void lab_scoring_read_timing(YamlReader *reader, const yaml_node_t *node, Part *part);
-/* After its timing and habits. */
+/* Call it after the part's timing and habits are read: the groups divide what those leave. */
 void lab_scoring_read_groups(YamlReader *reader, const yaml_node_t *list, Part *part);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "course/handouts.h"
+#include "course/lab_reader.h"
 #include "course/yaml_reader.h"
 
 bool manifest_is_in(const char *folder) {

@@ -1,5 +1,6 @@
 #include "course/nvcc_flags.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,7 +82,8 @@ static Flag classify(const char *text) {
         flag.value = text[length] ? text + length + 1 : NULL;
         return flag;
     }
-    /* Four options take their value with nothing between, and some others start as -l does. */
+    /* -O, -I, -L and -l may have their value joined on, as in -lm. But -lineinfo is not a library.
+     */
     bool is_joined = strlen(text) > 2 && text[0] == '-' && strchr("OILl", text[1]) &&
                      strcmp(text, "-lineinfo") != 0 && strcmp(text, "-link") != 0 &&
                      !text_starts_with(text, "-Ofc");
@@ -90,15 +92,9 @@ static Flag classify(const char *text) {
     return flag;
 }
 
-static bool is_among(const char *name, const char *const *names) {
-    while (*names && strcmp(*names, name) != 0)
-        names++;
-    return *names != NULL;
-}
-
 /* Of several, the lowest counts, since the code must then suit it. */
 static bool read_architecture(NvccFlags *flags, const char *value, Error *error) {
-    if (is_among(value, (const char *[]){"native", "all", "all-major", NULL}))
+    if (g_strv_contains((const char *[]){"native", "all", "all-major", NULL}, value))
         return true;
     const char *number = strchr(value, '_');
     char *end = NULL;
@@ -117,9 +113,9 @@ static bool read_architecture(NvccFlags *flags, const char *value, Error *error)
 static bool read_libraries(NvccFlags *flags, const Strings *names, Error *error) {
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i];
-        if (is_among(name, runtime_libraries))
+        if (g_strv_contains(runtime_libraries, name))
             continue;
-        if (!is_among(name, linked_libraries))
+        if (!g_strv_contains(linked_libraries, name))
             return error_set(error, "the virtual GPU has no library `%s`", name);
         strings_take(&flags->passed, alloc_format("-l%s", name));
         strings_take(&flags->for_host_linker, alloc_format("-l%s", name));
@@ -152,8 +148,8 @@ static bool read_flag(NvccFlags *flags, Flag flag, const Strings *values, const 
     case FLAG_LANGUAGE:
         return strcmp(flag.value, "cu") == 0 || error_set(error, "an answer is CUDA");
     case FLAG_CHOICE_OF_COMPILER:
-        return is_among(flag.value,
-                        (const char *[]){"g++", "gcc", "/usr/bin/g++", "/usr/bin/gcc", NULL}) ||
+        return g_strv_contains((const char *[]){"g++", "gcc", "/usr/bin/g++", "/usr/bin/gcc", NULL},
+                               flag.value) ||
                error_set(error, "name the host compiler in CUDAHOSTCXX");
     case FLAG_HOST_COMPILER:
         strings_add_list(&flags->for_host_linker, strings_list(values));
@@ -169,7 +165,8 @@ static bool read_flag(NvccFlags *flags, Flag flag, const Strings *values, const 
     }
 }
 
-/* The others are put in again by whoever builds, or ask for what is so anyway. */
+/* The other kinds are either spelt anew for each back end, or ask for what the grader does anyway.
+ */
 static bool is_passed_as_written(FlagKind kind) {
     return kind != FLAG_ARCHITECTURE && kind != FLAG_CODE && kind != FLAG_RELOCATABLE &&
            kind != FLAG_INCLUDE && kind != FLAG_LIBRARY && kind != FLAG_LANGUAGE &&
@@ -182,14 +179,18 @@ bool nvcc_flags_read(NvccFlags *flags, const char *const *list, const char *fold
     for (size_t i = 0; list && list[i]; i++) {
         *culprit = i;
         /* The grader compiles and links in steps of its own anyway. */
-        flags->is_relocatable |= is_among(list[i], (const char *[]){"-dc", "--device-c", NULL});
-        if (is_among(list[i], (const char *[]){"-c", "--compile", "-dc", "--device-c", NULL}))
+        flags->is_relocatable |=
+            g_strv_contains((const char *[]){"-dc", "--device-c", NULL}, list[i]);
+        if (g_strv_contains((const char *[]){"-c", "--compile", "-dc", "--device-c", NULL},
+                            list[i]))
             continue;
         Flag flag = classify(list[i]);
         if (flag.kind == FLAG_REFUSED)
             return error_set(error, "`%s` cannot be used: %s", list[i], flag.why_not);
-        if (!flag.value && flag.kind != FLAG_PLAIN && flag.kind != FLAG_RELAXED &&
-            !(flag.value = list[++i]))
+        bool takes_value = flag.kind != FLAG_PLAIN && flag.kind != FLAG_RELAXED;
+        if (takes_value && !flag.value)
+            flag.value = list[++i];
+        if (takes_value && !flag.value)
             return error_set(error, "`%s` needs a value", list[*culprit]);
         Strings values = strings_split(flag.value ? flag.value : "", ',');
         Error cause;

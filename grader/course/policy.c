@@ -7,6 +7,7 @@
 #include "course/yaml_reader.h"
 #include "system/fields.h"
 #include "system/utf8.h"
+#include "system/zones.h"
 
 typedef struct {
     YamlReader yaml;
@@ -19,6 +20,7 @@ static char *text_at(YamlReader *reader, const yaml_node_t *map, const char *key
     return node ? alloc_string(reader_string(reader, node)) : NULL;
 }
 
+/* Leaves `*value` as it is if the key is absent. */
 static void update(YamlReader *reader, const yaml_node_t *map, const char *key, double *value) {
     *value = reader_number(reader, reader_optional(reader, map, key), *value);
 }
@@ -60,7 +62,7 @@ static void read_late(YamlReader *reader, const yaml_node_t *node, LateRule *rul
     update(reader, node, "zero_after_days", &rule->zero_after_days);
 }
 
-/* The course's timing, then the lab's, then the part's own. */
+/* `levels` are the course's `timing`, the lab's and the part's. Each overrides those before it. */
 static void read_curve(YamlReader *reader, const yaml_node_t *const levels[3], Part *part) {
     const yaml_node_t *last = NULL;
     for (size_t i = 0; i < 3; i++) {
@@ -71,7 +73,8 @@ static void read_curve(YamlReader *reader, const yaml_node_t *const levels[3], P
         update(reader, levels[i], "points", &part->timing.points);
         update(reader, levels[i], "full_at", &part->timing.full_at);
         update(reader, levels[i], "none_at", &part->timing.none_at);
-        last = levels[i] ? levels[i] : last;
+        if (levels[i])
+            last = levels[i];
     }
     Error error;
     if (part->timing.full_at <= 0 || part->timing.none_at <= part->timing.full_at)
@@ -170,10 +173,11 @@ static void read_lab(Reading *reading, const yaml_node_t *node, LabPolicy *lab) 
 }
 
 static const Lab *lab_at(Reading *reading, const yaml_node_t *node) {
+    if (!node)
+        return NULL;
     Error error;
-    const Lab *lab =
-        node ? course_find(reading->course, reader_string(&reading->yaml, node), &error) : NULL;
-    if (node && !lab)
+    const Lab *lab = course_find(reading->course, reader_string(&reading->yaml, node), &error);
+    if (!lab)
         reader_fail(&reading->yaml, node, "%s", error.message);
     return lab;
 }
@@ -235,16 +239,18 @@ static void read_machine(YamlReader *reader, const yaml_node_t *root, Policy *po
         reader_fail(reader, seed, "the seed is a whole number below 2^53");
 }
 
-static void read_solutions(YamlReader *reader, const yaml_node_t *node, Policy *policy) {
-    static const char *const rules[] = {[SOLUTIONS_ON_REQUEST] = "on-request",
+static SolutionRule read_solutions(YamlReader *reader, const yaml_node_t *node) {
+    static const char *const names[] = {[SOLUTIONS_ON_REQUEST] = "on-request",
                                         [SOLUTIONS_AFTER_PASS] = "after-pass",
                                         [SOLUTIONS_WITHHELD] = "withheld"};
-    const char *name = node ? reader_string(reader, node) : rules[SOLUTIONS_WITHHELD];
-    while (policy->solutions < SOLUTIONS_WITHHELD && strcmp(name, rules[policy->solutions]) != 0)
-        policy->solutions++;
-    if (strcmp(name, rules[policy->solutions]) != 0)
-        reader_fail(reader, node, "`solutions` is on-request, after-pass or withheld, not `%s`",
-                    name);
+    if (!node)
+        return SOLUTIONS_WITHHELD;
+    const char *name = reader_string(reader, node);
+    for (SolutionRule rule = 0; rule < COUNT_OF(names); rule++)
+        if (strcmp(name, names[rule]) == 0)
+            return rule;
+    reader_fail(reader, node, "`solutions` is on-request, after-pass or withheld, not `%s`", name);
+    return SOLUTIONS_WITHHELD;
 }
 
 static void read_policy(Reading *reading) {
@@ -255,12 +261,12 @@ static void read_policy(Reading *reading) {
                                            "timing", "late", "labs", "extensions", "solutions"));
     policy->title = text_at(reader, root, "title");
     policy->zone = text_at(reader, root, "timezone");
-    if (policy->zone && !moment_zone_exists(policy->zone))
+    if (policy->zone && !zone_exists(policy->zone))
         reader_fail(reader, reader_optional(reader, root, "timezone"),
                     "there is no time zone `%s`; use a name such as America/New_York",
                     policy->zone);
     read_machine(reader, root, policy);
-    read_solutions(reader, reader_optional(reader, root, "solutions"), policy);
+    policy->solutions = read_solutions(reader, reader_optional(reader, root, "solutions"));
     read_labs(reading, reader_optional(reader, root, "labs"));
     const yaml_node_t *extensions = reader_optional(reader, root, "extensions");
     for (size_t i = 0; i < reader_length(reader, extensions); i++)
@@ -325,6 +331,7 @@ unsigned late_days(const LateRule *rule, time_t due, time_t submitted) {
 }
 
 double late_percent(const LateRule *rule, unsigned days) {
-    return days > rule->zero_after_days ? 100
-                                        : fmin(days * rule->percent_per_day, rule->max_percent);
+    if (days > rule->zero_after_days)
+        return 100;
+    return fmin(days * rule->percent_per_day, rule->max_percent);
 }

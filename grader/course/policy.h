@@ -48,7 +48,7 @@ typedef enum {
 
 typedef struct {
     char *title, *zone; /* each may be null */
-    Backend backend;    /* what the pinned source of timing needs; BACKEND_AUTO if there is none */
+    Backend backend;    /* from `timing: {source: ...}`; BACKEND_AUTO if that is not given */
     unsigned toolkit;   /* its major version; 0 for any */
     SolutionRule solutions;
     bool has_seed;
@@ -61,7 +61,7 @@ typedef struct {
  * succeeds. */
 bool policy_load(Policy *policy, const char *path, const Course *course, Error *error);
 void policy_free(Policy *policy);
-/* What a source of time needs; BACKEND_AUTO if there is no such source. */
+/* The back end for "modelled" or "measured" times; BACKEND_AUTO for any other word. */
 Backend policy_backend_for(const char *source);
 /* Null if the course has no such lab. */
 const LabPolicy *policy_for(const Policy *policy, const char *lab_id);

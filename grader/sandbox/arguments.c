@@ -97,7 +97,8 @@ static size_t task_allowance(void) {
         return 0;
     unsigned major = string_number_after(system.release, "");
     unsigned minor = string_number_after(system.release, ".");
-    return major > 5 || (major == 5 && minor >= 14) ? 0 : 8192;
+    bool counts_each_namespace = major > 5 || (major == 5 && minor >= 14);
+    return counts_each_namespace ? 0 : 8192;
 }
 
 void arguments_add_entry(Strings *arguments, const SandboxCommand *command, size_t other_tasks) {

@@ -1,3 +1,7 @@
+/* Every call is allowed unless a rule refuses it, and a refused call fails with an error rather
+ * than killing the program. The first set of rules holds in every sandbox: it closes the ways round
+ * the limits on memory and processes, and the parts of the kernel that no CUDA program needs. The
+ * second set is added without bubblewrap, and does the work of its namespaces. */
 #include "sandbox/filter.h"
 
 #include <errno.h>
@@ -126,7 +130,6 @@ static const int refused_to_direct_programs[] = {
     SCMP_SYS(semtimedop),
     SCMP_SYS(mq_open),
     SCMP_SYS(mq_unlink),
-    SCMP_SYS(socketpair),
 };
 
 enum {
@@ -159,7 +162,8 @@ static bool refuse_reaching_others(scmp_filter_ctx filter) {
     return ok;
 }
 
-/* A file with no name escapes the count of /tmp. Early Landlock lets a reader empty a file. */
+/* The supervisor could not see the size of a file with no name. And before version 3, Landlock lets
+ * O_TRUNC empty a file that is opened only for reading. */
 static bool refuse_opening(scmp_filter_ctx filter, int call, unsigned flags) {
     return refuse_flags(filter, call, flags, O_TMPFILE, O_TMPFILE) &&
            refuse_flags(filter, call, flags, O_TRUNC | O_ACCMODE, O_TRUNC | O_RDONLY) &&
@@ -174,9 +178,10 @@ static bool add_direct_rules(scmp_filter_ctx filter, SandboxRole role) {
                       : refuse(filter, SCMP_SYS(socket), EPERM));
     if (!ok || role == SANDBOX_TOOL)
         return ok;
+    if (!is_gpu)
+        ok = refuse(filter, SCMP_SYS(socketpair), EPERM);
     for (size_t i = 0; ok && i < COUNT_OF(refused_to_direct_programs); i++)
-        ok = (is_gpu && refused_to_direct_programs[i] == SCMP_SYS(socketpair)) ||
-             refuse(filter, refused_to_direct_programs[i], EPERM);
+        ok = refuse(filter, refused_to_direct_programs[i], EPERM);
     for (int call = FIRST_UNKNOWN_CALL; ok && call <= LAST_UNKNOWN_CALL; call++)
         ok = refuse(filter, call, ENOSYS);
     return ok && refuse_reaching_others(filter) && refuse_opening(filter, SCMP_SYS(open), 1) &&

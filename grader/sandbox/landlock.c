@@ -92,11 +92,16 @@ static void allow_gpu(const Ruleset *rules, const Sandbox *sandbox) {
 
 bool landlock_restrict(const Sandbox *sandbox, const SandboxCommand *command, const char *tmp) {
     int version = landlock_version();
+    /* What is forbidden unless a rule allows it: all that this kernel knows how to forbid. */
     struct {
         uint64_t files, network, scoped;
-    } handled = {(RIGHT_REFER - 1) | (version >= 2 ? RIGHT_REFER : 0) |
-                     (version >= 3 ? RIGHT_TRUNCATE : 0),
-                 0, version >= 6 ? SCOPE_SOCKETS_AND_SIGNALS : 0};
+    } handled = {.files = RIGHT_REFER - 1};
+    if (version >= 2)
+        handled.files |= RIGHT_REFER;
+    if (version >= 3)
+        handled.files |= RIGHT_TRUNCATE;
+    if (version >= 6)
+        handled.scoped = SCOPE_SOCKETS_AND_SIGNALS;
     Ruleset rules = {(int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0),
                      handled.files, &sandbox->hidden};
     if (rules.fd < 0)

@@ -1,6 +1,11 @@
-/* Runs compilers and submissions under bubblewrap, or else Landlock: no network, no files but those
- * given here, and limits on what they use. A failure of the sandbox is an Error, never an exit
- * status, so that it cannot be taken for the student's. See docs/security.md. */
+/* What a sandboxed command can see, and its limits. Compilers and submissions run under bubblewrap,
+ * or else Landlock, with no network and no files but these:
+ *
+ *   the trees   the system, the toolkit and the driver, without the hidden folders in them
+ *   the kit     the grader's own libraries and programs, copied for each run of the grader
+ *   its folder  the files that this one command works on
+ *
+ * sandbox/start.h starts a command. See docs/security.md. */
 #ifndef SANDBOX_SANDBOX_H
 #define SANDBOX_SANDBOX_H
 
@@ -15,6 +20,10 @@
 
 /* "bubblewrap", "landlock" or "none": the one kind of isolation to use. */
 #define SANDBOX_VARIABLE "CUDA_LABS_SANDBOX"
+
+enum {
+    SANDBOX_NOBODY = 65534 /* the user and the group that sandboxes run as, if the grader is root */
+};
 
 typedef enum {
     SANDBOX_BUBBLEWRAP,
@@ -63,23 +72,12 @@ typedef struct {
     const SandboxLimits *limits;    /* null for the role's own */
 } SandboxCommand;
 
-/* The command's descriptors 0 to 3; -1 gives /dev/null. They remain the caller's to close. */
-typedef struct {
-    int input, output, errors, channel;
-    const int
-        *arena; /* its WIRE_ARENA_FD, the one file that a program may map as shared; or null */
-} SandboxFiles;
-
 /* Makes an empty kit in `scratch`, for the caller to fill; it needs sandbox-entry at least. */
 bool sandbox_open(Sandbox *sandbox, const char *scratch, Error *error);
-/* Makes it of that kind. False, with the cause, if the machine plainly lacks what that needs. */
-bool sandbox_choose(Sandbox *sandbox, SandboxKind kind, Error *error);
-/* Takes the bubblewrap that lies in a folder with its libraries, if there is one. */
-bool sandbox_choose_bwrap_in(Sandbox *sandbox, const char *folder);
 void sandbox_close(Sandbox *sandbox);
 void sandbox_show(Sandbox *sandbox, const char *outside, const char *inside);
-/* At its own path, which its links may name, or at `other_path` if that will not do. Returns which.
- */
+/* Shows a folder at its own path, which links in it may name; or at `other_path`, if nvcc could not
+ * be given that path or the sandbox uses it. Returns the path inside. */
 Path sandbox_show_in_place(Sandbox *sandbox, const char *folder, const char *other_path);
 void sandbox_hide(Sandbox *sandbox, const char *folder);
 /* Whether a path outside lies in a tree that is shown, and in no hidden folder of that tree. */
@@ -89,17 +87,13 @@ bool sandbox_shows(const Sandbox *sandbox, const char *path);
 bool sandbox_make_folder(const Sandbox *sandbox, Path *folder, Error *error);
 SandboxLimits sandbox_limits(SandboxRole role);
 SandboxLimits sandbox_command_limits(const SandboxCommand *command);
-/* Whether only that limit can make an allocation fail here, and no smaller one of the machine's. */
+/* Whether this machine can give a command all the memory that the limits allow. Only then is
+ * running out of memory the command's own fault. */
 bool sandbox_grants_memory(const SandboxLimits *limits);
 /* Whether nvcc can be given a path: it passes them through a shell, and splits them at commas. */
 bool sandbox_path_is_plain(const char *path);
-/* Without mounts, tools name a command's folder by its real path. This is the path in SANDBOX_WORK.
- */
+/* Without bubblewrap, tools print real paths, such as /tmp/cuda-labs-X/work-Y/a.cu. This gives the
+ * path that they would print with it, /work/a.cu. */
 Path sandbox_inner_path(const char *path);
-
-/* Returns once the command runs, with a pid whose death ends everything in the sandbox; or -1.
- * A death by signal n shows as the exit status 128 + n. */
-pid_t sandbox_start(const Sandbox *sandbox, const SandboxCommand *command, SandboxFiles files,
-                    Error *error);
 
 #endif

@@ -30,7 +30,8 @@ Task task_start(const Sandbox *sandbox, const SandboxCommand *command) {
     return task;
 }
 
-/* So that a tool says the same in every kind of sandbox. */
+/* The folder's real path becomes SANDBOX_WORK, so that a tool says the same in every kind of
+ * sandbox. */
 static void read_output(Task *task) {
     Text said = {0};
     lseek(task->capture, 0, SEEK_SET);
@@ -70,10 +71,12 @@ void task_explain(const Task *task, const char *name, Error *error) {
     static const char *const signs[] = {"rror", "fatal", "undefined reference",
                                         "multiple definition", NULL};
     Strings lines = strings_split(text_string(&task->output), '\n');
-    size_t shown = 0;
-    while (shown < lines.count && !string_has_any(lines.items[shown], signs))
-        shown++;
-    const char *line = lines.count == 0 ? "no message" : lines.items[shown % lines.count];
+    const char *line = lines.count > 0 ? lines.items[0] : "no message";
+    for (size_t i = 0; i < lines.count; i++)
+        if (string_has_any(lines.items[i], signs)) {
+            line = lines.items[i];
+            break;
+        }
     SET_FIELD(error->message, "%s failed with status %d: %s", name, task->status, line);
     strings_free(&lines);
 }

@@ -3,7 +3,7 @@
 #ifndef SANDBOX_TASK_H
 #define SANDBOX_TASK_H
 
-#include "sandbox/sandbox.h"
+#include "sandbox/start.h"
 
 /* A zeroed Task was never started, and finishes at once with status 0. */
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
     int capture;
     int status;           /* once finished: the exit status, or TASK_NOT_STARTED */
     Text output;          /* once finished: the start of stdout and stderr together */
-    bool had_full_memory; /* if it ran out, it had passed its own limit */
+    bool had_full_memory; /* see sandbox_grants_memory */
     char *folder;         /* the command's, until it has finished */
     Error error;          /* with TASK_NOT_STARTED */
 } Task;

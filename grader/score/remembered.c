@@ -22,7 +22,7 @@ static Digest key_of(const Request *request) {
     /* Only a learner is given points by a copy that lacks hidden cases. */
     digest_add_string(&key, request->lab->release && grading->is_for_learner ? "practice" : "");
     digest_add_string(&key, request->lab->draws_cells ? "with cells" : "without cells");
-    digest_add_file(&key, request->lab->solution.text);
+    file_add_to_digest(&key, request->lab->solution.text);
     free(text);
     json_decref(heading);
     for (size_t i = 0; i < request->lab->parts.count; i++) {

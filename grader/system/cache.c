@@ -20,17 +20,15 @@ static bool make_private(const char *folder) {
 }
 
 Cache cache_open(const char *scratch) {
-    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    Cache cache = {0};
-    if (base && base[0] == '/')
-        cache.folder = path_join(base, "cuda-labs");
-    else if (home && home[0] == '/')
-        cache.folder = path_join(home, ".cache/cuda-labs");
-    if (!cache.folder.text[0] || !make_private(cache.folder.text)) {
-        cache.folder = path_join(scratch, "cache");
-        make_private(cache.folder.text);
+    Path base;
+    if (path_find_user_folder("XDG_CACHE_HOME", ".cache", &base)) {
+        Cache lasting = {path_join(base.text, "cuda-labs")};
+        if (make_private(lasting.folder.text))
+            return lasting;
     }
-    return cache;
+    Cache temporary = {path_join(scratch, "cache")};
+    make_private(temporary.folder.text);
+    return temporary;
 }
 
 /* An entry is the digest of its contents, then the contents. */
@@ -78,7 +76,7 @@ bool cache_get(const Cache *cache, const Digest *key, CacheMaker make, const voi
         return true;
     remove_old_entries(cache);
     int lock = file_lock(path_format("%s.lock", path.text).text, LOCK_EX);
-    bool ok = load(path.text, contents);
+    bool ok = load(path.text, contents); /* another process may have made it meanwhile */
     if (!ok) {
         ok = make(context, contents, error);
         if (ok)

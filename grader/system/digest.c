@@ -4,8 +4,6 @@
 #include <nettle/sha2.h>
 #include <string.h>
 
-#include "system/files.h"
-
 void digest_add(Digest *digest, const char *bytes, size_t size) {
     struct sha256_ctx context;
     uint8_t sum[SHA256_DIGEST_SIZE];
@@ -24,12 +22,4 @@ Digest digest_of(const char *bytes, size_t size) {
     Digest digest = {0};
     digest_add(&digest, bytes, size);
     return digest;
-}
-
-void digest_add_file(Digest *digest, const char *path) {
-    Text contents = {0};
-    Error ignored;
-    file_read(path, SIZE_MAX, &contents, &ignored);
-    digest_add(digest, text_string(&contents), contents.length);
-    text_free(&contents);
 }

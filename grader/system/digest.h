@@ -16,7 +16,5 @@ Digest digest_of(const char *bytes, size_t size);
 /* Makes `digest`, which may start zeroed, depend on these bytes too. */
 void digest_add(Digest *digest, const char *bytes, size_t size);
 void digest_add_string(Digest *digest, const char *string);
-/* A file that cannot be read counts as an empty one. */
-void digest_add_file(Digest *digest, const char *path);
 
 #endif

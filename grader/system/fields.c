@@ -126,7 +126,8 @@ json_t *fields_load(const char *path, int format, Error *error) {
 }
 
 bool fields_refuse_newer(const char *path, int format, Error *error) {
-    /* A class has thousands of these, and the start of one that fields_save wrote is enough. */
+    /* A class has thousands of such files. One that starts as fields_save would start it is of this
+     * format, and need not be parsed. */
     Text text = {0};
     Error ignored;
     file_read(path, SIZE_MAX, &text, &ignored);

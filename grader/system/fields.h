@@ -46,8 +46,8 @@ void fields_digest(Digest *digest, const json_t *value);
 
 /* A stored object of that `format`; or null, with the cause. */
 json_t *fields_load(const char *path, int format, Error *error);
-/* For a file that is made again if it is absent or damaged: false, with the cause, only if it has
- * a later format. */
+/* Whether a file may be written over: false, with the cause, only if it is in a later format. One
+ * that is absent or damaged may be. */
 bool fields_refuse_newer(const char *path, int format, Error *error);
 /* Atomically, and with every digit of each number. */
 bool fields_save(const char *path, const json_t *value, Error *error);

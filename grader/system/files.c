@@ -4,123 +4,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <stdarg.h>
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "system/digest.h"
-
-Path path_format(const char *format, ...) {
-    Path path;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(path.text, sizeof path.text, format, arguments);
-    va_end(arguments);
-    return path;
-}
-
-Path path_join(const char *folder, const char *name) {
-    return path_format("%s%s%s", folder, string_has_suffix(folder, "/") ? "" : "/", name);
-}
-
-Path path_parent(const char *path) {
-    const char *slash = strrchr(path, '/');
-    if (!slash)
-        return path_format(".");
-    return path_format("%.*s", slash == path ? 1 : (int)(slash - path), path);
-}
-
-const char *path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-Path path_resolve(const char *path) {
-    Path resolved;
-    return realpath(path, resolved.text) ? resolved : path_format("%s", path);
-}
-
-Path path_normalise(const char *path) {
-    Path normal = path_format("/");
-    Strings steps = strings_split(path, '/');
-    for (size_t i = 0; i < steps.count; i++) {
-        const char *step = steps.items[i];
-        if (strcmp(step, "..") == 0)
-            normal = path_parent(normal.text);
-        else if (*step && strcmp(step, ".") != 0)
-            normal = path_join(normal.text, step);
-    }
-    strings_free(&steps);
-    return normal;
-}
-
-bool path_is_within(const char *path, const char *folder) {
-    if (!text_starts_with(path, folder))
-        return false;
-    char next = path[strlen(folder)];
-    return next == '\0' || next == '/' || strcmp(folder, "/") == 0;
-}
-
-Path path_step(const char *text) {
-    enum {
-        LONGEST = 160
-    };
-    Text step = {0};
-    const unsigned char *next = (const unsigned char *)text;
-    for (; *next && (step.length < LONGEST || (step.length < LONGEST + 4 && *next >> 6 == 2));
-         next++)
-        if (*next < ' ' || strchr("/\\%\x7f", *next) || (*next == '.' && step.length == 0))
-            text_format(&step, "%%%02X", *next);
-        else
-            text_append(&step, (const char *)next, 1);
-    if (*next || !*text)
-        text_format(&step, "~%.12s", digest_of(text, strlen(text)).hex);
-    Path path = path_format("%s", text_string(&step));
-    text_free(&step);
-    return path;
-}
-
-Path path_unused(const char *path) {
-    Path unused;
-    unsigned number = 0;
-    do
-        unused = path_format("%s.%u", path, ++number);
-    while (path_exists(unused.text));
-    return unused;
-}
-
-bool path_exists(const char *path) {
-    return access(path, F_OK) == 0;
-}
-
-bool path_is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static bool is_program(const char *path) {
-    return access(path, X_OK) == 0 && !path_is_folder(path);
-}
-
-bool path_find_program(const char *name, Path *found) {
-    if (strchr(name, '/')) {
-        *found = path_format("%s", name);
-        return is_program(name);
-    }
-    const char *search = getenv("PATH");
-    Strings folders = strings_split(search ? search : "/usr/bin:/bin", ':');
-    bool exists = false;
-    for (size_t i = 0; i < folders.count && !exists; i++) {
-        *found = path_join(folders.items[i], name);
-        exists = is_program(found->text);
-    }
-    strings_free(&folders);
-    return exists;
-}
 
 bool file_drain(int fd, size_t limit, Text *contents) {
     char buffer[1 << 16];
@@ -172,6 +62,14 @@ bool file_read(const char *path, size_t limit, Text *contents, Error *error) {
     return ok;
 }
 
+void file_add_to_digest(Digest *digest, const char *path) {
+    Text contents = {0};
+    Error ignored;
+    file_read(path, SIZE_MAX, &contents, &ignored);
+    digest_add(digest, text_string(&contents), contents.length);
+    text_free(&contents);
+}
+
 /* ext4 answers a rename over an old file by writing the new one out at once, which takes a
  * millisecond or more. A swap is as atomic, and waits for nothing. */
 static bool swap_into_place(const char *partial, const char *path) {
@@ -183,9 +81,11 @@ static bool swap_into_place(const char *partial, const char *path) {
     return true;
 }
 
+/* Closes `fd`, which is open on `partial`, and renames that to `path` if all went well. */
 static bool put_in_place(int fd, bool written, const char *partial, const char *path,
                          Error *error) {
-    if (close(fd) == 0 && written && (swap_into_place(partial, path) || rename(partial, path) == 0))
+    bool is_whole = close(fd) == 0 && written;
+    if (is_whole && (swap_into_place(partial, path) || rename(partial, path) == 0))
         return true;
     cannot("write", path, error);
     unlink(partial);
@@ -237,8 +137,9 @@ bool file_refresh(const char *path, const char *bytes, size_t size, Error *error
     if (!folder_make(folder.text, error))
         return false;
     int fd = open(partial.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
-    return fd >= 0 ? put_in_place(fd, file_send(fd, bytes, size), partial.text, path, error)
-                   : cannot("write", path, error);
+    if (fd < 0)
+        return cannot("write", path, error);
+    return put_in_place(fd, file_send(fd, bytes, size), partial.text, path, error);
 }
 
 bool file_put(const char *path, const char *bytes, size_t size, Error *error) {
@@ -266,13 +167,7 @@ int file_lock(const char *path, int mode) {
 }
 
 bool folder_make(const char *path, Error *error) {
-    if (path_is_folder(path))
-        return true;
-    Path parent = path_parent(path);
-    if (strcmp(parent.text, path) != 0 && !path_exists(parent.text) &&
-        !folder_make(parent.text, error))
-        return false;
-    return mkdir(path, 0777) == 0 || (errno == EEXIST && path_is_folder(path)) ||
+    return path_is_folder(path) || g_mkdir_with_parents(path, 0777) == 0 ||
            cannot("make the folder", path, error);
 }
 
@@ -280,9 +175,14 @@ bool folder_list(const char *path, Strings *names, Error *error) {
     DIR *folder = opendir(path);
     if (!folder)
         return cannot("read the folder", path, error);
-    for (const struct dirent *entry; (errno = 0, entry = readdir(folder));)
+    for (;;) {
+        errno = 0; /* only errno tells a failure from the end */
+        const struct dirent *entry = readdir(folder);
+        if (!entry)
+            break;
         if (entry->d_name[0] != '.')
             STRINGS_ADD(names, entry->d_name);
+    }
     bool is_whole = errno == 0 || cannot("read the folder", path, error);
     closedir(folder);
     strings_sort(names);

@@ -68,19 +68,29 @@ static void finish(Pool *pool, size_t slot) {
     pool->pipes[slot] = pool->pipes[pool->running];
 }
 
+/* It goes from the last slot to the first, since finish moves the last worker into the gap. */
+static void await_results(Pool *pool) {
+    if (poll(pool->pipes, pool->running, -1) <= 0)
+        return;
+    for (size_t slot = pool->running; slot-- > 0;)
+        if (pool->pipes[slot].revents)
+            finish(pool, slot);
+}
+
 static json_t *run(Pool pool, Job job, const void *context, size_t count, size_t limit) {
     pool.workers = alloc_zeroed(limit, sizeof(Worker));
     pool.pipes = alloc_zeroed(limit, sizeof(struct pollfd));
     pool.results = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(pool.results, json_null());
-    for (size_t next = 0; (next < count && !pool.stopped) || pool.running > 0;) {
-        if (next < count && !pool.stopped && pool.running < limit)
+    for (size_t next = 0;;) {
+        bool has_more = next < count && !pool.stopped;
+        if (has_more && pool.running < limit)
             start(&pool, job, context, next++);
-        else if (poll(pool.pipes, pool.running, -1) > 0)
-            for (size_t slot = pool.running; slot-- > 0;)
-                if (pool.pipes[slot].revents)
-                    finish(&pool, slot);
+        else if (pool.running > 0)
+            await_results(&pool);
+        else
+            break;
     }
     free(pool.workers);
     free(pool.pipes);

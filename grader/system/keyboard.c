@@ -14,7 +14,10 @@ static struct termios original;
 static bool is_terminal, is_exhausted;
 
 static void note_signal(int number) {
-    *(number == SIGCONT ? &has_resumed : &is_ending) = 1;
+    if (number == SIGCONT)
+        has_resumed = 1;
+    else
+        is_ending = 1;
 }
 
 static void take_single_keys(void) {
@@ -56,8 +59,11 @@ int keyboard_read(int milliseconds) {
     struct pollfd input = {.fd = is_exhausted ? -1 : STDIN_FILENO, .events = POLLIN};
     unsigned char key = 0;
     bool is_ready = !is_ending && poll(&input, 1, milliseconds) > 0;
-    is_exhausted |= is_ready && read(STDIN_FILENO, &key, 1) != 1;
-    if (is_ending || (is_terminal && (is_exhausted || (key && key == original.c_cc[VEOF]))))
+    if (is_ready && read(STDIN_FILENO, &key, 1) != 1)
+        is_exhausted = true;
+    /* The end of a pipe or a file is not a wish to quit, but Ctrl-D at a terminal is. */
+    bool is_end_of_file = is_exhausted || (key && key == original.c_cc[VEOF]);
+    if (is_ending || (is_terminal && is_end_of_file))
         return KEY_END;
     return key ? key : KEY_NONE;
 }

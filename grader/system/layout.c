@@ -32,3 +32,11 @@ bool layout_find(Layout *layout, Error *error) {
     layout->course = course && *course ? path_resolve(course) : layout->root;
     return true;
 }
+
+bool layout_find_libraries(const Layout *layout, unsigned toolkit_major, Path *libraries) {
+    if (toolkit_major == CUDA_LABS_BUILT_FOR)
+        *libraries = layout->libraries;
+    else
+        *libraries = path_format("%s/cuda-%u", layout->libraries.text, toolkit_major);
+    return path_is_folder(libraries->text);
+}

@@ -23,5 +23,8 @@ typedef struct {
 } Layout;
 
 bool layout_find(Layout *layout, Error *error);
+/* The libraries for that major version of CUDA, whose structs differ from any other's. False if
+ * this grader has none for it. */
+bool layout_find_libraries(const Layout *layout, unsigned toolkit_major, Path *libraries);
 
 #endif

@@ -12,7 +12,9 @@
 static int count_days(const WrittenTime *written, unsigned orders, time_t *day) {
     int count = 0;
     for (int i = 0; i < DATE_ORDERS; i++) {
-        if (!(orders & 1U << i) || written->days[i] < 0 || (count > 0 && written->days[i] == *day))
+        bool is_possible = (orders & 1U << i) && written->days[i] >= 0;
+        bool is_repeat = count > 0 && written->days[i] == *day;
+        if (!is_possible || is_repeat)
             continue;
         *day = written->days[i];
         count++;
@@ -71,8 +73,11 @@ static bool read_moment(const char *text, const char *zone, Moment *moment, Erro
     moment->whole_day = !written.has_clock;
     moment->span = written.has_clock && !written.has_seconds ? 59 : 0;
     moment->has_offset = *written.zone != '\0';
-    return !moment->has_offset ||
-           zone_offset(written.zone, local, zone, &moment->start.tm_gmtoff, cause);
+    if (!moment->has_offset)
+        return true;
+    bool is_any_zone = zone && strcmp(zone, MOMENT_ANY_ZONE) == 0;
+    return zone_offset(written.zone, local, is_any_zone ? NULL : zone, is_any_zone,
+                       &moment->start.tm_gmtoff, cause);
 }
 
 bool moment_parse_in(const char *text, const char *zone, Moment *moment, Error *error) {

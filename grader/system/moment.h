@@ -19,7 +19,8 @@ typedef struct {
 bool moment_parse(const char *text, Moment *moment, Error *error);
 /* The same, but an abbreviation such as "IST" means what it does in `zone`, or near it. */
 bool moment_parse_in(const char *text, const char *zone, Moment *moment, Error *error);
-/* For that `zone`, while the course's is not yet known: any one meaning will do. */
+/* A `zone` for moment_parse_in while the course's is not yet known. An abbreviation with several
+ * meanings is then accepted. */
 #define MOMENT_ANY_ZONE "*"
 
 /* The ways to read a date such as 01/02/03. */
@@ -40,9 +41,8 @@ char *moment_settle(const char *text, unsigned orders);
 /* Whether it is a time of day and no more, such as "6:05 PM". */
 bool moment_is_clock(const char *text);
 
-bool moment_zone_exists(const char *zone);
-/* The first and the last second that it can mean. They are an hour further apart when the clocks
- * go back. */
+/* The first and the last second that a moment can mean. On the night that the clocks go back, 01:30
+ * comes twice, so these are then an hour further apart. */
 time_t moment_first(const Moment *moment, const char *zone);
 time_t moment_last(const Moment *moment, const char *zone);
 

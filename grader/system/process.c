@@ -8,13 +8,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "system/files.h"
+#include "system/string_list.h"
 
 pid_t process_fork_with_pipe(int ends[2], Error *error) {
     fflush(NULL); /* or the child would hold a copy of what is buffered */
@@ -96,38 +95,21 @@ size_t process_core_count(void) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
-static void explain_failure(const char *program, int complaints, Error *error) {
-    Text said = {0};
-    if (lseek(complaints, 0, SEEK_SET) == 0)
-        file_drain(complaints, sizeof error->message, &said);
-    Strings lines = strings_split(text_string(&said), '\n');
+bool process_capture(const char *const *argv, Text *output, Error *error) {
+    g_autofree char *printed = NULL;
+    g_autofree char *errors = NULL;
+    g_autoptr(GError) failure = NULL;
+    int status = 0;
+    if (!g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &printed, &errors,
+                      &status, &failure))
+        return error_set(error, "%s failed: %s", argv[0], failure->message);
+    text_append(output, printed, strlen(printed));
+    if (status == 0)
+        return true;
+    Strings lines = strings_split(errors, '\n');
     char *joined = strings_join(&lines, "; ");
-    SET_FIELD(error->message, "%s failed: %s", program, *joined ? joined : "it gave no reason");
+    SET_FIELD(error->message, "%s failed: %s", argv[0], *joined ? joined : "it gave no reason");
     free(joined);
     strings_free(&lines);
-    text_free(&said);
-}
-
-bool process_capture(const char *const *argv, Text *output, Error *error) {
-    int ends[2], complaints = memfd_create("complaints", MFD_CLOEXEC);
-    pid_t pid = process_fork_with_pipe(ends, error);
-    if (pid == 0) {
-        dup2(ends[1], STDOUT_FILENO);
-        dup2(complaints, STDERR_FILENO);
-        execvp(argv[0], (char *const *)argv);
-        perror(argv[0]);
-        _exit(EXIT_FAILURE);
-    }
-    bool ok = pid > 0;
-    if (ok) {
-        close(ends[1]);
-        file_drain(ends[0], SIZE_MAX, output);
-        close(ends[0]);
-        ok = process_wait(pid) == 0;
-        if (!ok)
-            explain_failure(argv[0], complaints, error);
-    }
-    if (complaints >= 0)
-        close(complaints);
-    return ok;
+    return false;
 }

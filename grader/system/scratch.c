@@ -1,3 +1,6 @@
+/* A process that is killed cannot clean up after itself. So a child, the janitor, waits on a pipe
+ * that nobody writes to. The kernel closes the other end, the lifeline, when the grader and all its
+ * jobs have ended, however they end, and the janitor then removes the folder. */
 #include "system/scratch.h"
 
 #include <errno.h>

@@ -9,34 +9,42 @@ enum {
     LONGEST = 40
 };
 
-/* Letters added, dropped, changed, or swapped with their neighbour. */
-static size_t slips_between(const char *a, const char *b) {
-    size_t rows = strlen(a), columns = strlen(b), slips[LONGEST + 1][LONGEST + 1];
+/* The Damerau-Levenshtein distance: how many letters must be added, dropped, changed, or swapped
+ * with their neighbour. distance[i][j] is that between the first i of `a` and the first j of `b`.
+ */
+static size_t edit_distance(const char *a, const char *b) {
+    size_t rows = strlen(a), columns = strlen(b), distance[LONGEST + 1][LONGEST + 1];
     for (size_t i = 0; i <= rows; i++)
         for (size_t j = 0; j <= columns; j++) {
             if (i == 0 || j == 0) {
-                slips[i][j] = i + j;
+                distance[i][j] = i + j;
                 continue;
             }
-            size_t best = slips[i - 1][j - 1] + (tolower((unsigned char)a[i - 1]) != b[j - 1]);
-            best = MIN_OF(best, MIN_OF(slips[i - 1][j], slips[i][j - 1]) + 1);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = MIN_OF(best, slips[i - 2][j - 2] + 1);
-            slips[i][j] = best;
+            bool differs = tolower((unsigned char)a[i - 1]) != b[j - 1];
+            size_t best = distance[i - 1][j - 1] + differs;
+            best = MIN_OF(best, distance[i - 1][j] + 1);
+            best = MIN_OF(best, distance[i][j - 1] + 1);
+            bool is_swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+            if (is_swapped)
+                best = MIN_OF(best, distance[i - 2][j - 2] + 1);
+            distance[i][j] = best;
         }
-    return slips[rows][columns];
+    return distance[rows][columns];
 }
 
 const char *spelling_nearest(const char *typed, const char *const *known) {
+    if (strlen(typed) > LONGEST)
+        return NULL;
     size_t letters = strlen(typed + strspn(typed, "-"));
-    size_t fewest = letters < 6 ? 2 : 3;
+    size_t too_far = letters < 6 ? 2 : 3;
     const char *nearest = NULL;
-    for (; strlen(typed) <= LONGEST && known && *known; known++) {
+    for (; known && *known; known++) {
         if (strlen(*known) > LONGEST)
             continue;
-        size_t slips = letters >= 3 && strstr(*known, typed) ? 1 : slips_between(typed, *known);
-        if (slips < fewest) {
-            fewest = slips;
+        bool is_abbreviation = letters >= 3 && strstr(*known, typed);
+        size_t distance = is_abbreviation ? 1 : edit_distance(typed, *known);
+        if (distance < too_far) {
+            too_far = distance;
             nearest = *known;
         }
     }

@@ -21,12 +21,9 @@
 static const UChar *const dates[][DATE_ORDERS] = {
     {u"yyyy.M.d."},
     {u"yyyy-M-d"},
-    {u"yyyy.M.d."},
     {u"yyyy/M/d"},
-    {u"yyyy.M.d."},
     {u"yyyy.M.d"},
     {u"yyyy年M月d日"},
-    {u"yyyy.M.d."},
     {u"yyyyMMdd"},
     {u"d.M.y"},
     {u"d/M/y", u"M/d/y", u"yy/MM/dd"},
@@ -43,8 +40,9 @@ static const UChar *const clocks[] = {
     u"H:mm:ss", u"H.mm.ss", u"H'h'mm'm'ss", u"HHmmss", u"H:mm", u"H.mm", u"H'h'mm", u"HHmm", u"Hmm",
 };
 
+/* Each regular expression is replaced by the text beside it, in this order. */
 static const char *const rewritings[][2] = {
-    {"(:[0-9]{2}:[0-9]{2})[.,][0-9]+", "\\1"},
+    {"(:[0-9]{2}:[0-9]{2})[.,][0-9]+", "\\1"}, /* a fraction of a second */
     {"[\\s,]+|(?<=[0-9.日])[T_](?=[0-9])", " "},
     {" (?:-|at|um|à|às|a las|alle|om|klo?\\.?|de|of)(?= )| г\\.", ""},
     {"(?<=[0-9])(?:st|nd|rd|th|er)\\b", ""},
@@ -157,7 +155,8 @@ static Reading read_by(const UChar *pattern, const UChar *text) {
     return reading;
 }
 
-/* ICU would take "21.5" for 21:05. So it must write the same text back, but for a leading 0. */
+/* ICU would take "21.5" for 21:05. So a reading counts only if writing it with the same pattern
+ * gives the same text again, apart from a leading 0. */
 static Reading read_exactly_by(const UChar *pattern, const UChar *text) {
     /* ICU is slow to find that a pattern with no separators does not fit. */
     bool is_run_together = u_strpbrk(pattern, u"-/:.'") == NULL;
@@ -168,8 +167,9 @@ static Reading read_exactly_by(const UChar *pattern, const UChar *text) {
     UErrorCode status = U_ZERO_ERROR;
     int32_t length = udat_format(format_for(pattern), (UDate)reading.seconds * MILLISECONDS,
                                  written + 1, COUNT_OF(written) - 1, NULL, &status);
-    if (reading.fit == FIT_WHOLE &&
-        (u_strncmp(text, written + 1, length) == 0 || u_strncmp(text, written, length + 1) == 0))
+    bool is_same = u_strncmp(text, written + 1, length) == 0;
+    bool is_same_with_zero = u_strncmp(text, written, length + 1) == 0;
+    if (reading.fit == FIT_WHOLE && (is_same || is_same_with_zero))
         return reading;
     return (Reading){FIT_NONE, -1, text};
 }
@@ -211,7 +211,7 @@ static const UChar *read_clock(const UChar *text, WrittenTime *time) {
     bool is_bare_hour = clock.fit == FIT_NONE;
     if (is_bare_hour)
         clock = read_exactly_by(u"H", text);
-    Reading half = read_by(u"a", clock.rest);
+    Reading half = read_by(u"a", clock.rest); /* AM or PM */
     bool is_marked = *clock.rest == u'h';
     if (clock.fit == FIT_NONE || (is_bare_hour && !is_marked && half.fit == FIT_NONE))
         return text;

@@ -27,6 +27,7 @@ bool utf8_is_valid(const char *string) {
     return g_utf8_validate(string, -1, NULL);
 }
 
+/* The C0 and C1 controls, the line and paragraph separators, and the bidirectional controls. */
 static bool steers_terminal(uint32_t code) {
     return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
            (code >= 0x2066 && code <= 0x2069);

@@ -1,4 +1,5 @@
-/* Text that came from a student: it may be any bytes, and must stay text wherever it is shown. */
+/* Text that came from a student. It may hold any bytes, and must not be able to give a terminal
+ * commands. Text is called inert once all such characters have been replaced. */
 #ifndef SYSTEM_UTF8_H
 #define SYSTEM_UTF8_H
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "system/files.h"
-#include "system/moment.h"
 
 enum {
     HOUR = 60 * 60,
@@ -16,7 +15,7 @@ static const char *database(void) {
     return folder ? folder : "/usr/share/zoneinfo";
 }
 
-bool moment_zone_exists(const char *zone) {
+bool zone_exists(const char *zone) {
     Path path = path_join(database(), zone);
     return g_ascii_isupper(*zone) && !strstr(zone, "..") && path_exists(path.text) &&
            !path_is_folder(path.text);
@@ -46,7 +45,9 @@ gint64 zone_instant(GTimeZone *zone, gint64 local, bool latest) {
     bool fits_before = offset_at(zone, local - before) == before;
     bool fits_after = offset_at(zone, local - after) == after;
     /* In the hour that is skipped in spring, neither fits. */
-    return local - (fits_after && (latest || !fits_before) ? after : before);
+    if (fits_after && (latest || !fits_before))
+        return local - after;
+    return local - before;
 }
 
 /* ---- Abbreviations. The database says where each is used, and several have two meanings. */
@@ -56,6 +57,7 @@ typedef struct {
     long offset;
 } Meaning;
 
+/* Looks at four dates a season apart, so as to meet both the summer and the winter abbreviation. */
 static void add_meaning(Meaning *meaning, GTimeZone *zone, const char *abbreviation, gint64 local) {
     for (int season = -1; zone && season <= 2; season++) {
         int interval = interval_at(zone, local + (gint64)season * 91 * DAY);
@@ -100,7 +102,7 @@ static Meaning meaning_under(const char *prefix, const char *abbreviation, gint6
 /* In the home zone, else on its continent, else anywhere. */
 static Meaning meaning_of(const char *abbreviation, gint64 local, const char *home) {
     Meaning meaning = {0};
-    if (home && strcmp(home, MOMENT_ANY_ZONE) != 0)
+    if (home)
         add_meaning(&meaning, zone_named(home), abbreviation, local);
     if (!meaning.is_known && home && strchr(home, '/'))
         meaning = meaning_under(path_parent(home).text, abbreviation, local);
@@ -151,12 +153,13 @@ static bool read_offset(const char *text, long *offset) {
     return true;
 }
 
-bool zone_offset(const char *text, gint64 local, const char *home, long *offset, Error *error) {
+bool zone_offset(const char *text, gint64 local, const char *home, bool takes_any_meaning,
+                 long *offset, Error *error) {
     const char *name = database_name(text);
     *offset = 0;
     if (strcasecmp(name, "UTC") == 0 || read_offset(name, offset))
         return true;
-    if (strchr(name, '/') && moment_zone_exists(name) && zone_named(name)) {
+    if (strchr(name, '/') && zone_exists(name) && zone_named(name)) {
         *offset = local - zone_instant(zone_named(name), local, false);
         return true;
     }
@@ -164,6 +167,6 @@ bool zone_offset(const char *text, gint64 local, const char *home, long *offset,
     *offset = meaning.offset;
     if (!meaning.is_known)
         return error_set(error, "`%s` is no time of day or time zone", text);
-    return !meaning.is_ambiguous || (home && strcmp(home, MOMENT_ANY_ZONE) == 0) ||
+    return !meaning.is_ambiguous || takes_any_meaning ||
            error_set(error, "the zone `%s` has more than one meaning", text);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "../grader/fixture.h"
+#include "course/lab_reader.h"
 #include "score/solution_work.h"
 
 static uint64_t stated_steps(const void *steps, size_t number) {

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "classroom.h"
+#include "course/lab_reader.h"
 #include "intake/download.h"
 #include "intake/identify.h"
 #include "system/fields.h"

@@ -5,6 +5,7 @@
 
 #include "build/program.h"
 #include "build/symbols.h"
+#include "course/lab_reader.h"
 #include "testing.h"
 #include "tricks.h"
 

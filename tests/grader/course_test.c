@@ -1,5 +1,6 @@
 /* Reading lab.yaml, and the arithmetic of points. */
 #include "course/course.h"
+#include "course/lab_reader.h"
 #include "score/points.h"
 #include "testing.h"
 

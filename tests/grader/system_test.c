@@ -69,4 +69,7 @@ Test(paths, are_compared_by_whole_steps) {
     cr_expect(path_is_within("/usr/src", "/usr") && path_is_within("/usr", "/usr"));
     cr_expect(!path_is_within("/usr2", "/usr"));
     cr_expect_str_eq(path_normalise("/a/./b//../c").text, "/a/c");
+    cr_expect_str_eq(path_normalise("//a/").text, "/a");
+    cr_expect_str_eq(path_normalise("/a/../../..//b").text, "/b");
+    cr_expect_str_eq(path_normalise("/..").text, "/");
 }

@@ -78,7 +78,7 @@ Test(toolchain, that_lacks_a_librarys_header_costs_no_marks) {
     Run run = GRADER("check", temp_file("01-tiny.cu", source), "--json");
     assert_status(run, 3);
     assert_contains(run.out, "needs-review");
-    assert_contains(run.out, "`mpi.h` is of a library that this machine lacks");
+    assert_contains(run.out, "`mpi.h` belongs to a library that this machine lacks");
 }
 
 /* Runs a program whose status is that expression, on this system as bubblewrap's options alter it.

@@ -54,7 +54,7 @@ Test(shell, shows_the_host_compiler_the_toolkits_headers) {
     assert_status(GRADER("shell", "g++", "-I/no/such/cuda/include", "-M", "a.cpp"), 0);
 }
 
-Test(shell, raises_an_old_dialect_only_for_headers_that_refuse_it) {
+Test(shell, raises_an_old_standard_only_for_headers_that_refuse_it) {
     temp_file("old.cu", "#if __cplusplus != 201103\n#error raised\n#endif\n#warning kept\n");
     Run old = GRADER("shell", "nvcc", "-std=c++11", "-E", "old.cu");
     assert_status(old, 0);

@@ -24,6 +24,13 @@ Test(words, name_the_newest_target_that_runs) {
     cr_assert_str_eq(rewritten("-ptx -arch=sm_80 a.cu"), "-ptx a.cu -arch=compute_80");
 }
 
+Test(words, may_be_none) {
+    Strings words = {0};
+    Error error;
+    cr_assert(nvcc_words_rewrite((const char *[]){NULL}, &words, &error));
+    cr_assert_str_eq(strings_join(&words, " "), TARGET(75));
+}
+
 Test(words, for_other_tools_are_left_alone) {
     cr_assert_str_eq(rewritten("-Xptxas -arch=sm_120"), "-Xptxas -arch=sm_120 " TARGET(75));
 }

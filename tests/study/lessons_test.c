@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "build/execution.h"
+#include "course/lab_reader.h"
 #include "learner.h"
 #include "study/lessons.h"
 #include "system/process.h"

@@ -1,6 +1,7 @@
 /* Any bytes, as a course file and as a lab.yaml. */
 #include <math.h>
 
+#include "course/lab_reader.h"
 #include "course/policy.h"
 #include "fuzz.h"
 

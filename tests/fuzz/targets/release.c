@@ -2,6 +2,7 @@
  */
 #include <math.h>
 
+#include "course/lab_reader.h"
 #include "fuzz.h"
 #include "score/stored_par.h"
 

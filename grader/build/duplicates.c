@@ -1,4 +1,4 @@
-#include "build/namesakes.h"
+#include "build/duplicates.h"
 
 #include <glib.h>
 #include <stdlib.h>
@@ -33,7 +33,7 @@ static GHashTable *new_set(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
 }
 
-Strings namesakes_of(const Build *build, const Unit *unit, bool for_gpu) {
+Strings duplicates_in(const Build *build, const Unit *unit, bool for_gpu) {
     Strings shared = {0};
     if (!is_students(unit))
         return shared;

@@ -1,4 +1,4 @@
-#include "course/whereabouts.h"
+#include "course/discovery.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,10 +12,11 @@ enum {
     POINTER_FORMAT = 1
 };
 
-static const char *const tie_files[] = {[TIE_WORKSPACE] = LAYOUT_WORKSPACE_STATE "/course.json",
-                                        [TIE_RESULTS] = LAYOUT_STORE "/course.json"};
+static const char *const link_files[] = {[LINK_FROM_WORKSPACE] =
+                                             LAYOUT_WORKSPACE_STATE "/course.json",
+                                         [LINK_FROM_RESULTS] = LAYOUT_STORE "/course.json"};
 
-/* ---- Adoptions and ties are files that point to a course. */
+/* ---- Records of trust, and links, are files that point to a course. */
 
 static bool save_pointer(const char *path, const char *course, Error *error) {
     json_t *pointer = json_pack("{si ss}", "format", POINTER_FORMAT, "folder", course);
@@ -35,31 +36,33 @@ static bool load_pointer(const char *path, Path *course, Error *error) {
 }
 
 /* Empty if the user has no home. */
-static Path adoption_of(const char *course) {
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    Path name = path_format("cuda-labs/courses/%s.json", digest_of(course, strlen(course)).hex);
-    return state && *state == '/' ? path_join(state, name.text)
-           : home && *home == '/' ? path_format("%s/.local/state/%s", home, name.text)
-                                  : (Path){0};
+static Path trust_file(const char *course) {
+    Path state;
+    if (!path_find_user_folder("XDG_STATE_HOME", ".local/state", &state))
+        return (Path){0};
+    return path_format("%s/cuda-labs/courses/%s.json", state.text,
+                       digest_of(course, strlen(course)).hex);
 }
 
-static bool is_adopted(const char *course) {
-    return path_exists(adoption_of(course).text);
+static bool is_trusted(const char *course) {
+    return path_exists(trust_file(course).text);
 }
 
-bool whereabouts_adopt(const Layout *layout, Error *error) {
+bool discovery_trust(const Layout *layout, Error *error) {
     const char *course = layout->course.text;
-    Path adoption = adoption_of(course);
+    if (!manifest_is_in(course) || is_trusted(course))
+        return true;
+    Path record = trust_file(course);
     Error cause = {"HOME is not set"};
-    return !manifest_is_in(course) || is_adopted(course) ||
-           (*adoption.text && save_pointer(adoption.text, course, &cause)) ||
-           error_set(error, "%s; so other commands need " LAYOUT_COURSE_VARIABLE "=%s",
+    if (*record.text && save_pointer(record.text, course, &cause))
+        return true;
+    return error_set(error, "%s; so other commands need " LAYOUT_COURSE_VARIABLE "=%s",
                      cause.message, course);
 }
 
-bool whereabouts_tie(const Layout *layout, Tie tie, const char *folder, Error *error) {
+bool discovery_link(const Layout *layout, CourseLink link, const char *folder, Error *error) {
     return !manifest_is_in(layout->course.text) ||
-           save_pointer(path_join(folder, tie_files[tie]).text, layout->course.text, error);
+           save_pointer(path_join(folder, link_files[link]).text, layout->course.text, error);
 }
 
 /* ---- Searching. */
@@ -71,20 +74,20 @@ typedef enum {
 } Found;
 
 /* Anyone can put a manifest in a folder above, such as /tmp. */
-static bool can_adopt(const char *course, const char *start) {
+static bool can_trust(const char *course, const char *start) {
     struct stat status;
     return strcmp(course, start) == 0 ||
            (stat(path_join(course, MANIFEST_FILE).text, &status) == 0 &&
             status.st_uid == geteuid());
 }
 
-static Found follow_tie(const char *folder, Tie tie, Path *course, Error *error) {
-    Path file = path_join(folder, tie_files[tie]);
+static Found follow_link(const char *folder, CourseLink link, Path *course, Error *error) {
+    Path file = path_join(folder, link_files[link]);
     if (!path_exists(file.text))
         return FOUND_NOTHING;
     Error cause;
     if (load_pointer(file.text, course, &cause)) {
-        if (manifest_is_in(course->text) && is_adopted(course->text))
+        if (manifest_is_in(course->text) && is_trusted(course->text))
             return FOUND_COURSE;
         SET_FIELD(cause.message, "%s is for the course in %s, which %s", folder, course->text,
                   manifest_is_in(course->text) ? "you have not used yet" : "is not there");
@@ -92,17 +95,19 @@ static Found follow_tie(const char *folder, Tie tie, Path *course, Error *error)
     SET_FIELD(error->message,
               "%s; go to the course's folder and run %s there, or name that folder "
               "in " LAYOUT_COURSE_VARIABLE,
-              cause.message, tie == TIE_WORKSPACE ? "`grader init WORKSPACE`" : "this command");
+              cause.message,
+              link == LINK_FROM_WORKSPACE ? "`grader init WORKSPACE`" : "this command");
     return FOUND_TROUBLE;
 }
 
-/* It looks on past a broken tie, since a workspace may have moved with the course around it. */
-static Found search_from(const char *start, bool adopts, Path *course, Error *error) {
+/* The search goes on past a broken link, since a workspace may have moved with the course around
+ * it. */
+static Found search_from(const char *start, bool gives_trust, Path *course, Error *error) {
     Found found = FOUND_NOTHING;
     for (Path folder = path_format("%s", start);; folder = path_parent(folder.text)) {
         if (manifest_is_in(folder.text)) {
             *course = folder;
-            if (is_adopted(folder.text) || (adopts && can_adopt(folder.text, start)))
+            if (is_trusted(folder.text) || (gives_trust && can_trust(folder.text, start)))
                 return FOUND_COURSE;
             SET_FIELD(error->message,
                       "%s is a course that you have not used yet, and its checks would run outside "
@@ -111,19 +116,19 @@ static Found search_from(const char *start, bool adopts, Path *course, Error *er
                       folder.text);
             return FOUND_TROUBLE;
         }
-        for (Tie tie = 0; found == FOUND_NOTHING && tie < COUNT_OF(tie_files); tie++)
-            found = follow_tie(folder.text, tie, course, error);
+        for (CourseLink link = 0; found == FOUND_NOTHING && link < COUNT_OF(link_files); link++)
+            found = follow_link(folder.text, link, course, error);
         if (found == FOUND_COURSE || strlen(folder.text) <= 1)
             return found;
     }
 }
 
-bool whereabouts_find(Layout *layout, bool adopts, const char *operand, Error *error) {
+bool discovery_find(Layout *layout, bool gives_trust, const char *operand, Error *error) {
     const char *named = getenv(LAYOUT_COURSE_VARIABLE);
     if (named && *named)
         return true;
     Path course;
-    Found found = search_from(path_resolve(".").text, adopts, &course, error);
+    Found found = search_from(path_resolve(".").text, gives_trust, &course, error);
     if (found == FOUND_NOTHING && operand && path_exists(operand))
         found = search_from(path_resolve(operand).text, false, &course, error);
     if (found == FOUND_COURSE)

@@ -17,7 +17,8 @@ enum {
 
 /* The share of a tolerance that the solution may use, and leave room for other right answers. */
 static const double MOST_CLOSENESS = 0.5;
-/* A modelled time may be off by this factor, which should move at most this share of a lab. */
+/* A modelled time may be off by this factor, which should change at most this share of a lab's
+ * points. */
 static const double MODEL_ERROR = 1.25, MOST_SHARE_AT_STAKE = 0.06;
 
 void audit_free(Audit *audit) {
@@ -51,8 +52,12 @@ static const Todo *first_todo(const Lab *lab, unsigned id) {
 
 static size_t count_words(const char *text) {
     size_t words = 0;
-    for (; *(text += strspn(text, " \n\t")); words++)
+    text += strspn(text, " \n\t");
+    while (*text) {
+        words++;
         text += strcspn(text, " \n\t");
+        text += strspn(text, " \n\t");
+    }
     return words;
 }
 
@@ -100,7 +105,7 @@ void audit_handout(Audit *audit, const Lab *lab, const Checks *checks) {
     Text handout = {0};
     Error absent;
     bool is_there = file_read(lab->handout.text, MOST_HANDOUT_BYTES, &handout, &absent);
-    /* The name of a program, or of a series of calls, is only the grader's. */
+    /* A student never types the name of a part that is a program or a series of calls. */
     const LabPart *checked = checks->definition->parts;
     for (size_t i = 0; is_there && i < lab->parts.count; i++)
         if (!checked[i].is_program && !checked[i].calls &&

@@ -4,7 +4,7 @@
 #ifndef AUTHOR_AUDIT_H
 #define AUTHOR_AUDIT_H
 
-#include "author/hunt.h"
+#include "author/mutation_run.h"
 
 /* Each message is inert, starts with a file and a line, and may go on for more lines. */
 typedef struct {

@@ -74,26 +74,31 @@ void bundle_free(Bundle *bundle) {
 /* ---- Writing. */
 
 bool bundle_can_go_to(const char *out, Error *error) {
+    if (!path_exists(out))
+        return true;
     Strings names = {0};
-    bool is_free = !path_exists(out) || (string_has_suffix(out, ".zip")
-                                             ? !path_is_folder(out)
-                                             : folder_list(out, &names, error) && !names.count);
+    bool is_free;
+    if (string_has_suffix(out, ".zip"))
+        is_free = !path_is_folder(out);
+    else
+        is_free = folder_list(out, &names, error) && names.count == 0;
     strings_free(&names);
     return is_free ||
            error_set(error, "%s is there already; remove it, or name a new folder or a .zip", out);
 }
 
+/* The files of week-2.zip lie in a folder week-2. */
 static bool write_zip(const Bundle *bundle, const char *out, Error *error) {
     const char *name = path_name(out);
     Path top = path_format("%.*s", (int)(strlen(name) - strlen(".zip")), name);
+    bool is_only_dots = top.text[strspn(top.text, ".")] == '\0';
+    if (is_only_dots)
+        top = path_format("course");
     Zip zip;
     zip_open(&zip);
     for (size_t i = 0; i < bundle->count; i++)
-        zip_add(
-            &zip,
-            path_join(top.text[strspn(top.text, ".")] ? top.text : "course", bundle->items[i].name)
-                .text,
-            &bundle->items[i].contents, false);
+        zip_add(&zip, path_join(top.text, bundle->items[i].name).text, &bundle->items[i].contents,
+                false);
     return zip_close(&zip, out, error);
 }
 

@@ -23,7 +23,7 @@ static void add_macro(Definitions *definitions, const Token *directive) {
     free(text);
 }
 
-/* Of what has this head: the word before its parameters, or else a class's. 0 if it has none. */
+/* `head` is what stands before a brace. Gives the token that names that function or class, or 0. */
 static size_t find_name(const Tokens *tokens, Span head) {
     size_t name = tokens_find(tokens, head, "operator");
     for (size_t i = head.first; !name && i < head.last; i = MAX_OF(i, tokens->items[i].partner) + 1)

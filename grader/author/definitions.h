@@ -1,5 +1,5 @@
 /* The functions, classes and macros that a source file defines, and which of them a function uses.
- * It goes by names alone, so it may take one for used that is not. */
+ * It goes by names alone, so it may count as used a function that only shares its name. */
 #ifndef AUTHOR_DEFINITIONS_H
 #define AUTHOR_DEFINITIONS_H
 

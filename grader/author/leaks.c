@@ -1,3 +1,6 @@
+/* An answer can leak in a handout, in a comment or in an HTML page, laid out in any way. So both
+ * the solution's functions and the files to be handed out are normalised, by dropping white space
+ * and the characters that those forms add, and are then compared as plain strings. */
 #include "author/leaks.h"
 
 #include <stdlib.h>
@@ -16,7 +19,7 @@ enum {
 typedef struct {
     char *whole;
     char *code; /* also without what its comments say */
-} Gist;
+} Normalised;
 
 static size_t ignored_length(const char *at) {
     static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;"};
@@ -35,30 +38,30 @@ static char *squeezed(const char *start, const char *end) {
 }
 
 /* Of what lies between two tokens. */
-static Gist gist_between(const Tokens *tokens, Span ends) {
+static Normalised normalise_between(const Tokens *tokens, Span ends) {
     const Token *first = &tokens->items[ends.first];
     char *code = tokens_text(tokens, (Span){ends.first + 1, ends.last - 1});
-    Gist gist = {squeezed(first->start + first->length, tokens->items[ends.last].start),
-                 squeezed(code, code + strlen(code))};
+    Normalised normalised = {squeezed(first->start + first->length, tokens->items[ends.last].start),
+                             squeezed(code, code + strlen(code))};
     free(code);
-    return gist;
+    return normalised;
 }
 
-static Gist gist_of(const Text *bytes) {
+static Normalised normalise_file(const Text *bytes) {
     char *text = encoding_clean(text_string(bytes), bytes->length);
     Tokens tokens = tokens_of(text ? text : "");
-    Gist gist = gist_between(&tokens, (Span){0, tokens.count - 1});
+    Normalised normalised = normalise_between(&tokens, (Span){0, tokens.count - 1});
     free(tokens.items);
     free(text);
-    return gist;
+    return normalised;
 }
 
-static void gist_free(Gist *gist) {
-    free(gist->whole);
-    free(gist->code);
+static void normalised_free(Normalised *normalised) {
+    free(normalised->whole);
+    free(normalised->code);
 }
 
-static bool holds(const Gist *file, const Gist *body) {
+static bool holds(const Normalised *file, const Normalised *body) {
     return strstr(file->code, body->code) || strstr(file->whole, body->code) ||
            strstr(file->whole, body->whole);
 }
@@ -87,10 +90,10 @@ static void add_given(Strings *given, const Text *skeleton) {
         Span ends = definitions.items[i].body;
         if (ends.last <= ends.first || is_conditional(&tokens, ends.first))
             continue;
-        Gist body = gist_between(&tokens, ends);
+        Normalised body = normalise_between(&tokens, ends);
         if (!strstr(body.whole, "TODO"))
             STRINGS_ADD(given, body.code);
-        gist_free(&body);
+        normalised_free(&body);
     }
     definitions_free(&definitions);
     free(tokens.items);
@@ -100,12 +103,12 @@ static void add_given(Strings *given, const Text *skeleton) {
 typedef struct {
     const Bundle *bundle;
     const Lab *lab;
-    Gist *files;
+    Normalised *files;
     Strings given;
 } Search;
 
 /* Skeletons give some functions whole, and a reference may share a helper with the solution. */
-static bool is_given(const Search *search, const Gist *body) {
+static bool is_given(const Search *search, const Normalised *body) {
     for (size_t i = 0; i < search->given.count; i++)
         if (strcmp(search->given.items[i], body->code) == 0)
             return true;
@@ -131,7 +134,7 @@ static bool search_for(const Search *search, const char *path, Error *error) {
         const Definition *definition = &definitions.items[i];
         if (definition->body.last <= definition->body.first)
             continue;
-        Gist body = gist_between(&tokens, definition->body);
+        Normalised body = normalise_between(&tokens, definition->body);
         bool is_secret = strlen(body.code) >= SHORTEST_BODY && !is_given(search, &body);
         for (size_t j = 0; ok && is_secret && j < search->bundle->count; j++)
             ok = !holds(&search->files[j], &body) ||
@@ -140,7 +143,7 @@ static bool search_for(const Search *search, const char *path, Error *error) {
                            "students are meant to see it",
                            search->bundle->items[j].name, definition->name,
                            lab_shown(search->lab, path), tokens.items[definition->body.first].line);
-        gist_free(&body);
+        normalised_free(&body);
     }
     definitions_free(&definitions);
     free(tokens.items);
@@ -148,16 +151,19 @@ static bool search_for(const Search *search, const char *path, Error *error) {
     return ok;
 }
 
+static bool is_skeleton(const char *name) {
+    Path folder = path_parent(name);
+    const char *id = path_name(folder.text);
+    return strcmp(name, path_format("labs/%s/%s.cu", id, id).text) == 0;
+}
+
 bool leaks_are_absent(const Bundle *bundle, const Lab *lab, Error *error) {
-    Search search = {bundle, lab, alloc_zeroed(bundle->count, sizeof(Gist))};
+    Search search = {bundle, lab, alloc_zeroed(bundle->count, sizeof(Normalised))};
     for (size_t i = 0; i < bundle->count; i++) {
         const char *name = bundle->items[i].name;
-        search.files[i] = gist_of(&bundle->items[i].contents);
+        search.files[i] = normalise_file(&bundle->items[i].contents);
         /* Only a skeleton: another .cu file may have come along in a folder under `files`. */
-        Path folder = path_parent(name);
-        if (strcmp(name,
-                   path_format("labs/%s/%s.cu", path_name(folder.text), path_name(folder.text))
-                       .text) == 0)
+        if (is_skeleton(name))
             add_given(&search.given, &bundle->items[i].contents);
     }
     Path folder = path_parent(lab->solution.text);
@@ -168,7 +174,7 @@ bool leaks_are_absent(const Bundle *bundle, const Lab *lab, Error *error) {
              search_for(&search, path_join(folder.text, names.items[i]).text, error);
     strings_free(&names);
     for (size_t i = 0; i < bundle->count; i++)
-        gist_free(&search.files[i]);
+        normalised_free(&search.files[i]);
     free(search.files);
     strings_free(&search.given);
     return ok;

@@ -1,12 +1,14 @@
 #include "author/mutants.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "author/definitions.h"
 
-/* The switch is these digits, as text: in the PTX, and in a string for host code. Reading it
- * touches no device memory, so the counts that rules judge stay as they were. */
+/* The switch is a number that stands as text in the built program: in the PTX, and in a string for
+ * host code. mutants_choose writes another over it. A variable would not do, since reading one from
+ * device memory would change the counts that rules judge. */
 #define SWITCH_OFF "1918273645"
 
 enum {
@@ -30,7 +32,8 @@ static const char switch_source[] =
     "}\n"
     "#line 1\n";
 
-/* What goes round a site, with @ for whether it slips; and what the slip is called. */
+/* The text that goes before and after a site, and what the mistake is called. Each @ becomes the
+ * condition that this mutant is switched on. */
 static const struct {
     const char *before, *after, *verb;
 } forms[] = {
@@ -47,18 +50,16 @@ static const struct {
 /* ---- Finding them. */
 
 static char *describe(const Tokens *tokens, const Site *site) {
+    const char *verb = forms[site->kind].verb;
     if (site->kind == SITE_START || site->kind == SITE_VOID_START)
-        return alloc_string(forms[site->kind].verb);
-    bool is_shift = site->kind == SITE_INDEX;
-    char *head =
-        tokens_text(tokens, is_shift ? (Span){site->shown.first, site->changed.last} : site->shown);
-    char *tail = is_shift ? tokens_text(tokens, (Span){site->changed.last + 1, site->shown.last})
-                          : alloc_string("");
-    char *change =
-        alloc_format("%s `%s%s%s`", forms[site->kind].verb, head, is_shift ? " + 1" : "", tail);
-    free(head);
-    free(tail);
-    return change;
+        return alloc_string(verb);
+    if (site->kind != SITE_INDEX) {
+        g_autofree char *shown = tokens_text(tokens, site->shown);
+        return alloc_format("%s `%s`", verb, shown);
+    }
+    g_autofree char *head = tokens_text(tokens, (Span){site->shown.first, site->changed.last});
+    g_autofree char *tail = tokens_text(tokens, (Span){site->changed.last + 1, site->shown.last});
+    return alloc_format("%s `%s + 1%s`", verb, head, tail);
 }
 
 static bool is_taken(const Mutants *mutants, const char *function, const char *change) {
@@ -141,9 +142,8 @@ Mutants mutants_of(const char *source, const Lab *lab, const LabDefinition *chec
     Definitions definitions = definitions_of(&mutants.tokens);
     Strings *reached = alloc_zeroed(lab->parts.count, sizeof *reached), called = {0};
     for (size_t i = 0; i < lab->parts.count; i++) {
-        reached[i] = reach_of(
-            &definitions, checks ? &checks->parts[i] : &(LabPart){.name = lab->parts.items[i].name},
-            &called);
+        LabPart plain = {.name = lab->parts.items[i].name};
+        reached[i] = reach_of(&definitions, checks ? &checks->parts[i] : &plain, &called);
         /* A part that starts in the lab's own sources, or in a class, may reach anything. */
         bool starts_elsewhere = checks && !defines_any(&definitions, &reached[i]);
         for (size_t j = 0; starts_elsewhere && j < definitions.count; j++)
@@ -168,6 +168,14 @@ void mutants_free(Mutants *mutants) {
     }
     free(mutants->all.items);
     free(mutants->tokens.items);
+}
+
+/* A void function that is only one of a part's calls, such as one that tidies up, may be harmless.
+ */
+bool mutant_empties_part(const Mutant *mutant) {
+    if (mutant->site.kind == SITE_VOID_START)
+        return strings_contain(&mutant->parts, mutant->function);
+    return mutant->site.kind == SITE_START;
 }
 
 /* ---- Writing them. */

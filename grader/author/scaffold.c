@@ -1,6 +1,7 @@
 #include "author/scaffold.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -29,29 +30,24 @@ static const struct {
     {"handout.md", "handouts/@ID@.md"},
 };
 
-/* "12-edge-detection" gives "Edge detection". */
-static void append_title(Text *text, const char *id) {
+/* "12-edge-detection" gives "Edge detection". For the caller to free. */
+static char *title_of(const char *id) {
     const char *words = id + strspn(id, DIGITS "-_");
-    words = *words && (words == id || !isdigit((unsigned char)words[-1])) ? words : id;
-    for (const char *at = words; *at; at++)
-        text_format(text, "%c", strchr("-_", *at) ? ' ' : at == words ? toupper(*at) : *at);
+    bool splits_word = words > id && isdigit((unsigned char)words[-1]); /* as in 2d-grid */
+    if (!*words || splits_word)
+        words = id;
+    char *title = g_strdelimit(alloc_string(words), "-_", ' ');
+    *title = g_ascii_toupper(*title);
+    return title;
 }
 
 /* For the caller to free. */
 static char *filled(const char *pattern, const char *id) {
-    Text text = {0};
-    while (*pattern) {
-        if (text_starts_with(pattern, "@ID@")) {
-            text_format(&text, "%s", id);
-            pattern += strlen("@ID@");
-        } else if (text_starts_with(pattern, "@TITLE@")) {
-            append_title(&text, id);
-            pattern += strlen("@TITLE@");
-        } else {
-            text_append(&text, pattern++, 1);
-        }
-    }
-    return text_take(&text);
+    g_autofree char *title = title_of(id);
+    GString *text = g_string_new(pattern);
+    g_string_replace(text, "@ID@", id, 0);
+    g_string_replace(text, "@TITLE@", title, 0);
+    return g_string_free(text, false);
 }
 
 static bool make_file(const Layout *layout, const char *pattern, const char *name, const char *id,
@@ -93,14 +89,10 @@ static bool check_unborrowed(const Layout *layout, const char *id, Error *error)
 }
 
 static bool check_form(const char *form, Error *error) {
-    Strings known = {0};
-    strings_add_list(&known, forms);
-    char *choices = strings_join(&known, ", ");
-    bool ok = strings_contain(&known, form) ||
-              error_set(error, "there is no form `%s`; choose one of %s", form, choices);
-    free(choices);
-    strings_free(&known);
-    return ok;
+    if (g_strv_contains(forms, form))
+        return true;
+    g_autofree char *choices = g_strjoinv(", ", (char **)forms);
+    return error_set(error, "there is no form `%s`; choose one of %s", form, choices);
 }
 
 /* All but lab.yaml, as paths within the templates. */

@@ -1,3 +1,7 @@
+/* There is no parser here. The function's tokens are scanned for a few shapes, with paired brackets
+ * as the only structure: `at(i)->partner` jumps over a bracketed group, and `is(i, "a b")` asks
+ * whether token i is `a` or `b`. A wrong guess does no harm, since a mutant that does not compile
+ * is not counted. */
 #include "author/sites.h"
 
 #include <stdlib.h>
@@ -46,11 +50,13 @@ static size_t previous_stop(const Search *search, size_t index, const char *stop
 
 /* ---- Barriers, syncs and frees. */
 
+/* The site includes what the function is called on, as in `this_thread_block().sync()`. */
 static void look_at_call(Search *search, size_t name) {
     Span call = {name, at(search, name + 1)->partner};
     while (is(search, call.first - 1, ":: . ->") && at(search, call.first - 2)->kind != TOKEN_END) {
         size_t owner = call.first - 2;
-        owner = is(search, owner, ") ]") ? at(search, owner)->partner - 1 : owner;
+        if (is(search, owner, ") ]"))
+            owner = at(search, owner)->partner - 1;
         bool is_owned = at(search, owner)->kind == TOKEN_WORD && !is(search, owner, KEYWORDS);
         call.first = is_owned ? owner : call.first - 1;
     }
@@ -63,12 +69,17 @@ static void look_at_call(Search *search, size_t name) {
 
 /* ---- Guards. */
 
-/* Each term of a condition is a guard of its own. Tests of an error are the habits' business. */
+/* Each term of a condition is a guard of its own. A test of an error code is left to the
+ * habit errors-returned. */
 static void add_terms(Search *search, SiteKind kind, Span condition) {
     const Tokens *tokens = search->tokens;
     if (tokens_find(tokens, condition, "? , ; " ASSIGNMENTS))
         return;
-    const char *joint = kind == SITE_EXIT ? "||" : tokens_find(tokens, condition, "||") ? "" : "&&";
+    const char *joint = "&&";
+    if (kind == SITE_EXIT)
+        joint = "||";
+    else if (tokens_find(tokens, condition, "||"))
+        joint = ""; /* the whole condition is one term */
     while (condition.first <= condition.last) {
         size_t end = tokens_find(tokens, condition, joint);
         Span term = {condition.first, end ? end - 1 : condition.last};
@@ -86,17 +97,17 @@ static size_t statement_end(const Search *search, size_t first) {
     if (!is(search, first, "if for while switch") || !is(search, first + 1, "("))
         return next_stop(search, first, ";");
     size_t end = statement_end(search, at(search, first + 1)->partner + 1);
-    return is(search, first, "if") && is(search, end + 1, "else") ? statement_end(search, end + 2)
-                                                                  : end;
+    if (is(search, first, "if") && is(search, end + 1, "else"))
+        return statement_end(search, end + 2);
+    return end;
 }
 
 static void look_at_if(Search *search, size_t keyword) {
     size_t body = at(search, keyword + 1)->partner + 1, end = statement_end(search, body);
     size_t last_statement = is(search, body, "{") ? previous_stop(search, end - 2, ";") + 1 : body;
+    bool leaves = is(search, last_statement, "return continue break");
     if (!is(search, end + 1, "else"))
-        add_terms(search,
-                  is(search, last_statement, "return continue break") ? SITE_EXIT : SITE_GUARD,
-                  inside(search, keyword + 1));
+        add_terms(search, leaves ? SITE_EXIT : SITE_GUARD, inside(search, keyword + 1));
 }
 
 /* As in `i < n ? in[i] : 0`: only one arm reads an array. */
@@ -120,6 +131,7 @@ static void look_at_flag(Search *search, size_t equals) {
 
 /* ---- Indices. */
 
+/* As in `float tile[32];`, where the brackets hold a size and not an index. */
 static bool is_declared_here(const Search *search, size_t name) {
     if (at(search, name - 1)->kind == TOKEN_WORD && !is(search, name - 1, KEYWORDS))
         return true;
@@ -138,8 +150,9 @@ static void look_at_subscript(Search *search, size_t opener) {
     while (is(search, last + 1, "[") && at(search, last + 1)->partner > last + 1)
         last = at(search, last + 1)->partner;
     bool is_named = at(search, name)->kind == TOKEN_WORD && !is(search, name, KEYWORDS " auto");
-    if (is_named ? !is_declared_here(search, name)
-                 : is(search, name, ")") && !is(search, opener + 1, "[ & ="))
+    /* `(p + 1)[i]` is a subscript, but `[[`, `[&` and `[=` start an attribute or a lambda. */
+    bool indexes_expression = is(search, name, ")") && !is(search, opener + 1, "[ & =");
+    if (indexes_expression || (is_named && !is_declared_here(search, name)))
         add(search, SITE_INDEX, inside(search, opener), (Span){at(search, name)->partner, last});
 }
 
@@ -164,7 +177,8 @@ static void look_at_division(Search *search, size_t sign) {
     while (is(search, whole.last + 1, ". -> ::"))
         whole.last += 2;
     unsigned long long divisor = number_at(search, sign + 1);
-    divisor = is(search, sign, ">>") ? 1ULL << divisor % 64 : divisor;
+    if (is(search, sign, ">>"))
+        divisor = 1ULL << divisor % 64;
     bool is_one_less =
         added.first == added.last && divisor > 1 && number_at(search, added.first) == divisor - 1;
     if (added.first > sum.first && (is_one_less || ends_in_minus_one(search, added)))

@@ -1,14 +1,15 @@
-/* The places in a function where a student could slip, and so where a mutant does. */
+/* The places in a function where a student could make a mistake, and so where a mutant makes one.
+ */
 #ifndef AUTHOR_SITES_H
 #define AUTHOR_SITES_H
 
 #include "author/tokens.h"
 
 typedef enum {
-    SITE_BARRIER, /* a call with no value */
+    SITE_BARRIER, /* a call that returns nothing, such as __syncthreads() */
     SITE_CALL,    /* a sync or a free, which gives a cudaError_t */
-    SITE_GUARD,   /* a condition for going on */
-    SITE_EXIT,    /* a condition for not going on */
+    SITE_GUARD,   /* as in `if (i < n) work();` */
+    SITE_EXIT,    /* as in `if (i >= n) return;` */
     SITE_INDEX,
     SITE_ROUNDING,   /* what is added so that a division rounds up */
     SITE_START,      /* the brace that opens a part */

@@ -1,4 +1,5 @@
-/* The part of an audit that sets the mutants' fates beside the author's list of harmless ones. */
+/* The part of an audit that compares the mutants which survive with the author's list of harmless
+ * ones, in harmless.yaml. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,7 +23,7 @@ static void read_excuse(Review *review, YamlReader *reader, const char *function
         const Mutant *mutant = &review->mutants->all.items[i];
         if (strcmp(mutant->function, function) != 0 || strcmp(mutant->change, change) != 0)
             continue;
-        if (mutant->site.kind == SITE_START)
+        if (mutant_empties_part(mutant))
             reader_fail(reader, node, "a part that does nothing is never harmless");
         if (review->excused_at[i])
             reader_fail(reader, node, "this change is listed twice");
@@ -68,12 +69,13 @@ static void note_survivor(Review *review, const Mutant *mutant, const SourceFile
     ARRAY_LAST(*notes) = text_take(&message);
 }
 
-static void note_fate(Review *review, size_t index, Fate fate, const SourceFile *solution) {
+static void note_status(Review *review, size_t index, MutantStatus status,
+                        const SourceFile *solution) {
     Audit *audit = review->audit;
     const Mutant *mutant = &review->mutants->all.items[index];
     unsigned excused_at = review->excused_at[index];
-    bool passed = fate == FATE_CORRECT || fate == FATE_SURVIVED;
-    audit->caught += fate == FATE_CAUGHT;
+    bool passed = status == MUTANT_CORRECT || status == MUTANT_SURVIVED;
+    audit->caught += status == MUTANT_CAUGHT;
     audit->harmless += passed && excused_at;
     audit->survived += passed && !excused_at;
     if (passed && !excused_at)
@@ -84,7 +86,7 @@ static void note_fate(Review *review, size_t index, Fate fate, const SourceFile 
                    mutant->change);
 }
 
-static bool review_mutants(Review *review, const Hunt *hunt, const SourceFile *solution,
+static bool review_mutants(Review *review, const MutationRun *run, const SourceFile *solution,
                            Error *error) {
     if (path_exists(review->list.text) && !read_list(review, error)) {
         Text message = {0};
@@ -92,15 +94,15 @@ static bool review_mutants(Review *review, const Hunt *hunt, const SourceFile *s
         strings_take(&review->audit->mistakes, text_take(&message));
         return true;
     }
-    size_t count = hunt->mutants->all.count;
+    size_t count = run->mutants->all.count;
     bool *excused = alloc_zeroed(count + 1, sizeof *excused);
     for (size_t i = 0; i < count; i++)
         excused[i] = review->excused_at[i] != 0;
-    Text fates = {0};
-    bool ok = hunt_mutants(hunt, excused, &fates, error);
+    Text statuses = {0};
+    bool ok = mutation_run(run, excused, &statuses, error);
     for (size_t i = 0; ok && i < count; i++)
-        note_fate(review, i, (Fate)fates.data[i], solution);
-    text_free(&fates);
+        note_status(review, i, (MutantStatus)statuses.data[i], solution);
+    text_free(&statuses);
     free(excused);
     return ok;
 }
@@ -116,7 +118,7 @@ bool audit_mutants(Audit *audit, const Machine *machine, const Lab *lab, const C
     Review review = {audit, lab, &mutants,
                      path_join(path_parent(lab->solution.text).text, "harmless.yaml"),
                      alloc_zeroed(mutants.all.count + 1, sizeof(unsigned))};
-    bool ok = review_mutants(&review, &(Hunt){&without_gpu, lab, checks, &mutants, jobs},
+    bool ok = review_mutants(&review, &(MutationRun){&without_gpu, lab, checks, &mutants, jobs},
                              &solution.files.items[0], error);
     free(review.excused_at);
     mutants_free(&mutants);

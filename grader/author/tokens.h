@@ -24,7 +24,7 @@ typedef struct {
 
 Tokens tokens_of(const char *source);
 
-/* Whether it is spelt as one of `spellings`, which spaces part. */
+/* Whether the token is one of `spellings`, which has spaces between them, as in "( [ {". */
 bool token_is(const Token *token, const char *spellings);
 /* The span's first such token outside any brackets within it; 0 if there is none. */
 size_t tokens_find(const Tokens *tokens, Span span, const char *spellings);

@@ -12,7 +12,7 @@
 #include "score/rescore.h"
 #include "system/fields.h"
 
-/* A member's own due date, if they have one, is their extension. */
+/* Gradescope gives an extension as a member's own due date. A group has the latest of them. */
 static bool find_due(const json_t *metadata, time_t *due) {
     json_t *assignments = json_array();
     EACH_JSON(user, json_object_get(metadata, "users"))

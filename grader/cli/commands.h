@@ -63,7 +63,8 @@ int command_doctor(const Invocation *invocation);
 int command_manual(const Invocation *invocation);
 int command_completion(const Invocation *invocation);
 
-/* Whether a skeleton scored 0, or a solution full marks; if not, it says why. */
+/* STATUS_FINE if a skeleton scored 0, or a solution full marks; otherwise it prints the feedback.
+ */
 int verify_score(const json_t *record, bool is_solution);
 
 /* Who makes a decision: --author, else the login name, else the user's number. */

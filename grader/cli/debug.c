@@ -24,36 +24,36 @@ static void serve_prompt(const Debuggee *debuggee, void *context) {
 typedef struct {
     DapLink link;
     json_t *launch;
-    int said; /* a file of what the grader has printed */
+    int printed; /* a file of what the grader has printed */
 } Adapter;
 
 /* Nothing but the protocol may reach the client, and no child may read its requests. */
 static bool take_streams(Adapter *adapter) {
     adapter->link.input = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     adapter->link.output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    adapter->said = memfd_create("said", MFD_CLOEXEC);
-    return adapter->link.input >= 0 && adapter->link.output >= 0 && adapter->said >= 0 &&
-           freopen("/dev/null", "r", stdin) && dup2(adapter->said, STDOUT_FILENO) >= 0 &&
-           dup2(adapter->said, STDERR_FILENO) >= 0;
+    adapter->printed = memfd_create("printed", MFD_CLOEXEC);
+    return adapter->link.input >= 0 && adapter->link.output >= 0 && adapter->printed >= 0 &&
+           freopen("/dev/null", "r", stdin) && dup2(adapter->printed, STDOUT_FILENO) >= 0 &&
+           dup2(adapter->printed, STDERR_FILENO) >= 0;
 }
 
-/* Passes it to the client, and gives it. */
-static Text pass_on_what_was_said(Adapter *adapter) {
+/* Sends the client all that the grader has printed, and returns it too. */
+static Text forward_output(Adapter *adapter) {
     enum {
         MOST_BYTES = 1 << 20
     };
-    Text said = {0};
+    Text printed = {0};
     fflush(NULL);
-    lseek(adapter->said, 0, SEEK_SET);
-    file_drain(adapter->said, MOST_BYTES, &said);
-    dap_send_output(&adapter->link, "stderr", said.data, said.length);
-    return said;
+    lseek(adapter->printed, 0, SEEK_SET);
+    file_drain(adapter->printed, MOST_BYTES, &printed);
+    dap_send_output(&adapter->link, "stderr", printed.data, printed.length);
+    return printed;
 }
 
 static void serve_client(const Debuggee *debuggee, void *context) {
     Adapter *adapter = context;
-    Text said = pass_on_what_was_said(adapter);
-    text_free(&said);
+    Text printed = forward_output(adapter);
+    text_free(&printed);
     dap_serve(&adapter->link, adapter->launch, debuggee);
 }
 
@@ -72,8 +72,8 @@ static bool read_words(const json_t *arguments, const char *field, Strings *word
     return is_sound || error_set(error, "`%s` must be a list of strings", field);
 }
 
-/* What the request gives takes the place of what the command line gave. The course is the one that
- * the command would have had, if it had been typed so. */
+/* The launch request's fields override the command line. The course is then found again, from the
+ * folder and the file that the request names. */
 static bool read_launch(Invocation *launched, const json_t *arguments, Strings *program_arguments,
                         Error *error) {
     Options *options = &launched->options;
@@ -117,14 +117,18 @@ static int launch(Adapter *adapter, const Invocation *invocation) {
 }
 
 static void refuse_launch(Adapter *adapter) {
-    Text said = pass_on_what_was_said(adapter);
-    char *headline = alloc_substring(text_string(&said), strcspn(text_string(&said), "\n"));
+    Text printed = forward_output(adapter);
+    char *headline = alloc_substring(text_string(&printed), strcspn(text_string(&printed), "\n"));
     dap_refuse(&adapter->link, adapter->launch, headline);
     free(headline);
-    text_free(&said);
+    text_free(&printed);
     /* The client has yet to disconnect. */
-    for (json_t *again; (again = dap_await_launch(&adapter->link)); json_decref(again))
+    json_t *again = dap_await_launch(&adapter->link);
+    while (again) {
         dap_refuse(&adapter->link, again, "start the debugger again for another launch");
+        json_decref(again);
+        again = dap_await_launch(&adapter->link);
+    }
 }
 
 static int serve_adapter(const Invocation *invocation) {

@@ -6,20 +6,20 @@
 #include "build/execution.h"
 #include "build/own_sources.h"
 #include "build/symbols.h"
-#include "cli/bench.h"
 #include "cli/run_project.h"
 #include "cli/run_report.h"
+#include "cli/workbench.h"
 #include "debug/ptx_text.h"
 #include "score/record.h"
 #include "study/hints.h"
 #include "support/headers.h"
 
 typedef struct {
-    Invocation invocation; /* first, so that a Target leads back here */
+    Invocation invocation;
     DebugSession session;
     void *session_context;
 
-    Bench bench;
+    Workbench bench;
     Cases cases;
     Path project; /* the folder of a program of several files; empty for any other */
     DebugInfo info;
@@ -30,7 +30,7 @@ static Path project_executable(const Subject *subject) {
     return path_join(subject->project.text, program_file(PROGRAM_OPTIMISED));
 }
 
-/* ---- What the inferior does. */
+/* ---- What the inferior does: the child process that runs the program for the debugger. */
 
 static void place_findings(void *context, Findings *findings) {
     const Subject *subject = context;
@@ -47,7 +47,16 @@ static int run_case(void *context, int recording, const char *const *arguments) 
     const Subject *subject = context;
     CaseRunner runner = {&subject->bench.build, subject->invocation.options.seed,
                          .shows_output = true, .recording = &recording};
-    return bench_run(&subject->bench, &runner, subject->cases);
+    return workbench_run(&subject->bench, &runner, subject->cases);
+}
+
+/* Advice on speed would be about unoptimised code. */
+static void drop_advice(Findings *findings) {
+    size_t kept = 0;
+    for (size_t i = 0; i < findings->count; i++)
+        if (finding_severity(findings->items[i].kind) != SEVERITY_ADVICE)
+            findings->items[kept++] = findings->items[i];
+    findings->count = kept;
 }
 
 static int run_whole(void *context, int recording, const char *const *arguments) {
@@ -65,12 +74,7 @@ static int run_whole(void *context, int recording, const char *const *arguments)
     Error error;
     bool is_sound = execution_run(&execution, &program, &error);
     place_findings(context, &execution.findings);
-    /* Advice on speed would be about unoptimised code. */
-    size_t kept = 0;
-    for (size_t i = 0; i < execution.findings.count; i++)
-        if (finding_severity(execution.findings.items[i].kind) != SEVERITY_ADVICE)
-            execution.findings.items[kept++] = execution.findings.items[i];
-    execution.findings.count = kept;
+    drop_advice(&execution.findings);
     json_decref(
         run_report_print(&execution, &(Findings){0}, subject->info.source, BACKEND_VIRTUAL));
     int status = is_sound ? run_report_status(&execution) : command_fail(STATUS_NO_VERDICT, &error);
@@ -114,15 +118,17 @@ static bool find_failure(Subject *subject, Cases cases) {
     return fails;
 }
 
-/* Among the visible cases of the parts that the learner has begun. If nothing fails, it is the
- * last part's first case. A whole check would build again, and then time each part. */
+/* Sets the subject's cases to the first that fails, among the visible cases of the parts that the
+ * learner has begun; or, if none fails, to the first case of the last such part. This is quicker
+ * than a whole check, which would build again and then time each part. */
 static void seek_failure(Subject *subject, const Target *target) {
     const LabDefinition *checks = subject->bench.checks.definition;
     bool is_named = subject->invocation.options.cases != NULL;
     size_t named = subject->cases.part;
     for (size_t i = 0; i < checks->part_count; i++) {
         size_t count = cases_count(&checks->parts[i]);
-        if (count == 0 || (is_named ? i != named : !is_begun(target, &checks->parts[i])))
+        bool is_wanted = is_named ? i == named : is_begun(target, &checks->parts[i]);
+        if (count == 0 || !is_wanted)
             continue;
         subject->cases = (Cases){i};
         /* The optimiser deletes some mistakes, so one case is tried without it too. */
@@ -130,15 +136,6 @@ static void seek_failure(Subject *subject, const Target *target) {
             find_failure(subject, (Cases){i, .is_unoptimised = true}))
             return;
     }
-}
-
-static bool was_just_checked(const Target *target) {
-    json_t *record = target->is_tracked ? workspace_record(&target->workspace, target->lab) : NULL;
-    bool is_fresh = record && workspace_is_fresh(&target->workspace, target->lab, record) &&
-                    record_has_score(record) &&
-                    field_whole(record, "seed") == target->invocation->options.seed;
-    json_decref(record);
-    return is_fresh;
 }
 
 static int choose_case(Subject *subject, Target *target) {
@@ -152,11 +149,14 @@ static int choose_case(Subject *subject, Target *target) {
             STATUS_BAD_USAGE,
             &(Error){"the timed size is too large to debug; choose one of the cases "
                      "that `grader rerun --cases` lists"});
-    int status = bench_build(&subject->bench, target);
+    int status = workbench_build(&subject->bench, target);
     if (status != STATUS_FINE || (named && strchr(named, ':')))
         return status;
-    if (was_just_checked(target))
-        return bench_choose(&subject->bench, target, &subject->cases, NULL);
+    json_t *record = target_fresh_record(target);
+    bool was_just_checked = record != NULL;
+    json_decref(record);
+    if (was_just_checked)
+        return workbench_choose(&subject->bench, target, &subject->cases, NULL);
     if (subject->bench.build.has_unoptimised)
         seek_failure(subject, target);
     return STATUS_FINE;
@@ -180,8 +180,9 @@ static bool read_debug_info(Subject *subject, Error *error) {
     for (size_t i = 0; ok && i < build->units.count; i++) {
         const Unit *unit = &build->units.items[i];
         Text ptx = {0};
-        ok = !unit->is_cuda || file_read(path_join(build->folder.text, unit->unoptimised_ptx).text,
-                                         SIZE_MAX, &ptx, error);
+        if (unit->is_cuda)
+            ok = file_read(path_join(build->folder.text, unit->unoptimised_ptx).text, SIZE_MAX,
+                           &ptx, error);
         if (ptx.length > 0)
             debug_info_add(&subject->info, ptx.data);
         text_free(&ptx);
@@ -189,18 +190,18 @@ static bool read_debug_info(Subject *subject, Error *error) {
     return ok;
 }
 
-static int debug_file(Target *target) {
-    Subject *subject = (Subject *)target->invocation;
+static int debug_target(Subject *subject, Target *target) {
     bool is_program = target_is_program(target);
     if (is_program && subject->invocation.options.cases)
         return command_fail(STATUS_BAD_USAGE,
                             &(Error){"--case is for a lab's file; name the lab with --lab"});
     if (is_program)
         target->lab = NULL;
-    int status = bench_open(&subject->bench, target, BACKEND_VIRTUAL);
+    int status = workbench_open(&subject->bench, target, BACKEND_VIRTUAL);
     subject->bench.for_debugger = true;
     if (status == STATUS_FINE)
-        status = is_program ? bench_build(&subject->bench, target) : choose_case(subject, target);
+        status =
+            is_program ? workbench_build(&subject->bench, target) : choose_case(subject, target);
     if (status != STATUS_FINE)
         return status;
     Error error;
@@ -216,9 +217,20 @@ static int debug_file(Target *target) {
     return hold_session(subject, run_case, folder.text);
 }
 
+static int debug_file(Subject *subject) {
+    Target target;
+    Error error;
+    int status = target_open(&target, &subject->invocation, TARGET_OR_PROGRAM, &error)
+                     ? debug_target(subject, &target)
+                     : command_fail(STATUS_BAD_USAGE, &error);
+    target_close(&target);
+    return status;
+}
+
 /* ---- Several files, or nvcc's own options. */
 
-/* Each file's PTX lies in the executable as a string. */
+/* Each file's PTX lies in the executable as a string, with a line such as `.target sm_75, debug`.
+ */
 static Strings ptx_within(const Text *executable) {
     static const char mark[] = ", debug\n";
     const char *end = executable->data + executable->length;
@@ -294,11 +306,10 @@ int debug_subject_run(const Invocation *invocation, DebugSession session, void *
     subject->invocation = *invocation;
     subject->session = session;
     subject->session_context = context;
-    int status = invocation->options.nvcc_words.count > 1
-                     ? debug_project(subject)
-                     : target_run(&subject->invocation, TARGET_OR_PROGRAM, debug_file);
+    int status =
+        invocation->options.nvcc_words.count > 1 ? debug_project(subject) : debug_file(subject);
     debug_info_free(&subject->info);
-    bench_close(&subject->bench);
+    workbench_close(&subject->bench);
     free(subject);
     return status;
 }

@@ -1,5 +1,5 @@
-/* Builds what `grader debug` was asked for: a lab's case, one file, or several files. Each is built
- * as it would be for `rerun` or `run`, but its kernels are those of `nvcc -G`. */
+/* Builds the subject of `grader debug`: a lab's case, one file, or several files. Each is built as
+ * it would be for `rerun` or `run`, except that its kernels are compiled with `nvcc -G`. */
 #ifndef CLI_DEBUG_SUBJECT_H
 #define CLI_DEBUG_SUBJECT_H
 
@@ -8,7 +8,7 @@
 
 typedef void (*DebugSession)(const Debuggee *debuggee, void *context);
 
-/* Runs the session on it, and gives STATUS_FINE; or says on stderr why it cannot be built. */
+/* Builds the subject, runs the session and returns STATUS_FINE; or prints why it cannot. */
 int debug_subject_run(const Invocation *invocation, DebugSession session, void *context);
 
 #endif

@@ -39,7 +39,7 @@ static bool look_for_tools(const Layout *layout) {
     ok &= look_for("binutils", "addr2line", "binutils");
     Path bundled = path_join(layout->libraries.text, LAYOUT_BUNDLED "/bwrap"), found;
     bool needs_bundled = !path_find_program("bwrap", &found) && path_exists(bundled.text);
-    /* Landlock may do in its place. */
+    /* It is not required, since Landlock may do in its place. */
     look_for("bubblewrap", needs_bundled ? bundled.text : "bwrap", "bubblewrap");
     return ok;
 }
@@ -93,7 +93,7 @@ static void say_backend(const Machine *machine, const Policy *terms, bool has_gp
                                "virtual GPU");
     else if (terms->backend == BACKEND_VIRTUAL)
         SET_FIELD(why.message, "the course's time is modelled, so its grades need no GPU");
-    else if (has_gpu) /* its refusal says what does not suit */
+    else if (has_gpu) /* asking for the GPU fails, and says why it cannot be used */
         machine_open(&forced, &machine->layout, BACKEND_GPU, NULL, &why);
     machine_close(&forced);
     say("back end", backend_name(machine->backend), why.message);
@@ -137,6 +137,6 @@ int command_doctor(const Invocation *invocation) {
     ok = ok && try_machine(&invocation->layout, &terms, has_gpu);
     policy_free(&terms);
     puts(ok ? "\nThis machine is ready for the course."
-            : "\nMend what is missing or failed, and run `grader doctor` again.");
+            : "\nFix what is missing or has failed, and run `grader doctor` again.");
     return ok ? STATUS_FINE : STATUS_NO_VERDICT;
 }

@@ -25,19 +25,18 @@ static bool find_form(const Options *options, const Form **form, Error *error) {
         return error_set(error, "--to takes canvas, moodle, feedback or similarity");
     if (!options->out)
         return error_set(error, "say where it goes, with --out");
-    if ((*form)->fills_sheet != (options->sheet != NULL))
-        return error_set(error,
-                         options->sheet
-                             ? "--to %s takes no --sheet"
-                             : "--to %s needs --sheet, the CSV that you downloaded from there",
+    if ((*form)->fills_sheet && !options->sheet)
+        return error_set(error, "--to %s needs --sheet, the CSV that you downloaded from there",
                          options->to);
+    if (!(*form)->fills_sheet && options->sheet)
+        return error_set(error, "--to %s takes no --sheet", options->to);
     if (options->sheet && string_has_suffix(options->out, ".xlsx"))
         return error_set(error,
                          "--to %s writes a CSV file, which is what it imports; end --out in .csv",
                          options->to);
-    return !options->sheet ||
-           strcmp(path_resolve(options->sheet).text, path_resolve(options->out).text) != 0 ||
-           error_set(error, "--out would overwrite the sheet; give it another name");
+    if (options->sheet && path_is_same(options->sheet, options->out))
+        return error_set(error, "--out would overwrite the sheet; give it another name");
+    return true;
 }
 
 static bool write_form(const Form *form, const Results *results, const Invocation *invocation,

@@ -40,16 +40,15 @@ static void print_path(const LabPart *part, Cases cases, uint64_t seed, const Te
     free(name);
 }
 
-int follow_thread(Bench *bench, const Target *target, Cases cases) {
+int follow_thread(Workbench *bench, const Target *target, Cases cases) {
     const Options *options = &target->invocation->options;
     InquiryRequest chosen = {.launch = options->launch ? (uint32_t)options->launch - 1 : 0};
-    Error error = {
-        "a thread is followed on the virtual GPU, in one case that is not the timed one"};
+    Error error = {"--thread needs the virtual GPU, and a case other than the timed one"};
     if (cases.last == CASE_TIMED || bench->machine.backend == BACKEND_GPU ||
         !parse_position("--thread", options->thread, chosen.thread, &error) ||
         !parse_position("--block", options->block, chosen.block, &error))
         return command_fail(STATUS_BAD_USAGE, &error);
-    int status = bench_build(bench, target);
+    int status = workbench_build(bench, target);
     if (status != STATUS_FINE)
         return status;
     Text path = {0};

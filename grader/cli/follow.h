@@ -2,11 +2,11 @@
 #ifndef CLI_FOLLOW_H
 #define CLI_FOLLOW_H
 
-#include "cli/bench.h"
+#include "cli/workbench.h"
 
 /* Whether the options name a thread, a block or a launch. */
 bool follow_is_asked(const Options *options);
 /* Builds the bench and prints the path. Returns the command's status. */
-int follow_thread(Bench *bench, const Target *target, Cases cases);
+int follow_thread(Workbench *bench, const Target *target, Cases cases);
 
 #endif

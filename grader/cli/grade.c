@@ -43,13 +43,15 @@ static bool agrees_with_policy(const Invocation *invocation, const Policy *polic
     const Options *options = &invocation->options;
     if (invocation->lab && !policy_for(policy, invocation->lab->id)->offered)
         return error_set(error, "the course file does not list %s", invocation->lab->id);
-    return options->backend == BACKEND_AUTO || policy->backend == BACKEND_AUTO ||
-           options->backend == policy->backend ||
-           error_set(error, "the course file's source of timing needs --backend %s",
-                     backend_name(policy->backend));
+    bool are_both_given = options->backend != BACKEND_AUTO && policy->backend != BACKEND_AUTO;
+    if (are_both_given && options->backend != policy->backend)
+        return error_set(error, "the course file's source of timing needs --backend %s",
+                         backend_name(policy->backend));
+    return true;
 }
 
-/* Results that exist keep their terms, whatever has appeared in the course since. */
+/* The course's own course.yaml is used only for a new results folder. One that has grades already
+ * keeps its rules, even if that file has appeared since. */
 static bool take_policy(const Invocation *invocation, Class *class, Error *error) {
     SettingFiles files = invocation->options.files;
     Path own = terms_file(&invocation->layout);
@@ -127,35 +129,41 @@ static int run_and_publish(Results *results, const Invocation *invocation, const
                   &(WorkRequest){labs, pinned == BACKEND_AUTO ? options->backend : pinned,
                                  options->has_seed, options->again, options->seed});
     json_decref(entries);
-    bool ok =
-        (options->slurm ? run_on_slurm : results_run_plan)(results, invocation, plan, &error) &&
-        results_publish(results, &error);
+    bool ok = options->slurm ? run_on_slurm(results, invocation, plan, &error)
+                             : results_run_plan(results, invocation, plan, &error);
+    ok = ok && results_publish(results, &error);
     json_decref(plan);
     if (ok)
         return results_print(results);
     Error cause = error;
-    SET_FIELD(error.message, "%s; the same command will go on from here", cause.message);
+    SET_FIELD(error.message, "%s; run the same command again to grade the rest", cause.message);
     return command_fail(STATUS_NO_VERDICT, &error);
+}
+
+static int grade_into(Results *results, const Invocation *invocation, const Attempts *attempts) {
+    Error error;
+    if (!take_policy(invocation, &results->class, &error) ||
+        !agrees_with_policy(invocation, &results->class.policy, &error))
+        return command_fail(STATUS_BAD_USAGE, &error);
+    json_t *download = read_download(invocation, &results->class, attempts, &error);
+    if (!download)
+        return command_fail(STATUS_NO_VERDICT, &error);
+    bool ok = add_download(invocation, &results->class, download, &error);
+    if (ok && !invocation->options.dry_run)
+        ok =
+            discovery_link(&invocation->layout, LINK_FROM_RESULTS, invocation->options.out, &error);
+    int status = ok ? run_and_publish(results, invocation, json_object_get(download, "labs"))
+                    : command_fail(STATUS_BAD_USAGE, &error);
+    json_decref(download);
+    return status;
 }
 
 static int grade(const Invocation *invocation, const Attempts *attempts) {
     Results results;
     Error error;
-    json_t *download = NULL;
-    int status = STATUS_BAD_USAGE;
-    bool ready =
-        results_open(&results, invocation, invocation->options.out, STORE_CREATE, &error) &&
-        take_policy(invocation, &results.class, &error) &&
-        agrees_with_policy(invocation, &results.class.policy, &error);
-    if (ready && !(download = read_download(invocation, &results.class, attempts, &error)))
-        status = STATUS_NO_VERDICT;
-    if (download && add_download(invocation, &results.class, download, &error) &&
-        (invocation->options.dry_run ||
-         discovery_link(&invocation->layout, LINK_FROM_RESULTS, invocation->options.out, &error)))
-        status = run_and_publish(&results, invocation, json_object_get(download, "labs"));
-    else
-        command_fail(status, &error);
-    json_decref(download);
+    int status = results_open(&results, invocation, invocation->options.out, STORE_CREATE, &error)
+                     ? grade_into(&results, invocation, attempts)
+                     : command_fail(STATUS_BAD_USAGE, &error);
     results_close(&results);
     return status;
 }

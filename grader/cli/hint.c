@@ -59,11 +59,13 @@ static bool append_lesson(Text *text, const Invocation *invocation, Error *error
 int command_explain(const Invocation *invocation) {
     const Options *options = &invocation->options;
     bool is_program = options->wrong || options->right;
+    if ((is_program && !options->operand) || (options->wrong && options->right))
+        return command_fail(STATUS_BAD_USAGE,
+                            &(Error){"give a kind of finding, and one of --wrong and --right"});
     Text text = {0};
-    Error error = {"give a kind of finding, and one of --wrong and --right"};
-    bool ok = options->operand
-                  ? !(options->wrong && options->right) && append_lesson(&text, invocation, &error)
-                  : !is_program && append_kinds(&text, &invocation->layout, &error);
+    Error error;
+    bool ok = options->operand ? append_lesson(&text, invocation, &error)
+                               : append_kinds(&text, &invocation->layout, &error);
     if (ok && is_program)
         fputs(text_string(&text), stdout);
     else if (ok)

@@ -96,22 +96,24 @@ static bool list_markers(const char *list, Strings *markers, Error *error) {
 }
 
 static Strings paths_for(const Options *options, const Strings *markers) {
-    Path whole = options->out ? path_format("%s", options->out)
-                              : path_join(path_join(options->operand, ACCESS_MARKS_FOLDER).text,
-                                          options->overrides ? "overrides.csv" : "marks.csv");
+    const char *usual_name = options->overrides ? "overrides.csv" : "marks.csv";
+    Path whole = path_join(path_join(options->operand, ACCESS_MARKS_FOLDER).text, usual_name);
+    if (options->out)
+        whole = path_format("%s", options->out);
+    int stem = (int)(strlen(whole.text) - strlen(".csv"));
     Strings paths = {0};
     for (size_t i = 0; i < markers->count; i++)
-        strings_take(&paths, alloc_format("%.*s-%s.csv", (int)(strlen(whole.text) - strlen(".csv")),
-                                          whole.text, path_step(markers->items[i]).text));
+        strings_take(&paths, alloc_format("%.*s-%s.csv", stem, whole.text,
+                                          path_step(markers->items[i]).text));
     if (markers->count == 0)
         STRINGS_ADD(&paths, whole.text);
     return paths;
 }
 
 typedef enum {
-    SHEET_SPENT,   /* all that was typed in it is in the ledger */
+    SHEET_APPLIED, /* all that was typed in it is in the ledger */
     SHEET_REFUSED, /* it has rows that cannot be applied */
-    SHEET_UNREAD,  /* it has marks to apply, or is no sheet of marks */
+    SHEET_UNREAD,  /* it has marks to apply, or is not a sheet of marks */
 } SheetState;
 
 static SheetState state_of(MarkRows *rows, const Options *options, const char *path) {
@@ -120,7 +122,7 @@ static SheetState state_of(MarkRows *rows, const Options *options, const char *p
     mark_reader_add(&reader, path);
     MergeOutcome outcome =
         mark_merge(rows, &reader, &(MergeRequest){command_author(options), .is_preview = true});
-    SheetState state = outcome.refused.count > 0 ? SHEET_REFUSED : SHEET_SPENT;
+    SheetState state = outcome.refused.count > 0 ? SHEET_REFUSED : SHEET_APPLIED;
     if (reader.faults.count > 0 || outcome.applied > 0)
         state = SHEET_UNREAD;
     strings_free(&outcome.refused);
@@ -137,22 +139,23 @@ static bool keep_aside(const char *path, Error *error) {
 }
 
 /* Nothing that a marker typed is written over. The old sheet may be for any lab. */
-static bool make_room(Results *results, const Options *options, const Strings *paths,
-                      Error *error) {
+static bool protect_old_sheets(Results *results, const Options *options, const Strings *paths,
+                               Error *error) {
     MarkRows rows;
     mark_rows_list(&rows, &results->class, results->entries, results->gradebook, NULL);
     Strings refused = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < paths->count; i++) {
         const char *path = paths->items[i];
-        SheetState state = path_exists(path) ? state_of(&rows, options, path) : SHEET_SPENT;
+        SheetState state = path_exists(path) ? state_of(&rows, options, path) : SHEET_APPLIED;
         if (state == SHEET_REFUSED)
             STRINGS_ADD(&refused, path);
         if (state == SHEET_UNREAD)
-            ok = error_set(error,
-                           "%s is there already, and has something that is not in the results; "
-                           "read it in first, or give --out another name",
-                           path);
+            ok = error_set(
+                error,
+                "%s is there already, and may hold marks that the results do not; read it "
+                "in first, or give --out another name",
+                path);
     }
     for (size_t i = 0; ok && i < refused.count; i++)
         ok = keep_aside(refused.items[i], error);
@@ -176,7 +179,7 @@ static bool check_request(const MarkRows *rows, const MarkRequest *request, Erro
     if (request->only_unmarked)
         return error_set(error, "nothing is left to mark");
     if (request->item)
-        return error_set(error, "nobody has a %s `%s`",
+        return error_set(error, "no student's results have a %s `%s`",
                          request->kind == MARK_PART ? "part" : "question", request->item);
     return error_set(error, "nobody has handed in written answers, and none carry points");
 }
@@ -216,7 +219,7 @@ static int write_sheets(Results *results, MarkRows *rows, const Invocation *invo
     bool ok = list_markers(options->markers, &markers, &error);
     Strings paths = paths_for(options, &markers);
     ok = ok && check_request(rows, &request, &error) &&
-         make_room(results, options, &paths, &error) &&
+         protect_old_sheets(results, options, &paths, &error) &&
          store_save(&results->class.store, &error) && /* for the secret behind the keys */
          write_shares(rows, request, &markers, &paths, options->operand, &error);
     strings_free(&markers);
@@ -234,7 +237,7 @@ static bool check_usage(const Options *options, Error *error) {
     if (options->dry_run || options->anyway)
         return error_set(error, "--dry-run and --anyway are for reading; name the sheets after %s",
                          options->operand);
-    if (options->overrides ? options->question != NULL : options->part != NULL)
+    if ((options->overrides && options->question) || (!options->overrides && options->part))
         return error_set(error, "--part goes with --overrides, and --question without it");
     return !options->out || string_has_suffix(options->out, ".csv") ||
            error_set(error, "a sheet is written as CSV; give --out a name that ends in .csv");

@@ -1,8 +1,6 @@
 /* `grader match DIR`: records whose a submission is, where the files do not tell. */
-#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "class/matches.h"
 #include "cli/results.h"
@@ -30,10 +28,10 @@ static void find_submitters(Matcher *matcher) {
             add_place(matcher->all, matcher, field_text(submitter, "id"), hand_in);
     EACH_JSON(decision, json_object_get(ledger, "matches"))
         add_place(matcher->all, matcher, field_text(decision, "student"), decision);
-    /* With no roster, the list also has people who handed in nothing for its lab. */
-    EACH_JSON(item, results->class.roster.people.count > 0
-                        ? json_object_get(results->gradebook, "unmatched")
-                        : NULL)
+    /* With no roster, "unmatched" also lists people who handed in nothing, so it is not used. */
+    if (results->class.roster.people.count == 0)
+        return;
+    EACH_JSON(item, json_object_get(results->gradebook, "unmatched"))
         add_place(matcher->unmatched, matcher, field_text(item, "student"), item);
 }
 
@@ -44,7 +42,9 @@ static bool add_person(const Matcher *matcher, json_t *decision, const char *who
         EACH_JSON(record, json_object_get(matcher->results->gradebook, "records"))
             if (field_equals(record, "student", who))
                 return true;
-        return error_set(error, "`%s` is no `student` in grades.csv, and there is no roster", who);
+        return error_set(
+            error, "`%s` is not in the `student` column of grades.csv, and there is no roster",
+            who);
     }
     const Person *person = roster_person(roster, who);
     if (!person)
@@ -52,14 +52,8 @@ static bool add_person(const Matcher *matcher, json_t *decision, const char *who
     if (person)
         field_add_text(decision, "people", person->id);
     return person ||
-           error_set(error, "`%s` is not just one person in the roster; give their id", who);
-}
-
-static const char *author_of(const Options *options) {
-    const struct passwd *user = getpwuid(getuid());
-    if (options->author)
-        return options->author;
-    return user ? user->pw_name : NULL;
+           error_set(error, "`%s` does not name exactly one person in the roster; give their id",
+                     who);
 }
 
 /* Records `decision`, which has `people`, `nobody` or `removed`, for each lab that the id is in. */
@@ -72,7 +66,7 @@ static bool decide(const Matcher *matcher, const char *id, json_t *decision, Err
         json_t *own = json_pack("{ss sO}", "lab", lab, "layout", layout);
         field_set_text(own, "student", id);
         json_object_update(own, decision);
-        matches_add(&matcher->results->class, own, author_of(&matcher->invocation->options));
+        matches_add(&matcher->results->class, own, command_author(&matcher->invocation->options));
     }
     return places ||
            error_set(error, "no submission came under the id `%s`; `grader review` lists them", id);
@@ -176,10 +170,12 @@ int command_match(const Invocation *invocation) {
     Results results;
     Matcher matcher = {invocation, &results, json_object(), json_object()};
     bool ok = results_open(&results, invocation, options->operand, STORE_CHANGE, &error);
-    if (ok)
+    if (ok) {
         find_submitters(&matcher);
+        ok = options->sheet ? match_many(&matcher, &error) : match_one(&matcher, &error);
+    }
     int status = STATUS_FINE;
-    if (!ok || !(options->sheet ? match_many : match_one)(&matcher, &error)) {
+    if (!ok) {
         status = command_fail(STATUS_BAD_USAGE, &error);
     } else if (!results_publish(&results, &error)) {
         status = command_fail(STATUS_NO_VERDICT, &error);

@@ -9,22 +9,29 @@
 #include "study/workspace.h"
 #include "system/utf8.h"
 
+/* The course is --out, or the one in the environment, or the one around the current folder. Failing
+ * those, it is a new one here. */
 static bool choose_course(Layout *layout, const char *out, Error *error) {
     const char *named = getenv(LAYOUT_COURSE_VARIABLE);
     if (!out && named && *named)
         out = named;
-    if (!discovery_find(layout, true, NULL, error) && !out)
+    if (out) {
+        if (!folder_make(out, error))
+            return false;
+        layout->course = path_resolve(out);
+        return true;
+    }
+    if (!discovery_find(layout, true, NULL, error))
         return false;
-    if (out && !folder_make(out, error))
-        return false;
-    if (out || strcmp(layout->course.text, layout->root.text) == 0)
-        layout->course = path_resolve(out ? out : ".");
+    if (strcmp(layout->course.text, layout->root.text) == 0)
+        layout->course = path_resolve(".");
     return true;
 }
 
 static void report(const Layout *layout, const char *id, const Strings *made) {
     Text text = {0};
-    text_format(&text, "%s is a whole, small lab for you to change. It has these new files:\n", id);
+    text_format(&text, "%s is a small, working lab for you to change. It has these new files:\n",
+                id);
     for (size_t i = 0; i < made->count; i++) {
         text_format(&text, "    ");
         utf8_append_inert(&text, workspace_shown(made->items[i]).text);

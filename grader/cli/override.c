@@ -24,13 +24,12 @@ static bool read_decision(const Options *options, Decision *decision, Error *err
 /* The chosen file has not been graded yet. */
 static bool grade_choice(Results *results, const Invocation *invocation, json_t *entry,
                          const json_t *record, Error *error) {
-    Backend pinned = results->class.policy.backend;
+    Backend backend = results->class.policy.backend;
+    if (backend == BACKEND_AUTO)
+        backend = backend_named(field_text(record, "backend"));
     json_t *entries = json_pack("{s[O]}", "entries", entry);
-    json_t *plan =
-        work_plan(&results->class, &invocation->layout, entries,
-                  &(WorkRequest){.backend = pinned != BACKEND_AUTO
-                                                ? pinned
-                                                : backend_named(field_text(record, "backend"))});
+    json_t *plan = work_plan(&results->class, &invocation->layout, entries,
+                             &(WorkRequest){.backend = backend});
     bool ok = results_run_plan(results, invocation, plan, error);
     json_decref(plan);
     json_decref(entries);

@@ -9,7 +9,7 @@
 #include "system/fields.h"
 #include "system/utf8.h"
 
-/* Byte for byte, and each header where the file looks for it. */
+/* The files go in as they were saved, and each header at the path where the answer includes it. */
 static bool add_sources(Zip *zip, const Target *target, Error *error) {
     Source source;
     bool ok = workspace_load_answer(&target->workspace, target->lab, &source, error);

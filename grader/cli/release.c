@@ -14,8 +14,8 @@
 
 typedef struct {
     const Invocation *invocation;
-    Policy policy;     /* as the students get it */
-    bool pins_as_well; /* whether the instructor's own course file has that source of time */
+    Policy policy;        /* as the students get it */
+    bool has_same_timing; /* the instructor's own course file asks for the same kind of time */
     ARRAY_OF(const Lab *) labs;
     Machine machine;
     Bundle bundle;
@@ -47,9 +47,11 @@ static bool choose_labs(Release *release, Error *error) {
 static bool choose_timing(Release *release, Error *error) {
     const char *asked = release->invocation->options.timing;
     Backend own = release->policy.backend;
-    Backend wanted = asked ? policy_backend_for(asked) : own == BACKEND_GPU ? own : BACKEND_VIRTUAL;
+    Backend wanted = own == BACKEND_GPU ? BACKEND_GPU : BACKEND_VIRTUAL;
+    if (asked)
+        wanted = policy_backend_for(asked);
     release->policy.backend = wanted;
-    release->pins_as_well = own == wanted;
+    release->has_same_timing = own == wanted;
     return wanted != BACKEND_AUTO ||
            error_set(error, "--timing is `modelled` or `measured`, not `%s`", asked);
 }
@@ -59,10 +61,10 @@ static bool read_request(Release *release, Error *error) {
     const char *file = invocation->options.files.course_file, *out = invocation->options.out;
     if (!out)
         return error_set(error, "usage: grader release [LAB...] --out PATH");
-    return (file ? policy_load(&release->policy, file, &invocation->course, error)
-                 : terms_load(&release->policy, &invocation->layout, &invocation->course, NULL,
-                              error)) &&
-           choose_labs(release, error) && choose_timing(release, error) &&
+    bool is_loaded =
+        file ? policy_load(&release->policy, file, &invocation->course, error)
+             : terms_load(&release->policy, &invocation->layout, &invocation->course, NULL, error);
+    return is_loaded && choose_labs(release, error) && choose_timing(release, error) &&
            bundle_can_go_to(out, error);
 }
 
@@ -167,7 +169,7 @@ static void report(const Release *release) {
     }
     text_format(&text, "Par is %s on the %s, with %s.\n", machine_time_source(machine),
                 machine_device_name(machine), machine->toolchain);
-    if (!release->pins_as_well)
+    if (!release->has_same_timing)
         text_format(&text,
                     "note: to grade as your students do, use a course file with "
                     "`timing: {source: %s}`\n",

@@ -8,11 +8,12 @@
 #include "class/parcel.h"
 #include "cli/remote_link.h"
 #include "report/progress.h"
+#include "score/grade.h"
 #include "score/record.h"
 #include "system/blobs.h"
 #include "system/utf8.h"
 
-/* Deep enough for the headers that `run` takes from above a file. */
+/* Where the program's file goes there. It is deep enough for a header such as "../../../x.h". */
 #define PROGRAM_FOLDER "source/a/b/c"
 
 static json_t *request_for(const char *task, const Options *options, Backend backend) {
@@ -47,7 +48,7 @@ json_t *remote_check(const Options *options, const RemoteCheck *check, Error *er
     json_t *request = request_for("check", options, check->backend), *record = NULL;
     json_object_set_new(request, "source", parcel_of_source(check->source));
     json_object_set_new(request, "seed", json_integer((json_int_t)check->seed));
-    json_object_set_new(request, "manner", json_integer(check->manner));
+    json_object_set_new(request, "manner", json_integer(check->audience));
     bool ok = add_lab(request, check->lab, error) &&
               remote_ask(options->remote, request, false, take_record, &record, error);
     json_decref(request);
@@ -55,6 +56,18 @@ json_t *remote_check(const Options *options, const RemoteCheck *check, Error *er
         return record;
     json_decref(record);
     return NULL;
+}
+
+json_t *remote_check_here(const Invocation *invocation, const RemoteCheck *check,
+                          const char *const *private_folders, Error *error) {
+    Machine machine;
+    json_t *record = NULL;
+    if (machine_open(&machine, &invocation->layout, check->backend, private_folders, error)) {
+        Grading grading = {&machine, check->seed, invocation->options.jobs};
+        record = grade_source(&grading, check->lab, check->source);
+    }
+    machine_close(&machine);
+    return record;
 }
 
 /* ---- grade. */
@@ -84,7 +97,8 @@ static bool take_run(void *context, const json_t *reply, Error *error) {
     return is_record(record, error) && store_put_run(collector->store, key, record, error);
 }
 
-/* A stored file that is absent or damaged is left out, and then is its own item's `error`. */
+/* A stored file that is absent or damaged is left out. The other machine then reports an error for
+ * that one item, and grades the rest. */
 static void add_blobs(json_t *request, const Store *store, const json_t *item) {
     EACH_JSON(file, json_object_get(item, "files")) {
         const char *name = field_text(file, "sha256");
@@ -119,17 +133,17 @@ bool remote_run_plan(const Options *options, const Store *store, const Course *c
 typedef struct {
     const Options *options;
     int status;
-} Relay;
+} RemoteRun;
 
-static bool relay_reply(void *context, const json_t *reply, Error *error) {
-    Relay *relay = context;
+static bool take_output(void *context, const json_t *reply, Error *error) {
+    RemoteRun *run = context;
     Text output = parcel_bytes(json_object_get(reply, "output"));
     Text report = parcel_bytes(json_object_get(reply, "report"));
-    relay->status = (int)field_whole(reply, "status");
+    run->status = (int)field_whole(reply, "status");
     bool ok = (file_send(STDOUT_FILENO, text_string(&output), output.length) ||
                error_set(error, "cannot write the output")) &&
-              (report.length == 0 || !relay->options->report ||
-               file_replace(relay->options->report, report.data, report.length, error));
+              (report.length == 0 || !run->options->report ||
+               file_replace(run->options->report, report.data, report.length, error));
     text_free(&output);
     text_free(&report);
     return ok;
@@ -171,13 +185,13 @@ int remote_run_program(const Options *options, const Source *source) {
     json_object_set_new(request, "unchecked", json_boolean(options->unchecked));
     json_object_set_new(request, "gpus", json_integer((json_int_t)options->gpus));
     json_object_set_new(request, "reports", json_boolean(options->report));
-    Relay relay = {options};
+    RemoteRun run = {options};
     Error error;
     if (!add_program(request, options, source, &error) ||
         !add_arguments(request, options->program_arguments, &error))
-        relay.status = command_fail(STATUS_BAD_USAGE, &error);
-    else if (!remote_ask(options->remote, request, true, relay_reply, &relay, &error))
-        relay.status = command_fail(STATUS_NO_VERDICT, &error);
+        run.status = command_fail(STATUS_BAD_USAGE, &error);
+    else if (!remote_ask(options->remote, request, true, take_output, &run, &error))
+        run.status = command_fail(STATUS_NO_VERDICT, &error);
     json_decref(request);
-    return relay.status;
+    return run.status;
 }

@@ -5,22 +5,26 @@
 
 #include "cli/commands.h"
 
+/* Whom a file is graded for. */
 typedef enum {
     REMOTE_AS_IN_CLASS,
     REMOTE_FOR_LEARNER,
     REMOTE_FOR_PERSON, /* a learner who will read the feedback: see target_check */
-} RemoteManner;
+} RemoteAudience;
 
 typedef struct {
     const Lab *lab;
     const Source *source;
     Backend backend;
     uint64_t seed;
-    RemoteManner manner;
+    RemoteAudience audience;
 } RemoteCheck;
 
 /* One file's record; or null, with the cause. */
 json_t *remote_check(const Options *options, const RemoteCheck *check, Error *error);
+/* The same on this machine, as in class. `private_folders` are as for machine_open. */
+json_t *remote_check_here(const Invocation *invocation, const RemoteCheck *check,
+                          const char *const *private_folders, Error *error);
 /* Grades what a plan lists, and stores each run as it comes. */
 bool remote_run_plan(const Options *options, const Store *store, const Course *course,
                      const json_t *plan, Error *error);

@@ -15,7 +15,7 @@
 #include "cli/remote.h"
 #include "cli/remote_link.h"
 #include "cli/target.h"
-#include "score/grade.h"
+#include "system/fields.h"
 #include "system/process.h"
 
 typedef struct {
@@ -36,7 +36,7 @@ static bool send_reply(const Service *service, json_t *reply, Error *error) {
     return ok || error_set(error, "nobody is listening");
 }
 
-/* It reads no byte past the request, since those are a program's. */
+/* It reads no byte past the request, since what follows is the stdin of a program to be run. */
 static json_t *read_request(Error *error) {
     size_t size = 0;
     char digit = '\0';
@@ -52,7 +52,8 @@ static json_t *read_request(Error *error) {
     return request;
 }
 
-/* A lost connection must not leave work running on a GPU that others share. */
+/* A lost connection must not leave work running on a GPU that others share. So a child waits for
+ * the pipe of replies to be closed, and then ends this process. */
 static void end_with_listener(int replies) {
     pid_t server = getpid();
     if (fork() != 0)
@@ -79,29 +80,21 @@ static bool load_labs(Service *service, Error *error) {
 
 /* ---- check. */
 
-static json_t *grade_as_in_class(const Invocation *invocation, const Lab *lab, const Source *source,
-                                 Error *error) {
-    const Options *options = &invocation->options;
-    Machine machine;
-    json_t *record = NULL;
-    if (machine_open(&machine, &invocation->layout, options->backend, NULL, error))
-        record = grade_source(&(Grading){&machine, options->seed, options->jobs}, lab, source);
-    machine_close(&machine);
-    return record;
-}
-
 static bool serve_check(Service *service, Error *error) {
     const Invocation *invocation = &service->invocation;
-    uint64_t manner = field_whole(service->request, "manner");
+    uint64_t audience = field_whole(service->request, "manner");
     Source source;
     json_t *record = NULL;
     if (parcel_source(json_object_get(service->request, "source"), &source, error) &&
         load_labs(service, error)) {
         const Lab *lab = &invocation->course.labs.items[0];
-        record = manner == REMOTE_AS_IN_CLASS
-                     ? grade_as_in_class(invocation, lab, &source, error)
-                     : target_grade(invocation, lab, &source, invocation->options.backend,
-                                    manner == REMOTE_FOR_PERSON, error);
+        const Options *options = &invocation->options;
+        RemoteCheck check = {lab, &source, options->backend, options->seed, REMOTE_AS_IN_CLASS};
+        if (audience == REMOTE_AS_IN_CLASS)
+            record = remote_check_here(invocation, &check, NULL, error);
+        else
+            record = target_grade(invocation, lab, &source, options->backend,
+                                  audience == REMOTE_FOR_PERSON, error);
     }
     source_free(&source);
     return json_object_set_new(service->last, "record", record) == 0;
@@ -172,7 +165,7 @@ static Strings command_for_run(const Service *service) {
     return argv;
 }
 
-static bool relay_output(const Service *service, int output, Error *error) {
+static bool send_output(const Service *service, int output, Error *error) {
     char buffer[1 << 16];
     for (;;) {
         ssize_t size = TEMP_FAILURE_RETRY(read(output, buffer, sizeof buffer));
@@ -200,7 +193,7 @@ static bool serve_run(Service *service, Error *error) {
     if (child < 0)
         return false;
     close(ends[1]);
-    bool ok = relay_output(service, ends[0], error);
+    bool ok = send_output(service, ends[0], error);
     close(ends[0]);
     json_object_set_new(service->last, "status", json_integer(process_wait(child)));
     Text report = {0};

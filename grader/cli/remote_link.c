@@ -30,7 +30,8 @@ typedef struct {
     size_t room;
 } Link;
 
-/* For sh, whatever the login shell is. Every release of the grader answers --version. */
+/* The command names sh, since the login shell may be any. It asks for the version first, because
+ * even a grader too old to have `remote` answers that. */
 static Text far_command(void) {
     const char *program = getenv(REMOTE_PROGRAM_VARIABLE);
     Text command = {0};
@@ -40,7 +41,8 @@ static Text far_command(void) {
     return command;
 }
 
-/* With no terminal, bytes pass unchanged. Without the probes, a dead network is never noticed. */
+/* With -T there is no terminal, so bytes pass unchanged. Without ServerAliveInterval, a dead
+ * network would never be noticed. */
 static _Noreturn void become_ssh(const char *host, int input, int output) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     dup2(input, STDIN_FILENO);
@@ -115,8 +117,9 @@ static bool await_greeting(Link *link, Error *error) {
         const char *number = lead ? lead + strlen(VERSION_LEAD) : "";
         SET_FIELD(version, "%.*s", (int)strcspn(number, "\n"), number);
     }
-    bool has_answered =
-        *version && (strcmp(version, CUDA_LABS_VERSION) != 0 || read_whole_line(link));
+    bool has_answered = *version != '\0';
+    if (strcmp(version, CUDA_LABS_VERSION) == 0)
+        has_answered = read_whole_line(link); /* which should be the greeting */
     if (has_answered && strcmp(link->line, REMOTE_GREETING) == 0)
         return true;
     int status = close_link(link, has_answered);
@@ -160,7 +163,7 @@ static bool listen_to(Link *link, RemoteListener listener, void *context, Error 
         json_t *reply = json_loads(link->line, JSON_ALLOW_NUL, NULL);
         bool is_last = field_is_true(reply, "end"), ok;
         if (!reply)
-            ok = error_set(error, "%s sent something that is no reply, so there is no verdict",
+            ok = error_set(error, "%s sent a reply that cannot be read, so there is no verdict",
                            link->host);
         else if (*field_text(reply, "error"))
             ok = error_set(error, "on %s: %s", link->host, field_text(reply, "error"));

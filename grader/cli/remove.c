@@ -15,8 +15,10 @@ static bool remove_hand_ins(Results *results, const Invocation *invocation, size
         return false;
     *count = ledger_remove(ledger, field_text(entry, "student"), lab);
     return *count > 0 ||
-           error_set(error, "nothing was handed in as `%s`; to drop them, take them off the roster",
-                     field_text(entry, "student"));
+           error_set(
+               error,
+               "nothing was handed in as `%s`; to leave this student out, take them off the roster",
+               field_text(entry, "student"));
 }
 
 int command_remove(const Invocation *invocation) {

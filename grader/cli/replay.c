@@ -9,12 +9,11 @@
 #include "system/fields.h"
 
 static void print_changes(const json_t *then, const json_t *now) {
-    for (const char *const *field =
-             (const char *[]){"grader", "lab_version", "toolchain", "device", NULL};
-         *field; field++)
-        if (!field_equals(now, *field, field_text(then, *field)))
-            printf("Its %s was %s, and is now %s.\n", *field, field_text(then, *field),
-                   field_text(now, *field));
+    static const char *const fields[] = {"grader", "lab_version", "toolchain", "device"};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (!field_equals(now, fields[i], field_text(then, fields[i])))
+            printf("Its %s was %s, and is now %s.\n", fields[i], field_text(then, fields[i]),
+                   field_text(now, fields[i]));
 }
 
 static bool scores_agree(const json_t *then, const json_t *now) {
@@ -32,36 +31,30 @@ static int compare(json_t *then, json_t *now, const LabPolicy *policy) {
     without_written.written_points = 0;
     rescore_points(then, &without_written);
     rescore_points(now, &without_written);
-    /* This is often passed on to the student. */
+    /* This output is often passed on to the student, who must not learn the seed. */
     json_object_del(then, "seed");
     json_object_del(now, "seed");
     command_print(stdout, feedback_append_record, now);
     printf("\n");
     print_changes(then, now);
-    bool agrees = scores_agree(then, now);
-    printf("%s, before any override or late penalty.\n",
-           json_equal(then, now) ? "The record is the same in every field"
-           : agrees              ? "The scores are the same"
-                                 : "The scores differ from the stored ones");
-    if (!agrees)
-        command_print(stdout, feedback_append_scores, then);
-    return agrees ? STATUS_FINE : record_has_score(now) ? STATUS_WRONG : STATUS_NO_VERDICT;
+    if (scores_agree(then, now)) {
+        printf("%s, before any override or late penalty.\n",
+               json_equal(then, now) ? "The record is the same in every field"
+                                     : "The scores are the same");
+        return STATUS_FINE;
+    }
+    puts("The scores differ from the stored ones, before any override or late penalty.");
+    command_print(stdout, feedback_append_scores, then);
+    return record_has_score(now) ? STATUS_WRONG : STATUS_NO_VERDICT;
 }
 
 /* Null, with the cause, if there is no machine to grade on. */
 static json_t *grade_again(const Invocation *invocation, const Class *class,
                            const RemoteCheck *check, Error *error) {
-    const Options *options = &invocation->options;
-    if (options->remote)
-        return remote_check(options, check, error);
-    Machine machine;
-    json_t *record = NULL;
-    if (machine_open(&machine, &invocation->layout, check->backend,
-                     (const char *[]){class->store.root.text, NULL}, error))
-        record = grade_source(&(Grading){&machine, check->seed, options->jobs}, check->lab,
-                              check->source);
-    machine_close(&machine);
-    return record;
+    if (invocation->options.remote)
+        return remote_check(&invocation->options, check, error);
+    return remote_check_here(invocation, check, (const char *[]){class->store.root.text, NULL},
+                             error);
 }
 
 static int replay(const Invocation *invocation, const Class *class, const json_t *files,
@@ -90,8 +83,10 @@ int command_replay(const Invocation *invocation) {
     bool ok = results_open(&results, invocation, invocation->options.operand, STORE_READ, &error) &&
               results_find(&results, invocation, &entry, &record, &error);
     const json_t *hand_in = json_object_get(entry, "hand_in");
-    if (ok && !(run = store_run(&results.class.store, field_text(hand_in, "run"))))
-        ok = error_set(&error, "no file of theirs has been graded, so there is nothing to replay");
+    if (ok)
+        run = store_run(&results.class.store, field_text(hand_in, "run"));
+    if (ok && !run)
+        ok = error_set(&error, "this student has no graded file, so there is nothing to replay");
     int status = ok ? replay(invocation, &results.class, hand_in_files(hand_in), run)
                     : command_fail(STATUS_BAD_USAGE, &error);
     json_decref(run);

@@ -3,30 +3,38 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "cli/bench.h"
 #include "cli/follow.h"
+#include "cli/workbench.h"
 #include "report/table.h"
 #include "report/terminal.h"
 #include "study/standalone.h"
 
+static void add_case(Table *table, const LabPart *part, size_t index, uint64_t seed) {
+    char choice[96];
+    if (index == CASE_TIMED)
+        SET_FIELD(choice, "%s:timed", part->name);
+    else
+        SET_FIELD(choice, "%s:%zu", part->name, index + 1);
+    char *name = cases_name(part, index, seed);
+    TABLE_ROW(table, choice, name);
+    free(name);
+}
+
 static int list_cases(const LabDefinition *checks, uint64_t seed) {
     Table table = {0};
-    for (const LabPart *part = checks->parts; part < checks->parts + checks->part_count; part++)
-        for (size_t i = 0; i <= CASE_TIMED; i++) {
-            if (i == CASE_TIMED ? !part->timed.listed : i >= cases_count(part))
-                continue;
-            char *name = cases_name(part, i, seed), choice[96];
-            SET_FIELD(choice, i == CASE_TIMED ? "%s:timed" : "%s:%zu", part->name, i + 1);
-            TABLE_ROW(&table, choice, name);
-            free(name);
-        }
+    for (const LabPart *part = checks->parts; part < checks->parts + checks->part_count; part++) {
+        for (size_t i = 0; i < cases_count(part); i++)
+            add_case(&table, part, i, seed);
+        if (part->timed.listed)
+            add_case(&table, part, CASE_TIMED, seed);
+    }
     Text text = {0};
     table_finish(&table, &text);
     terminal_finish(stdout, &text);
     return STATUS_FINE;
 }
 
-static int export_case(const Bench *bench, const Target *target, Cases cases) {
+static int export_case(const Workbench *bench, const Target *target, Cases cases) {
     const Options *options = &target->invocation->options;
     Standalone standalone = {&bench->machine.layout, target->lab,
                              &bench->checks.definition->parts[cases.part], target->file.text,
@@ -52,39 +60,49 @@ static int export_case(const Bench *bench, const Target *target, Cases cases) {
     return STATUS_FINE;
 }
 
-static int run_case(Bench *bench, const Target *target, Cases cases) {
-    int status = bench_build(bench, target);
+static int run_case(Workbench *bench, const Target *target, Cases cases) {
+    int status = workbench_build(bench, target);
     if (status != STATUS_FINE)
         return status;
-    Error error = {"nvcc cannot compile this unoptimised; leave out --unoptimised"};
     bool on_gpu = bench->machine.backend == BACKEND_GPU;
     CaseRunner runner = {&bench->build, target->invocation->options.seed, on_gpu, true};
-    int lock = on_gpu ? gpu_lock(&bench->machine.gpu, LOCK_SH, &runner.card, &error) : -1;
-    if (on_gpu ? lock < 0 : cases.is_unoptimised && !bench->build.has_unoptimised)
+    if (!on_gpu && cases.is_unoptimised && !bench->build.has_unoptimised)
+        return command_fail(
+            STATUS_NO_VERDICT,
+            &(Error){"nvcc cannot compile this unoptimised; leave out --unoptimised"});
+    if (!on_gpu)
+        return workbench_run(bench, &runner, cases);
+    Error error;
+    int lock = gpu_lock(&bench->machine.gpu, LOCK_SH, &runner.card, &error);
+    if (lock < 0)
         return command_fail(STATUS_NO_VERDICT, &error);
-    status = bench_run(bench, &runner, cases);
-    if (lock >= 0)
-        close(lock);
+    status = workbench_run(bench, &runner, cases);
+    close(lock);
     return status;
 }
 
-static int rerun(Target *target) {
+static int rerun_on(Workbench *bench, Target *target) {
     const Options *options = &target->invocation->options;
-    Bench bench;
+    if (options->lists_cases)
+        return list_cases(bench->checks.definition, options->seed);
     Cases cases;
-    int status =
-        bench_open(&bench, target, options->backend == BACKEND_GPU ? BACKEND_GPU : BACKEND_VIRTUAL);
-    if (status == STATUS_FINE && options->lists_cases)
-        status = list_cases(bench.checks.definition, options->seed);
-    else if (status == STATUS_FINE) {
-        status = bench_choose(&bench, target, &cases, NULL);
-        if (status == STATUS_FINE && follow_is_asked(options))
-            status = follow_thread(&bench, target, cases);
-        else if (status == STATUS_FINE)
-            status =
-                options->out ? export_case(&bench, target, cases) : run_case(&bench, target, cases);
-    }
-    bench_close(&bench);
+    int status = workbench_choose(bench, target, &cases, NULL);
+    if (status != STATUS_FINE)
+        return status;
+    if (follow_is_asked(options))
+        return follow_thread(bench, target, cases);
+    if (options->out)
+        return export_case(bench, target, cases);
+    return run_case(bench, target, cases);
+}
+
+static int rerun(Target *target) {
+    bool wants_gpu = target->invocation->options.backend == BACKEND_GPU;
+    Workbench bench;
+    int status = workbench_open(&bench, target, wants_gpu ? BACKEND_GPU : BACKEND_VIRTUAL);
+    if (status == STATUS_FINE)
+        status = rerun_on(&bench, target);
+    workbench_close(&bench);
     return status;
 }
 

@@ -17,17 +17,20 @@ static bool take_settings(Results *results, const Invocation *invocation, Error 
 }
 
 int command_rescore(const Invocation *invocation) {
+    const char *folder = invocation->options.operand;
+    /* With STORE_CREATE, the class is not first scored under the settings that are being replaced.
+     * But that mode would also start a new store in a folder that has none. */
+    StoreMode mode = store_exists(folder) ? STORE_CREATE : STORE_CHANGE;
     Results results;
     Error error;
-    int status = STATUS_BAD_USAGE;
-    const char *folder = invocation->options.operand;
-    if (!results_open(&results, invocation, folder,
-                      store_exists(folder) ? STORE_CREATE : STORE_CHANGE, &error) ||
+    int status;
+    if (!results_open(&results, invocation, folder, mode, &error) ||
         !take_settings(&results, invocation, &error))
-        command_fail(status, &error);
+        status = command_fail(STATUS_BAD_USAGE, &error);
+    else if (!results_publish(&results, &error))
+        status = command_fail(STATUS_NO_VERDICT, &error);
     else
-        status = results_publish(&results, &error) ? results_print(&results)
-                                                   : command_fail(STATUS_NO_VERDICT, &error);
+        status = results_print(&results);
     results_close(&results);
     return status;
 }

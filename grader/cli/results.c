@@ -121,7 +121,7 @@ int results_print(const Results *results) {
 bool results_find(const Results *results, const Invocation *invocation, json_t **entry,
                   json_t **record, Error *error) {
     if (!invocation->options.student)
-        return error_set(error, "say whose, as in --student 1001");
+        return error_set(error, "say which student, as in --student 1001");
     ssize_t place =
         gradebook_find(results->gradebook, invocation->options.student, invocation->lab, error);
     *entry = json_array_get(json_object_get(results->entries, "entries"), (size_t)place);

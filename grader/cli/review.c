@@ -15,20 +15,30 @@ enum {
     MOST_SHOWN_BYTES = 16 << 10
 };
 
-static void add_text(json_t *item, const Store *store) {
+/* For the caller to free; null for a document, such as a PDF, and for a file that cannot be read.
+ */
+static char *text_of(const json_t *item, const Store *store) {
     Text saved = {0};
     Error ignored;
-    bool is_text = kind_of(field_text(item, "file")) != KIND_DOCUMENT &&
-                   blobs_get(store->blobs.text, field_text(item, "sha256"), &saved, &ignored);
-    char *text = is_text ? encoding_clean(text_string(&saved), saved.length) : NULL;
-    char *shown =
-        alloc_format("%.*s%s", MOST_SHOWN_BYTES, text ? text : "",
-                     text && strlen(text) > MOST_SHOWN_BYTES ? "\n(the file has more)" : "");
-    field_set_text(item, "text", shown);
+    char *text = NULL;
+    if (kind_of(field_text(item, "file")) != KIND_DOCUMENT &&
+        blobs_get(store->blobs.text, field_text(item, "sha256"), &saved, &ignored))
+        text = encoding_clean(text_string(&saved), saved.length);
+    text_free(&saved);
+    return text;
+}
+
+static void add_text(json_t *item, const Store *store) {
     field_set_text(item, "path", path_join(store->root.text, field_text(item, "path")).text);
+    char *text = text_of(item, store);
+    if (!text)
+        return;
+    bool is_cut = strlen(text) > MOST_SHOWN_BYTES;
+    char *shown =
+        alloc_format("%.*s%s", MOST_SHOWN_BYTES, text, is_cut ? "\n(the file has more)" : "");
+    field_set_text(item, "text", shown);
     free(shown);
     free(text);
-    text_free(&saved);
 }
 
 static void keep_lab(json_t *gradebook, const char *list, const Lab *lab) {

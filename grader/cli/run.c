@@ -1,5 +1,5 @@
-/* `grader run`: any CUDA program, with no lab and no score. */
-#include <string.h>
+/* `grader run`: any CUDA program, with no lab and no score. This file checks what was asked for,
+ * and cli/run_program.c does the work. */
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,11 +18,10 @@ static bool check_options(const Options *options, Error *error) {
         return true;
     for (size_t i = 0; i < options->nvcc_words.count; i++) {
         const char *file = options->nvcc_words.items[i];
-        if (strcmp(path_resolve(options->report).text, path_resolve(file).text) == 0)
+        if (path_is_same(options->report, file))
             return error_set(error, "the report would replace %s; name another file", file);
     }
-    /* The report replaces what is at its path, which must not befall a link, a device or a folder.
-     */
+    /* The report replaces what is at its path, so that must not be a link, a device or a folder. */
     struct stat status;
     bool is_special = lstat(options->report, &status) == 0 && !S_ISREG(status.st_mode);
     return (!is_special && access(path_parent(options->report).text, W_OK) == 0) ||

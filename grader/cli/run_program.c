@@ -144,7 +144,8 @@ static int run_one_file(ProgramRun *run, const Source *source) {
 
 /* ---- Several files, or nvcc's own options. */
 
-/* nvcc has said why if the build fails. With --unoptimised, the program's own PTX is that. */
+/* If the build fails, nvcc has printed why. With --unoptimised there is no second PTX file: the
+ * program itself is built so, and runs as PROGRAM_OPTIMISED. */
 static int run_project(ProgramRun *run, const Layout *layout) {
     Path folder;
     if (!sandbox_make_folder(&run->machine->sandbox, &folder, &run->error))

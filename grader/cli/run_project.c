@@ -25,8 +25,10 @@ bool project_check_words(const Options *options, Error *error) {
             return error_set(error, "there is no file `%s`; a program's own arguments go after --",
                              word);
     }
-    const char *alone = options->confine ? "--confine" : options->remote ? "--remote" : NULL;
-    return !alone || error_set(error, "%s takes one .cu file, and none of nvcc's options", alone);
+    if (options->confine || options->remote)
+        return error_set(error, "%s takes one .cu file, and none of nvcc's options",
+                         options->confine ? "--confine" : "--remote");
+    return true;
 }
 
 int project_build(const Layout *layout, const Options *options, const char *program, Error *error) {

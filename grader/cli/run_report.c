@@ -20,8 +20,8 @@ static void note_handled_launch(const Finding *finding) {
     text_free(&message);
 }
 
-/* A program that fails has no need to tidy up, and one that succeeds has meant what it may
- * have meant, such as a refused launch whose error it fetched. */
+/* A leak is not reported if the program failed, since it need not tidy up then. And a program that
+ * succeeded has handled any error that it fetched, such as that of a refused launch. */
 static void drop_what_is_no_mistake(Execution *execution) {
     size_t kept = 0;
     for (size_t i = 0; i < execution->findings.count; i++) {
@@ -29,7 +29,8 @@ static void drop_what_is_no_mistake(Execution *execution) {
         bool is_handled = execution->status == 0 && finding->seen >= finding->count;
         if (is_handled && finding->kind == FINDING_INVALID_LAUNCH)
             note_handled_launch(finding);
-        if (!is_handled && (execution->status == 0 || finding->kind != FINDING_LEAK))
+        bool is_excused_leak = execution->status != 0 && finding->kind == FINDING_LEAK;
+        if (!is_handled && !is_excused_leak)
             execution->findings.items[kept++] = *finding;
     }
     execution->findings.count = kept;

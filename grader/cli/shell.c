@@ -37,7 +37,9 @@ int command_shell(const Invocation *invocation) {
     return command_fail(STATUS_BAD_USAGE, &error);
 }
 
-/* ---- `attend`: a program that nobody gave a device starts this, with its link and its arena. */
+/* ---- `attend`. A program that was built in the shell is started by its user, and not by the
+ * grader, so it has no device. It starts this command, which inherits the program's link and arena,
+ * starts the device, and prints the findings at the end. */
 
 static volatile sig_atomic_t running_device;
 static volatile sig_atomic_t program_is_gone;

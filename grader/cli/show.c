@@ -1,8 +1,8 @@
 /* `grader show`: a page of pictures of one case of a part, or of a whole program. */
 #include <string.h>
 
-#include "cli/bench.h"
 #include "cli/run_program.h"
+#include "cli/workbench.h"
 #include "intake/outline.h"
 #include "report/terminal.h"
 #include "score/record.h"
@@ -28,14 +28,14 @@ static int write_page(const Target *target, json_t *picture) {
 }
 
 static int show_part(Target *target) {
-    Bench bench;
+    Workbench bench;
     Cases cases;
     json_t *record = NULL;
-    int status = bench_open(&bench, target, BACKEND_VIRTUAL);
+    int status = workbench_open(&bench, target, BACKEND_VIRTUAL);
     if (status == STATUS_FINE)
-        status = bench_build(&bench, target);
+        status = workbench_build(&bench, target);
     if (status == STATUS_FINE)
-        status = bench_choose(&bench, target, &cases, &record);
+        status = workbench_choose(&bench, target, &cases, &record);
     if (status == STATUS_FINE && cases.last == CASE_TIMED)
         command_warn(&(Error){"the timed size is too large to draw, so this is the first case; if "
                               "the part passed, the page has its time too"});
@@ -46,7 +46,7 @@ static int show_part(Target *target) {
         status = picture ? write_page(target, picture) : command_fail(STATUS_NO_VERDICT, &error);
     }
     json_decref(record);
-    bench_close(&bench);
+    workbench_close(&bench);
     return status;
 }
 
@@ -58,9 +58,9 @@ static int show_program(const Target *target, Source *source) {
     RunRecord record = {0};
     int status = run_program(&target->invocation->layout, &options, source, &record);
     json_t *findings = json_object_get(record.report, "findings");
-    bool has_run = record.trace.length > 0 || status == STATUS_FINE ||
-                   (status != STATUS_NO_VERDICT &&
-                    strcmp(field_text(json_array_get(findings, 0), "kind"), "compile-error") != 0);
+    bool never_started = status == STATUS_NO_VERDICT ||
+                         field_equals(json_array_get(findings, 0), "kind", "compile-error");
+    bool has_run = record.trace.length > 0 || status == STATUS_FINE || !never_started;
     if (has_run)
         status = write_page(target, picture_of_program(source, json_incref(record.listing),
                                                        json_incref(findings), &record.trace));

@@ -81,9 +81,11 @@ static int solution(Target *target) {
     if (!ok)
         return command_fail(STATUS_BAD_USAGE, &error);
     Text text = {0};
-    append_place(&text, folder.text, "par.cu", "Par, which is what the handout teaches:");
+    append_place(&text, folder.text, "par.cu",
+                 "The solution that the handout teaches, whose time is par:");
     if (has_tuned)
-        append_place(&text, folder.text, "tuned.cu", "Tuned, which goes for the hardware's limit:");
+        append_place(&text, folder.text, "tuned.cu",
+                     "A tuned solution, which aims for the hardware's limit:");
     append_place(&text, folder.text, "compare.html", "Side by side with yours, in a browser:");
     terminal_finish(stdout, &text);
     return STATUS_FINE;

@@ -27,23 +27,25 @@ static bool find_in_workspace(Target *target, const char *id, Error *error) {
                                 "`grader init DIR`");
     if (!workspace_open(&target->workspace, folder.text, &invocation->course, error))
         return false;
-    const Lab *lab = id                ? course_find(&invocation->course, id, error)
-                     : invocation->lab ? invocation->lab
-                                       : workspace_current(&target->workspace);
+    const Lab *lab = invocation->lab;
+    if (id)
+        lab = course_find(&invocation->course, id, error);
+    else if (!lab)
+        lab = workspace_current(&target->workspace);
     if (lab)
         target_switch(target, lab);
     return lab != NULL;
 }
 
-/* Damaged progress must not stand in the way of checking a file by its name. */
+/* If the workspace's records are damaged, the file can still be checked, as any other file is. */
 static void track_if_possible(Target *target) {
     Path folder;
     Error ignored;
-    target->is_tracked =
-        target->lab && workspace_find(path_parent(target->file.text).text, &folder) &&
-        workspace_open(&target->workspace, folder.text, &target->invocation->course, &ignored) &&
-        strcmp(path_resolve(workspace_lab_file(&target->workspace, target->lab).text).text,
-               path_resolve(target->file.text).text) == 0;
+    if (!target->lab || !workspace_find(path_parent(target->file.text).text, &folder) ||
+        !workspace_open(&target->workspace, folder.text, &target->invocation->course, &ignored))
+        return;
+    Path own = workspace_lab_file(&target->workspace, target->lab);
+    target->is_tracked = path_is_same(own.text, target->file.text);
 }
 
 static bool find_by_path(Target *target, const char *path, TargetScope scope, Error *error) {
@@ -65,33 +67,42 @@ static bool find_by_path(Target *target, const char *path, TargetScope scope, Er
                      path_name(path), course->labs.items[0].id);
 }
 
-static bool find(Target *target, TargetScope scope, Error *error) {
-    const char *operand = target->invocation->options.operand;
+bool target_open(Target *target, const Invocation *invocation, TargetScope scope, Error *error) {
+    *target = (Target){.invocation = invocation};
+    const char *operand = invocation->options.operand;
     bool is_path = operand && (path_exists(operand) || strpbrk(operand, "./"));
-    const Invocation *invocation = target->invocation;
-    /* A course file has no say over a file outside a workspace, so it cannot stop a script. */
-    return (is_path ? find_by_path(target, operand, scope, error)
-                    : find_in_workspace(target, operand, error)) &&
-           (target->is_tracked
-                ? terms_load(&target->terms, &invocation->layout, &invocation->course,
-                             target->workspace.folder.text, error)
-                : policy_load(&target->terms, NULL, &invocation->course, error));
+    bool is_found = is_path ? find_by_path(target, operand, scope, error)
+                            : find_in_workspace(target, operand, error);
+    if (!is_found)
+        return false;
+    /* Outside a workspace no course file is read, so a mistake in one cannot stop a script. */
+    if (!target->is_tracked)
+        return policy_load(&target->terms, NULL, &invocation->course, error);
+    return terms_load(&target->terms, &invocation->layout, &invocation->course,
+                      target->workspace.folder.text, error);
+}
+
+void target_close(Target *target) {
+    policy_free(&target->terms);
+    workspace_close(&target->workspace);
 }
 
 int target_run(const Invocation *invocation, TargetScope scope, TargetCommand command) {
-    Target target = {.invocation = invocation};
+    Target target;
     Error error;
-    int status =
-        find(&target, scope, &error) ? command(&target) : command_fail(STATUS_BAD_USAGE, &error);
-    policy_free(&target.terms);
-    workspace_close(&target.workspace);
+    int status = target_open(&target, invocation, scope, &error)
+                     ? command(&target)
+                     : command_fail(STATUS_BAD_USAGE, &error);
+    target_close(&target);
     return status;
 }
 
 bool target_is_program(const Target *target) {
     const Options *options = &target->invocation->options;
-    if (!target->lab || target->is_tracked || options->lab || options->cases)
-        return !target->lab;
+    if (!target->lab)
+        return true;
+    if (target->is_tracked || options->lab || options->cases)
+        return false;
     Source source;
     Error ignored;
     if (!source_load(&source, target->file.text, path_name(target->file.text), &ignored))
@@ -163,23 +174,27 @@ int target_check(Target *target, bool for_person, json_t **record, Error *error)
     return *record ? STATUS_FINE : STATUS_NO_VERDICT;
 }
 
+json_t *target_fresh_record(const Target *target) {
+    json_t *record = target->is_tracked ? workspace_record(&target->workspace, target->lab) : NULL;
+    if (record && workspace_is_fresh(&target->workspace, target->lab, record) &&
+        record_has_score(record) && field_whole(record, "seed") == target->invocation->options.seed)
+        return record;
+    json_decref(record);
+    return NULL;
+}
+
 int target_latest(Target *target, json_t **record, Error *error) {
-    *record = target->is_tracked ? workspace_record(&target->workspace, target->lab) : NULL;
-    if (*record && workspace_is_fresh(&target->workspace, target->lab, *record) &&
-        record_has_score(*record) &&
-        field_number(*record, "seed") == (double)target->invocation->options.seed) {
-        workspace_choose(&target->workspace, target->lab, error);
-        return STATUS_FINE;
-    }
-    json_decref(*record);
-    *record = NULL;
-    return target_check(target, true, record, error);
+    *record = target_fresh_record(target);
+    if (!*record)
+        return target_check(target, true, record, error);
+    workspace_choose(&target->workspace, target->lab, error);
+    return STATUS_FINE;
 }
 
 int target_status_of(const json_t *record) {
-    return !record_has_score(record)    ? STATUS_NO_VERDICT
-           : standing_is_passed(record) ? STATUS_FINE
-                                        : STATUS_WRONG;
+    if (!record_has_score(record))
+        return STATUS_NO_VERDICT;
+    return standing_is_passed(record) ? STATUS_FINE : STATUS_WRONG;
 }
 
 void target_append_rerun(Text *text, const Target *target, const json_t *record) {

@@ -1,5 +1,5 @@
-/* What a learner's command is about: a file, a lab's id, or with neither the workspace's current
- * lab; and checking it. */
+/* What a learner's command is about, and checking it. The target is the file or the lab that the
+ * command names, or else the workspace's current lab. */
 #ifndef CLI_TARGET_H
 #define CLI_TARGET_H
 
@@ -10,7 +10,7 @@
 typedef struct {
     const Invocation *invocation;
     Workspace workspace; /* open if `is_tracked` */
-    bool is_tracked;     /* the file is a workspace's own for that lab */
+    bool is_tracked;     /* the file is a workspace's answer, so its results are kept */
     const Lab *lab;
     Path file;
     Policy terms;
@@ -21,6 +21,10 @@ typedef enum {
     TARGET_OR_PROGRAM, /* a file that answers no lab will do, with a null `lab` */
     TARGET_IN_WORKSPACE,
 } TargetScope;
+
+/* Close the target whether or not this succeeds. */
+bool target_open(Target *target, const Invocation *invocation, TargetScope scope, Error *error);
+void target_close(Target *target);
 
 typedef int (*TargetCommand)(Target *target);
 /* Finds the target, runs the command on it and returns its status; or says why there is none. */
@@ -35,7 +39,9 @@ json_t *target_grade(const Invocation *invocation, const Lab *lab, const Source 
 /* Grades the file, and keeps the record if it is tracked. `for_person` adds the smallest failing
  * case. Returns STATUS_FINE with a record to release, or another status with the error. */
 int target_check(Target *target, bool for_person, json_t **record, Error *error);
-/* The same, unless the last check was of the file as it is now. */
+/* The last check's record, if that has a score and is of the file as it is now; otherwise null. */
+json_t *target_fresh_record(const Target *target);
+/* That record if there is one, or else target_check's. */
 int target_latest(Target *target, json_t **record, Error *error);
 int target_status_of(const json_t *record);
 /* The smallest failing case, and the command that reruns it. */

@@ -1,4 +1,5 @@
-/* `grader verify [ID]`: skeletons must score 0, solutions full marks, and checks have teeth. */
+/* `grader verify [ID]`: each skeleton must score 0 and each solution full marks, and the checks
+ * must catch wrong answers. */
 #include <stdlib.h>
 
 #include "author/audit.h"
@@ -18,11 +19,11 @@ typedef struct {
     const Options *options;
     const Lab *labs;
     size_t lab_count;
-    Table scores, teeth;
+    Table scores, mutants;
     Text durations;
 } Verification;
 
-/* A shorter grading was remembered, and did not run the compiler. */
+/* A grading that took less than this came from the cache, and says nothing of a first check. */
 static const double LEAST_CHECK_SECONDS = 0.4;
 static const double PATIENT_SECONDS = 30;
 
@@ -121,10 +122,10 @@ static int report_audit(Verification *verification, const Lab *lab, const Audit 
     char cells[COUNT_OF(counts)][24];
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         SET_FIELD(cells[i], "%zu", counts[i]);
-    if (counts[0] > 0 && verification->teeth.count == 0)
-        TABLE_ROW(&verification->teeth, "lab", "mutants", "caught", "harmless", "survived");
+    if (counts[0] > 0 && verification->mutants.count == 0)
+        TABLE_ROW(&verification->mutants, "lab", "mutants", "caught", "harmless", "survived");
     if (counts[0] > 0)
-        TABLE_ROW(&verification->teeth, lab->id, cells[0], cells[1], cells[2], cells[3]);
+        TABLE_ROW(&verification->mutants, lab->id, cells[0], cells[1], cells[2], cells[3]);
     bool fails = audit->mistakes.count > 0 || (is_strict && audit->weaknesses.count > 0);
     return fails ? STATUS_WRONG : STATUS_FINE;
 }
@@ -159,10 +160,11 @@ static int verify_lab(Verification *verification, const json_t *results, size_t 
     add_rows(&verification->scores, skeleton, solution);
     note_duration(&verification->durations, lab, solution);
     int status = verify_score(skeleton, false);
-    /* A fault of the checks is the same for both, and is said once. */
-    bool is_said = status == STATUS_NO_VERDICT && json_equal(json_object_get(skeleton, "reason"),
-                                                             json_object_get(solution, "reason"));
-    int solved = solution && !is_said ? verify_score(solution, true) : STATUS_FINE;
+    /* A fault in the checks stops the skeleton and the solution alike, and is reported once. */
+    bool is_reported =
+        status == STATUS_NO_VERDICT &&
+        json_equal(json_object_get(skeleton, "reason"), json_object_get(solution, "reason"));
+    int solved = solution && !is_reported ? verify_score(solution, true) : STATUS_FINE;
     json_decref(skeleton);
     json_decref(solution);
     status = MAX_OF(status, solved);
@@ -184,8 +186,8 @@ static int verify(Verification *verification) {
 
     Text text = {0};
     table_finish(&verification->scores, &text);
-    text_format(&text, "%s", verification->teeth.count > 0 ? "\n" : "");
-    table_finish(&verification->teeth, &text);
+    text_format(&text, "%s", verification->mutants.count > 0 ? "\n" : "");
+    table_finish(&verification->mutants, &text);
     const Machine *machine = verification->grading.machine;
     printf("%s\n%s%zu of %zu labs verified on the %s; times are %s.\n", text_string(&text),
            text_string(&verification->durations), sound, verification->lab_count,

@@ -27,10 +27,10 @@ enum {
 
 typedef struct {
     Target *target;
-    pid_t checker;            /* 0 when no check is running */
-    int complaint;            /* what the checker says if it has no record */
+    pid_t checker; /* 0 when no check is running */
+    int errors;    /* a pipe from the checker's stderr, where it says why it has no record */
     Digest *polled, *settled; /* of each lab's file and its headers */
-    bool owes_hint;
+    bool owes_hint;           /* h was pressed during the check */
 } Watch;
 
 static void begin_screen(void) {
@@ -51,15 +51,15 @@ static void stop_checker(Watch *watch) {
         return;
     kill(-watch->checker, SIGKILL);
     process_wait(watch->checker);
-    close(watch->complaint);
+    close(watch->errors);
     watch->checker = 0;
 }
 
-static _Noreturn void be_checker(Target *target, int complaint) {
+static _Noreturn void be_checker(Target *target, int errors) {
     keyboard_leave_to_parent();
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    dup2(complaint, STDERR_FILENO);
+    dup2(errors, STDERR_FILENO);
     json_t *record;
     Error error;
     int status = target_check(target, true, &record, &error);
@@ -85,7 +85,7 @@ static void start_checker(Watch *watch) {
     setpgid(pid, pid);
     close(ends[1]);
     watch->checker = pid;
-    watch->complaint = ends[0];
+    watch->errors = ends[0];
 }
 
 static void append_advice(Text *text, const Target *target, const json_t *shown) {
@@ -118,13 +118,13 @@ static void append_result(Text *text, const Target *target) {
     json_t *record = workspace_record(&target->workspace, target->lab);
     json_t *shown = focus_on_first(record, &target->workspace, target->lab);
     const json_t *findings = json_object_get(shown, "findings"), *drawn = focus_part_to_draw(shown);
-    if (record_has_score(shown) && !standing_is_passed(shown) && json_array_size(findings) > 0) {
+    bool is_failing = record_has_score(shown) && !standing_is_passed(shown);
+    if (is_failing && json_array_size(findings) > 0) {
         append_progress(text, shown);
         cell_view_append(text, drawn);
         feedback_append_findings(text, findings);
         target_append_rerun(text, target, shown);
-    } else if (record_has_score(shown) && json_object_get(drawn, "cells") &&
-               !standing_is_passed(shown)) {
+    } else if (is_failing && json_object_get(drawn, "cells")) {
         append_progress(text, shown);
         cell_view_append(text, drawn);
         append_advice(text, target, shown);
@@ -146,7 +146,7 @@ static void show_hint(Watch *watch) {
     Error error;
     text_format(&text, "\n");
     if (!workspace_is_fresh(&target->workspace, target->lab, record))
-        text_format(&text, "There is no check of this file to start from.\n");
+        text_format(&text, "This file has not been checked yet. Press c, and then h.\n");
     else if (!hints_reveal(&text, &target->workspace, &target->invocation->layout, target->lab,
                            record, 0, &error))
         command_warn(&error);
@@ -161,8 +161,8 @@ static void collect_checker(Watch *watch) {
     kill(-watch->checker, SIGKILL); /* its jobs, if it crashed */
     watch->checker = 0;
     Text text = {0};
-    file_drain(watch->complaint, sizeof(Error) * 4, &text);
-    close(watch->complaint);
+    file_drain(watch->errors, sizeof(Error) * 4, &text);
+    close(watch->errors);
     workspace_reload(&watch->target->workspace);
     if (status != 0 && text.length == 0)
         text_format(&text, "error: the check did not finish; `grader doctor` may say why\n");
@@ -181,10 +181,11 @@ static const Lab *poll_files(Watch *watch) {
     for (size_t i = 0; i < workspace->course->labs.count; i++) {
         const Lab *lab = &workspace->course->labs.items[i];
         Digest now = workspace_answer_digest(workspace, lab);
-        if (*now.hex && strcmp(now.hex, watch->polled[i].hex) == 0 &&
-            strcmp(now.hex, watch->settled[i].hex) != 0) {
+        bool is_steady = *now.hex && strcmp(now.hex, watch->polled[i].hex) == 0;
+        if (is_steady && strcmp(now.hex, watch->settled[i].hex) != 0) {
             watch->settled[i] = now;
-            saved = saved == watch->target->lab ? saved : lab;
+            if (saved != watch->target->lab) /* of several, the current lab comes first */
+                saved = lab;
         }
         watch->polled[i] = now;
     }

@@ -47,6 +47,10 @@ Path path_normalise(const char *path) {
     return path_format("%s", normal);
 }
 
+bool path_is_same(const char *a, const char *b) {
+    return strcmp(path_resolve(a).text, path_resolve(b).text) == 0;
+}
+
 bool path_is_within(const char *path, const char *folder) {
     if (!text_starts_with(path, folder))
         return false;

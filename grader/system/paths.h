@@ -19,6 +19,8 @@ const char *path_name(const char *path);
 Path path_resolve(const char *path);
 /* An absolute path without "." and "..", by its text alone. */
 Path path_normalise(const char *path);
+/* Whether they are equal once resolved. */
+bool path_is_same(const char *a, const char *b);
 /* Whether `path` is `folder` or lies in it, by their text alone. */
 bool path_is_within(const char *path, const char *folder);
 /* Untrusted text, such as a student's name, as a safe name for a file. A slash, a backslash, a

@@ -63,6 +63,14 @@ Test(mutants, keep_their_lines_and_know_the_parts_that_reach_them) {
     cr_expect_str_eq(mutants.all.items[1].change, "do nothing");
 }
 
+Test(mutants, empty_a_part_whatever_it_returns) {
+    Mutants mutants = mutants_in("void part() { a[0] = 1; }\nint other() { return 0; }\n");
+    cr_assert_eq(mutants.all.count, 3);
+    cr_expect(mutant_empties_part(&mutants.all.items[0]));
+    cr_expect(!mutant_empties_part(&mutants.all.items[1]));
+    cr_expect(mutant_empties_part(&mutants.all.items[2]));
+}
+
 Test(mutants, are_found_in_a_source_cut_off_anywhere) {
     const char *whole = read_text(repo_path("solutions/05-shared-stencil/solution.cu"));
     for (size_t length = 0; length < strlen(whole); length += 41) {

@@ -81,7 +81,7 @@ Test(unmatched, are_tied_in_bulk_by_a_sheet_or_not_at_all) {
     grade_anonymously();
     assert_refused(GRADER("match", "out", "--sheet",
                           temp_file("m.csv", "student,person\naB3x9,102\nZk2p0,77\n")),
-                   2, "m.csv: row 3: `77` is not just one person");
+                   2, "m.csv: row 3: `77` does not name exactly one person");
     assert_refused(GRADER("match", "out", "--student", "ab3x9", "--person", "102"), 2,
                    "no submission");
     assert_refused(GRADER("match", "out", "--student", "aB3x9"), 2, "give one of");

@@ -23,5 +23,5 @@ parts:
       - id: 2
         hints:
           - How many blocks of 16 by 16 cover an image of 50 by 35?
-          - A grid is sized in each direction apart, and each count is rounded up.
+          - Count the blocks in x and in y separately, and round each count up.
           - Make a dim3 for the block and one for the grid, and launch the kernel with the same arguments.

@@ -1,4 +1,4 @@
-#include "cli/bench.h"
+#include "cli/workbench.h"
 
 #include <string.h>
 
@@ -12,8 +12,8 @@
 #include "study/standing.h"
 #include "study/values.h"
 
-int bench_open(Bench *bench, const Target *target, Backend backend) {
-    *bench = (Bench){0};
+int workbench_open(Workbench *bench, const Target *target, Backend backend) {
+    *bench = (Workbench){0};
     Error error;
     if (!source_load(&bench->source, target->file.text, path_name(target->file.text), &error))
         return command_fail(STATUS_BAD_USAGE, &error);
@@ -27,7 +27,7 @@ int bench_open(Bench *bench, const Target *target, Backend backend) {
     return STATUS_FINE;
 }
 
-int bench_build(Bench *bench, const Target *target) {
+int workbench_build(Workbench *bench, const Target *target) {
     Build *build = &bench->build;
     BuildRequest request = {&bench->source, .for_virtual = true, .with_unoptimised = true};
     if (target->lab)
@@ -45,7 +45,7 @@ int bench_build(Bench *bench, const Target *target) {
     return build->status == BUILD_FAILED ? STATUS_WRONG : STATUS_NO_VERDICT;
 }
 
-/* Not one that the learner has yet to start, if there is another. */
+/* The part that the learner is working on; or, if that is not begun, the last one that passed. */
 static const json_t *part_to_look_at(const json_t *begun) {
     const json_t *open = standing_open_part(begun), *parts = json_object_get(begun, "parts");
     if (record_has_status(open, "failed") || record_has_status(open, "passed"))
@@ -64,7 +64,7 @@ static const json_t *choose_part(Target *target, json_t *latest) {
     return part;
 }
 
-int bench_choose(const Bench *bench, Target *target, Cases *cases, json_t **record) {
+int workbench_choose(const Workbench *bench, Target *target, Cases *cases, json_t **record) {
     const Options *options = &target->invocation->options;
     const LabDefinition *checks = bench->checks.definition;
     Error error;
@@ -88,7 +88,7 @@ int bench_choose(const Bench *bench, Target *target, Cases *cases, json_t **reco
     return STATUS_FINE;
 }
 
-static int report(const Bench *bench, Cases cases, const LabCall *call, TrialStatus status) {
+static int report(const Workbench *bench, Cases cases, const LabCall *call, TrialStatus status) {
     static const char *const verdicts[] = {
         [TRIAL_PASSED] = "passed",
         [TRIAL_MISTAKE] = "failed",
@@ -102,23 +102,20 @@ static int report(const Bench *bench, Cases cases, const LabCall *call, TrialSta
     json_t *values = values_of(call);
     value_view_append(&text, values);
     json_decref(values);
+    bool was_sampled = cases.last == CASE_TIMED && !call->result.has_data;
     text_format(&text, "`%s` with %s: %s%s\n", call->part->name, call->case_name, verdicts[status],
-                cases.last == CASE_TIMED && !call->result.has_data
-                    ? " (only a sample ran, so its outputs were not compared)"
-                    : "");
+                was_sampled ? " (only a sample ran, so its outputs were not compared)" : "");
     bool is_in_doubt = status == TRIAL_PASSED && *call->doubt.message;
     if (is_in_doubt)
         text_format(&text, "A person has to decide: %s\n", call->doubt.message);
     terminal_finish(stderr, &text);
     json_decref(findings);
-    if (is_in_doubt)
+    if (is_in_doubt || status == TRIAL_UNSUPPORTED)
         return STATUS_NO_VERDICT;
-    return status == TRIAL_PASSED        ? STATUS_FINE
-           : status == TRIAL_UNSUPPORTED ? STATUS_NO_VERDICT
-                                         : STATUS_WRONG;
+    return status == TRIAL_PASSED ? STATUS_FINE : STATUS_WRONG;
 }
 
-int bench_run(const Bench *bench, const CaseRunner *runner, Cases cases) {
+int workbench_run(const Workbench *bench, const CaseRunner *runner, Cases cases) {
     LabCall call;
     Error error;
     TrialStatus trial = cases_run(runner, cases, &call, &error);
@@ -128,7 +125,7 @@ int bench_run(const Bench *bench, const CaseRunner *runner, Cases cases) {
     return status;
 }
 
-void bench_close(Bench *bench) {
+void workbench_close(Workbench *bench) {
     build_free(&bench->build);
     checks_free(&bench->checks);
     machine_close(&bench->machine);

@@ -171,3 +171,16 @@ Test(build, is_not_misled_by_the_students_own_words) {
     for (size_t i = 0; i < COUNT_OF(logs); i++)
         cr_expect(status_for_log(1, logs[i]) == BUILD_FAILED, "not blamed for: %s", logs[i]);
 }
+
+Test(build, keeps_one_warning_for_each_line_of_each_file) {
+    Source source = {0};
+    source_add(&source, &(Text){0}, "a.cu", SOURCE_PATH);
+    source_add(&source, &(Text){0}, "b.h", SOURCE_FOLDER "/b.h");
+    Build build = {.request.source = &source};
+    Task task = {0};
+    for (const char *const *file = LIST(SOURCE_PATH, SOURCE_FOLDER "/b.h", SOURCE_PATH); *file;
+         file++)
+        text_format(&task.output, "%s(1): warning #940-D: missing return statement\n", *file);
+    diagnose_warnings(&build, &task);
+    cr_assert_eq(build.warnings.count, 2);
+}

@@ -17,7 +17,7 @@ install(DIRECTORY demo docs grader handouts harness labs solutions DESTINATION $
 install(DIRECTORY scripts DESTINATION ${root}
         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
                          WORLD_EXECUTE)
-install(FILES CMakeLists.txt CMakePresets.json README.md DESTINATION ${root})
+install(FILES CMakeLists.txt CMakePresets.json CHANGELOG.md README.md DESTINATION ${root})
 install(PROGRAMS run DESTINATION ${root})
 install(CODE [[
   file(CREATE_LINK ../share/cuda-labs/scripts/toolkit

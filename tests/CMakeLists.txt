@@ -18,6 +18,16 @@ function(cuda_labs_add_suite name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 2400)
 endfunction()
 
+# cuda_labs_split_suite(NAME GROUPS) adds NAME-slow, which takes the group `slow` and the files that
+# test_takes_file leaves out of NAME. GROUPS are those that call it, with | between them.
+function(cuda_labs_split_suite name groups)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+                       "CUDA_LABS_TEST_RUN=usual;CRITERION_TEST_PATTERN=!(slow/*)")
+  add_test(NAME ${name}-slow COMMAND test-${name} --filter "@(slow|${groups})/*")
+  set_tests_properties(${name}-slow PROPERTIES ENVIRONMENT CUDA_LABS_TEST_RUN=slow LABELS slow
+                                               TIMEOUT 3600)
+endfunction()
+
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 # The suites that try the whole course come first, since most changes show there.
 list(PREPEND lists ${CMAKE_CURRENT_SOURCE_DIR}/study/CMakeLists.txt

@@ -22,3 +22,4 @@ set_tests_properties(sandbox-landlock PROPERTIES ENVIRONMENT CUDA_LABS_SANDBOX=l
 # Under the warnings and the linter, as the real labs' checks are.
 add_library(fixture-checks OBJECT course/labs/01-tiny/check.c)
 target_include_directories(fixture-checks PRIVATE ${PROJECT_SOURCE_DIR}/harness/include)
+set_tests_properties(grader-units sandbox PROPERTIES LABELS quick)

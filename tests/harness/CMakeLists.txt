@@ -15,3 +15,4 @@ set_target_properties(test-judge PROPERTIES ENABLE_EXPORTS ON)
 # Under the warnings and the linter, as the real labs' checks are.
 add_library(probe-checks OBJECT course/labs/01-probe/check.c)
 target_include_directories(probe-checks PRIVATE ${PROJECT_SOURCE_DIR}/harness/include)
+set_tests_properties(vgpu race-limits phrases PROPERTIES LABELS quick)

@@ -8,4 +8,4 @@ foreach(name fetching needs packages)
   set_tests_properties(install-${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
 endforeach()
 # The sanitizers' libraries would have to be packed too.
-set_tests_properties(install-packages PROPERTIES DISABLED ${CUDA_LABS_SANITIZE})
+set_tests_properties(install-packages PROPERTIES DISABLED ${CUDA_LABS_SANITIZE} LABELS slow)

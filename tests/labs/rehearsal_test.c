@@ -24,7 +24,7 @@ static double ratio_to_par(const json_t *record) {
     return field_number(json_object_get(part_named(record, "saxpy"), "timing"), "ratio");
 }
 
-Test(rehearsal, cannot_shorten_the_time_that_is_graded) {
+Test(slow, a_rehearsal_cannot_shorten_the_time_that_is_graded) {
     const char *path = temp_file("class/ada/02-launch-config.cu", two_faced);
     Run checked = GRADER("check", path, "--lab", "02", "--json", "--backend", "virtual");
     double sampled = ratio_to_par(parse_json(checked.out));

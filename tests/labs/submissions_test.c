@@ -1,5 +1,5 @@
 /* Every file in tests/submissions/<lab>/ gets the verdict that it states, on the back end that
- * CUDA_LABS_TEST_BACKEND names. CUDA_LABS_TEST_ONLY picks the files whose path holds its value. */
+ * CUDA_LABS_TEST_BACKEND names. */
 #include <criterion/parameterized.h>
 #include <glob.h>
 #include <stdlib.h>
@@ -18,13 +18,12 @@ static void free_submissions(struct criterion_test_params *parameters) {
 }
 
 ParameterizedTestParameters(submissions, get_their_verdicts) {
-    const char *only = getenv("CUDA_LABS_TEST_ONLY");
     glob_t files = {0};
     glob(repo_path("tests/submissions/*/*.cu"), 0, NULL, &files);
     Submission *submissions = cr_calloc(files.gl_pathc + 1, sizeof *submissions);
     size_t count = 0;
     for (size_t i = 0; i < files.gl_pathc; i++) {
-        if (only && !strstr(files.gl_pathv[i], only))
+        if (!test_takes_file(files.gl_pathv[i], 11))
             continue;
         SET_FIELD(submissions[count].lab, "%s", path_name(path_parent(files.gl_pathv[i]).text));
         SET_FIELD(submissions[count].file, "%s", path_name(files.gl_pathv[i]));

@@ -41,7 +41,6 @@ static bool is_optimised_only(const char *path) {
 
 /* With `both_ways`, each runs unoptimised too, unless it does that as a part of TOGETHER. */
 static struct criterion_test_params programs_in(const char *folder, bool both_ways) {
-    const char *only = getenv("CUDA_LABS_TEST_ONLY");
     Text together = {0};
     Error error;
     file_read(repo_path(FOLDER "/" TOGETHER), SIZE_MAX, &together, &error);
@@ -50,7 +49,7 @@ static struct criterion_test_params programs_in(const char *folder, bool both_wa
     Program *programs = cr_calloc(2 * files.gl_pathc + 1, sizeof *programs);
     size_t count = 0;
     for (size_t i = 0; i < files.gl_pathc; i++) {
-        if (only && !strstr(files.gl_pathv[i], only))
+        if (!test_takes_file(files.gl_pathv[i], 5))
             continue;
         Program program = {0};
         SET_FIELD(program.name, "%s/%s", folder, path_name(files.gl_pathv[i]));

@@ -1,6 +1,7 @@
 #include "testing.h"
 
 #include <fcntl.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -103,6 +104,17 @@ Run run_grader(const char *const *arguments) {
     STRINGS_ADD(&argv, path_join(build, "bin/grader").text);
     strings_add_list(&argv, arguments);
     return run_program(strings_list(&argv));
+}
+
+bool test_takes_file(const char *path, unsigned one_in) {
+    const char *only = getenv("CUDA_LABS_TEST_ONLY");
+    const char *run = getenv("CUDA_LABS_TEST_RUN");
+    if (only)
+        return strstr(path, only) != NULL;
+    if (!run)
+        return true;
+    bool is_usual = g_str_hash(path_name(path)) % one_in == 0;
+    return is_usual == (strcmp(run, "usual") == 0);
 }
 
 const char *test_backend(void) {

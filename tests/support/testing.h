@@ -50,6 +50,10 @@ Run run_grader(const char *const *arguments);
 void use_cache(const char *folder);
 /* CUDA_LABS_TEST_BACKEND, or "virtual". */
 const char *test_backend(void);
+/* Whether a suite that has a test for each of many files should try this one now. The usual run
+ * takes one file in `one_in`, always the same ones, and the slow run takes the rest. Outside CTest
+ * every file is tried. CUDA_LABS_TEST_ONLY picks the files whose path holds its value instead. */
+bool test_takes_file(const char *path, unsigned one_in);
 
 /* ---- Records and reports. */
 

@@ -2,7 +2,7 @@
 #ifndef CLASS_DEADLINE_H
 #define CLASS_DEADLINE_H
 
-#include "class/settings.h"
+#include "class/class.h"
 
 typedef struct {
     const Policy *policy;

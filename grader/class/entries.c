@@ -5,7 +5,8 @@
 
 #include "class/deadline.h"
 #include "class/evidence.h"
-#include "intake/download.h"
+#include "intake/attempts.h"
+#include "intake/hand_in.h"
 #include "system/fields.h"
 
 static void weigh_others(json_t *entry, const Offer *best, const Offers *offers, const char *zone) {

@@ -2,7 +2,7 @@
 #ifndef CLASS_ENTRIES_H
 #define CLASS_ENTRIES_H
 
-#include "class/settings.h"
+#include "class/class.h"
 
 /* {"entries": [...], "notes": [...], "unmatched": [...]}, sorted by student and lab; or null, with
  * the cause. An entry has `lab`, `student` and `name`; and where they apply `person`, `email`,

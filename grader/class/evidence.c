@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "intake/companions.h"
-#include "intake/download.h"
+#include "intake/hand_in.h"
 #include "intake/kinds.h"
 #include "score/rescore.h"
 #include "system/fields.h"

@@ -5,7 +5,9 @@
 
 #include "class/evidence.h"
 #include "class/marks.h"
-#include "intake/download.h"
+#include "class/overrides.h"
+#include "intake/attempts.h"
+#include "intake/hand_in.h"
 #include "score/rescore.h"
 #include "system/fields.h"
 
@@ -150,8 +152,8 @@ static void name_folders(json_t *records) {
 json_t *gradebook_make(const Class *class, const json_t *entries) {
     json_t *gradebook = json_pack("{s[] s[] s[]}", "labs", "records", "notes"),
            *present = json_object();
-    json_t *marks = marks_index(class->store.ledger);
-    json_t *overrides = overrides_index(class->store.ledger);
+    json_t *marks = decisions_index(class->store.ledger, "marks");
+    json_t *overrides = decisions_index(class->store.ledger, "overrides");
     field_set_text(gradebook, "title", class->policy.title);
     EACH_JSON(entry, json_object_get(entries, "entries")) {
         json_array_append_new(field_array(gradebook, "records"),

@@ -2,7 +2,7 @@
 #ifndef CLASS_GRADEBOOK_H
 #define CLASS_GRADEBOOK_H
 
-#include "class/settings.h"
+#include "class/class.h"
 
 /* From what entries_list gave: {title, labs: [{id, title, weight}], records, notes, unmatched},
  * with a record for each entry, in that order. */

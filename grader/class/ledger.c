@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "intake/attempts.h"
-#include "intake/download.h"
+#include "intake/hand_in.h"
 #include "system/fields.h"
 
 static Digest digest_of_fields(const json_t *hand_in, const char *const *fields) {

@@ -6,7 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "class/store.h"
 #include "system/fields.h"
 #include "system/layout.h"
 
@@ -21,14 +20,11 @@ static Path backup_path(const char *root) {
     return path_join(root, LAYOUT_STORE "/ledger-backup.json");
 }
 
-/* Where results were published there was a ledger, and a new one would have their views removed. */
 bool ledger_file_exists(const char *root) {
-    Store store = store_at(root);
-    return path_exists(store_views_path(&store).text) || path_exists(ledger_path(root).text) ||
-           path_exists(backup_path(root).text);
+    return path_exists(ledger_path(root).text) || path_exists(backup_path(root).text);
 }
 
-/* The ledger's bytes within a backup; none if the checksum is not theirs. */
+/* The copy of the ledger that a backup holds; empty if the backup's checksum does not match it. */
 static Text unwrap(const Text *backup) {
     const char *all = text_string(backup), *line_end = strchr(all, '\n');
     size_t head = line_end ? (size_t)(line_end + 1 - all) : 0, tail = strlen(BACKUP_TAIL);
@@ -60,7 +56,7 @@ static bool extends(const json_t *ledger, const json_t *backup, const char *list
 
 /* `backup` may be null. */
 static bool is_sound(const json_t *ledger, const json_t *backup) {
-    if (field_number(ledger, "format") != STORE_FORMAT ||
+    if (field_number(ledger, "format") != LEDGER_FORMAT ||
         field_whole(ledger, "sequence") < field_whole(backup, "sequence"))
         return false;
     for (const char *const *field = (const char *[]){"hand_ins", "downloads", "labs", NULL}; *field;
@@ -83,7 +79,7 @@ static json_t *choose(const char *path, const Text *own, const Text *spare, bool
     bool are_same =
         own->length == spare->length && !memcmp(text_string(own), text_string(spare), own->length);
     json_t *ledger = parse(own), *backup = are_same ? NULL : parse(spare), *chosen = NULL;
-    if (MAX_OF(field_number(ledger, "format"), field_number(backup, "format")) > STORE_FORMAT)
+    if (MAX_OF(field_number(ledger, "format"), field_number(backup, "format")) > LEDGER_FORMAT)
         SET_FIELD(error->message, "%s is from a newer grader; update this one", path);
     else if (is_sound(ledger, backup))
         chosen = json_incref(ledger);

@@ -11,7 +11,11 @@
 
 #include "system/files.h"
 
-/* `root` is the results folder. */
+enum {
+    LEDGER_FORMAT = 1
+};
+
+/* Whether the results folder `root` has a ledger or its backup. */
 bool ledger_file_exists(const char *root);
 /* The ledger, or else its backup, which sets `is_recovered`; or null, with the cause. */
 json_t *ledger_file_load(const char *root, bool *is_recovered, Error *error);

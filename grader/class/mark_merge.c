@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "class/marks.h"
+#include "class/overrides.h"
 #include "system/fields.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "intake/download.h"
+#include "intake/hand_in.h"
 #include "score/rescore.h"
 #include "system/fields.h"
 #include "system/secret.h"

@@ -9,7 +9,7 @@
 
 json_t *marks_add(Class *class, const json_t *entry, const Decision *decision, double out_of,
                   const Digest *answer) {
-    json_t *mark = overrides_start(class, entry, decision);
+    json_t *mark = decisions_start(class, entry, decision);
     field_set_text(mark, "question", decision->part);
     if (decision->remove) {
         json_object_set_new(mark, "removed", json_true());
@@ -22,13 +22,9 @@ json_t *marks_add(Class *class, const json_t *entry, const Decision *decision, d
     return mark;
 }
 
-json_t *marks_index(const json_t *ledger) {
-    return overrides_index_of(json_object_get(ledger, "marks"));
-}
-
 /* A file that has changed may still have the same answer: answers.md holds every lab's. */
 static bool is_current(const Class *class, const json_t *mark, const json_t *entry) {
-    if (field_equals(mark, "written", overrides_written(entry).hex))
+    if (field_equals(mark, "written", decisions_written_digest(entry).hex))
         return true;
     Paper paper = paper_of(class, policy_for(&class->policy, field_text(entry, "lab")));
     Script script = script_read(&paper, json_object_get(entry, "written"));
@@ -83,9 +79,9 @@ static void add_up(json_t *record, const LabPolicy *lab) {
 
 void marks_apply(const Class *class, const json_t *index, const json_t *entry, json_t *record) {
     const LabPolicy *lab = policy_for(&class->policy, field_text(entry, "lab"));
-    json_t *standing = overrides_standing(index, entry, "question"), *mark;
+    json_t *in_force = decisions_in_force(index, entry, "question"), *mark;
     const char *question;
-    json_object_foreach(standing, question, mark) {
+    json_object_foreach(in_force, question, mark) {
         if (field_is_true(mark, "removed"))
             continue;
         if (is_current(class, mark, entry))
@@ -98,5 +94,5 @@ void marks_apply(const Class *class, const json_t *index, const json_t *entry, j
     }
     fields_sort(json_object_get(record, "marks"), by_question);
     add_up(record, lab);
-    json_decref(standing);
+    json_decref(in_force);
 }

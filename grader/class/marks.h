@@ -3,17 +3,15 @@
 #ifndef CLASS_MARKS_H
 #define CLASS_MARKS_H
 
-#include "class/overrides.h"
+#include "class/decisions.h"
 
 /* Adds a mark to the ledger, and returns it. `decision->part` is the question, and its `reason` the
  * comment. `answer` is from script_answer. */
 json_t *marks_add(Class *class, const json_t *entry, const Decision *decision, double out_of,
                   const Digest *answer);
 
-/* The ledger's marks by whom they are about, for marks_apply. */
-json_t *marks_index(const json_t *ledger);
-/* Lists the entry's marks in its record, and scores the written part once every question has one.
- * Use it between rescore_points and overrides_apply. */
+/* Lists the entry's marks in its record, and scores the written part once every question has
+ * one. `index` is from decisions_index. Use it between rescore_points and overrides_apply. */
 void marks_apply(const Class *class, const json_t *index, const json_t *entry, json_t *record);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CLASS_MATCHES_H
 #define CLASS_MATCHES_H
 
-#include "class/settings.h"
+#include "class/class.h"
 #include "intake/matching.h"
 
 /* Appends {lab, layout, student, people | nobody | removed, author, at} to the ledger. `decision`

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "intake/attempts.h"
-#include "intake/download.h"
+#include "intake/hand_in.h"
 #include "system/fields.h"
 #include "system/moment.h"
 

@@ -3,15 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "intake/download.h"
+#include "intake/hand_in.h"
 #include "report/changes_text.h"
 #include "report/phrases.h"
 #include "score/rescore.h"
 #include "system/fields.h"
-
-static Digest content_of(const json_t *entry) {
-    return hand_in_content(json_object_get(entry, "hand_in"));
-}
 
 static bool choose_file(json_t *entry, const char *name, Error *error) {
     json_t *hand_in = json_object_get(entry, "hand_in"), *names = json_array();
@@ -56,29 +52,9 @@ static bool has_decision_on(const Class *class, const json_t *entry, const char 
     return false;
 }
 
-Digest overrides_written(const json_t *entry) {
-    Digest digest = digest_of("", 0);
-    EACH_JSON(file, json_object_get(entry, "written"))
-        digest_add_string(&digest, field_text(file, "sha256"));
-    return digest;
-}
-
-json_t *overrides_start(const Class *class, const json_t *entry, const Decision *decision) {
-    json_t *made = json_object();
-    for (const char *const *field = (const char *[]){"lab", "student", "person", NULL}; *field;
-         field++)
-        field_set_text(made, *field, field_text(entry, *field));
-    field_set_text(made, "reason", decision->reason);
-    field_set_text(made, "author", decision->author);
-    field_set_text(made, "at", moment_format(time(NULL), class->policy.zone).text);
-    field_set_text(made, "content", content_of(entry).hex);
-    field_set_text(made, "written", overrides_written(entry).hex);
-    return made;
-}
-
 bool overrides_add(Class *class, json_t *entry, const json_t *record, const Decision *decision,
                    Error *error) {
-    json_t *override = overrides_start(class, entry, decision);
+    json_t *override = decisions_start(class, entry, decision);
     field_set_text(override, "file", decision->file);
     bool ok =
         decision->file
@@ -92,7 +68,7 @@ bool overrides_add(Class *class, json_t *entry, const json_t *record, const Deci
     return ok;
 }
 
-void overrides_date(Store *store) {
+void overrides_add_lab_versions(Store *store) {
     json_t *undated = json_object();
     EACH_JSON(override, json_object_get(store->ledger, "overrides"))
         if (!json_object_get(override, "lab_version") && json_object_get(override, "content"))
@@ -106,56 +82,6 @@ void overrides_date(Store *store) {
             json_decref(run);
         }
     json_decref(undated);
-}
-
-static Path key_of(const json_t *object, const char *field) {
-    return path_format("%s %s %s", field_text(object, "lab"), field, field_text(object, field));
-}
-
-json_t *overrides_index_of(const json_t *decisions) {
-    json_t *index = json_object();
-    EACH_JSON(override, decisions) {
-        json_t *placed = json_pack("[I O]", (json_int_t)override_index, override);
-        json_array_append(field_array(index, key_of(override, "student").text), placed);
-        if (*field_text(override, "person"))
-            json_array_append(field_array(index, key_of(override, "person").text), placed);
-        json_decref(placed);
-    }
-    return index;
-}
-
-json_t *overrides_index(const json_t *ledger) {
-    return overrides_index_of(json_object_get(ledger, "overrides"));
-}
-
-/* A roster may have come or gone since, so either id will do, unless the roster says that they are
- * two people. */
-static bool is_a_namesakes(const json_t *decision, const json_t *entry) {
-    return *field_text(decision, "person") && *field_text(entry, "person") &&
-           !field_equals(entry, "person", field_text(decision, "person")) &&
-           !field_equals(decision, "content", content_of(entry).hex);
-}
-
-json_t *overrides_standing(const json_t *index, const json_t *entry, const char *field) {
-    json_t *standing = json_object(), *places = json_object();
-    Strings keys = {0};
-    STRINGS_ADD(&keys, key_of(entry, "student").text, key_of(entry, "person").text);
-    EACH_JSON(id, json_object_get(entry, "other_ids"))
-        strings_take(
-            &keys, alloc_format("%s student %s", field_text(entry, "lab"), json_string_value(id)));
-    for (size_t i = 0; i < keys.count; i++)
-        EACH_JSON(placed, json_object_get(index, keys.items[i])) {
-            json_t *place = json_array_get(placed, 0), *decision = json_array_get(placed, 1);
-            const char *subject = field_text(decision, field);
-            if (is_a_namesakes(decision, entry) || *field_text(decision, "file") ||
-                json_number_value(place) < field_number(places, subject))
-                continue;
-            json_object_set(standing, subject, decision);
-            json_object_set(places, subject, place);
-        }
-    strings_free(&keys);
-    json_decref(places);
-    return standing;
 }
 
 static void note_stale(json_t *record, const json_t *override, const char *kind,
@@ -183,7 +109,7 @@ static void note_changed_answers(json_t *record, const json_t *override, const j
     bool covers_them = (!*part || strcmp(part, RESCORE_WRITTEN_PART) == 0) &&
                        rescore_part(record, RESCORE_WRITTEN_PART);
     if (covers_them && json_object_get(override, "written") &&
-        !field_equals(override, "written", overrides_written(entry).hex))
+        !field_equals(override, "written", decisions_written_digest(entry).hex))
         note_stale(record, override, NOTE_RESUBMITTED,
                    "the written answers have changed since; that stands");
 }
@@ -191,7 +117,7 @@ static void note_changed_answers(json_t *record, const json_t *override, const j
 static bool apply(const json_t *override, const json_t *entry, json_t *record) {
     if (!override || field_is_true(override, "removed"))
         return true;
-    if (!field_equals(override, "content", content_of(entry).hex)) {
+    if (!field_equals(override, "content", decisions_code_digest(entry).hex)) {
         note_stale(record, override, NOTE_RESUBMITTED, "the student has resubmitted since");
         return false;
     }
@@ -201,26 +127,26 @@ static bool apply(const json_t *override, const json_t *entry, json_t *record) {
     return true;
 }
 
-static void note_lost_parts(json_t *standing, json_t *record) {
+static void note_lost_parts(json_t *in_force, json_t *record) {
     const char *part;
     json_t *override;
-    json_object_foreach(standing, part, override) {
+    json_object_foreach(in_force, part, override) {
         if (*part && !rescore_part(record, part) && !field_is_true(override, "removed"))
             note_stale(record, override, NOTE_LAB_CHANGED, "the lab no longer has that part");
     }
 }
 
 void overrides_apply(const json_t *index, const json_t *entry, json_t *record) {
-    json_t *standing = overrides_standing(index, entry, "part"); /* "" is the whole lab */
+    json_t *in_force = decisions_in_force(index, entry, "part"); /* "" is the whole lab */
     bool current = true;
     EACH_JSON(part, json_object_get(record, "parts"))
-        current &= apply(json_object_get(standing, field_text(part, "name")), entry, record);
+        current &= apply(json_object_get(in_force, field_text(part, "name")), entry, record);
     if (*field_text(entry, "doubt"))
         rescore_withhold(record, field_text(entry, "doubt"));
-    current &= apply(json_object_get(standing, ""), entry, record);
+    current &= apply(json_object_get(in_force, ""), entry, record);
     if (!current && !json_object_get(record, "override"))
         rescore_withhold(record,
                          "an override was made for an earlier submission; repeat it or remove it");
-    note_lost_parts(standing, record);
-    json_decref(standing);
+    note_lost_parts(in_force, record);
+    json_decref(in_force);
 }

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "class/access.h"
-#include "intake/download.h"
+#include "intake/hand_in.h"
 #include "report/class_views.h"
 #include "report/feedback.h"
 #include "report/json_text.h"
@@ -202,7 +202,7 @@ static bool write_views(const Store *store, const json_t *entries, const json_t 
 }
 
 bool publish(const Store *store, const json_t *entries, const json_t *gradebook, Error *error) {
-    if (store_is_trial(store))
+    if (store_is_dry_run(store))
         return true;
     mode_t outer = umask(access_mask(store->root.text));
     bool ok = write_views(store, entries, gradebook, error);

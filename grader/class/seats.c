@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "class/matches.h"
-#include "intake/download.h"
+#include "intake/attempts.h"
+#include "intake/hand_in.h"
 #include "system/fields.h"
 
 static Identity identity_of_person(const Person *person) {
@@ -243,14 +244,13 @@ static void note_unused_times(Seats *seats) {
 
 static bool load_sheets(Seats *seats, const json_t *kept, Error *error) {
     const json_t *groups = json_object_get(kept, "groups");
-    if (groups &&
-        !settings_load_sheet(seats->class, groups, seats->lab, &seats->group_sheet, error))
+    if (groups && !class_load_sheet(seats->class, groups, seats->lab, &seats->group_sheet, error))
         return false;
     seats->groups = groups_of(groups ? &seats->group_sheet : &seats->class->roster);
     seats->time_lists = json_object_get(kept, "times");
     EACH_JSON(list, seats->time_lists) {
         ARRAY_PUSH(seats->times, (Roster){0});
-        if (!settings_load_sheet(seats->class, list, seats->lab, &ARRAY_LAST(seats->times), error))
+        if (!class_load_sheet(seats->class, list, seats->lab, &ARRAY_LAST(seats->times), error))
             return false;
     }
     return true;

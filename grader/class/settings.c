@@ -3,54 +3,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "intake/roster_file.h"
 #include "system/blobs.h"
 #include "system/fields.h"
 #include "system/utf8.h"
 
 static bool is_given(const char *path) {
     return path && strcmp(path, SETTINGS_NONE) != 0;
-}
-
-static Path copy_path(const Class *class, const json_t *kept) {
-    return blobs_path(class->store.blobs.text, field_text(kept, "sha256"));
-}
-
-bool settings_load_sheet(const Class *class, const json_t *kept, const Lab *lab, Roster *sheet,
-                         Error *error) {
-    return roster_load(sheet, copy_path(class, kept).text, field_text(kept, "path"), class->course,
-                       lab, error);
-}
-
-static bool load(Class *class, Error *error) {
-    const json_t *course_file = json_object_get(class->store.ledger, "course_file");
-    const json_t *roster = json_object_get(class->store.ledger, "roster");
-    policy_free(&class->policy);
-    roster_free(&class->roster);
-    return policy_load(&class->policy, course_file ? copy_path(class, course_file).text : NULL,
-                       class->course, error) &&
-           (!roster || settings_load_sheet(class, roster, NULL, &class->roster, error));
-}
-
-bool class_open(Class *class, const char *root, StoreMode mode, const Course *course,
-                Error *error) {
-    *class = (Class){.course = course};
-    /* With STORE_CREATE, settings_take_policy follows, and may mend what no longer loads. */
-    return store_open(&class->store, root, mode, error) &&
-           (mode == STORE_CREATE || load(class, error));
-}
-
-bool class_open_trial(Class *class, const char *root, StoreMode mode, const Course *course,
-                      Error *error) {
-    *class = (Class){.store = store_at(root), .course = course};
-    return (mode == STORE_CREATE || store_must_exist(root, error)) &&
-           store_open_trial(&class->store, root, error) &&
-           (mode == STORE_CREATE || load(class, error));
-}
-
-void class_close(Class *class) {
-    policy_free(&class->policy);
-    roster_free(&class->roster);
-    store_close(&class->store);
 }
 
 static bool has_column(const Roster *sheet, ColumnRole role) {
@@ -130,7 +89,7 @@ bool settings_take_policy(Class *class, const SettingFiles *files, Error *error)
                            given_or_remembered(class, "roster", files->roster)};
     if (!settings_check(&latest, class->course, error) ||
         !take(class, "course_file", latest.course_file, error) ||
-        !take(class, "roster", latest.roster, error) || !load(class, error))
+        !take(class, "roster", latest.roster, error) || !class_reload(class, error))
         return false;
     remember_participants(class);
     return true;

@@ -14,8 +14,11 @@
 #include "system/fields.h"
 #include "system/layout.h"
 
+/* Published views count too. Their ledger has been lost, and starting an empty one would have the
+ * next publication remove them all. */
 bool store_exists(const char *root) {
-    return ledger_file_exists(root);
+    Store store = store_at(root);
+    return path_exists(store_views_path(&store).text) || ledger_file_exists(root);
 }
 
 bool store_must_exist(const char *root, Error *error) {
@@ -76,7 +79,7 @@ static bool load_ledger(Store *store, Error *error) {
     const char *root = store->root.text;
     bool is_recovered = false;
     store->ledger = store_exists(root) ? ledger_file_load(root, &is_recovered, error)
-                                       : json_pack("{si}", "format", STORE_FORMAT);
+                                       : json_pack("{si}", "format", LEDGER_FORMAT);
     if (!store->ledger || !has_nothing_newer(store, error))
         return false;
     if (!is_recovered)
@@ -103,15 +106,15 @@ static bool overlay(Path *folder, const char *scratch, Error *error) {
            error_set(error, "cannot write in %s: %s", scratch, strerror(errno));
 }
 
-bool store_open_trial(Store *store, const char *root, Error *error) {
+bool store_open_dry_run(Store *store, const char *root, Error *error) {
     *store = store_at(root);
-    return load_ledger(store, error) && scratch_open(&store->trial, error) &&
-           overlay(&store->blobs, store->trial.folder.text, error) &&
-           overlay(&store->runs, store->trial.folder.text, error);
+    return load_ledger(store, error) && scratch_open(&store->dry_run, error) &&
+           overlay(&store->blobs, store->dry_run.folder.text, error) &&
+           overlay(&store->runs, store->dry_run.folder.text, error);
 }
 
-bool store_is_trial(const Store *store) {
-    return store->trial.janitor > 0;
+bool store_is_dry_run(const Store *store) {
+    return store->dry_run.janitor > 0;
 }
 
 /* Whether files have been stored since the ledger was, by this command or by one that was killed.
@@ -124,7 +127,7 @@ static bool has_new_blobs(const Store *store) {
 }
 
 bool store_save(const Store *store, Error *error) {
-    if (store_is_trial(store))
+    if (store_is_dry_run(store))
         return true;
     if (has_new_blobs(store) && !folder_flush(store->blobs.text, error))
         return false;
@@ -137,7 +140,7 @@ bool store_save(const Store *store, Error *error) {
 void store_close(Store *store) {
     json_decref(store->ledger);
     store->ledger = NULL;
-    scratch_close(&store->trial);
+    scratch_close(&store->dry_run);
     if (store->lock >= 0) {
         access_enforce(store->root.text, true);
         close(store->lock);

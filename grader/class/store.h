@@ -8,15 +8,15 @@
 #include "system/scratch.h"
 
 enum {
-    STORE_FORMAT = 1
+    STORE_FORMAT = 1 /* of the list of views, and of a plan */
 };
 
 typedef struct {
     Path root;                /* the results folder, as the user named it */
     Path folder, blobs, runs; /* the store within it, and its two kinds of file */
     json_t *ledger;
-    int lock;      /* -1 if it is only being read */
-    Scratch trial; /* in a dry run, where `blobs` and `runs` are */
+    int lock;        /* -1 if it is only being read */
+    Scratch dry_run; /* in a dry run, where `blobs` and `runs` are */
 } Store;
 
 typedef enum {
@@ -34,8 +34,8 @@ Store store_at(const char *root);
 bool store_open(Store *store, const char *root, StoreMode mode, Error *error);
 /* For a dry run: the folder, which need not exist, is only read. New files and runs go to a scratch
  * folder, and saving does nothing. */
-bool store_open_trial(Store *store, const char *root, Error *error);
-bool store_is_trial(const Store *store);
+bool store_open_dry_run(Store *store, const char *root, Error *error);
+bool store_is_dry_run(const Store *store);
 bool store_save(const Store *store, Error *error);
 void store_close(Store *store);
 

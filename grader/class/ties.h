@@ -2,8 +2,8 @@
 #ifndef CLASS_TIES_H
 #define CLASS_TIES_H
 
+#include "class/class.h"
 #include "class/groups.h"
-#include "class/settings.h"
 #include "intake/matching.h"
 
 typedef struct {

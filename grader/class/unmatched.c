@@ -16,7 +16,7 @@
 #include "class/likeness.h"
 #include "class/matches.h"
 #include "intake/attempts.h"
-#include "intake/download.h"
+#include "intake/hand_in.h"
 #include "system/fields.h"
 
 enum {

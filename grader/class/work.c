@@ -4,7 +4,7 @@
 #include <sys/statvfs.h>
 
 #include "class/overrides.h"
-#include "intake/download.h"
+#include "intake/hand_in.h"
 #include "report/progress.h"
 #include "score/grade.h"
 #include "system/fields.h"
@@ -117,7 +117,7 @@ json_t *work_plan(Class *class, const Layout *layout, const json_t *entries,
                                  backend_name(request->backend), "toolkit",
                                  (int)class->policy.toolkit, "items"),
                        json_object(), machine_grader_version(layout)};
-    overrides_date(&class->store);
+    overrides_add_lab_versions(&class->store);
     for (size_t i = 0; i < class->course->labs.count; i++)
         plan_lab(&planner, json_object_get(entries, "entries"), &class->course->labs.items[i]);
     json_decref(planner.planned);

@@ -4,7 +4,7 @@
 #define CLASS_WORK_H
 
 #include "build/machine.h"
-#include "class/settings.h"
+#include "class/class.h"
 
 typedef struct {
     const json_t

@@ -2,7 +2,7 @@
 #ifndef CLASS_WRITTEN_H
 #define CLASS_WRITTEN_H
 
-#include "class/settings.h"
+#include "class/class.h"
 
 /* The one question of a lab whose written answers are marked as a whole. */
 #define WRITTEN_WHOLE "all"

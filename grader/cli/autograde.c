@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "export/gradescope.h"
 #include "intake/download.h"
+#include "intake/hand_in.h"
 #include "report/json_text.h"
 #include "score/grade.h"
 #include "score/rescore.h"

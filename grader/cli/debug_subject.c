@@ -11,7 +11,7 @@
 #include "cli/workbench.h"
 #include "debug/ptx_text.h"
 #include "score/record.h"
-#include "study/hints.h"
+#include "study/todos.h"
 #include "support/headers.h"
 
 typedef struct {
@@ -99,7 +99,7 @@ static int hold_session(Subject *subject, InferiorMain main, const char *folder)
 
 static bool is_begun(const Target *target, const LabPart *part) {
     return !target->is_tracked ||
-           !hints_part_is_untouched(&target->workspace, target->lab, part->name);
+           !todos_part_is_untouched(&target->workspace, target->lab, part->name);
 }
 
 /* Sets the subject's cases if one of these fails. */

@@ -2,7 +2,7 @@
  */
 #include "cli/remote.h"
 #include "cli/results.h"
-#include "intake/download.h"
+#include "intake/hand_in.h"
 #include "report/feedback.h"
 #include "score/grade.h"
 #include "score/rescore.h"

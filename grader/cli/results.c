@@ -38,7 +38,7 @@ bool results_open(Results *results, const Invocation *invocation, const char *fo
     *results = (Results){0};
     Class *class = &results->class;
     bool ok = invocation->options.dry_run
-                  ? class_open_trial(class, folder, mode, &invocation->course, error)
+                  ? class_open_dry_run(class, folder, mode, &invocation->course, error)
                   : class_open(class, folder, mode, &invocation->course, error);
     if (!ok)
         return false;
@@ -75,7 +75,7 @@ void results_print_changes(const Results *results) {
     command_print(stdout, changes_append, changes);
     command_print(stdout, changes_append_stale, results->gradebook);
     json_decref(changes);
-    if (store_is_trial(&results->class.store))
+    if (store_is_dry_run(&results->class.store))
         printf("\nThis was a dry run: nothing was stored.\n");
 }
 
@@ -111,7 +111,7 @@ int results_print(const Results *results) {
     if (field_length(results->gradebook, "records") <= MOST_ROWS)
         command_print(stdout, class_append_table, results->gradebook);
     results_print_changes(results);
-    if (!store_is_trial(&results->class.store))
+    if (!store_is_dry_run(&results->class.store))
         print_summary(results, review);
     int status = field_length(review, "undecided") > 0 ? STATUS_NO_VERDICT : STATUS_FINE;
     json_decref(review);

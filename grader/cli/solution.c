@@ -4,7 +4,7 @@
 #include "cli/target.h"
 #include "report/page.h"
 #include "report/terminal.h"
-#include "study/standing.h"
+#include "study/triage.h"
 #include "system/utf8.h"
 
 static int check_permission(Target *target, Error *error) {
@@ -23,7 +23,7 @@ static int check_permission(Target *target, Error *error) {
     int status = target_latest(target, &record, error);
     if (status != STATUS_FINE)
         return status;
-    bool is_passed = standing_is_passed(record);
+    bool is_passed = triage_is_passed(record);
     json_decref(record);
     SET_FIELD(error->message, "%s is not passed yet; %s", id,
               rule == SOLUTIONS_ON_REQUEST

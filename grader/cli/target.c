@@ -11,7 +11,7 @@
 #include "study/bests.h"
 #include "study/cases.h"
 #include "study/cells.h"
-#include "study/standing.h"
+#include "study/triage.h"
 
 void target_switch(Target *target, const Lab *lab) {
     target->lab = lab;
@@ -194,7 +194,7 @@ int target_latest(Target *target, json_t **record, Error *error) {
 int target_status_of(const json_t *record) {
     if (!record_has_score(record))
         return STATUS_NO_VERDICT;
-    return standing_is_passed(record) ? STATUS_FINE : STATUS_WRONG;
+    return triage_is_passed(record) ? STATUS_FINE : STATUS_WRONG;
 }
 
 void target_append_rerun(Text *text, const Target *target, const json_t *record) {

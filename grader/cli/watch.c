@@ -18,6 +18,7 @@
 #include "study/focus.h"
 #include "study/hints.h"
 #include "study/standing.h"
+#include "study/triage.h"
 #include "system/keyboard.h"
 #include "system/process.h"
 
@@ -90,7 +91,7 @@ static void start_checker(Watch *watch) {
 
 static void append_advice(Text *text, const Target *target, const json_t *shown) {
     const Lab *next = standing_next_lab(&target->workspace, target->lab);
-    if (standing_is_done(shown) && next)
+    if (triage_is_done(shown) && next)
         text_format(text,
                     "next: %s is done. `grader pack` makes the file to hand in. Press n for "
                     "%s.\n",
@@ -118,7 +119,7 @@ static void append_result(Text *text, const Target *target) {
     json_t *record = workspace_record(&target->workspace, target->lab);
     json_t *shown = focus_on_first(record, &target->workspace, target->lab);
     const json_t *findings = json_object_get(shown, "findings"), *drawn = focus_part_to_draw(shown);
-    bool is_failing = record_has_score(shown) && !standing_is_passed(shown);
+    bool is_failing = record_has_score(shown) && !triage_is_passed(shown);
     if (is_failing && json_array_size(findings) > 0) {
         append_progress(text, shown);
         cell_view_append(text, drawn);

@@ -9,7 +9,7 @@
 #include "score/record.h"
 #include "score/rescore.h"
 #include "study/focus.h"
-#include "study/standing.h"
+#include "study/triage.h"
 #include "study/values.h"
 
 int workbench_open(Workbench *bench, const Target *target, Backend backend) {
@@ -47,7 +47,7 @@ int workbench_build(Workbench *bench, const Target *target) {
 
 /* The part that the learner is working on; or, if that is not begun, the last one that passed. */
 static const json_t *part_to_look_at(const json_t *begun) {
-    const json_t *open = standing_open_part(begun), *parts = json_object_get(begun, "parts");
+    const json_t *open = triage_open_part(begun), *parts = json_object_get(begun, "parts");
     if (record_has_status(open, "failed") || record_has_status(open, "passed"))
         return open;
     for (size_t i = json_array_size(parts); open && i > 0; i--)

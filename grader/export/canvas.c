@@ -4,6 +4,7 @@
 
 #include "export/filling.h"
 #include "intake/identify.h"
+#include "intake/roster_file.h"
 #include "system/fields.h"
 #include "system/utf8.h"
 

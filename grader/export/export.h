@@ -2,7 +2,7 @@
 #ifndef EXPORT_EXPORT_H
 #define EXPORT_EXPORT_H
 
-#include "class/settings.h"
+#include "class/class.h"
 
 typedef struct {
     const Class *class;

@@ -10,7 +10,7 @@
 #include "export/export.h"
 #include "export/zip.h"
 #include "intake/attempts.h"
-#include "intake/download.h"
+#include "intake/hand_in.h"
 #include "intake/matching.h"
 #include "score/record.h"
 #include "system/fields.h"

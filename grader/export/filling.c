@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "intake/download.h"
+#include "intake/attempts.h"
+#include "intake/hand_in.h"
 #include "score/record.h"
 #include "system/fields.h"
 #include "system/utf8.h"

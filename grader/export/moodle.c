@@ -1,6 +1,7 @@
 /* Moodle's offline grading worksheet, filled in. It is for one assignment. */
 #include "export/filling.h"
 #include "intake/attempts.h"
+#include "intake/roster_file.h"
 #include "system/fields.h"
 
 /* Participant ids belong to one assignment, so they tell whether this is that lab's worksheet. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "export/filling.h"
-#include "intake/download.h"
+#include "intake/hand_in.h"
 #include "intake/lexing.h"
 #include "system/fields.h"
 

@@ -1,4 +1,4 @@
-/* Finds the header of a sheet of people, and what each column holds. */
+/* What each column of a sheet of people holds. column_titles.h works that out from a file. */
 #ifndef INTAKE_COLUMNS_H
 #define INTAKE_COLUMNS_H
 
@@ -32,10 +32,8 @@ typedef struct {
     size_t moodle_maximum; /* in its offline worksheet, the column after the grade's; else 0 */
 } Columns;
 
-/* Reads a saved file. Free the sheet and the roles
- * whether or not this succeeds. */
-bool columns_find(Columns *columns, Sheet *sheet, const Text *saved, Error *error);
 /* The first with that role; SIZE_MAX if there is none. */
 size_t columns_index(const Columns *columns, ColumnRole role);
+bool columns_have(const Columns *columns, ColumnRole role);
 
 #endif

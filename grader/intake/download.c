@@ -4,9 +4,9 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "intake/hand_in.h"
 #include "intake/items.h"
 #include "intake/survey.h"
-#include "system/blobs.h"
 #include "system/fields.h"
 #include "system/jobs.h"
 #include "system/utf8.h"
@@ -72,10 +72,6 @@ static json_t *found_for(const json_t *survey, const char *lab) {
     return json_object_get(json_object_get(survey, "labs"), lab);
 }
 
-static bool is_answer(const json_t *found) {
-    return field_equals(found, "claim", "answer") || field_equals(found, "claim", "misnamed");
-}
-
 static bool is_skeleton(const json_t *found) {
     return field_equals(found, "claim", "skeleton");
 }
@@ -128,7 +124,7 @@ static const char *choose_labs(json_t *download, const json_t *surveys,
         field_add_text(download, "labs", request->only->id);
         return request->only->id;
     }
-    const char *commonest = add_labs(download, surveys, request, is_answer);
+    const char *commonest = add_labs(download, surveys, request, hand_in_is_answer);
     return commonest ? commonest : add_labs(download, surveys, request, is_skeleton);
 }
 
@@ -170,7 +166,7 @@ static void add_passed_over(json_t *download, const Attempts *attempts, const At
     const char *lab;
     json_t *found;
     json_object_foreach(json_object_get(survey, "labs"), lab, found)
-        if (is_answer(found) && !fields_contain(json_object_get(download, "labs"), lab))
+        if (hand_in_is_answer(found) && !fields_contain(json_object_get(download, "labs"), lab))
             json_array_append_new(field_array(download, "passed_over"),
                                   json_pack("{ss ss sO* ss}", "lab", lab, "layout",
                                             layout_of(attempts, attempt), "submitters",
@@ -180,7 +176,7 @@ static void add_passed_over(json_t *download, const Attempts *attempts, const At
 
 static bool answers_any_of(const json_t *survey, const json_t *labs) {
     EACH_JSON(id, labs)
-        if (is_answer(found_for(survey, json_string_value(id))))
+        if (hand_in_is_answer(found_for(survey, json_string_value(id))))
             return true;
     return false;
 }
@@ -252,44 +248,4 @@ json_t *download_read(const Attempts *attempts, const DownloadRequest *request, 
     note_foreign_files(download, surveys);
     json_decref(surveys);
     return download;
-}
-
-json_t *hand_in_files(const json_t *hand_in) {
-    const json_t *chosen = json_object_get(hand_in, "chosen");
-    if (!chosen && *field_text(hand_in, "problem"))
-        return NULL;
-    return json_array_get(json_object_get(hand_in, "candidates"),
-                          (size_t)json_integer_value(chosen));
-}
-
-bool hand_in_is_empty(const json_t *hand_in) {
-    return field_length(hand_in, "candidates") == 0 && !*field_text(hand_in, "problem");
-}
-
-Digest hand_in_content(const json_t *hand_in) {
-    Digest content = {0};
-    digest_add_string(&content,
-                      field_length(hand_in, "candidates") ? "" : field_text(hand_in, "problem"));
-    EACH_JSON(files, json_object_get(hand_in, "candidates"))
-        EACH_JSON(file, files)
-            digest_add_string(&content, field_text(file, "sha256"));
-    return content;
-}
-
-bool hand_in_load(Source *source, const json_t *files, const char *blobs, Error *error) {
-    *source = (Source){0};
-    bool ok = json_array_size(files) > 0 || error_set(error, "there is no file to grade");
-    EACH_JSON(file, files) {
-        Text saved = {0};
-        Path path = path_normalise(path_join(SOURCE_ROOT, field_text(file, "path")).text);
-        ok = ok && blobs_get(blobs, field_text(file, "sha256"), &saved, error) &&
-             ((path_is_within(path.text, SOURCE_ROOT) &&
-               source_add(source, &saved, field_text(file, "name"), path.text)) ||
-              error_set(error, "the stored %s is damaged", field_text(file, "name")));
-        /* A unit's path goes on nvcc's command line. */
-        if (ok && field_is_true(file, "unit") && sandbox_path_is_plain(path.text))
-            ARRAY_LAST(source->files).is_unit = true;
-        text_free(&saved);
-    }
-    return ok;
 }

@@ -8,76 +8,6 @@
 #include "system/fields.h"
 #include "system/utf8.h"
 
-/* ---- The index. A key is a letter for the way of naming, and the name in a plain form. */
-
-typedef enum {
-    KEY_ID = 'i',
-    KEY_LOOSE_ID = 'l', /* without leading zeros, which spreadsheets drop, or a mail domain */
-    KEY_PARTICIPANT = 'p',
-    KEY_SUBMISSION = 's',
-    KEY_NAME = 'n',
-} KeyKind;
-
-static char *key_of(KeyKind kind, const char *text) {
-    if (kind == KEY_LOOSE_ID && string_is_number(text))
-        text += strspn(text, "0");
-    char *key = alloc_format("%c%.*s", kind,
-                             (int)(kind == KEY_LOOSE_ID ? strcspn(text, "@") : strlen(text)), text);
-    /* Two of Canvas's anonymous ids may differ in case alone. */
-    for (char *next = key; *next && kind != KEY_SUBMISSION; next++)
-        *next = (char)tolower((unsigned char)*next);
-    return key;
-}
-
-static const json_t *look_up(const Roster *roster, KeyKind kind, const char *text) {
-    char *key = key_of(kind, text);
-    const json_t *places = *text ? json_object_get(roster->index, key) : NULL;
-    free(key);
-    return places;
-}
-
-static void add_key(Roster *roster, KeyKind kind, const char *text) {
-    char *key = key_of(kind, text);
-    json_t *places = *text ? field_array(roster->index, key) : NULL;
-    json_int_t place = (json_int_t)roster->people.count - 1;
-    const json_t *last = json_array_get(places, json_array_size(places) - 1);
-    if (places && (!last || json_integer_value(last) != place))
-        json_array_append_new(places, json_integer(place));
-    free(key);
-}
-
-/* "Ann B. Lee", "Lee, Ann B." and Canvas's "leeannb" differ only in where they start. */
-static void add_name_keys(Roster *roster, const char *name) {
-    Strings words = utf8_words(name);
-    for (size_t start = 0; start < words.count && start < 8; start++) {
-        Text turned = {0};
-        for (size_t i = 0; i < words.count; i++)
-            text_format(&turned, "%s", words.items[(start + i) % words.count]);
-        add_key(roster, KEY_NAME, text_string(&turned));
-        text_free(&turned);
-    }
-    strings_free(&words);
-}
-
-void roster_index_last(Roster *roster) {
-    const Person *person = &ARRAY_LAST(roster->people);
-    if (strcmp(person->id, person->participant) != 0)
-        add_key(roster, KEY_ID, person->id);
-    for (size_t i = 0; i < person->aliases.count; i++) {
-        const char *alias = person->aliases.items[i];
-        add_key(roster, KEY_ID, alias);
-        add_key(roster, KEY_LOOSE_ID, alias);
-        if (strchr(alias, ' '))
-            add_name_keys(roster, alias);
-    }
-    for (size_t i = 0; i < person->submission_ids.count; i++)
-        add_key(roster, KEY_SUBMISSION, person->submission_ids.items[i]);
-    add_key(roster, KEY_PARTICIPANT, person->participant);
-    add_name_keys(roster, person->name);
-}
-
-/* ---- Matching. */
-
 bool identity_is_anonymous(const Identity *identity) {
     return strcmp(identity->layout, LAYOUT_CANVAS) == 0 && strcmp(identity->name, "anon") == 0;
 }
@@ -103,7 +33,7 @@ bool identity_has_other_name(const Identity *identity, const Person *person) {
 }
 
 static const Person *first_of(const Roster *roster, const json_t *places) {
-    return &roster->people.items[json_integer_value(json_array_get(places, 0))];
+    return roster_at(roster, json_array_get(places, 0));
 }
 
 bool roster_may_be_participant(const Roster *roster, const Identity *identity,
@@ -122,9 +52,9 @@ bool roster_may_be_participant(const Roster *roster, const Identity *identity,
 /* Some Brightspace sites put the user name before the name. */
 static const json_t *by_user_name(const Roster *roster, const Identity *identity) {
     Path user = path_format("%.*s", (int)strcspn(identity->name, " "), identity->name);
-    const json_t *places = look_up(roster, KEY_ID, user.text);
+    const json_t *places = roster_look_up(roster, KEY_ID, user.text);
     if (!places)
-        places = look_up(roster, KEY_LOOSE_ID, user.text);
+        places = roster_look_up(roster, KEY_LOOSE_ID, user.text);
     if (!places)
         return NULL;
     /* The word may only be a first name that is someone else's user name. */
@@ -135,8 +65,8 @@ static const json_t *by_user_name(const Roster *roster, const Identity *identity
 }
 
 /* A mail domain is dropped from the sheet's ids, and never from the one that is looked for. */
-static const json_t *look_up_id(const Roster *roster, KeyKind kind, const char *id) {
-    return kind == KEY_LOOSE_ID && strchr(id, '@') ? NULL : look_up(roster, kind, id);
+static const json_t *look_up_id(const Roster *roster, RosterKey kind, const char *id) {
+    return kind == KEY_LOOSE_ID && strchr(id, '@') ? NULL : roster_look_up(roster, kind, id);
 }
 
 static const json_t *by_id(const Roster *roster, const Identity *identity) {
@@ -144,12 +74,12 @@ static const json_t *by_id(const Roster *roster, const Identity *identity) {
     /* These two systems' numbers are their own: in a column of ids they would be a coincidence. */
     const char *id = is_moodle || !strcmp(identity->layout, LAYOUT_BRIGHTSPACE) ? "" : identity->id;
     const Strings *aliases = identity->person ? &identity->person->aliases : &(Strings){0};
-    const json_t *places = is_moodle ? look_up(roster, KEY_PARTICIPANT, identity->id) : NULL;
+    const json_t *places = is_moodle ? roster_look_up(roster, KEY_PARTICIPANT, identity->id) : NULL;
     if (places && !roster_may_be_participant(roster, identity, first_of(roster, places)))
         places = NULL;
     if (strcmp(identity->layout, LAYOUT_BRIGHTSPACE) == 0)
         places = by_user_name(roster, identity);
-    for (const KeyKind *kind = (KeyKind[]){KEY_ID, KEY_LOOSE_ID, 0}; *kind; kind++) {
+    for (const RosterKey *kind = (RosterKey[]){KEY_ID, KEY_LOOSE_ID, 0}; *kind; kind++) {
         for (size_t i = 0; i < aliases->count && !places; i++)
             places = look_up_id(roster, *kind, aliases->items[i]);
         if (!places)
@@ -159,7 +89,7 @@ static const json_t *by_id(const Roster *roster, const Identity *identity) {
     }
     bool is_typed = !*identity->layout || strcmp(identity->layout, LAYOUT_PLAIN) == 0;
     return places || !is_typed || aliases->count > 0 ? places
-                                                     : look_up(roster, KEY_PARTICIPANT, id);
+                                                     : roster_look_up(roster, KEY_PARTICIPANT, id);
 }
 
 /* What is left of a name without the next thing that a system may have put before it; or null.
@@ -183,7 +113,7 @@ static const json_t *by_name(const Roster *roster, const Identity *identity) {
         identity->person && *identity->person->name ? identity->person->name : identity->name;
     for (; name && !places; name = without_prefix(identity->layout, name)) {
         char *squashed = utf8_squash(name);
-        places = look_up(roster, KEY_NAME, squashed);
+        places = roster_look_up(roster, KEY_NAME, squashed);
         free(squashed);
     }
     return places;
@@ -200,26 +130,18 @@ static void add_places(Match *match, const Roster *roster, const json_t *places,
                        const json_t *also_in) {
     EACH_JSON(place, places)
         if (!also_in || is_in(also_in, place))
-            ARRAY_PUSH(match->maybe, &roster->people.items[json_integer_value(place)]);
-}
-
-const Person *roster_person(const Roster *roster, const char *id) {
-    for (const KeyKind *kind = (KeyKind[]){KEY_ID, KEY_PARTICIPANT, 0}; *kind; kind++)
-        EACH_JSON(place, look_up(roster, *kind, id))
-            if (strcmp(roster->people.items[json_integer_value(place)].id, id) == 0)
-                return &roster->people.items[json_integer_value(place)];
-    return NULL;
+            ARRAY_PUSH(match->maybe, roster_at(roster, place));
 }
 
 bool roster_has_name(const Roster *roster, const Person *person, const char *name) {
     EACH_JSON(place, person ? by_name(roster, &(Identity){"", "", name, ""}) : NULL)
-        if (&roster->people.items[json_integer_value(place)] == person)
+        if (roster_at(roster, place) == person)
             return true;
     return false;
 }
 
 Match roster_match(const Roster *roster, const Identity *identity) {
-    const json_t *ids = look_up(roster, KEY_SUBMISSION, identity->id), *names = NULL;
+    const json_t *ids = roster_look_up(roster, KEY_SUBMISSION, identity->id), *names = NULL;
     if (!ids && roster->columns.is_canvas && strcmp(identity->layout, LAYOUT_CANVAS) == 0 &&
         !identity_is_anonymous(identity))
         return (Match){roster_person(roster, identity->id)};

@@ -19,12 +19,8 @@ typedef struct {
 Match roster_match(const Roster *roster, const Identity *identity);
 /* The one who fits, or null. */
 const Person *roster_find(const Roster *roster, const Identity *identity);
-/* The one whose own id that is, or null. */
-const Person *roster_person(const Roster *roster, const char *id);
 /* Whether that is the whole name of `person`, who may be null, with either end first. */
 bool roster_has_name(const Roster *roster, const Person *person, const char *name);
-/* Makes the last of the roster's people findable. */
-void roster_index_last(Roster *roster);
 
 /* Whether Canvas has hidden who it is. */
 bool identity_is_anonymous(const Identity *identity);

@@ -3,84 +3,89 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "intake/identify.h"
-#include "intake/matching.h"
-#include "intake/remarks.h"
-#include "intake/times.h"
-#include "system/moment.h"
+#include <glib.h>
+
+#include "system/fields.h"
 #include "system/utf8.h"
 
-/* Without what people add to make a spreadsheet keep leading zeros, or what it adds to a number. */
-static char *clean_id(const char *cell) {
-    size_t length = strlen(cell);
-    if (text_starts_with(cell, "=\"") && length > 2 && cell[length - 1] == '"')
-        return alloc_substring(cell + 2, length - 3);
-    cell += *cell == '\'' || *cell == '#';
-    size_t digits = strspn(cell, "0123456789");
-    return digits > 0 && strcmp(cell + digits, ".0") == 0 ? alloc_substring(cell, digits)
-                                                          : string_trim(cell, strlen(cell));
+enum {
+    MOST_NAME_ROTATIONS = 8
+};
+
+/* For the caller to free. */
+static char *key_of(RosterKey kind, const char *text) {
+    if (kind == KEY_LOOSE_ID && string_is_number(text))
+        text += strspn(text, "0");
+    size_t length = kind == KEY_LOOSE_ID ? strcspn(text, "@") : strlen(text);
+    g_autofree char *key = alloc_format("%c%.*s", kind, (int)length, text);
+    /* Two of Canvas's anonymous ids may differ in case alone. */
+    return kind == KEY_SUBMISSION ? g_steal_pointer(&key) : g_ascii_strdown(key, -1);
 }
 
-static char *cell_of(const Roster *roster, size_t row, ColumnRole role) {
-    return sheet_plain_cell(&roster->sheet, row, columns_index(&roster->columns, role));
+const json_t *roster_look_up(const Roster *roster, RosterKey kind, const char *text) {
+    if (!*text)
+        return NULL;
+    g_autofree char *key = key_of(kind, text);
+    return json_object_get(roster->index, key);
 }
 
-static char *name_in(const Roster *roster, size_t row) {
-    char *name = cell_of(roster, row, COLUMN_NAME), *student = cell_of(roster, row, COLUMN_STUDENT);
-    char *first = cell_of(roster, row, COLUMN_FIRST_NAME),
-         *last = cell_of(roster, row, COLUMN_LAST_NAME);
-    char *whole = *name || *student
-                      ? alloc_string(*name ? name : student)
-                      : alloc_format("%s%s%s", first, *first && *last ? " " : "", last);
-    free(name);
-    free(student);
-    free(first);
-    free(last);
-    return whole;
+const Person *roster_at(const Roster *roster, const json_t *place) {
+    return &roster->people.items[json_integer_value(place)];
 }
 
-static void add_cells(Strings *cells, const Roster *roster, size_t row, ColumnRole role) {
-    for (size_t i = 0; i < roster->columns.roles.count; i++) {
-        if (roster->columns.roles.items[i] != role)
-            continue;
-        char *cell = sheet_plain_cell(&roster->sheet, row, i), *id = clean_id(cell);
-        if (*id)
-            STRINGS_ADD(cells, id);
-        free(id);
-        free(cell);
+/* Lists the roster's last person under that key, once. */
+static void add_key(Roster *roster, RosterKey kind, const char *text) {
+    if (!*text)
+        return;
+    g_autofree char *key = key_of(kind, text);
+    json_t *places = field_array(roster->index, key);
+    json_int_t place = (json_int_t)roster->people.count - 1;
+    const json_t *last = json_array_get(places, json_array_size(places) - 1);
+    if (!last || json_integer_value(last) != place)
+        json_array_append_new(places, json_integer(place));
+}
+
+/* "Ann B. Lee", "Lee, Ann B." and Canvas's "leeannb" are rotations of one list of words, so each
+ * rotation of a name is a key. */
+static void add_name_keys(Roster *roster, const char *name) {
+    Strings words = utf8_words(name);
+    for (size_t start = 0; start < words.count && start < MOST_NAME_ROTATIONS; start++) {
+        Text rotated = {0};
+        for (size_t i = 0; i < words.count; i++)
+            text_format(&rotated, "%s", words.items[(start + i) % words.count]);
+        add_key(roster, KEY_NAME, text_string(&rotated));
+        text_free(&rotated);
     }
+    strings_free(&words);
 }
 
-static Person person_in(const Roster *roster, size_t row, const char *time) {
-    char *participant = cell_of(roster, row, COLUMN_PARTICIPANT);
-    Person person = {.name = name_in(roster, row),
-                     .email = cell_of(roster, row, COLUMN_EMAIL),
-                     .group = cell_of(roster, row, COLUMN_GROUP),
-                     .time = alloc_string(time),
-                     .participant = alloc_string(participant + strcspn(participant, "0123456789")),
-                     .row = row};
-    free(participant);
-    for (ColumnRole role = COLUMN_ID; role <= COLUMN_LMS_ID; role++)
-        add_cells(&person.aliases, roster, row, role);
-    add_cells(&person.submission_ids, roster, row, COLUMN_SUBMISSION);
-    add_cells(&person.maybe_groups, roster, row, COLUMN_MAYBE_GROUP);
-    if (person.aliases.count == 0 && columns_index(&roster->columns, COLUMN_STUDENT) != SIZE_MAX &&
-        !roster->columns.is_canvas && *person.name)
-        strings_take(&person.aliases, clean_id(person.name));
-    /* GitHub Classroom's identifier is often a name. */
-    for (size_t i = 0; i < person.aliases.count && !*person.name; i++)
-        if (strchr(person.aliases.items[i], ' ') &&
-            !strpbrk(person.aliases.items[i], "0123456789")) {
-            free(person.name);
-            person.name = alloc_string(person.aliases.items[i]);
-        }
-    person.id = alloc_string(person.aliases.count > 0 ? person.aliases.items[0]
-                             : *person.participant    ? person.participant
-                                                      : person.name);
-    return person;
+void roster_add(Roster *roster, Person person) {
+    ARRAY_PUSH(roster->people, person);
+    if (strcmp(person.id, person.participant) != 0)
+        add_key(roster, KEY_ID, person.id);
+    for (size_t i = 0; i < person.aliases.count; i++) {
+        const char *alias = person.aliases.items[i];
+        add_key(roster, KEY_ID, alias);
+        add_key(roster, KEY_LOOSE_ID, alias);
+        if (strchr(alias, ' '))
+            add_name_keys(roster, alias);
+    }
+    for (size_t i = 0; i < person.submission_ids.count; i++)
+        add_key(roster, KEY_SUBMISSION, person.submission_ids.items[i]);
+    add_key(roster, KEY_PARTICIPANT, person.participant);
+    add_name_keys(roster, person.name);
 }
 
-static void person_free(Person *person) {
+const Person *roster_person(const Roster *roster, const char *id) {
+    static const RosterKey kinds[] = {KEY_ID, KEY_PARTICIPANT};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        EACH_JSON(place, roster_look_up(roster, kinds[i], id))
+            if (strcmp(roster_at(roster, place)->id, id) == 0)
+                return roster_at(roster, place);
+    return NULL;
+}
+
+void person_free(Person *person) {
     free(person->id);
     free(person->name);
     free(person->email);
@@ -90,134 +95,6 @@ static void person_free(Person *person) {
     strings_free(&person->aliases);
     strings_free(&person->submission_ids);
     strings_free(&person->maybe_groups);
-}
-
-/* The one that Canvas makes for an instructor's Student View. */
-static bool is_test_student(const Roster *roster, const Person *person) {
-    return roster->columns.is_canvas &&
-           (!strcmp(person->name, "Student, Test") || !strcmp(person->name, "Test Student"));
-}
-
-/* A blank or ruled row, a header that came again with a page, or one of Canvas's that is no
- * student. */
-static bool is_nobody(const Roster *roster, const Person *person) {
-    const Sheet *sheet = &roster->sheet;
-    bool repeats_header = true;
-    for (size_t i = 0; i < roster->columns.roles.count; i++)
-        repeats_header &= !strcmp(sheet_cell(sheet, person->row, i),
-                                  sheet_cell(sheet, roster->columns.header, i));
-    char *letters = utf8_squash(person->id);
-    bool is_blank = !*letters;
-    free(letters);
-    /* That row stays when someone has rearranged Canvas's columns. */
-    return is_blank || repeats_header || !strcasecmp(person->id, "Points Possible") ||
-           (roster->columns.is_canvas && person->aliases.count == 0) ||
-           is_test_student(roster, person);
-}
-
-static bool is_sound(const Roster *roster, const Person *person, Error *error) {
-    const Strings *cells = &roster->sheet.rows.items[person->row];
-    for (size_t i = roster->columns.roles.count; i < cells->count; i++)
-        if (*cells->items[i])
-            return error_set(
-                error, "has more cells than the header; put quotes round a name with a comma");
-    for (size_t i = 0; i < person->aliases.count; i++) {
-        const char *id = person->aliases.items[i], *power = strcasestr(id, "E+");
-        if (power && id + strspn(id, "0123456789.,") == power)
-            return error_set(
-                error, "has the id %s, which a spreadsheet has rounded; save that column as text",
-                id);
-    }
-    return true;
-}
-
-/* Someone in two sections has two rows that say the same. */
-static bool says_the_same(const Person *person, const Person *other) {
-    return person->aliases.count > 0 && !strcmp(other->name, person->name) &&
-           !strcmp(other->group, person->group) && !strcmp(other->time, person->time);
-}
-
-static bool add_person(Roster *roster, size_t row, const char *time, Error *error) {
-    Person person = person_in(roster, row, time);
-    const Person *other = roster_person(roster, person.id);
-    bool ok = true;
-    if (is_nobody(roster, &person)) {
-        if (is_test_student(roster, &person))
-            STRINGS_ADD(&roster->test_ids, person.id);
-    } else if (!is_sound(roster, &person, error)) {
-        ok = false;
-    } else if (other) {
-        ok = says_the_same(&person, other) ||
-             error_set(error, "repeats `%s`; give each person one row, with an id of their own",
-                       person.id);
-    } else {
-        ARRAY_PUSH(roster->people, person);
-        roster_index_last(roster);
-        return true;
-    }
-    person_free(&person);
-    return ok;
-}
-
-/* "2", "02-launch-config" or "Lab 2". */
-static const Lab *lab_called(const Course *course, const char *name, Error *error) {
-    const Lab *lab = course_find(course, name, error);
-    return lab ? lab : identify_by_title(course, name);
-}
-
-static bool add_row(Roster *roster, size_t row, const char *time, const Course *course,
-                    const Lab *lab, Error *error) {
-    size_t labs = columns_index(&roster->columns, COLUMN_LAB);
-    char *cell = sheet_plain_cell(&roster->sheet, row, labs), *id = clean_id(cell);
-    free(cell);
-    bool names_a_lab =
-        lab && *id && strcmp(id, "-") != 0 &&
-        strcasecmp(id, sheet_cell(&roster->sheet, roster->columns.header, labs)) != 0;
-    Error cause = {0};
-    const Lab *named = names_a_lab ? lab_called(course, id, &cause) : lab;
-    free(id);
-    if (names_a_lab && !named)
-        return error_set(error, "row %zu: %s", row + 1, cause.message);
-    return named != lab || add_person(roster, row, time, &cause) ||
-           error_set(error, "row %zu %s", row + 1, cause.message);
-}
-
-static bool add_people(Roster *roster, const Course *course, const Lab *lab, Error *error) {
-    const Sheet *sheet = &roster->sheet;
-    Strings times = times_read(sheet, &roster->columns, &roster->time_doubt);
-    bool *is_remark = remarks_find(sheet, &roster->columns), ok = true;
-    for (size_t row = roster->columns.header + 1; ok && row < sheet->rows.count; row++)
-        ok = is_remark[row] || add_row(roster, row, times.items[row], course, lab, error);
-    free(is_remark);
-    strings_free(&times);
-    bool is_by_lab = lab && columns_index(&roster->columns, COLUMN_LAB) != SIZE_MAX;
-    return ok && (roster->people.count > 0 || is_by_lab || error_set(error, "it lists nobody"));
-}
-
-bool roster_load(Roster *roster, const char *path, const char *name, const Course *course,
-                 const Lab *lab, Error *error) {
-    *roster = (Roster){.index = json_object()};
-    Text saved = {0};
-    if (!file_read(path, SHEET_MAX_BYTES, &saved, error))
-        return false;
-    Error cause;
-    bool ok = columns_find(&roster->columns, &roster->sheet, &saved, &cause) &&
-              add_people(roster, course, lab, &cause);
-    text_free(&saved);
-    return ok || error_set(error, "%s: %s", name, cause.message);
-}
-
-bool roster_check_times(const Roster *roster, const char *name, const char *zone, Error *error) {
-    if (*roster->time_doubt.message)
-        return error_set(error, "%s: %s", name, roster->time_doubt.message);
-    for (size_t i = 0; i < roster->people.count; i++) {
-        const Person *person = &roster->people.items[i];
-        Moment moment;
-        Error cause;
-        if (*person->time && !moment_parse_in(person->time, zone, &moment, &cause))
-            return error_set(error, "%s: row %zu: %s", name, person->row + 1, cause.message);
-    }
-    return true;
 }
 
 void roster_free(Roster *roster) {

@@ -1,10 +1,12 @@
-/* A sheet with a row for each person: a roster, a gradebook, or a list of groups or times. */
+/* A sheet with a row for each person: a roster, a gradebook, or a list of groups or times. It is
+ * indexed by every id and name in it. roster_file.h reads one, and matching.h searches it. */
 #ifndef INTAKE_ROSTER_H
 #define INTAKE_ROSTER_H
 
 #include <jansson.h>
 
-#include "course/course.h"
+#include <jansson.h>
+
 #include "intake/columns.h"
 
 typedef struct {
@@ -25,12 +27,24 @@ typedef struct {
     json_t *index;    /* from each way of naming someone to their places in `people` */
 } Roster;
 
-/* Reads the file at `path`, which errors call `name`. If it has a `lab` column and `lab` is not
- * null, only that lab's rows count. Free the roster whether or not this succeeds. */
-bool roster_load(Roster *roster, const char *path, const char *name, const Course *course,
-                 const Lab *lab, Error *error);
-/* Whether each person's time has one meaning. `zone` is as for moment_parse_in. */
-bool roster_check_times(const Roster *roster, const char *name, const char *zone, Error *error);
+/* The kinds of key in the index. Each value is the letter that starts such a key. */
+typedef enum {
+    KEY_ID = 'i',
+    KEY_LOOSE_ID = 'l', /* without leading zeros, which spreadsheets drop, or a mail domain */
+    KEY_PARTICIPANT = 'p',
+    KEY_SUBMISSION = 's',
+    KEY_NAME = 'n', /* as utf8_squash gives it */
+} RosterKey;
+
+/* Takes over the person's strings, and indexes them. */
+void roster_add(Roster *roster, Person person);
+/* An array of the places in `people` of those who have that key; null if nobody does. */
+const json_t *roster_look_up(const Roster *roster, RosterKey kind, const char *text);
+/* The person at one of those places. */
+const Person *roster_at(const Roster *roster, const json_t *place);
+/* The person whose own id that is, or null. */
+const Person *roster_person(const Roster *roster, const char *id);
+void person_free(Person *person);
 void roster_free(Roster *roster);
 
 #endif

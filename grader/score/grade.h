@@ -2,22 +2,12 @@
 #ifndef SCORE_GRADE_H
 #define SCORE_GRADE_H
 
-#include "build/build.h"
+#include "score/grading.h"
 #include "score/record.h"
 
 enum {
     GRADE_DEFAULT_SEED = 1
 };
-
-typedef struct {
-    const Machine *machine;
-    uint64_t seed;
-    size_t parts_at_once;
-    bool is_for_learner;
-    bool is_course_file; /* a solution or a skeleton, which its author has no reason to disguise */
-    /* May be null. It can add to the record while the build still exists. */
-    void (*after_parts)(json_t *record, const Build *build, uint64_t seed);
-} Grading;
 
 json_t *grade_source(const Grading *grading, const Lab *lab, const Source *source);
 /* The record of a file that is not graded at all. */

@@ -5,7 +5,7 @@
 #include <jansson.h>
 
 #include "build/build.h"
-#include "score/grade.h"
+#include "score/grading.h"
 
 /* {"part": its entry in the record, "findings": [...], "fault": whether it has no score through
  * the grader's or the machine's fault}. */

@@ -3,7 +3,7 @@
 #define SCORE_TIMING_H
 
 #include "build/build.h"
-#include "score/grade.h"
+#include "score/grading.h"
 
 typedef struct {
     Timing own;

@@ -7,7 +7,7 @@
 #include "judge/writer.h"
 #include "score/causes.h"
 #include "score/record.h"
-#include "study/standing.h"
+#include "study/triage.h"
 #include "study/values.h"
 #include "system/fields.h"
 
@@ -221,7 +221,7 @@ void cases_add_smallest(json_t *record, const Build *build, uint64_t seed) {
     json_t *entry;
     json_array_foreach(json_object_get(record, "parts"), index, entry) {
         const LabPart *part = &build->request.checks->definition->parts[index];
-        const json_t *finding = standing_first_finding(record, entry);
+        const json_t *finding = triage_first_finding(record, entry);
         Cases named = {.part = index};
         if (!record_has_status(entry, "failed") ||
             !find_named(part, field_text(finding, "case"), seed, &named))
@@ -256,8 +256,7 @@ Cases cases_to_look_at(const LabDefinition *checks, const json_t *record, const 
     const LabPart *checked = &checks->parts[cases.part];
     Cases named = cases;
     if (record_has_status(part, "failed") && cases.first == cases.last &&
-        find_named(checked, field_text(standing_first_finding(record, part), "case"), seed,
-                   &named) &&
+        find_named(checked, field_text(triage_first_finding(record, part), "case"), seed, &named) &&
         (!smallest || (for_picture && volume_of(checked, named.first) <= LARGEST_PICTURE)))
         cases.first = cases.last = named.first;
     return cases;

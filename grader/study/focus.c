@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "score/record.h"
-#include "study/hints.h"
-#include "study/standing.h"
+#include "study/todos.h"
+#include "study/triage.h"
 #include "system/fields.h"
 
 static void drop_findings_of(json_t *record, const char *part) {
@@ -19,7 +19,7 @@ json_t *focus_on_begun(const json_t *record, const Workspace *workspace, const L
     size_t untouched = 0;
     EACH_JSON(part, json_object_get(copy, "parts")) {
         if (record_has_status(record, "build-failed") || !record_has_status(part, "failed") ||
-            !hints_part_is_untouched(workspace, lab, field_text(part, "name")))
+            !todos_part_is_untouched(workspace, lab, field_text(part, "name")))
             continue;
         drop_findings_of(copy, field_text(part, "name"));
         json_object_set_new(part, "status", json_string("not started"));
@@ -47,10 +47,10 @@ const json_t *focus_part_to_draw(const json_t *focused) {
 
 json_t *focus_on_first(const json_t *record, const Workspace *workspace, const Lab *lab) {
     json_t *copy = focus_on_begun(record, workspace, lab);
-    const json_t *open = standing_open_part(copy);
+    const json_t *open = triage_open_part(copy);
     json_object_set_new(
         copy, "findings",
-        json_pack("[O* O*]", standing_first_finding(copy, open), standing_clue(copy, open)));
+        json_pack("[O* O*]", triage_first_finding(copy, open), triage_clue(copy, open)));
     EACH_JSON(part, json_object_get(copy, "parts"))
         json_object_del(part, "output");
     return copy;

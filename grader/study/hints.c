@@ -2,19 +2,19 @@
 
 #include <string.h>
 
-#include "intake/outline.h"
 #include "report/terminal.h"
 #include "score/record.h"
 #include "study/focus.h"
 #include "study/lessons.h"
-#include "study/standing.h"
+#include "study/todos.h"
+#include "study/triage.h"
 #include "system/fields.h"
 #include "system/utf8.h"
 
 typedef struct {
     Workspace *workspace;
     const Lab *lab;
-    Outline skeleton, answer;
+    Outlines outlines;
     const json_t *finding; /* may be null */
 } Hinting;
 
@@ -24,21 +24,9 @@ typedef struct {
     char key[80], subject[128];
 } Hint;
 
-static const Part *part_named(const Lab *lab, const char *name) {
-    for (size_t i = 0; i < lab->parts.count; i++)
-        if (strcmp(lab->parts.items[i].name, name) == 0)
-            return &lab->parts.items[i];
-    return NULL;
-}
-
-static const char *function_of(const Hinting *hinting, const Todo *todo) {
-    const OutlineTodo *mark = outline_todo(&hinting->skeleton, todo->id);
-    return mark ? outline_function_at(&hinting->skeleton, mark->line) : "";
-}
-
 static Hint hint_for(const Hinting *hinting, const Todo *todo) {
     Hint hint = {.stages = &todo->hints};
-    const char *function = function_of(hinting, todo);
+    const char *function = todos_function(&hinting->outlines, todo);
     SET_FIELD(hint.key, "%u", todo->id);
     SET_FIELD(hint.subject, *function ? "TODO %u, in `%s`" : "TODO %u%s", todo->id, function);
     return hint;
@@ -52,21 +40,23 @@ static size_t stages_seen(const Hinting *hinting, const Hint *hint) {
 
 /* Whether the TODO is in that function or, standing outside any, asks for it by name. */
 static bool is_about(const Hinting *hinting, const Todo *todo, const char *function) {
-    const OutlineTodo *mark = outline_todo(&hinting->skeleton, todo->id);
-    const char *own = function_of(hinting, todo);
+    const OutlineTodo *mark = outline_todo(&hinting->outlines.skeleton, todo->id);
+    const char *own = todos_function(&hinting->outlines, todo);
     return *function && mark &&
            (*own ? strcmp(own, function) == 0 : !!strstr(mark->words, function));
 }
 
 static bool is_blamed(const Hinting *hinting, const Todo *todo, const json_t *place) {
     unsigned line = (unsigned)field_whole(place, "line");
-    return is_about(hinting, todo, outline_function_at(&hinting->answer, line));
+    return is_about(hinting, todo, outline_function_at(&hinting->outlines.answer, line));
 }
 
 /* A compile error about a helper is at the call, but the helper is what needs mending. */
 static bool is_quoted_helper(const Hinting *hinting, const Todo *todo, const json_t *finding) {
-    for (size_t i = 0; !*function_of(hinting, todo) && i < hinting->answer.functions.count; i++) {
-        const char *name = hinting->answer.functions.items[i].name;
+    for (size_t i = 0;
+         !*todos_function(&hinting->outlines, todo) && i < hinting->outlines.answer.functions.count;
+         i++) {
+        const char *name = hinting->outlines.answer.functions.items[i].name;
         if (is_about(hinting, todo, name) &&
             strstr(field_text(finding, "message"), path_format("\"%s", name).text))
             return true;
@@ -74,26 +64,34 @@ static bool is_quoted_helper(const Hinting *hinting, const Todo *todo, const jso
     return false;
 }
 
-static bool is_untouched(const Hinting *hinting, const Todo *todo) {
-    return outline_is_untouched(&hinting->skeleton, todo->id, &hinting->answer);
+/* How well a TODO's hint fits the finding; higher is better. A TODO that has not been begun beats
+ * all others. Next come those with a stage left to show. Among equals, it counts that the finding
+ * is in the TODO's function, and that the TODO lists the finding's kind. */
+static int fit_of(const Hinting *hinting, const Todo *todo) {
+    enum {
+        HAS_MORE_TO_SHOW = 3,
+        IS_UNTOUCHED = 6
+    };
+    if (todos_is_untouched(&hinting->outlines, todo))
+        return IS_UNTOUCHED;
+    bool is_there = is_blamed(hinting, todo, hinting->finding) ||
+                    is_blamed(hinting, todo, json_object_get(hinting->finding, "other"));
+    bool lists_kind = strings_contain(&todo->kinds, field_text(hinting->finding, "kind"));
+    int fit = is_there + lists_kind;
+    Hint hint = hint_for(hinting, todo);
+    if (stages_seen(hinting, &hint) < HINTS_PER_TODO)
+        fit += HAS_MORE_TO_SHOW;
+    return fit;
 }
 
-/* Code that is not written yet comes first, then code that the finding points at. Among equals, one
- * with a stage left to show. */
 static Hint best_of(const Hinting *hinting, const Part *part) {
     Hint best = {0};
     int highest = -1;
     for (size_t i = 0; part && i < part->todos.count; i++) {
-        const Todo *todo = &part->todos.items[i];
-        Hint hint = hint_for(hinting, todo);
-        bool is_blank = is_untouched(hinting, todo);
-        bool is_there = is_blamed(hinting, todo, hinting->finding) ||
-                        is_blamed(hinting, todo, json_object_get(hinting->finding, "other"));
-        int signs = is_there + strings_contain(&todo->kinds, field_text(hinting->finding, "kind"));
-        int fit = is_blank ? 6 : stages_seen(hinting, &hint) == HINTS_PER_TODO ? signs : 3 + signs;
+        int fit = fit_of(hinting, &part->todos.items[i]);
         if (fit > highest) {
             highest = fit;
-            best = hint;
+            best = hint_for(hinting, &part->todos.items[i]);
         }
     }
     return best;
@@ -115,8 +113,8 @@ static Hint choose(const Hinting *hinting, const json_t *record) {
         Hint helper = first_that(hinting, is_quoted_helper);
         return helper.stages ? helper : first_that(hinting, is_blamed);
     }
-    const json_t *entry = standing_open_part(record), *timing = json_object_get(entry, "timing");
-    const Part *part = part_named(hinting->lab, field_text(entry, "name"));
+    const json_t *entry = triage_open_part(record), *timing = json_object_get(entry, "timing");
+    const Part *part = todos_find_part(hinting->lab, field_text(entry, "name"));
     if (!part || part->speed_hints.count == 0 || json_object_get(timing, "failed") ||
         field_number(timing, "score") >= field_number(timing, "max_score"))
         return best_of(hinting, part);
@@ -184,15 +182,15 @@ static bool append_stages(Text *text, const Hinting *hinting, const Hint *hint, 
 
 static bool append_fitting(Text *text, Hinting *hinting, const Layout *layout, const json_t *record,
                            Error *error) {
-    const json_t *part = standing_open_part(record);
+    const json_t *part = triage_open_part(record);
     if (!record_has_score(record) || !part) {
         append_paragraph(text, "",
                          part ? field_text(record, "reason")
                               : "There is nothing to fix: this lab has full marks.");
         return true;
     }
-    const json_t *clue = standing_clue(record, part);
-    hinting->finding = clue ? clue : standing_first_finding(record, part);
+    const json_t *clue = triage_clue(record, part);
+    hinting->finding = clue ? clue : triage_first_finding(record, part);
     if (hinting->finding)
         append_mistake(text, layout, hinting->finding);
     Hint hint = choose(hinting, record);
@@ -202,44 +200,21 @@ static bool append_fitting(Text *text, Hinting *hinting, const Layout *layout, c
     return true;
 }
 
-static Hinting hinting_for(const Workspace *workspace, const Lab *lab) {
-    return (Hinting){.lab = lab,
-                     .skeleton = outline_of_file(lab->skeleton.text),
-                     .answer = outline_of_file(workspace_lab_file(workspace, lab).text)};
-}
-
-static void hinting_free(Hinting *hinting) {
-    outline_free(&hinting->skeleton);
-    outline_free(&hinting->answer);
+static bool append_numbered(Text *text, const Hinting *hinting, unsigned todo, Error *error) {
+    Hint hint = hint_numbered(hinting, todo);
+    if (!hint.stages)
+        return error_set(error, "%s has no TODO %u", hinting->lab->id, todo);
+    return append_stages(text, hinting, &hint, error);
 }
 
 bool hints_reveal(Text *text, Workspace *workspace, const Layout *layout, const Lab *lab,
                   const json_t *record, unsigned todo, Error *error) {
-    Hinting hinting = hinting_for(workspace, lab);
-    hinting.workspace = workspace;
+    Hinting hinting = {workspace, lab, todos_read(workspace, lab)};
     workspace_reload(workspace);
-    Hint asked = hint_numbered(&hinting, todo);
     json_t *begun = focus_on_begun(record, workspace, lab);
-    bool ok = todo == 0      ? append_fitting(text, &hinting, layout, begun, error)
-              : asked.stages ? append_stages(text, &hinting, &asked, error)
-                             : error_set(error, "%s has no TODO %u", lab->id, todo);
+    bool ok = todo == 0 ? append_fitting(text, &hinting, layout, begun, error)
+                        : append_numbered(text, &hinting, todo, error);
     json_decref(begun);
-    hinting_free(&hinting);
+    todos_free(&hinting.outlines);
     return ok;
-}
-
-bool hints_part_is_untouched(const Workspace *workspace, const Lab *lab, const char *part) {
-    Hinting hinting = hinting_for(workspace, lab);
-    const Part *named = part_named(lab, part);
-    /* A TODO may ask for changes to code that is there, some way from its comment. */
-    bool untouched = named && named->todos.count > 0 &&
-                     outline_keeps_function(&hinting.skeleton, part, &hinting.answer);
-    for (size_t i = 0; untouched && i < named->todos.count; i++) {
-        const Todo *todo = &named->todos.items[i];
-        untouched =
-            is_untouched(&hinting, todo) &&
-            outline_keeps_function(&hinting.skeleton, function_of(&hinting, todo), &hinting.answer);
-    }
-    hinting_free(&hinting);
-    return untouched;
 }

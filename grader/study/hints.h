@@ -9,7 +9,5 @@
  * other than 0 asks for that TODO's instead. */
 bool hints_reveal(Text *text, Workspace *workspace, const Layout *layout, const Lab *lab,
                   const json_t *record, unsigned todo, Error *error);
-/* Whether the learner has written nothing at any TODO of that part. */
-bool hints_part_is_untouched(const Workspace *workspace, const Lab *lab, const char *part);
 
 #endif

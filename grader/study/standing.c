@@ -6,56 +6,9 @@
 #include "report/table.h"
 #include "score/record.h"
 #include "study/focus.h"
+#include "study/triage.h"
 #include "system/fields.h"
 #include "system/utf8.h"
-
-static const json_t *first_part(const json_t *record, bool counts_points) {
-    EACH_JSON(part, json_object_get(record, "parts"))
-        if (!record_has_status(part, "passed") ||
-            (counts_points && field_number(part, "score") < field_number(part, "max_score")))
-            return part;
-    return NULL;
-}
-
-bool standing_is_passed(const json_t *record) {
-    return record_has_status(record, "graded") && !first_part(record, false);
-}
-
-bool standing_is_done(const json_t *record) {
-    return record_has_status(record, "graded") && !first_part(record, true);
-}
-
-const json_t *standing_open_part(const json_t *record) {
-    EACH_JSON(part, json_object_get(record, "parts"))
-        if (record_has_status(part, "failed"))
-            return part;
-    const json_t *wrong = first_part(record, false);
-    return wrong ? wrong : first_part(record, true);
-}
-
-const json_t *standing_first_finding(const json_t *record, const json_t *part) {
-    static const char *const severities[] = {"error", "warning", "advice"};
-    for (size_t grade = 0; grade < COUNT_OF(severities); grade++) {
-        EACH_JSON(finding, json_object_get(record, "findings")) {
-            const char *owner = field_text(finding, "part");
-            if (strcmp(field_text(finding, "severity"), severities[grade]) == 0 &&
-                (!*owner || strcmp(owner, field_text(part, "name")) == 0))
-                return finding;
-        }
-    }
-    return NULL;
-}
-
-const json_t *standing_clue(const json_t *record, const json_t *part) {
-    if (strcmp(field_text(standing_first_finding(record, part), "kind"), "wrong-output") != 0)
-        return NULL;
-    EACH_JSON(finding, json_object_get(record, "findings"))
-        if (strcmp(field_text(finding, "severity"), "warning") == 0 &&
-            strcmp(field_text(finding, "kind"), "leak") != 0 &&
-            strcmp(field_text(finding, "part"), field_text(part, "name")) == 0)
-            return finding;
-    return NULL;
-}
 
 static const char *state_of(const Workspace *workspace, const Lab *lab, const json_t *record) {
     if (!path_exists(workspace_lab_file(workspace, lab).text))
@@ -64,7 +17,7 @@ static const char *state_of(const Workspace *workspace, const Lab *lab, const js
         return "not-started";
     if (!workspace_is_fresh(workspace, lab, record))
         return "edited";
-    return standing_is_done(record) ? "done" : standing_is_passed(record) ? "passed" : "started";
+    return triage_is_done(record) ? "done" : triage_is_passed(record) ? "passed" : "started";
 }
 
 const Lab *standing_next_lab(const Workspace *workspace, const Lab *lab) {
@@ -148,8 +101,8 @@ static void append_way_on(Text *advice, const Workspace *workspace, const Lab *l
 }
 
 static void append_repair(Text *advice, const json_t *record) {
-    const json_t *part = standing_open_part(record);
-    const json_t *finding = standing_first_finding(record, part);
+    const json_t *part = triage_open_part(record);
+    const json_t *finding = triage_first_finding(record, part);
     if (record_has_status(record, "error")) {
         text_format(advice, "`grader doctor` looks for what is wrong with this machine");
         return;

@@ -9,7 +9,7 @@
 #include "report/json_text.h"
 #include "report/view.h"
 #include "score/record.h"
-#include "study/standing.h"
+#include "study/triage.h"
 #include "system/fields.h"
 
 enum {
@@ -249,7 +249,7 @@ bool workspace_is_fresh(const Workspace *workspace, const Lab *lab, const json_t
 bool workspace_keep_record(Workspace *workspace, const Lab *lab, const json_t *record,
                            Error *error) {
     return view_write(record_path(workspace, lab).text, json_text_append, record, error) &&
-           (!standing_is_passed(record) ||
+           (!triage_is_passed(record) ||
             workspace_remember(workspace, "passed", lab->id, json_true(), error));
 }
 

@@ -4,6 +4,7 @@
 #include "classroom.h"
 #include "course/lab_reader.h"
 #include "intake/download.h"
+#include "intake/hand_in.h"
 #include "intake/identify.h"
 #include "system/fields.h"
 

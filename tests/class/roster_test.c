@@ -2,6 +2,7 @@
 #include "classroom.h"
 #include "intake/attempts.h"
 #include "intake/matching.h"
+#include "intake/roster_file.h"
 
 static Roster roster;
 

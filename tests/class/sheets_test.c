@@ -1,6 +1,6 @@
 /* Sheets as people keep them: workbooks, footers, and dates in many spellings. */
 #include "classroom.h"
-#include "intake/roster.h"
+#include "intake/roster_file.h"
 #include "system/moment.h"
 
 #define NEW_YORK "America/New_York"

@@ -2,6 +2,7 @@
 #include "fuzz.h"
 #include "intake/attempts.h"
 #include "intake/matching.h"
+#include "intake/roster_file.h"
 
 /* An export must keep every cell that it does not fill in. Blank lines are dropped. */
 static void write_and_read_again(const Sheet *sheet) {

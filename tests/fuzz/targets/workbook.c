@@ -2,7 +2,7 @@
  * to the next "@" that starts a line. */
 #include "export/zip.h"
 #include "fuzz.h"
-#include "intake/roster.h"
+#include "intake/roster_file.h"
 #include "system/moment.h"
 
 int fuzz_one(const uint8_t *bytes, size_t size) {

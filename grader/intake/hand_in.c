@@ -1,0 +1,53 @@
+#include "intake/hand_in.h"
+
+#include "system/blobs.h"
+#include "system/fields.h"
+
+json_t *hand_in_files(const json_t *hand_in) {
+    const json_t *chosen = json_object_get(hand_in, "chosen");
+    if (!chosen && *field_text(hand_in, "problem"))
+        return NULL;
+    return json_array_get(json_object_get(hand_in, "candidates"),
+                          (size_t)json_integer_value(chosen));
+}
+
+bool hand_in_is_empty(const json_t *hand_in) {
+    return field_length(hand_in, "candidates") == 0 && !*field_text(hand_in, "problem");
+}
+
+bool hand_in_is_answer(const json_t *hand_in) {
+    return field_equals(hand_in, "claim", "answer") || field_equals(hand_in, "claim", "misnamed");
+}
+
+Digest hand_in_content(const json_t *hand_in) {
+    Digest content = {0};
+    digest_add_string(&content,
+                      field_length(hand_in, "candidates") ? "" : field_text(hand_in, "problem"));
+    EACH_JSON(files, json_object_get(hand_in, "candidates"))
+        EACH_JSON(file, files)
+            digest_add_string(&content, field_text(file, "sha256"));
+    return content;
+}
+
+static bool load_file(Source *source, const json_t *file, const char *blobs, Error *error) {
+    const char *name = field_text(file, "name");
+    Path path = path_normalise(path_join(SOURCE_ROOT, field_text(file, "path")).text);
+    Text saved = {0};
+    bool ok = blobs_get(blobs, field_text(file, "sha256"), &saved, error);
+    if (ok &&
+        !(path_is_within(path.text, SOURCE_ROOT) && source_add(source, &saved, name, path.text)))
+        ok = error_set(error, "the stored %s is damaged", name);
+    text_free(&saved);
+    /* A unit's path goes on nvcc's command line. */
+    if (ok && field_is_true(file, "unit") && sandbox_path_is_plain(path.text))
+        ARRAY_LAST(source->files).is_unit = true;
+    return ok;
+}
+
+bool hand_in_load(Source *source, const json_t *files, const char *blobs, Error *error) {
+    *source = (Source){0};
+    EACH_JSON(file, files)
+        if (!load_file(source, file, blobs, error))
+            return false;
+    return source->files.count > 0 || error_set(error, "there is no file to grade");
+}

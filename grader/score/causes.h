@@ -1,5 +1,6 @@
-/* Says why a part has failed, from the judge's inquiry and from what only the source shows: a TODO
- * that is untouched, what a caller passes, and nvcc's warnings. It bears on no score. */
+/* Says why a part has failed. It combines the judge's inquiry, which runs the failed case again,
+ * with what only the source shows: a TODO that is untouched, a function that is never called,
+ * and nvcc's warnings. No score depends on it. */
 #ifndef SCORE_CAUSES_H
 #define SCORE_CAUSES_H
 

@@ -41,7 +41,8 @@ static void add_parts(json_t *record, const Grading *grading, const Lab *lab, co
         grading->after_parts(record, build, grading->seed);
 }
 
-/* The answer may be right with its own copy, and then the error alone makes no sense. */
+/* A student may have edited a file that the lab gave, and the build uses the course's copy.
+ * Their answer may compile with their own copy, so the error makes no sense without this note. */
 static void note_changed_file(json_t *record, Finding *finding, const BuildRequest *request) {
     const char *name = given_find_changed(&request->checks->given, request->source);
     if (!name)

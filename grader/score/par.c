@@ -19,7 +19,7 @@ static bool identify_program(ParProgram *program, const Par *par, ProgramKind ki
     return true;
 }
 
-/* Gives the registers that its kernels need, a null, and the executable. */
+/* A cache entry is one string of bytes: the text of BUILD_RESOURCES, a null, and the executable. */
 static bool read_built(const Build *build, ProgramKind kind, Text *built, Error *error) {
     if (kind != PROGRAM_GPU &&
         !file_read(path_join(build->folder.text, BUILD_RESOURCES).text, SIZE_MAX, built, error))
@@ -39,13 +39,15 @@ static bool build_program(const void *context, Text *built, Error *error) {
                               .nvcc_flags = strings_list(&par->lab->nvcc_flags),
                               .for_virtual = program->kind != PROGRAM_GPU,
                               .for_gpu = program->kind == PROGRAM_GPU});
-    /* The compiler's words are left out: they could quote the solution to a student. */
-    bool ok = build.status == BUILD_OK
-                  ? read_built(&build, program->kind, built, error)
-                  : error_set(error, "the solution of %s does not build; run `grader verify`",
-                              par->lab->id);
-    if (build.status == BUILD_FAULT)
+    /* The compiler's messages are left out: they could quote the solution to a student. */
+    bool ok = false;
+    if (build.status == BUILD_OK)
+        ok = read_built(&build, program->kind, built, error);
+    else if (build.status == BUILD_FAULT)
         *error = build.fault;
+    else
+        SET_FIELD(error->message, "the solution of %s does not build; run `grader verify`",
+                  par->lab->id);
     build_free(&build);
     return ok;
 }

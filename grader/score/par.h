@@ -1,5 +1,5 @@
-/* Par: the lab's solution, as the yardstick for one part. Its build and its modelled time are
- * cached. */
+/* Par is the time that the lab's solution takes for one part, against which a submission's time
+ * is scored. The solution's program and its modelled time are cached. */
 #ifndef SCORE_PAR_H
 #define SCORE_PAR_H
 
@@ -18,7 +18,7 @@ typedef struct {
     ModelExtent extent;
 } Par;
 
-/* Puts its program in a folder of its own, for the caller to remove. */
+/* Puts the solution's program in a new folder, for the caller to remove. */
 bool par_install(const Par *par, ProgramKind kind, Path *folder, Error *error);
 bool par_model(const Par *par, Timing *timing, Error *error);
 

@@ -4,9 +4,11 @@
 
 #include "course/lab.h"
 
-/* Full up to full_at times par, none from none_at, and linear in the logarithm between them. */
+/* The points for taking `ratio` times as long as par. They are full up to `full_at` and 0 from
+ * `none_at`, and fall in a straight line with log(ratio) between the two. A curve may have steps
+ * instead. */
 double points_for_time(const TimingCurve *curve, double ratio);
-/* The most points that a time which is off by 25% can move. */
+/* The most points that an error of 25% in the time can gain or lose. */
 double points_at_stake(const TimingCurve *curve);
 /* The score of a part that passed. */
 double points_for_part(const Part *part, unsigned habits_kept, double timing_points);

@@ -27,6 +27,11 @@ json_t *record_points(double points) {
     return is_whole ? json_integer((json_int_t)points) : json_real(points);
 }
 
+void record_set_score(json_t *scored, double points, double most) {
+    json_object_set_new(scored, "score", record_points(points));
+    json_object_set_new(scored, "max_score", record_points(most));
+}
+
 static void set_source(json_t *record, const Source *source) {
     field_set_text(record, "file", source->files.items[0].name);
     field_set_text(record, "sha256", source->digest.hex);
@@ -70,18 +75,19 @@ json_t *record_part(const Part *part, const char *status, const char *reason) {
     return entry;
 }
 
-/* One part with no verdict leaves the record with none. A fault outranks a call for review. */
+/* One part with no score leaves the whole record with none. The record takes the reason of the
+ * first such part, except that `error` replaces an earlier `needs-review`. */
 void record_add_part(json_t *record, json_t *part, bool is_fault) {
     json_array_append_new(json_object_get(record, "parts"), part);
     if (record_has_score(part)) {
+        double sum = field_number(record, "score") + field_number(part, "score");
         if (record_has_score(record))
-            json_object_set_new(
-                record, "score",
-                record_points(field_number(record, "score") + field_number(part, "score")));
+            json_object_set_new(record, "score", record_points(sum));
         return;
     }
-    if (record_has_status(record, record_status_name(RECORD_ERROR)) ||
-        (!is_fault && !record_has_score(record)))
+    if (record_has_status(record, record_status_name(RECORD_ERROR)))
+        return;
+    if (!is_fault && !record_has_score(record))
         return;
     field_set_text(record, "status",
                    record_status_name(is_fault ? RECORD_ERROR : RECORD_NEEDS_REVIEW));
@@ -89,14 +95,17 @@ void record_add_part(json_t *record, json_t *part, bool is_fault) {
     json_object_set_new(record, "score", json_null());
 }
 
+static json_t *unjudged_part(const Part *part, RecordStatus status) {
+    if (status == RECORD_BUILD_FAILED)
+        return record_part(part, "failed", NULL);
+    if (status == RECORD_MISSING)
+        return record_part(part, "missing", NULL);
+    return record_part(part, "unsupported", ""); /* no score; the record has the reason */
+}
+
 void record_end_unjudged(json_t *record, const Lab *lab, RecordStatus status, const char *reason) {
-    bool scores_zero = status == RECORD_BUILD_FAILED || status == RECORD_MISSING;
-    const char *part_status = status == RECORD_BUILD_FAILED ? "failed"
-                              : status == RECORD_MISSING    ? "missing"
-                                                            : "unsupported";
     for (size_t i = 0; i < lab->parts.count; i++)
-        record_add_part(
-            record, record_part(&lab->parts.items[i], part_status, scores_zero ? NULL : ""), false);
+        record_add_part(record, unjudged_part(&lab->parts.items[i], status), false);
     field_set_text(record, "status", record_status_name(status));
     field_set_text(record, "reason", reason);
 }

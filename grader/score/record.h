@@ -40,7 +40,10 @@ void record_end_unjudged(json_t *record, const Lab *lab, RecordStatus status, co
 json_t *record_part(const Part *part, const char *status, const char *reason);
 /* `part` may be null. */
 json_t *record_finding(const Finding *finding, const char *part, const Source *source);
+/* A JSON number without rounding noise, and with no ".0" if it is whole. */
 json_t *record_points(double points);
+/* Sets "score" and "max_score" of a record, a part, or anything else that has points. */
+void record_set_score(json_t *scored, double points, double most);
 
 /* ---- Reading one, with system/fields.h. */
 

@@ -11,7 +11,8 @@ typedef struct {
     json_t **record;
 } Request;
 
-/* A record's heading names the files, the seed and the lab's version, but not its points. */
+/* The key covers all that the record depends on. The start of a record has the files, the seed
+ * and the lab's version. That version leaves out the lab's points, so they are added here. */
 static Digest key_of(const Request *request) {
     const Grading *grading = request->grading;
     Digest key = grading->machine->identity;
@@ -34,8 +35,8 @@ static Digest key_of(const Request *request) {
     return key;
 }
 
-/* Whatever the machine may have had a hand in is tried again next time. */
-static bool is_lasting(const json_t *record) {
+/* A timeout, a crash or a missing verdict may be the machine's doing, so it is tried again. */
+static bool may_be_cached(const json_t *record) {
     EACH_JSON(finding, json_object_get(record, "findings"))
         if (field_equals(finding, "kind", finding_kind_name(FINDING_TIMEOUT)) ||
             field_equals(finding, "kind", finding_kind_name(FINDING_CRASH)))
@@ -47,7 +48,7 @@ static bool grade_to_text(const void *context, Text *contents, Error *error) {
     (void)error;
     const Request *request = context;
     *request->record = grade_source(request->grading, request->lab, request->source);
-    char *text = is_lasting(*request->record) ? json_dumps(*request->record, JSON_COMPACT) : NULL;
+    char *text = may_be_cached(*request->record) ? json_dumps(*request->record, JSON_COMPACT) : NULL;
     if (!text)
         return false;
     text_format(contents, "%s", text);

@@ -1,5 +1,5 @@
-/* On the virtual GPU a file always gets the same record, so one that has not changed need not be
- * built and run again. */
+/* A cache of records. On the virtual GPU the same file always gets the same record, so a file
+ * that has not changed is not built or run again. */
 #ifndef SCORE_REMEMBERED_H
 #define SCORE_REMEMBERED_H
 
@@ -7,7 +7,8 @@
 
 /* As grade_source. */
 json_t *grade_or_remember(const Grading *grading, const Lab *lab, const Source *source);
-/* The same for a skeleton or a solution: one that cannot be read needs review. */
+/* The same for the skeleton or the solution at `path`. If it cannot be read, its record has the
+ * status `needs-review`. */
 json_t *grade_course_file(const Grading *grading, const Lab *lab, const char *path);
 
 #endif

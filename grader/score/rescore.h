@@ -1,5 +1,6 @@
-/* Changes a record's score without running anything: for other points and curves, a person's
- * decision, or lateness. Use them in that order. */
+/* Changes a record's score without running anything. Apply the changes in the order in which
+ * they stand here: the course's points and curves, marks for written answers, overrides, and
+ * lateness. */
 #ifndef SCORE_RESCORE_H
 #define SCORE_RESCORE_H
 

@@ -5,17 +5,13 @@
 #include "score/points.h"
 #include "score/record.h"
 
-static void set_score(json_t *scored, double points, double most) {
-    json_object_set_new(scored, "score", record_points(points));
-    json_object_set_new(scored, "max_score", record_points(most));
-}
 
 double shares_score_groups(json_t *entry, const Part *part) {
     double sum = 0;
     EACH_JSON(scored, json_object_get(entry, "groups")) {
         const Group *group = part_find_group(part, field_text(scored, "name"));
         double most = group ? group->share * part_correctness_points(part) : 0;
-        set_score(scored, record_has_status(scored, "passed") ? most : 0, most);
+        record_set_score(scored, record_has_status(scored, "passed") ? most : 0, most);
         sum += field_number(scored, "score");
     }
     return sum;
@@ -26,7 +22,7 @@ static double score_time(json_t *timed, const TimingCurve *curve) {
     if (!field_is_true(timed, "failed"))
         points = points_for_time(curve, field_number(timed, "seconds") /
                                             field_number(timed, "par_seconds"));
-    set_score(timed, points, curve->points);
+    record_set_score(timed, points, curve->points);
     json_object_set_new(timed, "full_at", json_real(curve->full_at));
     json_object_set_new(timed, "none_at", json_real(curve->none_at));
     return points;
@@ -43,7 +39,7 @@ double shares_score_timing(json_t *timing, const Part *part) {
         TimingCurve curve = part_curve(part, i);
         sum += score_time(json_array_get(cases, i), &curve);
     }
-    set_score(timing, sum, part->timing.points);
+    record_set_score(timing, sum, part->timing.points);
     json_object_set_new(timing, "full_at", json_real(part->timing.full_at));
     json_object_set_new(timing, "none_at", json_real(part->timing.none_at));
     return sum;

@@ -1,5 +1,6 @@
-/* The work that a lab's solution does in each checked case, from which budgets follow. It is worked
- * out when first needed, and cached; the students' copy has it in its release file. */
+/* How many steps the lab's solution takes in each case. A submission's budget of steps is a
+ * multiple of that. The counts are cached; the students' copy of a lab has them in its release
+ * file. */
 #ifndef SCORE_SOLUTION_WORK_H
 #define SCORE_SOLUTION_WORK_H
 

@@ -8,7 +8,8 @@
 #include "system/encoding.h"
 #include "system/fields.h"
 
-/* Of the text, so that it is the same on any processor, and with any line ends. */
+/* It digests the files' text, and not programs built from them, so that the result is the same
+ * on any processor and with any line ends. */
 static void digest_sources(Digest *digest, const char *folder,
                            bool (*is_wanted)(const char *name)) {
     Strings names = {0};
@@ -83,7 +84,7 @@ bool stored_par_add(json_t *release, const Par *par, double measured_seconds, Er
 
 /* ---- Using it. */
 
-/* No clock gives less, and a ratio to much less would not be finite. */
+/* A shorter par must come from a damaged file, and dividing by it could give infinity. */
 static const double LEAST_SECONDS = 1e-9;
 
 static const json_t *entry_of(const Par *par, const char *source) {

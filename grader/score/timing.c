@@ -1,3 +1,13 @@
+/* A part's timing points depend on the ratio of its time to par, the time of the lab's solution.
+ * Both times always come from the same source:
+ *
+ *   - On the virtual GPU, both are modelled.
+ *   - On a real GPU, both are measured, in turns. A measurement that is too noisy is repeated once.
+ *     The part is then modelled as well, as a check on the measurement.
+ *   - The students' copy of a course has no solution, so par is a number in its release file.
+ *
+ * Where the ratio cannot be trusted, a learner gets an estimate with a note. In a class's
+ * grading the part gets no score, and waits for a person. */
 #include "score/timing.h"
 
 #include <errno.h>
@@ -10,8 +20,10 @@
 #include "score/points.h"
 #include "score/stored_par.h"
 
-/* How many points may hang on the noise: in a measurement that can stop, and in one that counts. */
-static const double SETTLED_POINTS = 0.6, TOO_NOISY_POINTS = 3;
+/* Measuring stops once its uncertainty is worth no more than this many points. */
+static const double SETTLED_POINTS = 0.6;
+/* If the uncertainty is still worth more than this many at the end, the time is not scored. */
+static const double TOO_NOISY_POINTS = 3;
 /* The model is seldom wrong by more than this factor. */
 static const double MODEL_ERROR = 2;
 
@@ -34,6 +46,8 @@ static Program own_program(const TimedPart *timed, ProgramKind kind) {
         .machine = timed->par.machine, .folder = timed->build->folder.text, .kind = kind};
 }
 
+/* A readers-writer lock on the build's folder: LOCK_EX for a timed run, and LOCK_SH for any
+ * other. */
 static int lock_memory(const Build *build, int kind) {
     int folder = open(build->folder.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     while (flock(folder, kind) != 0 && errno == EINTR)
@@ -45,7 +59,8 @@ int timing_hold_off(const Build *build) {
     return lock_memory(build, LOCK_SH);
 }
 
-/* Par comes first, since it says when the submission's run may be given up. */
+/* Par is modelled first, since its time says when the submission's run can be stopped as too
+ * slow. */
 static void model_to_extent(const TimedPart *timed, ModelExtent extent, Verdict *verdict,
                             TimingPair *pair) {
     Par par = timed->par;
@@ -90,28 +105,36 @@ bool timing_is_too_noisy(const TimingCurve *curve, const TimingPair *pair) {
                TOO_NOISY_POINTS;
 }
 
+/* `par_folder` has the solution's program; it is null if `contest` has a stored time instead. */
+static void run_contest(const TimedPart *timed, Contest contest, const char *par_folder,
+                        TimingPair *pair) {
+    Program submission = own_program(timed, PROGRAM_GPU);
+    int lock = gpu_lock(&timed->par.machine->gpu, LOCK_EX, &submission.gpu, &pair->own.reason);
+    if (lock < 0)
+        return;
+    Program solution = submission;
+    solution.folder = par_folder;
+    JudgeProgram own = program_for_judge(&submission), par = program_for_judge(&solution);
+    contest.own = &own;
+    contest.par = par_folder ? &par : NULL;
+    pair->own = judge_measured_time(timed->par.part, &contest, timed->grading->seed, timed->verdict,
+                                    &pair->par);
+    close(lock);
+}
+
 static void measure_both(const TimedPart *timed, TimingPair *pair) {
-    const Par *par = &timed->par;
     *pair = (TimingPair){.own.outcome = OUTCOME_FAULT, .is_measured = true};
     Contest contest = {.is_settled = is_settled, .context = timed->curve};
-    Path folder;
-    if (timed->is_stored ? !stored_par_measured(par, &contest.par_seconds, &pair->own.reason)
-                         : !par_install(par, PROGRAM_GPU, &folder, &pair->own.reason))
+    if (timed->is_stored) {
+        if (stored_par_measured(&timed->par, &contest.par_seconds, &pair->own.reason))
+            run_contest(timed, contest, NULL, pair);
         return;
-    Program theirs = own_program(timed, PROGRAM_GPU);
-    int lock = gpu_lock(&par->machine->gpu, LOCK_EX, &theirs.gpu, &pair->own.reason);
-    if (lock >= 0) {
-        Program ours = theirs;
-        ours.folder = folder.text;
-        JudgeProgram own = program_for_judge(&theirs), yardstick = program_for_judge(&ours);
-        contest.own = &own;
-        contest.par = timed->is_stored ? NULL : &yardstick;
-        pair->own = judge_measured_time(par->part, &contest, timed->grading->seed, timed->verdict,
-                                        &pair->par);
-        close(lock);
     }
-    if (!timed->is_stored)
-        folder_remove(folder.text);
+    Path folder;
+    if (!par_install(&timed->par, PROGRAM_GPU, &folder, &pair->own.reason))
+        return;
+    run_contest(timed, contest, folder.text, pair);
+    folder_remove(folder.text);
 }
 
 static void measure_or_fall_back(const TimedPart *timed, TimingPair *pair) {
@@ -131,8 +154,8 @@ static void measure_or_fall_back(const TimedPart *timed, TimingPair *pair) {
     }
 }
 
-/* A stored par may be of another card, host, toolkit or model. That will do for practice, but not
- * for a grade. */
+/* A stored par may come from another card, host, toolkit or version of the model. The result is
+ * then an estimate, which a learner is given, but which cannot be a grade. */
 static void time_against_stored_par(const TimedPart *timed, TimingPair *pair) {
     const Machine *machine = timed->par.machine;
     const char *device = stored_par_device(&timed->par);
@@ -164,8 +187,9 @@ bool timing_is_unconfirmed(const TimingCurve *curve, const TimingPair *measured,
     return points_between(curve, ratio, fastest_credible) > TOO_NOISY_POINTS;
 }
 
-/* A measurement shows neither why a part is slow, nor who did its work, and it is taken in the
- * submission's own process. The model runs where host code cannot reach it. */
+/* Models a part that has been measured. A measurement does not show why a part is slow, nor
+ * whether the GPU did the work. It is also taken inside the submission's own process, which
+ * could tamper with it. The model runs in a process that the submission cannot reach. */
 static void consult_model(const TimedPart *timed, TimingPair *pair) {
     Verdict verdict = {.forbids_libraries = timed->verdict->forbids_libraries};
     TimingPair modelled;
@@ -181,7 +205,7 @@ static void consult_model(const TimedPart *timed, TimingPair *pair) {
         pair->own.outcome = OUTCOME_NEEDS_REVIEW;
         SET_FIELD(pair->own.reason.message,
                   "it was measured at %.2f times par, but its run on the virtual GPU does not "
-                  "bear that out; check that it does not interfere with the timing",
+                  "bear that out; check that its code does not tamper with the timing",
                   pair->own.seconds / pair->par.seconds);
     }
     verdict_free(&verdict);
@@ -202,7 +226,7 @@ TimingPair timing_against_par(const Grading *grading, const Build *build, const 
                        .is_measured = build->machine->backend == BACKEND_GPU};
     if (pair.own.outcome != OUTCOME_PASSED)
         return pair;
-    int turn = lock_memory(build, LOCK_EX);
+    int memory_lock = lock_memory(build, LOCK_EX);
     if (timed.is_stored)
         time_against_stored_par(&timed, &pair);
     else if (build->machine->backend == BACKEND_GPU)
@@ -211,7 +235,7 @@ TimingPair timing_against_par(const Grading *grading, const Build *build, const 
         model_both(&timed, verdict, &pair);
     if (pair.own.outcome == OUTCOME_PASSED && pair.is_measured)
         consult_model(&timed, &pair);
-    close(turn);
+    close(memory_lock);
     if (pair.own.outcome == OUTCOME_PASSED && pair.own.why.count > 0 &&
         points_of(&timed, &pair) < timed.curve->points)
         ARRAY_PUSH(verdict->findings, pair.own.why);

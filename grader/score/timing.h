@@ -13,14 +13,17 @@ typedef struct {
     Error caution; /* why the instructor's score for it may differ; may be empty */
 } TimingPair;
 
+/* Whether the uncertainty of a measured time is worth too many points to score it. */
 bool timing_is_too_noisy(const TimingCurve *curve, const TimingPair *pair);
-/* Whether a measured time earns clearly more than the modelled run could, allowing for the model's
- * error. A run that the virtual GPU could not finish confirms nothing, unless par's failed too. */
+/* Whether a measured time earns clearly more points than the modelled time could, allowing for
+ * the model's error. If the virtual GPU could finish par but not the submission, any points are
+ * in doubt. */
 bool timing_is_unconfirmed(const TimingCurve *curve, const TimingPair *measured,
                            const TimingPair *modelled);
 
-/* A timed size takes most of the memory that a check may have, so nothing else of the same build
- * runs beside it. This waits for any such run, and keeps others off until the result is closed. */
+/* A run at the timed size takes most of the memory that a check may have, so nothing else of the
+ * same build may run beside it. This waits until no timed run is under way, and returns a shared
+ * lock that keeps new ones from starting. Close it to release it. */
 int timing_hold_off(const Build *build);
 
 /* Findings go to `verdict`. Trouble with par comes back as an OUTCOME_FAULT in `own`. On a GPU too

@@ -43,8 +43,8 @@ static bool set_access(const char *path, const struct stat *status, Access acces
     return (status->st_mode & 07777) == mode || chmod(path, mode) == 0;
 }
 
-/* It follows no link. What another member of the group made is theirs to change, and some shared
- * file systems have no modes, so a failure here is passed over. */
+/* It follows no link. Failures are ignored: a file that another member of the group made cannot
+ * be changed, and some shared file systems have no modes. */
 static void set_within(const char *root, Access access, bool deep) {
     Strings paths = {0};
     for (size_t i = 0; i < COUNT_OF(own_entries); i++)
@@ -92,10 +92,10 @@ bool access_share(const char *root, const char *group, Error *error) {
     Access access = {.is_shared = group != NULL};
     if (group && !find_group(group, &access.group, error))
         return false;
-    Path gates[] = {path_resolve(root), path_resolve(path_join(root, LAYOUT_STORE).text)};
-    for (size_t i = 0; i < COUNT_OF(gates); i++) {
+    Path folders[] = {path_resolve(root), path_resolve(path_join(root, LAYOUT_STORE).text)};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
         struct stat status;
-        if (stat(gates[i].text, &status) != 0 || !set_access(gates[i].text, &status, access))
+        if (stat(folders[i].text, &status) != 0 || !set_access(folders[i].text, &status, access))
             return error_set(error, "cannot change who may open %s: %s; you must own it%s", root,
                              strerror(errno), group ? ", and be in that group" : "");
     }

@@ -1,5 +1,6 @@
 #include "class/changes.h"
 
+#include <glib.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -131,10 +132,12 @@ static void explain_part(Text *why, const json_t *then, const json_t *now, const
 }
 
 static void explain_parts(Text *why, const json_t *then, const json_t *now) {
-    /* A first verdict changes every part, which says nothing more. */
+    /* When a file is graded for the first time every part changes, and that is not worth listing.
+     */
     bool is_first = !*field_text(then, "sha256") && *field_text(now, "sha256");
-    EACH_JSON(part, is_first ? NULL : json_object_get(now, "parts"))
-        explain_part(why, rescore_part(then, field_text(part, "name")), part, now);
+    if (!is_first)
+        EACH_JSON(part, json_object_get(now, "parts"))
+            explain_part(why, rescore_part(then, field_text(part, "name")), part, now);
     EACH_JSON(part, json_object_get(then, "parts"))
         if (!rescore_part(now, field_text(part, "name")))
             add_cause(why, "%s is no longer a part", field_text(part, "name"));
@@ -168,7 +171,7 @@ static void explain(Text *why, const json_t *then, const json_t *now, bool has_n
     if (why->length == 0 && *field_text(then, "reason"))
         add_cause(why, "this no longer holds: %s", field_text(then, "reason"));
     else if (why->length == 0)
-        add_cause(why, "the result that was published had been changed");
+        add_cause(why, "the published record had been edited, and is now written again");
 }
 
 /* ---- Who. */
@@ -177,20 +180,50 @@ static Path key_of(const json_t *record, const char *field) {
     return path_format("%s %s %s", field_text(record, "lab"), field, field_text(record, field));
 }
 
-/* An earlier record with the same value in that field, which is then `taken`. People are matched
- * first, and then ids, since a roster may have come or gone. */
-static const json_t *take_match(json_t *index, json_t *taken, const json_t *now,
-                                const char *field) {
+/* The earlier records, each of which is paired with at most one of today's. */
+typedef struct {
+    json_t *index;     /* by key_of, for "student" and for "person" */
+    GHashTable *taken; /* the set of those that are paired */
+} Earlier;
+
+/* Takes an earlier record that has the same lab and value of `field`; null if there is none. */
+static const json_t *take_match(const Earlier *earlier, const json_t *now, const char *field) {
     if (!*field_text(now, field))
         return NULL;
-    EACH_JSON(then, json_object_get(index, key_of(now, field).text)) {
-        Path mark = path_format("%p", (void *)then);
-        if (json_object_get(taken, mark.text))
-            continue;
-        json_object_set_new(taken, mark.text, json_true());
-        return then;
-    }
+    EACH_JSON(then, json_object_get(earlier->index, key_of(now, field).text))
+        if (g_hash_table_add(earlier->taken, then))
+            return then;
     return NULL;
+}
+
+/* A record under an id that has since been tied to this student is theirs, and has not gone. It
+ * takes all such records, and returns the first. */
+static const json_t *take_other_ids(const Earlier *earlier, const json_t *now) {
+    const json_t *first = NULL;
+    EACH_JSON(id, json_object_get(now, "other_ids")) {
+        json_t *former = json_pack("{sO sO}", "lab", json_object_get(now, "lab"), "student", id);
+        const json_t *then = take_match(earlier, former, "student");
+        if (!first)
+            first = then;
+        json_decref(former);
+    }
+    return first;
+}
+
+/* The earlier record for each of `records`, or null; for the caller to free. A roster may have been
+ * added or removed since, so all are paired by person first, and the rest by the download's id. */
+static const json_t **pair_up(const Earlier *earlier, const json_t *records) {
+    const json_t **pairs = alloc_zeroed(json_array_size(records) + 1, sizeof *pairs);
+    EACH_JSON(now, records)
+        pairs[now_index] = take_match(earlier, now, "person");
+    EACH_JSON(now, records) {
+        if (!pairs[now_index])
+            pairs[now_index] = take_match(earlier, now, "student");
+        const json_t *under_other_id = take_other_ids(earlier, now);
+        if (!pairs[now_index])
+            pairs[now_index] = under_other_id;
+    }
+    return pairs;
 }
 
 static void add_change(json_t *changes, const json_t *then, const json_t *now, const char *why) {
@@ -220,48 +253,46 @@ static bool has_lab(const json_t *gradebook, const char *id) {
     return false;
 }
 
+static void add_if_changed(json_t *changes, const json_t *then, const json_t *now,
+                           bool has_new_seed) {
+    if (strcmp(phrase_score_so_far(then).text, phrase_score_so_far(now).text) == 0)
+        return;
+    Text why = {0};
+    explain(&why, then, now, has_new_seed);
+    add_change(changes, then, now, text_string(&why));
+    text_free(&why);
+}
+
+static const char *why_gone(const json_t *gradebook, const json_t *then) {
+    if (has_lab(gradebook, field_text(then, "lab")))
+        return "nobody in the roster or among the hand-ins has that id now";
+    return "the lab is no longer among the results";
+}
+
 json_t *changes_since(const json_t *baseline, const Store *store, const json_t *gradebook) {
     const json_t *before = json_object_get(baseline, "records");
     const json_t *records = json_object_get(gradebook, "records");
-    json_t *index = index_of(before), *taken = json_object(), *seeds = seeds_of(store);
+    const json_t *old_seeds = json_object_get(baseline, "seeds");
+    json_t *seeds = seeds_of(store);
     json_t *changes =
         json_pack("{s[] sI}", "changed", "compared", (json_int_t)json_array_size(before));
-    const json_t **matches = alloc_zeroed(json_array_size(records) + 1, sizeof *matches);
-    EACH_JSON(now, records)
-        matches[now_index] = take_match(index, taken, now, "person");
+    Earlier earlier = {index_of(before), g_hash_table_new(NULL, NULL)};
+    const json_t **pairs = pair_up(&earlier, records);
     json_int_t added = 0;
     EACH_JSON(now, records) {
-        const json_t *then = matches[now_index];
-        if (!then)
-            then = take_match(index, taken, now, "student");
-        /* What came under another id has been tied to this person, and is not gone. */
-        EACH_JSON(id, json_object_get(now, "other_ids")) {
-            json_t *former =
-                json_pack("{sO sO}", "lab", json_object_get(now, "lab"), "student", id);
-            const json_t *other = take_match(index, taken, former, "student");
-            if (!then)
-                then = other;
-            json_decref(former);
-        }
-        added += !then;
-        if (!then || strcmp(phrase_score_so_far(then).text, phrase_score_so_far(now).text) == 0)
-            continue;
-        Text why = {0};
-        explain(&why, then, now,
-                value_differs(json_object_get(baseline, "seeds"), seeds, field_text(now, "lab")));
-        add_change(changes, then, now, text_string(&why));
-        text_free(&why);
+        bool has_new_seed = value_differs(old_seeds, seeds, field_text(now, "lab"));
+        if (pairs[now_index])
+            add_if_changed(changes, pairs[now_index], now, has_new_seed);
+        else
+            added++;
     }
     EACH_JSON(then, before)
-        if (!json_object_get(taken, path_format("%p", (void *)then).text))
-            add_change(changes, then, NULL,
-                       has_lab(gradebook, field_text(then, "lab"))
-                           ? "nobody in the roster or among the hand-ins has that id now"
-                           : "the lab is no longer among the results");
+        if (!g_hash_table_contains(earlier.taken, then))
+            add_change(changes, then, NULL, why_gone(gradebook, then));
     json_object_set_new(changes, "added", json_integer(added));
-    free(matches);
-    json_decref(index);
-    json_decref(taken);
+    free(pairs);
+    json_decref(earlier.index);
+    g_hash_table_unref(earlier.taken);
     json_decref(seeds);
     return changes;
 }

@@ -27,6 +27,7 @@ void deadlines_close(Deadlines *deadlines, json_t *notes) {
     free(deadlines->used);
 }
 
+/* An extension that names nobody in the roster may name an id in a download, or a group. */
 static bool is_theirs(const Deadlines *deadlines, size_t index, const json_t *entry,
                       const Person *person) {
     if (deadlines->holders[index])

@@ -7,7 +7,7 @@
 typedef struct {
     const Policy *policy;
     const Person **holders; /* for each extension, its person in the roster; or null */
-    bool *used;
+    bool *used;             /* for each extension, whether it is known to be somebody's */
 } Deadlines;
 
 Deadlines deadlines_open(const Class *class);

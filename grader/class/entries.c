@@ -1,3 +1,10 @@
+/* For each lab, enrolments.h gives every student an enrolment, with the submissions that are tied
+ * to them. The members of a group share theirs. submissions_best picks the one that counts. The
+ * rest of this file records what a person should know about that choice: rivals to it, newer files
+ * that do not count, and work that is tied to nobody and may be this student's.
+ *
+ * The grader never guesses between two submissions. The entry gets a `doubt` instead, and its
+ * record then has no score. */
 #include "class/entries.h"
 
 #include <stdlib.h>
@@ -9,165 +16,194 @@
 #include "intake/hand_in.h"
 #include "system/fields.h"
 
-static void weigh_others(json_t *entry, const Offer *best, const Offers *offers, const char *zone) {
-    if (offers->count == 1)
-        return;
-    Digest content = hand_in_content(best->hand_in);
-    for (size_t i = 0; i < offers->count; i++) {
-        const Offer *other = offers->items[i];
-        if (strcmp(hand_in_content(other->hand_in).hex, content.hex) == 0)
-            continue;
-        int order = offer_order(other, best, zone);
-        bool is_rival = offer_standing(other) == offer_standing(best) &&
-                        (order == 0 || offers_are_namesakes(other, best));
-        if (is_rival) {
-            field_set_text(entry, "doubt", "two submissions could count, and nothing tells which");
-            field_add_note(entry, "rivals", "one is from `%s`, and one from `%s`", best->source.id,
-                           other->source.id);
-        } else if (order > 0 && offer_standing(other) == STANDING_INCIDENTAL) {
-            field_add_note(entry, "newer-file",
-                           "a newer file for this lab came along with another lab, and does not "
-                           "count; to count it, grade that download with --lab");
-        } else if (order > 0 && (offer_standing(other) == STANDING_SKELETON ||
-                                 (!field_is_true(other->hand_in, "incidental") &&
-                                  (field_length(other->hand_in, "unused") > 0 ||
-                                   field_equals(other->hand_in, "layout", LAYOUT_PLAIN))))) {
-            field_add_note(entry, "newer-file",
-                           "a later attempt has no answer to this lab, so an earlier one counts");
-        }
+/* Whether a later hand-in with no answer looks like an attempt at this lab, and so is worth a note.
+ */
+static bool is_failed_attempt(const Submission *submission) {
+    if (submission_rank(submission) == RANK_SKELETON)
+        return true;
+    if (field_is_true(submission->hand_in, "incidental"))
+        return false;
+    return field_length(submission->hand_in, "unused") > 0 ||
+           field_equals(submission->hand_in, "layout", LAYOUT_PLAIN);
+}
+
+static void compare_with_best(json_t *entry, const Submission *other, const Submission *best,
+                              const char *zone) {
+    int order = submission_order(other, best, zone);
+    bool is_rival = submission_rank(other) == submission_rank(best) &&
+                    (order == 0 || submissions_are_namesakes(other, best));
+    if (is_rival) {
+        field_set_text(entry, "doubt", "two submissions could count, and nothing tells which");
+        field_add_note(entry, "rivals", "one is from `%s`, and one from `%s`", best->source.id,
+                       other->source.id);
+    } else if (order > 0 && submission_rank(other) == RANK_INCIDENTAL) {
+        field_add_note(entry, "newer-file",
+                       "a newer file for this lab came along with another lab, and does not "
+                       "count; to count it, grade that download with --lab");
+    } else if (order > 0 && is_failed_attempt(other)) {
+        field_add_note(entry, "newer-file",
+                       "a later attempt has no answer to this lab, so an earlier one counts");
     }
 }
 
-static void add_written(json_t *entry, const Offer *best, const Offers *offers, const char *zone) {
-    const Offer *latest = field_length(best->hand_in, "written") > 0 ? best : NULL;
-    for (size_t i = 0; i < offers->count; i++) {
-        const Offer *offer = offers->items[i];
-        if (field_length(offer->hand_in, "written") > 0 &&
-            !field_is_true(offer->hand_in, "incidental") &&
-            (!latest || offer_order(offer, latest, zone) > 0))
-            latest = offer;
+static void compare_others(json_t *entry, const Submission *best, const Submissions *submissions,
+                           const char *zone) {
+    if (submissions->count == 1)
+        return;
+    Digest content = hand_in_content(best->hand_in);
+    for (size_t i = 0; i < submissions->count; i++)
+        if (strcmp(hand_in_content(submissions->items[i]->hand_in).hex, content.hex) != 0)
+            compare_with_best(entry, submissions->items[i], best, zone);
+}
+
+/* Written answers may be handed in apart from the code, so the latest ones count. */
+static void add_written(json_t *entry, const Submission *best, const Submissions *submissions,
+                        const char *zone) {
+    const Submission *latest = field_length(best->hand_in, "written") > 0 ? best : NULL;
+    for (size_t i = 0; i < submissions->count; i++) {
+        const Submission *submission = submissions->items[i];
+        if (field_length(submission->hand_in, "written") > 0 &&
+            !field_is_true(submission->hand_in, "incidental") &&
+            (!latest || submission_order(submission, latest, zone) > 0))
+            latest = submission;
     }
     if (latest)
         json_object_set(entry, "written", json_object_get(latest->hand_in, "written"));
 }
 
-static void add_offers(Offers *offers, const Seat *seat) {
-    for (size_t i = 0; i < seat->offers.count; i++)
-        ARRAY_PUSH(*offers, &seat->offers.items[i]);
+static void add_submissions(Submissions *submissions, const Enrolment *enrolment) {
+    for (size_t i = 0; i < enrolment->submissions.count; i++)
+        ARRAY_PUSH(*submissions, &enrolment->submissions.items[i]);
 }
 
-static json_t *describe(const Seat *seat, const Lab *lab, const char *zone) {
-    Offers own = {0};
-    add_offers(&own, seat);
+static const char *name_for(const Identity *identity) {
+    if (identity->person && *identity->person->name)
+        return identity->person->name;
+    return *identity->name ? identity->name : identity->id;
+}
+
+/* A new entry, which says who the student is. */
+static json_t *describe(const Enrolment *enrolment, const Lab *lab, const char *zone) {
+    Submissions own = {0};
+    add_submissions(&own, enrolment);
     const Identity *identity =
-        own.count > 0 ? &offers_best(&own, zone)->submitter : &seat->identity;
+        own.count > 0 ? &submissions_best(&own, zone)->submitter : &enrolment->identity;
     free(own.items);
     const Person *person = identity->person;
     json_t *entry = json_object();
     field_set_text(entry, "lab", lab->id);
     field_set_text(entry, "student", identity->id);
-    field_set_text(entry, "name",
-                   person && *person->name ? person->name
-                   : *identity->name       ? identity->name
-                                           : identity->id);
+    field_set_text(entry, "name", name_for(identity));
     field_set_text(entry, "person", person ? person->id : NULL);
     field_set_text(entry, "email", person && *person->email ? person->email : identity->email);
     field_set_text(entry, "layout", identity->layout);
-    field_set_text(entry, "group", seat->group);
+    field_set_text(entry, "group", enrolment->group);
     return entry;
 }
 
 /* Decisions may have been made under the id that a submission had before it was tied to them. */
-static void add_other_ids(json_t *entry, const Seat *seat) {
-    for (size_t i = 0; i < seat->offers.count; i++) {
-        const Offer *offer = &seat->offers.items[i];
-        bool was_tied = strcmp(offer->source.id, offer->submitter.id) != 0;
-        if (was_tied && !field_equals(entry, "student", offer->source.id) &&
-            !fields_contain(json_object_get(entry, "other_ids"), offer->source.id))
-            field_add_text(entry, "other_ids", offer->source.id);
+static void add_other_ids(json_t *entry, const Enrolment *enrolment) {
+    for (size_t i = 0; i < enrolment->submissions.count; i++) {
+        const Submission *submission = &enrolment->submissions.items[i];
+        bool was_tied = strcmp(submission->source.id, submission->submitter.id) != 0;
+        if (was_tied && !field_equals(entry, "student", submission->source.id) &&
+            !fields_contain(json_object_get(entry, "other_ids"), submission->source.id))
+            field_add_text(entry, "other_ids", submission->source.id);
     }
 }
 
 /* Feedback goes back under the name that an LMS gave the work, even if a later file counts. */
-static void add_reply_to(json_t *entry, const Seat *seat, const Offers *offers, const char *zone) {
-    Offers known = {0};
-    for (size_t i = 0; i < offers->count; i++) {
-        const json_t *hand_in = offers->items[i]->hand_in;
-        const Person *person = offers->items[i]->submitter.person;
+static void add_reply_to(json_t *entry, const Enrolment *enrolment, const Submissions *submissions,
+                         const char *zone) {
+    Submissions known = {0};
+    for (size_t i = 0; i < submissions->count; i++) {
+        const json_t *hand_in = submissions->items[i]->hand_in;
+        const Person *person = submissions->items[i]->submitter.person;
         /* What Moodle files under another member's name goes to that member alone. */
         bool is_anothers =
-            person && person != seat->identity.person && !offers->items[i]->is_settled;
+            person && person != enrolment->identity.person && !submissions->items[i]->is_settled;
         if ((field_equals(hand_in, "layout", LAYOUT_MOODLE) && !is_anothers) ||
             field_number(hand_in, "upload") > 0)
-            ARRAY_PUSH(known, offers->items[i]);
+            ARRAY_PUSH(known, submissions->items[i]);
     }
     if (known.count > 0)
-        json_object_set(entry, "reply_to", offers_best(&known, zone)->hand_in);
+        json_object_set(entry, "reply_to", submissions_best(&known, zone)->hand_in);
     free(known.items);
 }
 
-/* What came under a group's name has its time in each member's row of a list. */
-static const char *time_for(const Offer *offer, const Seats *seats, const Seat *seat) {
-    return *offer->time ? offer->time : seats_time_of(seats, &seat->identity, offer->hand_in);
+/* Work that came under a group's name has no row in a list of times, so the member's row is
+ * used. */
+static const char *time_for(const Submission *submission, const Enrolments *enrolments,
+                            const Enrolment *enrolment) {
+    return *submission->time
+               ? submission->time
+               : enrolments_time_of(enrolments, &enrolment->identity, submission->hand_in);
 }
 
 static json_t *entry_of(const LabPolicy *lab, const Unmatched *unmatched, size_t place,
                         Deadlines *deadlines) {
-    const Seats *seats = unmatched->seats;
-    const Seat *seat = &seats->list.items[place];
-    const Offers *offers = &unmatched->offers[place];
-    const char *zone = seats->class->policy.zone;
-    json_t *entry = describe(seat, lab->lab, zone);
-    add_other_ids(entry, seat);
-    const Offer *best = offers_best(offers, zone);
+    const Enrolments *enrolments = unmatched->enrolments;
+    const Enrolment *enrolment = &enrolments->list.items[place];
+    const Submissions *submissions = &unmatched->submissions[place];
+    const char *zone = enrolments->class->policy.zone;
+    json_t *entry = describe(enrolment, lab->lab, zone);
+    add_other_ids(entry, enrolment);
+    const Submission *best = submissions_best(submissions, zone);
     if (best) {
         json_object_set(entry, "hand_in", best->hand_in);
-        if (offer_standing(best) != STANDING_NOTHING)
-            field_set_text(entry, "submitted", time_for(best, seats, seat));
+        if (submission_rank(best) != RANK_NOTHING)
+            field_set_text(entry, "submitted", time_for(best, enrolments, enrolment));
         if (best->is_settled)
             json_object_set_new(entry, "settled", json_true());
-        weigh_others(entry, best, offers, zone);
-        add_written(entry, best, offers, zone);
-        add_reply_to(entry, seat, offers, zone);
-        if (offer_standing(best) == STANDING_INCIDENTAL && seats->has_own_download)
+        compare_others(entry, best, submissions, zone);
+        add_written(entry, best, submissions, zone);
+        add_reply_to(entry, enrolment, submissions, zone);
+        if (submission_rank(best) == RANK_INCIDENTAL && enrolments->has_own_download)
             field_add_note(entry, "came-along",
                            "the file that counts was handed in with another lab");
     }
-    if (seats->class->roster.people.count > 0 && !seat->identity.person &&
+    if (enrolments->class->roster.people.count > 0 && !enrolment->identity.person &&
         !(best && best->is_settled))
         field_add_note(entry, "stranger", "not found in the roster");
-    evidence_weigh(entry, unmatched, place, best);
-    deadlines_apply(deadlines, lab, entry, seat->identity.person);
+    evidence_list_doubts(entry, unmatched, place, best);
+    deadlines_apply(deadlines, lab, entry, enrolment->identity.person);
     return entry;
 }
 
-/* For each seat: its own, or those of its whole group. */
-static Offers *gather_offers(const Seats *seats) {
-    json_t *groups = json_object();
-    for (size_t i = 0; i < seats->list.count; i++)
-        if (seats->list.items[i].group && seats->list.items[i].offers.count > 0)
-            json_array_append_new(field_array(groups, seats->list.items[i].group),
+/* For each enrolment, the submissions that could count for it: its own, or those of its whole
+ * group. */
+static Submissions *gather_submissions(const Enrolments *enrolments) {
+    json_t *members = json_object(); /* by group, the places of those who handed something in */
+    for (size_t i = 0; i < enrolments->list.count; i++) {
+        const Enrolment *enrolment = &enrolments->list.items[i];
+        if (enrolment->group && enrolment->submissions.count > 0)
+            json_array_append_new(field_array(members, enrolment->group),
                                   json_integer((json_int_t)i));
-    Offers *offers = alloc_zeroed(seats->list.count + 1, sizeof *offers);
-    for (size_t i = 0; i < seats->list.count; i++) {
-        const Seat *seat = &seats->list.items[i];
-        if (!seat->group)
-            add_offers(&offers[i], seat);
-        EACH_JSON(member, seat->group ? json_object_get(groups, seat->group) : NULL)
-            add_offers(&offers[i], &seats->list.items[json_integer_value(member)]);
     }
-    json_decref(groups);
-    return offers;
+    Submissions *submissions = alloc_zeroed(enrolments->list.count + 1, sizeof *submissions);
+    for (size_t i = 0; i < enrolments->list.count; i++) {
+        const Enrolment *enrolment = &enrolments->list.items[i];
+        if (!enrolment->group) {
+            add_submissions(&submissions[i], enrolment);
+            continue;
+        }
+        EACH_JSON(member, json_object_get(members, enrolment->group))
+            add_submissions(&submissions[i], &enrolments->list.items[json_integer_value(member)]);
+    }
+    json_decref(members);
+    return submissions;
 }
 
-/* A stranger to the roster who only handed in another lab is not known to have missed this one. */
-static bool has_row(const Seats *seats, const Seat *seat) {
-    if (seat->is_group)
+/* Whether the enrolment gets an entry. Someone who is not in the roster and only handed in another
+ * lab gets none, since nothing shows that they were meant to do this one. */
+static bool needs_entry(const Enrolments *enrolments, const Enrolment *enrolment) {
+    if (enrolment->is_group)
         return false;
-    if (seat->identity.person || seat->group || seats->class->roster.people.count == 0)
+    if (enrolment->identity.person || enrolment->group ||
+        enrolments->class->roster.people.count == 0)
         return true;
-    for (size_t i = 0; i < seat->offers.count; i++) {
-        const json_t *hand_in = seat->offers.items[i].hand_in;
+    for (size_t i = 0; i < enrolment->submissions.count; i++) {
+        const json_t *hand_in = enrolment->submissions.items[i].hand_in;
         if (!hand_in_is_empty(hand_in) ||
             !(field_is_true(hand_in, "incidental") || field_is_true(hand_in, "has_other_lab")))
             return true;
@@ -175,32 +211,32 @@ static bool has_row(const Seats *seats, const Seat *seat) {
     return false;
 }
 
-static void add_entries(json_t *result, const Seats *seats, const LabPolicy *lab,
+static void add_entries(json_t *result, const Enrolments *enrolments, const LabPolicy *lab,
                         Deadlines *deadlines) {
-    Offers *offers = gather_offers(seats);
-    Unmatched unmatched = unmatched_find(seats, offers);
-    for (size_t i = 0; i < seats->list.count; i++)
-        if (has_row(seats, &seats->list.items[i]))
+    Submissions *submissions = gather_submissions(enrolments);
+    Unmatched unmatched = unmatched_find(enrolments, submissions);
+    for (size_t i = 0; i < enrolments->list.count; i++)
+        if (needs_entry(enrolments, &enrolments->list.items[i]))
             json_array_append_new(field_array(result, "entries"),
                                   entry_of(lab, &unmatched, i, deadlines));
     json_array_extend(field_array(result, "unmatched"), unmatched.list);
     unmatched_free(&unmatched);
-    for (size_t i = 0; i < seats->list.count; i++)
-        free(offers[i].items);
-    free(offers);
+    for (size_t i = 0; i < enrolments->list.count; i++)
+        free(submissions[i].items);
+    free(submissions);
 }
 
 static bool add_lab(json_t *result, const Class *class, const LabPolicy *lab, Deadlines *deadlines,
                     Error *error) {
-    Seats seats;
-    bool ok = seats_fill(&seats, class, lab->lab, error);
+    Enrolments enrolments;
+    bool ok = enrolments_fill(&enrolments, class, lab->lab, error);
     if (ok)
-        add_entries(result, &seats, lab, deadlines);
-    EACH_JSON(note, json_object_get(seats.notes, "notes")) {
+        add_entries(result, &enrolments, lab, deadlines);
+    EACH_JSON(note, json_object_get(enrolments.notes, "notes")) {
         field_set_text(note, "lab", lab->lab->id);
         json_array_append(field_array(result, "notes"), note);
     }
-    seats_free(&seats);
+    enrolments_free(&enrolments);
     return ok;
 }
 

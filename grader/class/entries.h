@@ -1,4 +1,14 @@
-/* Decides, for each student and lab, which hand-in counts and when it was due. */
+/* Decides, for each student and lab, which hand-in counts and when it was due. The result is an
+ * entry.
+ *
+ * This is the middle of the path from a download to a grade. Every command that changes a
+ * results folder goes along it again, so only the first and third steps store anything:
+ *
+ *   ledger.h     adds a download's hand-ins to the ledger
+ *   entries.h    gives each student an entry for each lab, with the hand-in that counts
+ *   work.h       grades the hand-ins that count, and stores each record as a run
+ *   gradebook.h  applies the course's points, people's decisions and lateness to each run
+ *   publish.h    writes the pages and sheets */
 #ifndef CLASS_ENTRIES_H
 #define CLASS_ENTRIES_H
 

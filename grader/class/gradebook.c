@@ -37,13 +37,15 @@ static void copy_notes(json_t *to, const json_t *from) {
         json_array_extend(field_array(to, "notes"), json_object_get(from, "notes"));
 }
 
+/* A run counts only if it was made with the back end and the toolkit that the course file names. */
 static void check_machine(json_t *record, const Policy *policy) {
     unsigned toolkit = string_number_after(field_text(record, "toolchain"), "nvcc ");
     if (toolkit == 0)
         return;
     if (policy->backend != BACKEND_AUTO &&
         !field_equals(record, "backend", backend_name(policy->backend)))
-        rescore_withhold(record, "its times are not from the course file's source; grade it again");
+        rescore_withhold(record,
+                         "it was not timed the way that the course file asks; grade it again");
     else if (policy->toolkit && toolkit != policy->toolkit)
         rescore_withhold(record, "it was not built with the course file's toolkit; grade it again");
 }
@@ -63,24 +65,27 @@ static void add_lateness(json_t *record, const json_t *entry, const LabPolicy *l
     }
 }
 
-/* The file may be a classmate's. */
-static void forget_quotations(json_t *record) {
+/* While it is in doubt whose file was graded, the record must show nothing from that file. */
+static void remove_quotations(json_t *record) {
     json_array_clear(json_object_get(record, "findings"));
     EACH_JSON(part, json_object_get(record, "parts"))
         json_object_del(part, "output");
     json_object_del(record, "unused");
 }
 
+/* The stored run, with everything applied that can change its score. The order matters: marks
+ * complete the parts, overrides replace scores, a 0 is then checked, and lateness comes off
+ * last. */
 static json_t *record_of(const Class *class, const json_t *entry, const json_t *marks,
                          const json_t *overrides) {
     const LabPolicy *lab = policy_for(&class->policy, field_text(entry, "lab"));
     const json_t *hand_in = json_object_get(entry, "hand_in");
-    const json_t *kept =
+    const json_t *lab_settings =
         json_object_get(json_object_get(class->store.ledger, "labs"), lab->lab->id);
     json_t *record =
         hand_in_files(hand_in) ? store_run(&class->store, field_text(hand_in, "run")) : NULL;
     if (!record)
-        record = gradebook_unrun(lab->lab, hand_in, field_whole(kept, "seed"));
+        record = gradebook_unrun(lab->lab, hand_in, field_whole(lab_settings, "seed"));
     copy_fields(record, entry,
                 (const char *[]){"student", "name", "person", "email", "layout", "group",
                                  "submitted", "due", "extended", "written", "other_ids", NULL});
@@ -92,7 +97,7 @@ static json_t *record_of(const Class *class, const json_t *entry, const json_t *
         field_add_note(record, "doubtful-file", "%s was taken for the answer, and does not compile",
                        field_text(record, "file"));
     if (*field_text(entry, "doubt"))
-        forget_quotations(record);
+        remove_quotations(record);
     rescore_points(record, lab);
     marks_apply(class, marks, entry, record);
     overrides_apply(overrides, entry, record);
@@ -123,29 +128,35 @@ static void note_mixed_machines(json_t *gradebook, const char *lab) {
     if (json_array_size(names) > 1)
         field_add_note(
             gradebook, "mixed-machines",
-            "%s was graded on unlike machines (%s); `grade --again` grades it all on one", lab,
+            "%s was graded on different machines (%s); `grade --again` grades it all on one", lab,
             list);
     free(list);
     json_decref(names);
     json_decref(seen);
 }
 
-/* An absent person's id in the roster can be another's in a download. Each needs a folder. */
+/* `owners` has, for each folder that is taken, the person whose it is. */
+static void name_folder(json_t *owners, json_t *record) {
+    Path step = path_step(field_text(record, "student")), folder = step;
+    /* The sign keeps the value from being empty for a student who is not in the roster. */
+    Path owner = path_format("=%s", field_text(record, "person"));
+    int number = 1;
+    while (json_object_get(owners, folder.text) && !field_equals(owners, folder.text, owner.text))
+        folder = path_format("%s~%d", step.text, ++number);
+    field_set_text(owners, folder.text, owner.text);
+    field_set_text(record, "folder", path_join("students", folder.text).text);
+}
+
+/* A folder is named for the student's id. Someone who handed in nothing has only their id in the
+ * roster, which may be another student's id in a download. They then get "ID~2". */
 static void name_folders(json_t *records) {
     json_t *owners = json_object();
-    for (int absent = 0; absent <= 1; absent++)
-        EACH_JSON(record, records) {
-            if (field_equals(record, "layout", "") != absent)
-                continue;
-            Path step = path_step(field_text(record, "student")), folder = step;
-            Path owner = path_format("=%s", field_text(record, "person"));
-            for (int i = 2; json_object_get(owners, folder.text) &&
-                            !field_equals(owners, folder.text, owner.text);
-                 i++)
-                folder = path_format("%s~%d", step.text, i);
-            field_set_text(owners, folder.text, owner.text);
-            field_set_text(record, "folder", path_join("students", folder.text).text);
-        }
+    EACH_JSON(record, records)
+        if (*field_text(record, "layout"))
+            name_folder(owners, record);
+    EACH_JSON(record, records)
+        if (!*field_text(record, "layout"))
+            name_folder(owners, record);
     json_decref(owners);
 }
 
@@ -202,7 +213,7 @@ ssize_t gradebook_find(const json_t *gradebook, const char *who, const Lab *lab,
          *field; field++) {
         ssize_t place = -1;
         size_t count = count_named(gradebook, *field, who, lab, strcasecmp, &place);
-        /* Two folders may differ in case alone. Two people's names never count as different. */
+        /* Two ids may differ in case alone, as folders can. For a name, case decides nothing. */
         if (count > 1 && strcmp(*field, "student") == 0 &&
             count_named(gradebook, *field, who, lab, strcmp, &place) == 1)
             count = 1;

@@ -6,7 +6,8 @@
 #include "system/fields.h"
 #include "system/utf8.h"
 
-/* Systems drop spaces and punctuation from a name, but "Team 1.1" is not "Team 11". */
+/* The name without case, spaces or punctuation, which learning systems drop. A space is kept
+ * between two numbers, so that "Team 1.1" is not "Team 11". */
 static char *plain_form(const char *name) {
     Strings words = utf8_words(name);
     Text form = {0};

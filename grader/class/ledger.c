@@ -1,3 +1,13 @@
+/* Instructors grade the same download twice, grade a fresh one that repeats most of the last,
+ * and add files to a folder that they graded before. None of that may make old work look new, or
+ * lose any.
+ *
+ * So each hand-in has two fields. Its `origin` identifies the download that it came in. Its
+ * `sequence` is a logical clock, which ticks once for each download that brings something new.
+ * Where hand-ins have no times, the sequence says which is the later.
+ *
+ * A hand-in that repeats an earlier one keeps that one's sequence, its chosen file and its run.
+ * Only ledger_remove ever takes a hand-in out. */
 #include "class/ledger.h"
 
 #include <string.h>
@@ -13,27 +23,37 @@ static Digest digest_of_fields(const json_t *hand_in, const char *const *fields)
     return digest;
 }
 
-/* What the student did. A hand-in keeps its place in time while this stays the same. */
-static Digest identity_of(const json_t *hand_in) {
+/* Two hand-ins with the same digest are the same act of handing in, seen in two downloads. */
+static Digest fingerprint_of(const json_t *hand_in) {
     return digest_of_fields(
         hand_in, (const char *[]){"lab", "layout", "submitters", "time", "candidates", NULL});
 }
 
-/* A plain folder is known by its path, since people keep adding to it. Any other download is known
- * by what it holds for a lab, since every week's has the same name. */
-static bool is_kept_up(const json_t *download) {
+/* A plain folder's origin is its path, since people keep adding to it. Any other download's
+ * origin is a digest of its hand-ins for the lab, since every week's download has the same name. */
+static bool is_plain_folder(const json_t *download) {
     return field_is_true(download, "is_folder") && field_equals(download, "layout", LAYOUT_PLAIN);
 }
 
+static Digest origin_of(const json_t *download, const char *lab) {
+    Digest origin = {0};
+    if (is_plain_folder(download)) {
+        digest_add_string(&origin, field_text(download, "path"));
+        return origin;
+    }
+    digest_add_string(&origin, "");
+    EACH_JSON(hand_in, json_object_get(download, "hand_ins"))
+        if (field_equals(hand_in, "lab", lab))
+            digest_add_string(&origin, fingerprint_of(hand_in).hex);
+    return origin;
+}
+
+/* From each of the download's labs to its origin. */
 static json_t *origins_of(const json_t *download) {
     json_t *origins = json_object();
     EACH_JSON(id, json_object_get(download, "labs")) {
-        Digest origin = {0};
-        digest_add_string(&origin, is_kept_up(download) ? field_text(download, "path") : "");
-        EACH_JSON(hand_in, is_kept_up(download) ? NULL : json_object_get(download, "hand_ins"))
-            if (field_equals(hand_in, "lab", json_string_value(id)))
-                digest_add_string(&origin, identity_of(hand_in).hex);
-        field_set_text(origins, json_string_value(id), origin.hex);
+        const char *lab = json_string_value(id);
+        field_set_text(origins, lab, origin_of(download, lab).hex);
     }
     return origins;
 }
@@ -42,17 +62,18 @@ static const char *first_submitter(const json_t *hand_in) {
     return field_text(json_array_get(json_object_get(hand_in, "submitters"), 0), "id");
 }
 
-static Path series_of(const json_t *hand_in) {
+/* The same for a student's hand-ins to one lab through one system, whichever download has them. */
+static Path series_key(const json_t *hand_in) {
     return path_format("%d %s %s %s %s", field_is_true(hand_in, "incidental"),
                        field_text(hand_in, "lab"), field_text(hand_in, "layout"),
                        field_text(hand_in, "time"), first_submitter(hand_in));
 }
 
-/* Each student's last hand-in through each system. A fresh download repeats most of them. */
+/* The last hand-in of each series. A fresh download repeats most of these. */
 static json_t *latest_of(const json_t *ledger) {
     json_t *latest = json_object();
     EACH_JSON(hand_in, json_object_get(ledger, "hand_ins")) {
-        Path series = series_of(hand_in);
+        Path series = series_key(hand_in);
         if (field_number(hand_in, "sequence") >=
             field_number(json_object_get(latest, series.text), "sequence"))
             json_object_set_nocheck(latest, series.text, hand_in);
@@ -64,53 +85,60 @@ static bool is_an_answer(const json_t *hand_in) {
     return !hand_in_is_empty(hand_in) && !field_is_true(hand_in, "incidental");
 }
 
-/* What one origin has given a student for a lab. */
-static Path seat_of(const json_t *hand_in) {
+/* The same for all that one student has handed in for one lab, in one origin. */
+static Path student_key(const json_t *hand_in) {
     return path_format("%s %s %s", field_text(hand_in, "origin"), field_text(hand_in, "lab"),
                        first_submitter(hand_in));
 }
 
-static Path place_of(const json_t *hand_in) {
-    return path_format("%s %s", field_text(hand_in, "origin"), identity_of(hand_in).hex);
+static Path hand_in_key(const json_t *hand_in) {
+    return path_format("%s %s", field_text(hand_in, "origin"), fingerprint_of(hand_in).hex);
 }
 
 /* What the ledger held before a download. */
 typedef struct {
-    json_t *by_place, *latest;
-    json_t *last_answers; /* by seat, the sequence of the last answer */
+    json_t *by_key, *latest;
+    json_t *last_answers; /* by student_key, the sequence of the last answer */
 } Earlier;
 
 static Earlier earlier_in(const json_t *ledger) {
     Earlier earlier = {json_object(), latest_of(ledger), json_object()};
     EACH_JSON(hand_in, json_object_get(ledger, "hand_ins")) {
-        Path seat = seat_of(hand_in);
-        json_object_set_nocheck(earlier.by_place, place_of(hand_in).text, hand_in);
+        Path student = student_key(hand_in);
+        json_object_set_nocheck(earlier.by_key, hand_in_key(hand_in).text, hand_in);
         if (is_an_answer(hand_in) &&
-            field_number(hand_in, "sequence") > field_number(earlier.last_answers, seat.text))
-            json_object_set_nocheck(earlier.last_answers, seat.text,
+            field_number(hand_in, "sequence") > field_number(earlier.last_answers, student.text))
+            json_object_set_nocheck(earlier.last_answers, student.text,
                                     json_object_get(hand_in, "sequence"));
     }
     return earlier;
 }
 
-/* A hand-in that is there already is brought up to date in its place. Returns whether this one is
- * news, and so has taken the sequence `next`. */
+/* The earlier hand-in that this one repeats, if it is the last of its series; or null. */
+static const json_t *repeated_by(const json_t *hand_in, const Earlier *earlier) {
+    const json_t *last = json_object_get(earlier->latest, series_key(hand_in).text);
+    bool is_same = last && strcmp(fingerprint_of(last).hex, fingerprint_of(hand_in).hex) == 0;
+    return is_same ? last : NULL;
+}
+
+/* A student who goes back to an earlier answer has handed it in anew. */
+static bool is_reverted_to(const json_t *stored, const json_t *hand_in, const Earlier *earlier) {
+    double last = field_number(earlier->last_answers, student_key(hand_in).text);
+    return stored && is_an_answer(hand_in) && field_number(stored, "sequence") < last;
+}
+
+/* Adds a hand-in, or updates it where its origin has it already. Returns whether it is new work, in
+ * which case it has taken the sequence `next`. */
 static bool add_hand_in(json_t *ledger, json_t *hand_in, const Earlier *earlier, json_int_t next) {
-    json_t *stored = json_object_get(earlier->by_place, place_of(hand_in).text);
-    const json_t *before = stored,
-                 *last = json_object_get(earlier->latest, series_of(hand_in).text);
-    if (!before && last && strcmp(identity_of(last).hex, identity_of(hand_in).hex) == 0)
-        before = last;
-    for (const char *const *field = (const char *[]){"sequence", "chosen", "run", NULL}; *field;
-         field++)
-        json_object_set(hand_in, *field, json_object_get(before, *field));
+    static const char *const inherited[] = {"sequence", "chosen", "run"};
+    json_t *stored = json_object_get(earlier->by_key, hand_in_key(hand_in).text);
+    const json_t *before = stored ? stored : repeated_by(hand_in, earlier);
+    for (size_t i = 0; i < COUNT_OF(inherited); i++)
+        json_object_set(hand_in, inherited[i], json_object_get(before, inherited[i]));
     if (field_length(hand_in, "written") == 0)
         json_object_set(hand_in, "written", json_object_get(stored, "written"));
-    /* A student who goes back to an earlier answer has handed it in anew. */
-    bool is_news = !before || (stored && is_an_answer(hand_in) &&
-                               field_number(stored, "sequence") <
-                                   field_number(earlier->last_answers, seat_of(hand_in).text));
-    if (is_news)
+    bool is_new = !before || is_reverted_to(stored, hand_in, earlier);
+    if (is_new)
         json_object_set_new(hand_in, "sequence", json_integer(next));
     if (stored) {
         json_object_clear(stored);
@@ -118,27 +146,33 @@ static bool add_hand_in(json_t *ledger, json_t *hand_in, const Earlier *earlier,
     } else {
         json_array_append(field_array(ledger, "hand_ins"), hand_in);
     }
-    return is_news;
+    return is_new;
 }
 
-/* Work that was passed over stays on record, since it is a reason not to give anyone a 0. */
+static void add_unseen(json_t *all, json_t *seen, const json_t *items) {
+    EACH_JSON(item, items) {
+        Digest digest = {0};
+        fields_digest(&digest, item);
+        if (!json_object_get(seen, digest.hex))
+            json_array_append(all, item);
+        json_object_set_new(seen, digest.hex, json_true());
+    }
+}
+
+/* Answers that were in the replaced download but were not graded stay on record, since each is a
+ * reason not to give its author a 0. */
 static void keep_passed_over(json_t *summary, const json_t *replaced) {
     if (field_length(replaced, "passed_over") == 0)
         return;
     json_t *all = json_array(), *seen = json_object();
-    for (const json_t *const *from = (const json_t *[]){replaced, summary, NULL}; *from; from++)
-        EACH_JSON(item, json_object_get(*from, "passed_over")) {
-            Digest digest = {0};
-            fields_digest(&digest, item);
-            if (!json_object_get(seen, digest.hex))
-                json_array_append(all, item);
-            json_object_set_new(seen, digest.hex, json_true());
-        }
+    add_unseen(all, seen, json_object_get(replaced, "passed_over"));
+    add_unseen(all, seen, json_object_get(summary, "passed_over"));
     json_object_set_new(summary, "passed_over", all);
     json_decref(seen);
 }
 
-/* Its notes replace those of the last download that had that path and those labs. */
+/* Keeps a summary of the download, which replaces that of any earlier one with the same path and
+ * no other labs. */
 static void note_download(json_t *ledger, const json_t *download) {
     json_t *summary = json_copy((json_t *)download), *kept = json_array();
     json_object_del(summary, "hand_ins");
@@ -169,7 +203,7 @@ void ledger_add(json_t *ledger, const json_t *download) {
     EACH_JSON(id, json_object_get(download, "labs"))
         field_object(field_object(ledger, "labs"), json_string_value(id));
     note_download(ledger, download);
-    json_decref(earlier.by_place);
+    json_decref(earlier.by_key);
     json_decref(earlier.latest);
     json_decref(earlier.last_answers);
     json_decref(origins);

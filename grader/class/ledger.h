@@ -1,4 +1,5 @@
-/* How downloads add up in a results folder's ledger. */
+/* Adds downloads to the ledger, the file in which a results folder keeps every hand-in and every
+ * decision. docs/formats.md has its fields. */
 #ifndef CLASS_LEDGER_H
 #define CLASS_LEDGER_H
 

@@ -46,6 +46,8 @@ static bool holds_fields_of(const json_t *now, json_t *then) {
     return true;
 }
 
+/* Whether the ledger's list starts with all the decisions in the backup's. They may have gained
+ * fields. */
 static bool extends(const json_t *ledger, const json_t *backup, const char *list) {
     const json_t *decisions = json_object_get(ledger, list);
     EACH_JSON(decision, json_object_get(backup, list))
@@ -54,7 +56,7 @@ static bool extends(const json_t *ledger, const json_t *backup, const char *list
     return true;
 }
 
-/* `backup` may be null. */
+/* Whether `ledger` can be the backup, or a later version of it. `backup` may be null. */
 static bool is_sound(const json_t *ledger, const json_t *backup) {
     if (field_number(ledger, "format") != LEDGER_FORMAT ||
         field_whole(ledger, "sequence") < field_whole(backup, "sequence"))
@@ -74,11 +76,13 @@ static json_t *parse(const Text *text) {
     return json_loadb(text_string(text), text->length, 0, NULL);
 }
 
-static json_t *choose(const char *path, const Text *own, const Text *spare, bool *is_recovered,
-                      Error *error) {
+static json_t *choose(const char *path, const Text *ledger_text, const Text *backup_text,
+                      bool *is_recovered, Error *error) {
     bool are_same =
-        own->length == spare->length && !memcmp(text_string(own), text_string(spare), own->length);
-    json_t *ledger = parse(own), *backup = are_same ? NULL : parse(spare), *chosen = NULL;
+        ledger_text->length == backup_text->length &&
+        !memcmp(text_string(ledger_text), text_string(backup_text), ledger_text->length);
+    json_t *ledger = parse(ledger_text), *backup = are_same ? NULL : parse(backup_text),
+           *chosen = NULL;
     if (MAX_OF(field_number(ledger, "format"), field_number(backup, "format")) > LEDGER_FORMAT)
         SET_FIELD(error->message, "%s is from a newer grader; update this one", path);
     else if (is_sound(ledger, backup))
@@ -100,19 +104,21 @@ static json_t *choose(const char *path, const Text *own, const Text *spare, bool
 
 json_t *ledger_file_load(const char *root, bool *is_recovered, Error *error) {
     Path path = ledger_path(root);
-    Text wrapped = {0}, own = {0};
+    Text backup_file = {0}, ledger_text = {0};
     Error ignored;
-    /* The backup first: a writer at work meanwhile can then only make the ledger the newer. */
-    file_read(backup_path(root).text, SIZE_MAX, &wrapped, &ignored);
-    Text spare = unwrap(&wrapped);
+    /* The backup is read first. If another grader saves between the two reads, the ledger is then
+     * the newer of the two, as it must be to count as sound. */
+    file_read(backup_path(root).text, SIZE_MAX, &backup_file, &ignored);
+    Text backup_text = unwrap(&backup_file);
     json_t *ledger = NULL;
-    /* One that is merely closed to this user is not damaged. */
-    if (file_read(path.text, SIZE_MAX, &own, error) || access(path.text, R_OK) == 0 ||
-        errno == ENOENT)
-        ledger = choose(path.text, &own, &spare, is_recovered, error);
-    text_free(&wrapped);
-    text_free(&spare);
-    text_free(&own);
+    /* A ledger that this user is not allowed to read is not damaged, and must not be replaced. */
+    bool is_read = file_read(path.text, SIZE_MAX, &ledger_text, error);
+    bool is_forbidden = !is_read && access(path.text, R_OK) != 0 && errno != ENOENT;
+    if (!is_forbidden)
+        ledger = choose(path.text, &ledger_text, &backup_text, is_recovered, error);
+    text_free(&backup_file);
+    text_free(&backup_text);
+    text_free(&ledger_text);
     return ledger;
 }
 

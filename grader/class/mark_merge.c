@@ -51,26 +51,28 @@ static void refuse(Merge *merge, const Filled *filled, const char *kind, const c
 
 /* ---- One row by itself. */
 
-/* Whether the mark that stands came from this very row, of this file and this marker. */
-static bool is_own_mark(const Merge *merge, const Filled *filled, Tag standing) {
+/* Whether the mark in force came from this same row, of this file and this marker. */
+static bool is_own_mark(const Merge *merge, const Filled *filled, Tag current) {
     const json_t *last = json_object_get(merge->last_by_key, key_of(filled).text);
     return last && field_equals(last, "sheet", path_resolve(filled->sheet).text) &&
            field_equals(last, "author", author_of(merge, filled)) &&
-           are_same(standing, mark_value(!field_is_true(last, "removed"),
-                                         field_number(last, "points"), field_text(last, "reason")));
+           are_same(current, mark_value(!field_is_true(last, "removed"),
+                                        field_number(last, "points"), field_text(last, "reason")));
 }
 
-static Tag standing_of(const MarkRow *row) {
+static Tag current_mark(const MarkRow *row) {
     return mark_value(row->is_marked, row->points, row->comment);
 }
 
-/* It came filled in, and nobody has touched it. */
+/* Whether the row still has the mark that it was written with. If this marker has changed that
+ * mark since, the row is no longer untouched: they are changing it back. */
 static bool is_untouched(const Merge *merge, const Filled *filled) {
     return filled->has_key && !filled->removes && are_same(value_of(filled), filled->base) &&
-           !(filled->row && is_own_mark(merge, filled, standing_of(filled->row)));
+           !(filled->row && is_own_mark(merge, filled, current_mark(filled->row)));
 }
 
-static bool is_fit(Merge *merge, const Filled *filled) {
+/* Whether the row can be applied at all. If not, it is refused with the reason. */
+static bool is_valid(Merge *merge, const Filled *filled) {
     const MarkRow *row = filled->row;
     if (!row) {
         refuse(merge, filled, "stale",
@@ -109,7 +111,7 @@ static json_t *add_decision(Merge *merge, const MarkRow *row, json_t *entry,
         Digest answer = mark_row_answer(merge->rows, row, NULL);
         return marks_add(class, entry, decision, row->out_of, &answer);
     }
-    Error ignored; /* is_fit has made the same checks */
+    Error ignored; /* is_valid has made the same checks */
     if (!overrides_add(class, entry, row->record, decision, &ignored))
         return NULL;
     const json_t *all = json_object_get(class->store.ledger, "overrides");
@@ -125,7 +127,9 @@ static void apply(Merge *merge, const Filled *filled) {
                          .reason = filled->comment,
                          .author = author_of(merge, filled)};
     merge->outcome.applied++;
-    EACH_JSON(place, merge->request->is_preview ? NULL : row->members) {
+    if (merge->request->is_preview)
+        return;
+    EACH_JSON(place, row->members) {
         json_t *entry = json_array_get(merge->rows->entries, (size_t)json_integer_value(place));
         json_t *added = add_decision(merge, row, entry, &decision);
         field_set_text(added, "row", key_of(filled).text);
@@ -133,24 +137,25 @@ static void apply(Merge *merge, const Filled *filled) {
     }
 }
 
-static void settle(Merge *merge, const Filled *filled) {
+static void merge_row(Merge *merge, const Filled *filled) {
     const MarkRow *row = filled->row;
-    Tag standing = standing_of(row);
-    bool is_own = is_own_mark(merge, filled, standing);
+    Tag current = current_mark(row);
+    bool is_own = is_own_mark(merge, filled, current);
     bool is_typed_removal = filled->removes && !filled->has_key;
-    /* A decision that has gone stale does not show as standing, and can still be removed. */
-    if (are_same(value_of(filled), standing) && (!filled->removes || is_own))
+    /* A removal is applied even if the row shows no mark, since a stale one does not show. */
+    if (are_same(value_of(filled), current) && (!filled->removes || is_own)) {
         merge->outcome.unchanged++;
-    else if (are_same(filled->base, standing) || !row->is_marked || is_own || is_typed_removal ||
-             merge->request->replaces)
+        return;
+    }
+    bool loses_no_mark = are_same(filled->base, current) || !row->is_marked || is_own;
+    if (loses_no_mark || is_typed_removal || merge->request->replaces) {
         apply(merge, filled);
-    else
-        refuse(merge, filled, "clash",
-               path_format("it has %s from elsewhere; --anyway replaces that",
-                           row->points == filled->points
-                               ? "another comment"
-                               : path_format("%g points", row->points).text)
-                   .text);
+        return;
+    }
+    Path has = row->points == filled->points ? path_format("another comment")
+                                             : path_format("%g points", row->points);
+    refuse(merge, filled, "clash",
+           path_format("it has %s from elsewhere; --anyway replaces that", has.text).text);
 }
 
 /* ---- Against each other. */
@@ -162,13 +167,14 @@ static int by_row(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static void settle_rivals(Merge *merge, const Filled *const *rivals, size_t count) {
+/* Merges all the filled rows that are about one student's question or part, if they agree. */
+static void merge_rivals(Merge *merge, const Filled *const *rivals, size_t count) {
     const Filled *other = NULL;
     for (size_t i = 1; i < count && !other; i++)
         if (!are_same(value_of(rivals[i]), value_of(rivals[0])))
             other = rivals[i];
     if (!other) {
-        settle(merge, rivals[0]);
+        merge_row(merge, rivals[0]);
         merge->outcome.unchanged += count - 1;
         return;
     }
@@ -185,22 +191,22 @@ static void settle_rivals(Merge *merge, const Filled *const *rivals, size_t coun
 
 MergeOutcome mark_merge(MarkRows *rows, const MarkReader *reader, const MergeRequest *request) {
     Merge merge = {rows, request, index_decisions(rows->class->store.ledger)};
-    const Filled **fit = alloc_zeroed(reader->filled.count + 1, sizeof *fit);
+    const Filled **valid = alloc_zeroed(reader->filled.count + 1, sizeof *valid);
     size_t count = 0;
     for (size_t i = 0; i < reader->filled.count; i++) {
         const Filled *filled = &reader->filled.items[i];
         if (is_untouched(&merge, filled))
             merge.outcome.unchanged++;
-        else if (is_fit(&merge, filled))
-            fit[count++] = filled;
+        else if (is_valid(&merge, filled))
+            valid[count++] = filled;
     }
-    qsort(fit, count, sizeof *fit, by_row);
+    qsort(valid, count, sizeof *valid, by_row);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && fit[end]->row == fit[first]->row)
+        while (end < count && valid[end]->row == valid[first]->row)
             end++;
-        settle_rivals(&merge, fit + first, end - first);
+        merge_rivals(&merge, valid + first, end - first);
     }
-    free(fit);
+    free(valid);
     json_decref(merge.last_by_key);
     return merge.outcome;
 }

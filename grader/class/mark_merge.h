@@ -1,7 +1,8 @@
-/* Merges filled rows into the ledger, as version control merges files. Each row has three marks:
- * the one that stood when its sheet was written, the one that stands now, and its own. It is
- * applied if only its own differs. If all three differ, or two rows disagree, that is a clash, and
- * no mark is lost to it. A marker who reads the same sheet in again may correct their own marks. */
+/* Merges filled rows into the ledger, by a three-way merge as in version control. Each row has
+ * three marks: the base, which was in force when its sheet was written; the one in force now;
+ * and its own. The row is applied if only its own differs from the base. If all three differ, or
+ * two rows disagree, that is a clash: the row is refused, and no mark is lost. A marker who
+ * reads the same sheet in again may correct their own marks. */
 #ifndef CLASS_MARK_MERGE_H
 #define CLASS_MARK_MERGE_H
 

@@ -1,6 +1,13 @@
+/* Sheets come back through spreadsheets and people, which rename and reorder columns, drop
+ * leading zeros, add sums and repeat headers. Each row is therefore read in three steps: is it a
+ * mark at all, what is the mark, and whose is it?
+ *
+ * A row that cannot be placed for certain is a fault, with its file and row number. A mark is
+ * never given to the likeliest student. */
 #include "class/mark_reader.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +30,8 @@ typedef enum {
     CELL_COUNT
 } Cell;
 
-/* Without case, spaces or punctuation. Of two columns, that with the earlier title is taken. */
+/* The titles that each column may have, as utf8_squash gives them. If a sheet has two of them, the
+ * one that is listed first is used. */
 static const char *const titles[CELL_COUNT][8] = {
     [CELL_KEY] = {"key"},
     [CELL_STUDENT] = {"student", "studentid", "id", "person", "login", "email", "name"},
@@ -41,22 +49,29 @@ typedef struct {
     const char *repeated;  /* a title that two columns have; or null */
 } Header;
 
+/* The last column with that title; SIZE_MAX if there is none. */
+static size_t column_titled(Header *header, const Strings *names, const char *title) {
+    size_t found = SIZE_MAX;
+    for (size_t i = 0; i < names->count; i++) {
+        if (strcmp(names->items[i], title) != 0)
+            continue;
+        if (found != SIZE_MAX)
+            header->repeated = title;
+        found = i;
+    }
+    return found;
+}
+
 static Header header_in(const Sheet *sheet, size_t row) {
     Header header = {0};
     Strings names = {0};
     for (size_t i = 0; i < sheet->rows.items[row].count; i++)
         strings_take(&names, utf8_squash(sheet_cell(sheet, row, i)));
     for (Cell cell = 0; cell < CELL_COUNT; cell++) {
-        header.of[cell] = SIZE_MAX;
-        for (const char *const *title = titles[cell]; *title && header.of[cell] == SIZE_MAX;
-             title++)
-            for (size_t i = 0; i < names.count; i++) {
-                if (strcmp(names.items[i], *title) != 0)
-                    continue;
-                if (header.of[cell] != SIZE_MAX)
-                    header.repeated = *title;
-                header.of[cell] = i;
-            }
+        size_t column = SIZE_MAX;
+        for (size_t i = 0; titles[cell][i] && column == SIZE_MAX; i++)
+            column = column_titled(&header, &names, titles[cell][i]);
+        header.of[cell] = column;
     }
     strings_free(&names);
     return header;
@@ -76,7 +91,8 @@ static size_t header_score(const Sheet *sheet, size_t row) {
 
 /* ---- Finding rows. */
 
-/* The ways to name a student, from the surest down. A spreadsheet drops an id's leading zeros. */
+/* The ways to name a student, from the most certain down. One that is not exact ignores case,
+ * punctuation, and the leading zeros that a spreadsheet drops. */
 static const struct {
     const char *field;
     bool is_exact;
@@ -95,6 +111,8 @@ static Path name_key(size_t naming, const char *lab, const char *name) {
     return key;
 }
 
+/* The key in `by_place` of one student's question or part. "Q2", "Question 2" and "2" are the
+ * same. */
 static Path place_key(json_int_t place, MarkKind kind, const char *item) {
     char *plain = utf8_squash(item);
     const char *name =
@@ -210,7 +228,8 @@ static const char *item_in(const Cells *cells, MarkKind *kind) {
     return cells->of[CELL_PART];
 }
 
-/* A sort that left some columns behind, or a copied row, would give points to the wrong student. */
+/* Whether the row's student and question are those of its key. They differ if a marker sorted
+ * only some columns or copied a row, and the points would then go to the wrong student. */
 static bool agrees_with_key(const MarkReader *reader, const Cells *cells, const MarkRow *row) {
     const json_t *places =
         places_of(reader, field_text(row->entry, "lab"), cells->of[CELL_STUDENT]);
@@ -242,8 +261,8 @@ static const Lab *lab_in(const MarkReader *reader, const Cells *cells, Error *er
     const MarkRows *rows = reader->rows;
     if (*cells->of[CELL_LAB])
         return course_find(rows->class->course, cells->of[CELL_LAB], error);
-    if (rows->list.count > 0 && rows->list.items[0].paper == ARRAY_LAST(rows->list).paper)
-        return rows->list.items[0].paper->policy->lab;
+    if (rows->list.count > 0 && rows->list.items[0].form == ARRAY_LAST(rows->list).form)
+        return rows->list.items[0].form->policy->lab;
     SET_FIELD(error->message, "it names no lab; add a column `lab`, or give --lab");
     return NULL;
 }
@@ -300,14 +319,9 @@ static void filled_free(Filled *filled) {
 }
 
 static bool is_summary(const char *cell) {
-    char *word = utf8_squash(cell);
-    bool is_one = false;
-    for (const char *const *known =
-             (const char *[]){"total", "totals", "sum", "average", "mean", NULL};
-         *known; known++)
-        is_one |= strcmp(word, *known) == 0;
-    free(word);
-    return is_one;
+    static const char *const words[] = {"total", "totals", "sum", "average", "mean", NULL};
+    g_autofree char *word = utf8_squash(cell);
+    return g_strv_contains(words, word);
 }
 
 /* A row that is not filled in yet, a repeated header, or a sum under the last row. */
@@ -338,6 +352,12 @@ static bool fits_header(const Sheet *sheet, size_t row, size_t header, Error *er
     return true;
 }
 
+static bool find_row(const MarkReader *reader, const Cells *cells, Filled *filled, Error *error) {
+    if (*cells->of[CELL_KEY])
+        return find_by_key(reader, cells, filled, error);
+    return find_by_name(reader, cells, filled, error);
+}
+
 static void add_row(MarkReader *reader, const char *path, const Sheet *sheet, size_t row,
                     size_t header_row, const Header *header) {
     Cells cells = {header};
@@ -345,16 +365,17 @@ static void add_row(MarkReader *reader, const char *path, const Sheet *sheet, si
         cells.of[cell] = clean_cell(sheet_cell(sheet, row, header->of[cell]));
     drop_fraction(cells.of[CELL_STUDENT]);
     drop_fraction(cells.of[CELL_QUESTION]);
-    Filled filled = {
-        path, row + 1, .who = alloc_string(cells.of[CELL_STUDENT]),
-        .comment = alloc_string(cells.of[*cells.of[CELL_REASON] ? CELL_REASON : CELL_COMMENT]),
-        .marker = alloc_string(cells.of[CELL_MARKER])};
+    Cell comment = *cells.of[CELL_REASON] ? CELL_REASON : CELL_COMMENT;
+    Filled filled = {.sheet = path,
+                     .line = row + 1,
+                     .who = alloc_string(cells.of[CELL_STUDENT]),
+                     .comment = alloc_string(cells.of[comment]),
+                     .marker = alloc_string(cells.of[CELL_MARKER])};
     Error error;
     if (is_no_mark(sheet, row, &cells)) {
         filled_free(&filled);
     } else if (fits_header(sheet, row, header_row, &error) && read_mark(&cells, &filled, &error) &&
-               (*cells.of[CELL_KEY] ? find_by_key : find_by_name)(reader, &cells, &filled,
-                                                                  &error)) {
+               find_row(reader, &cells, &filled, &error)) {
         ARRAY_PUSH(reader->filled, filled);
     } else {
         strings_take(&reader->faults,
@@ -376,7 +397,7 @@ static bool check_header(const Header *header, Error *error) {
     return has(header, CELL_KEY) || has(header, CELL_QUESTION) || has(header, CELL_PART) ||
            has(header, CELL_REASON) ||
            error_set(error, "it does not say what the points are for; add a column `question` or "
-                            "`part`, or for final scores one `reason`");
+                            "`part`, or a column `reason` if they are final scores");
 }
 
 void mark_reader_add(MarkReader *reader, const char *path) {

@@ -38,11 +38,12 @@ Tag mark_row_version(const MarkRow *row, const Digest *answer) {
 /* Spreadsheets change line ends and trim cells, so white space does not count. */
 Tag mark_value(bool is_marked, double points, const char *comment) {
     Text value = {0};
-    if (is_marked)
+    if (is_marked) {
         text_format(&value, "%.4f ", points);
-    for (; is_marked && *comment; comment++)
-        if (!isspace((unsigned char)*comment))
-            text_append(&value, comment, 1);
+        for (; *comment; comment++)
+            if (!isspace((unsigned char)*comment))
+                text_append(&value, comment, 1);
+    }
     Tag tag = tag_of('m', 8, text_string(&value));
     text_free(&value);
     return tag;
@@ -56,11 +57,11 @@ Digest mark_row_answer(MarkRows *rows, const MarkRow *row, Text *text) {
         return digest;
     }
     const json_t *files = json_object_get(row->entry, "written");
-    if (rows->script.paper != row->paper || rows->script.files != files) {
-        script_free(&rows->script);
-        rows->script = script_read(row->paper, files);
+    if (rows->responses.form != row->form || rows->responses.files != files) {
+        responses_free(&rows->responses);
+        rows->responses = responses_read(row->form, files);
     }
-    return script_answer(&rows->script, row->item, text);
+    return responses_to(&rows->responses, row->item, text);
 }
 
 /* ---- Listing. */
@@ -73,16 +74,17 @@ static const json_t *mark_in(const json_t *record, const Question *question) {
     return NULL;
 }
 
-static MarkRow row_for(const MarkRows *rows, MarkKind kind, const Paper *paper, json_t *members) {
+static MarkRow row_for(const MarkRows *rows, MarkKind kind, const AnswerForm *form,
+                       json_t *members) {
     size_t first = (size_t)json_integer_value(json_array_get(members, 0));
-    return (MarkRow){kind, paper, json_incref(members), json_array_get(rows->entries, first),
+    return (MarkRow){kind, form, json_incref(members), json_array_get(rows->entries, first),
                      json_array_get(rows->records, first)};
 }
 
 /* A group's row counts as marked only if every member has that mark. */
-static void add_question(MarkRows *rows, const Paper *paper, json_t *members,
+static void add_question(MarkRows *rows, const AnswerForm *form, json_t *members,
                          const Question *question) {
-    MarkRow row = row_for(rows, MARK_QUESTION, paper, members);
+    MarkRow row = row_for(rows, MARK_QUESTION, form, members);
     const json_t *mark = mark_in(row.record, question);
     row.item = question->name;
     row.out_of = question->points;
@@ -96,9 +98,9 @@ static void add_question(MarkRows *rows, const Paper *paper, json_t *members,
     ARRAY_PUSH(rows->list, row);
 }
 
-static void add_part(MarkRows *rows, const Paper *paper, json_t *members, const char *name,
+static void add_part(MarkRows *rows, const AnswerForm *form, json_t *members, const char *name,
                      const json_t *scored) {
-    MarkRow row = row_for(rows, MARK_PART, paper, members);
+    MarkRow row = row_for(rows, MARK_PART, form, members);
     const json_t *override = json_object_get(scored, "override");
     row.item = name;
     row.out_of = field_number(scored, "max_score");
@@ -108,29 +110,31 @@ static void add_part(MarkRows *rows, const Paper *paper, json_t *members, const 
     ARRAY_PUSH(rows->list, row);
 }
 
-static void add_lab(MarkRows *rows, const Paper *paper) {
+static void add_lab(MarkRows *rows, const AnswerForm *form) {
     json_t *authors = json_object(), *members;
     EACH_JSON(record, rows->records) {
-        if (!field_equals(record, "lab", paper->policy->lab->id))
+        if (!field_equals(record, "lab", form->policy->lab->id))
             continue;
         json_t *own = json_pack("[I]", (json_int_t)record_index);
         EACH_JSON(part, json_object_get(record, "parts"))
-            add_part(rows, paper, own, field_text(part, "name"), part);
-        add_part(rows, paper, own, MARK_TOTAL, record);
+            add_part(rows, form, own, field_text(part, "name"), part);
+        add_part(rows, form, own, MARK_TOTAL, record);
         const json_t *entry = json_array_get(rows->entries, record_index);
         const json_t *hand_in = json_object_get(entry, "hand_in");
         const json_t *written = json_object_get(entry, "written");
-        /* Code with no written answers still needs its marks, where they carry points. */
-        if (written || (paper->policy->written_points > 0 && !hand_in_is_empty(hand_in)))
-            json_array_extend(
-                field_array(authors, path_format("%p %p", (void *)hand_in, (void *)written).text),
-                own);
+        /* If written answers carry points, code that came without any still needs its marks. */
+        bool needs_marks =
+            written || (form->policy->written_points > 0 && !hand_in_is_empty(hand_in));
+        /* The entries of a group's members point to the same objects in the ledger. */
+        Path work = path_format("%p %p", (void *)hand_in, (void *)written);
+        if (needs_marks)
+            json_array_extend(field_array(authors, work.text), own);
         json_decref(own);
     }
     const char *unused;
     json_object_foreach(authors, unused, members)
-        for (size_t i = 0; i < paper->questions.count; i++)
-            add_question(rows, paper, members, &paper->questions.items[i]);
+        for (size_t i = 0; i < form->questions.count; i++)
+            add_question(rows, form, members, &form->questions.items[i]);
     json_decref(authors);
 }
 
@@ -139,15 +143,15 @@ void mark_rows_list(MarkRows *rows, Class *class, const json_t *entries, const j
     const Policy *policy = &class->policy;
     *rows = (MarkRows){class, json_object_get(entries, "entries"),
                        json_object_get(gradebook, "records"),
-                       alloc_zeroed(policy->labs.count + 1, sizeof(Paper))};
+                       alloc_zeroed(policy->labs.count + 1, sizeof(AnswerForm))};
     if (!json_object_get(class->store.ledger, SECRET_FIELD))
         json_object_set_new(class->store.ledger, SECRET_FIELD,
                             json_integer((json_int_t)secret_number()));
     for (size_t i = 0; i < policy->labs.count; i++) {
         if (lab && policy->labs.items[i].lab != lab)
             continue;
-        rows->papers[i] = paper_of(class, &policy->labs.items[i]);
-        add_lab(rows, &rows->papers[i]);
+        rows->forms[i] = answer_form_of(class, &policy->labs.items[i]);
+        add_lab(rows, &rows->forms[i]);
     }
 }
 
@@ -155,8 +159,8 @@ void mark_rows_free(MarkRows *rows) {
     for (size_t i = 0; i < rows->list.count; i++)
         json_decref(rows->list.items[i].members);
     for (size_t i = 0; i < rows->class->policy.labs.count; i++)
-        paper_free(&rows->papers[i]);
-    script_free(&rows->script);
+        answer_form_free(&rows->forms[i]);
+    responses_free(&rows->responses);
     free(rows->list.items);
-    free(rows->papers);
+    free(rows->forms);
 }

@@ -1,9 +1,13 @@
-/* The rows that a sheet of marks can have: one for each student and question, or for each student
- * and part. A group has one row for a question, since its members share the answer.
+/* The rows that a sheet of marks can have: one for each student and question, or for each
+ * student and part. A group has one row for a question, since its members share the answer.
  *
- * A row's key lets a sheet be sorted, cut and merged at will. It has three pieces: whose row it is,
- * the version of what was to be marked, and the mark that stood when the sheet was written. The
- * first is a hash with a secret of the results folder, so an anonymous sheet names nobody. */
+ * Each row has a key, so that markers can sort, split and join sheets. A key is three short
+ * hashes, as in k0123456789ab-v01234567-m01234567:
+ *
+ *   k  the student and the question. It is salted with a secret of the results folder, so that an
+ *      anonymous sheet names nobody.
+ *   v  the answer that was to be marked, and its maximum. If this changes, the mark is stale.
+ *   m  the mark that was in force when the sheet was written: the base of mark_merge.h. */
 #ifndef CLASS_MARK_ROWS_H
 #define CLASS_MARK_ROWS_H
 
@@ -24,7 +28,7 @@ typedef struct {
 
 typedef struct {
     MarkKind kind;
-    const Paper *paper;
+    const AnswerForm *form;
     json_t *members; /* places among the entries; the first is that of `entry` and `record` */
     json_t *entry, *record;
     const char *item; /* the question, the part or MARK_TOTAL */
@@ -37,9 +41,9 @@ typedef struct {
 typedef struct {
     Class *class;
     const json_t *entries, *records;
-    Paper *papers; /* in step with the policy's labs */
+    AnswerForm *forms; /* in step with the policy's labs */
     ARRAY_OF(MarkRow) list;
-    Script script; /* the last one that was read */
+    Responses responses; /* the last one that was read */
 } MarkRows;
 
 /* Lists both kinds of row, for one lab or, if `lab` is null, for all. It gives the ledger its
@@ -48,16 +52,17 @@ void mark_rows_list(MarkRows *rows, Class *class, const json_t *entries, const j
                     const Lab *lab);
 void mark_rows_free(MarkRows *rows);
 
-/* What stands for a student in an anonymous sheet. */
+/* A student's pseudonym in an anonymous sheet. */
 Tag mark_alias(const MarkRows *rows, const json_t *entry);
-/* What stood for them while they were known by that id; `field` is "person" or "student". */
+/* Their pseudonym from when they were known by that id; `field` is "person" or "student". */
 Tag mark_alias_as(const MarkRows *rows, const char *lab, const char *field, const char *id);
 /* The three pieces of a key. */
 Tag mark_row_id(const MarkRow *row, const Tag *alias);
 Tag mark_row_version(const MarkRow *row, const Digest *answer);
 Tag mark_value(bool is_marked, double points, const char *comment);
 
-/* As script_answer; for a part, the digest is of the code and the lab. */
+/* The digest of what the row marks, and for a question its text, as responses_to gives them.
+ * For a part, the digest is of the code and the lab's version. */
 Digest mark_row_answer(MarkRows *rows, const MarkRow *row, Text *text);
 
 #endif

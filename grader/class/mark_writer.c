@@ -39,7 +39,7 @@ bool mark_is_requested(const MarkRequest *request, const MarkRow *row) {
            !(request->only_unmarked && row->is_marked);
 }
 
-/* The class's own order would tell who is who. */
+/* An anonymous sheet is sorted by pseudonym, since the class's own order would show who is who. */
 static int by_alias(const void *left, const void *right) {
     const Line *a = left, *b = right;
     int order = strcmp(field_text(a->row->entry, "lab"), field_text(b->row->entry, "lab"));
@@ -57,8 +57,10 @@ static Lines lines_for(const MarkRows *rows, const MarkRequest *request) {
     }
     if (request->is_anonymous && all.count > 0)
         qsort(all.items, all.count, sizeof *all.items, by_alias);
-    for (size_t i = 0, student = 0; i < all.count; i++) {
-        student += i > 0 && all.items[i].row->entry != all.items[i - 1].row->entry;
+    size_t student = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        if (i > 0 && all.items[i].row->entry != all.items[i - 1].row->entry)
+            student++;
         if (student % request->shares == request->share)
             ARRAY_PUSH(own, all.items[i]);
     }
@@ -103,7 +105,8 @@ static void hide(Text *text, const char *words) {
     *text = kept;
 }
 
-/* Students sign their answers. A single word or a number is left, since it may be the answer's. */
+/* Students sign their answers, so their full names and addresses are hidden. A single word or a
+ * number is left, since it may be part of the answer. */
 static void hide_names(Text *text, const MarkRows *rows, const MarkRow *row) {
     EACH_JSON(place, row->members) {
         const json_t *entry = json_array_get(rows->entries, (size_t)json_integer_value(place));
@@ -201,7 +204,7 @@ static void put_score(Writer *writer, const MarkRow *row) {
     put_cell(writer, phrase_points(scored, "score").text);
 }
 
-static bool put_line(Writer *writer, const Line *line, bool is_students_first) {
+static bool put_line(Writer *writer, const Line *line, bool is_first_of_student) {
     const MarkRow *row = line->row;
     Text answer = {0};
     Digest digest = mark_row_answer(writer->rows, row, &answer);
@@ -209,11 +212,11 @@ static bool put_line(Writer *writer, const Line *line, bool is_students_first) {
     put_who(writer, line);
     put_cell(writer, row->item);
     if (row->kind == MARK_QUESTION) {
-        char *prompt = paper_prompt(row->paper, row->item);
+        char *prompt = answer_form_prompt(row->form, row->item);
         put_cell(writer, prompt);
         free(prompt);
         put_answer(writer, row, &answer);
-        ok = put_files(writer, line, is_students_first);
+        ok = put_files(writer, line, is_first_of_student);
     } else {
         put_score(writer, row);
     }

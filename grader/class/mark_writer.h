@@ -9,7 +9,7 @@ typedef struct {
     const char *item; /* the one question or part to list; null for all */
     bool only_unmarked, is_anonymous;
     const char *marker;   /* may be null */
-    size_t share, shares; /* it takes every `shares`-th student, from this one on */
+    size_t share, shares; /* students are dealt in turn to `shares` markers; this is one's */
 } MarkRequest;
 
 /* Whether the request lists that row, in some share. */

@@ -22,15 +22,16 @@ json_t *marks_add(Class *class, const json_t *entry, const Decision *decision, d
     return mark;
 }
 
-/* A file that has changed may still have the same answer: answers.md holds every lab's. */
+/* Whether the answer is still the one that was marked. It may be although its file has changed,
+ * since answers.md holds the answers to every question of every lab. */
 static bool is_current(const Class *class, const json_t *mark, const json_t *entry) {
     if (field_equals(mark, "written", decisions_written_digest(entry).hex))
         return true;
-    Paper paper = paper_of(class, policy_for(&class->policy, field_text(entry, "lab")));
-    Script script = script_read(&paper, json_object_get(entry, "written"));
-    Digest answer = script_answer(&script, field_text(mark, "question"), NULL);
-    script_free(&script);
-    paper_free(&paper);
+    AnswerForm form = answer_form_of(class, policy_for(&class->policy, field_text(entry, "lab")));
+    Responses responses = responses_read(&form, json_object_get(entry, "written"));
+    Digest answer = responses_to(&responses, field_text(mark, "question"), NULL);
+    responses_free(&responses);
+    answer_form_free(&form);
     return field_equals(mark, "answer", answer.hex);
 }
 
@@ -39,11 +40,12 @@ static double points_for(const LabPolicy *lab, const char *question) {
     for (size_t i = 0; i < lab->questions.count; i++)
         if (strcmp(lab->questions.items[i].name, question) == 0)
             return lab->questions.items[i].points;
-    return lab->questions.count == 0 && strcmp(question, WRITTEN_WHOLE) == 0 ? lab->written_points
-                                                                             : 0;
+    bool is_whole = lab->questions.count == 0 && strcmp(question, WRITTEN_WHOLE) == 0;
+    return is_whole ? lab->written_points : 0;
 }
 
-/* A mark is scaled if its question's points change. One given out of nothing is only a comment. */
+/* A mark is scaled if its question's points have changed. One that was given out of 0 points is
+ * only a comment. */
 static void list_mark(json_t *record, const json_t *mark, double most) {
     json_t *shown = json_object();
     field_set_text(shown, "question", field_text(mark, "question"));
@@ -65,7 +67,8 @@ static int by_question(const void *left, const void *right) {
 }
 
 static void add_up(json_t *record, const LabPolicy *lab) {
-    size_t marked = 0, needed = lab->questions.count == 0;
+    /* With no questions listed, the answers have one mark as a whole. */
+    size_t marked = 0, needed = lab->questions.count == 0 ? 1 : 0;
     for (size_t i = 0; i < lab->questions.count; i++)
         needed += lab->questions.items[i].points > 0;
     double sum = 0;

@@ -1,12 +1,12 @@
-/* The marks that people give for written answers. The ledger keeps every one, and the last for a
- * question stands for as long as the answer to that question stays the same. */
+/* The marks that people give for written answers. The last mark for a question is in force for
+ * as long as the student's answer to that question stays the same. */
 #ifndef CLASS_MARKS_H
 #define CLASS_MARKS_H
 
 #include "class/decisions.h"
 
 /* Adds a mark to the ledger, and returns it. `decision->part` is the question, and its `reason` the
- * comment. `answer` is from script_answer. */
+ * comment. `answer` is from responses_to. */
 json_t *marks_add(Class *class, const json_t *entry, const Decision *decision, double out_of,
                   const Digest *answer);
 

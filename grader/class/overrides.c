@@ -11,56 +11,60 @@
 
 static bool choose_file(json_t *entry, const char *name, Error *error) {
     json_t *hand_in = json_object_get(entry, "hand_in"), *names = json_array();
-    size_t found = 0;
+    size_t count = 0, place = 0;
     EACH_JSON(files, json_object_get(hand_in, "candidates")) {
-        json_t *own = json_object_get(json_array_get(files, 0), "name");
-        json_array_append(names, own);
-        if (strcmp(json_string_value(own), name) == 0 && ++found == 1)
-            json_object_set_new(hand_in, "chosen", json_integer((json_int_t)files_index));
+        const json_t *file = json_array_get(files, 0);
+        json_array_append(names, json_object_get(file, "name"));
+        if (field_equals(file, "name", name)) {
+            place = files_index;
+            count++;
+        }
     }
-    json_object_del(hand_in, "run"); /* of an earlier choice */
-    char *list = fields_join(names);
-    SET_FIELD(error->message, "`%s` is not %s of the files that could be the answer: %s", name,
-              found ? "just one" : "one", *list ? list : "there are none");
-    free(list);
+    if (count == 1) {
+        json_object_set_new(hand_in, "chosen", json_integer((json_int_t)place));
+        json_object_del(hand_in, "run"); /* of an earlier choice */
+    } else {
+        char *list = fields_join(names);
+        SET_FIELD(error->message, "`%s` is not %s of the files that could be the answer: %s", name,
+                  count > 0 ? "just one" : "one", *list ? list : "there are none");
+        free(list);
+    }
     json_decref(names);
-    return found == 1;
+    return count == 1;
 }
 
-static bool set_points(json_t *override, const json_t *record, const Decision *decision,
-                       bool is_overridden, Error *error) {
-    const json_t *target = decision->part ? rescore_part(record, decision->part) : record;
-    if (!target && !(decision->remove && is_overridden))
-        return error_set(error, "%s has no part `%s`", field_text(record, "lab"), decision->part);
-    field_set_text(override, "part", decision->part);
-    if (decision->remove)
-        return json_object_set_new(override, "removed", json_true()) == 0;
+static bool has_override_of(const Class *class, const char *lab, const char *part) {
+    EACH_JSON(override, json_object_get(class->store.ledger, "overrides"))
+        if (field_equals(override, "part", part) && field_equals(override, "lab", lab))
+            return true;
+    return false;
+}
+
+static bool set_points(const Class *class, json_t *override, const json_t *record,
+                       const Decision *decision, Error *error) {
+    const char *lab = field_text(record, "lab"), *part = decision->part;
+    const json_t *target = part ? rescore_part(record, part) : record;
+    /* A part may have left the lab since, and its override must still be removable. */
+    if (part && !target && !(decision->remove && has_override_of(class, lab, part)))
+        return error_set(error, "%s has no part `%s`", lab, part);
+    field_set_text(override, "part", part);
+    if (decision->remove) {
+        json_object_set_new(override, "removed", json_true());
+        return true;
+    }
     double most = field_number(target, "max_score");
     json_object_set_new(override, "points", record_points(decision->points));
     json_object_set_new(override, "out_of", record_points(most));
     return decision->points <= most ||
-           error_set(error, "%s is worth at most %g points",
-                     decision->part ? decision->part : field_text(record, "lab"), most);
-}
-
-/* A part may have left the lab since, and its override must still be removable. */
-static bool has_decision_on(const Class *class, const json_t *entry, const char *part) {
-    EACH_JSON(override, part ? json_object_get(class->store.ledger, "overrides") : NULL)
-        if (field_equals(override, "part", part) &&
-            field_equals(override, "lab", field_text(entry, "lab")))
-            return true;
-    return false;
+           error_set(error, "%s is worth at most %g points", part ? part : lab, most);
 }
 
 bool overrides_add(Class *class, json_t *entry, const json_t *record, const Decision *decision,
                    Error *error) {
     json_t *override = decisions_start(class, entry, decision);
     field_set_text(override, "file", decision->file);
-    bool ok =
-        decision->file
-            ? choose_file(entry, decision->file, error)
-            : set_points(override, record, decision,
-                         decision->remove && has_decision_on(class, entry, decision->part), error);
+    bool ok = decision->file ? choose_file(entry, decision->file, error)
+                             : set_points(class, override, record, decision, error);
     field_set_text(override, "lab_version", field_text(record, "lab_version"));
     if (ok)
         json_array_append(field_array(class->store.ledger, "overrides"), override);
@@ -69,19 +73,21 @@ bool overrides_add(Class *class, json_t *entry, const json_t *record, const Deci
 }
 
 void overrides_add_lab_versions(Store *store) {
-    json_t *undated = json_object();
+    json_t *lacking = json_object(); /* by the digest of the code that they were made for */
     EACH_JSON(override, json_object_get(store->ledger, "overrides"))
         if (!json_object_get(override, "lab_version") && json_object_get(override, "content"))
-            json_array_append(field_array(undated, field_text(override, "content")), override);
-    EACH_JSON(hand_in,
-              json_object_size(undated) ? json_object_get(store->ledger, "hand_ins") : NULL)
-        EACH_JSON(override, json_object_get(undated, hand_in_content(hand_in).hex)) {
+            json_array_append(field_array(lacking, field_text(override, "content")), override);
+    EACH_JSON(hand_in, json_object_get(store->ledger, "hand_ins")) {
+        if (json_object_size(lacking) == 0)
+            break;
+        EACH_JSON(override, json_object_get(lacking, hand_in_content(hand_in).hex)) {
             json_t *run = store_run(store, field_text(hand_in, "run"));
             if (field_equals(run, "lab", field_text(override, "lab")))
                 field_set_text(override, "lab_version", field_text(run, "lab_version"));
             json_decref(run);
         }
-    json_decref(undated);
+    }
+    json_decref(lacking);
 }
 
 static void note_stale(json_t *record, const json_t *override, const char *kind,
@@ -114,6 +120,8 @@ static void note_changed_answers(json_t *record, const json_t *override, const j
                    "the written answers have changed since; that stands");
 }
 
+/* `override` may be null. False if it was made for an earlier submission, and so was not
+ * applied. */
 static bool apply(const json_t *override, const json_t *entry, json_t *record) {
     if (!override || field_is_true(override, "removed"))
         return true;
@@ -138,13 +146,14 @@ static void note_lost_parts(json_t *in_force, json_t *record) {
 
 void overrides_apply(const json_t *index, const json_t *entry, json_t *record) {
     json_t *in_force = decisions_in_force(index, entry, "part"); /* "" is the whole lab */
-    bool current = true;
+    bool are_current = true;
     EACH_JSON(part, json_object_get(record, "parts"))
-        current &= apply(json_object_get(in_force, field_text(part, "name")), entry, record);
+        are_current &= apply(json_object_get(in_force, field_text(part, "name")), entry, record);
+    /* Only an override of the whole lab settles a doubt about which work is the student's. */
     if (*field_text(entry, "doubt"))
         rescore_withhold(record, field_text(entry, "doubt"));
-    current &= apply(json_object_get(in_force, ""), entry, record);
-    if (!current && !json_object_get(record, "override"))
+    are_current &= apply(json_object_get(in_force, ""), entry, record);
+    if (!are_current && !json_object_get(record, "override"))
         rescore_withhold(record,
                          "an override was made for an earlier submission; repeat it or remove it");
     note_lost_parts(in_force, record);

@@ -1,5 +1,5 @@
-/* Files and labs as JSON, to be sent to a grader on another machine. Names and contents may be any
- * bytes, so both travel as Base64. */
+/* Serialises files and labs as JSON, to be sent to a grader on another machine. Names and
+ * contents may be any bytes, so both travel as Base64. */
 #ifndef CLASS_PARCEL_H
 #define CLASS_PARCEL_H
 

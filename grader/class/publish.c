@@ -1,3 +1,7 @@
+/* A view is a file that is made from the store: a student's page, or grades.csv. Views of
+ * students who have gone must be removed, but the instructor may keep files of their own in the
+ * folder. So the store has a list of the students' views. A file is put on the list before it is
+ * written, and only files on the list are ever removed. */
 #include "class/publish.h"
 
 #include <errno.h>
@@ -34,7 +38,7 @@ bool publish_page(Text *page, const Store *store, const json_t *entry, const jso
                   Error *error) {
     const json_t *files = hand_in_files(json_object_get(entry, "hand_in"));
     Source source = {0};
-    /* A file that may be a classmate's is not shown. */
+    /* If it is in doubt whose the file is, it may be a classmate's, and is not shown. */
     bool is_shown = files && !*field_text(entry, "doubt");
     bool ok = !is_shown || hand_in_load(&source, files, store->blobs.text, error);
     if (ok)
@@ -43,12 +47,14 @@ bool publish_page(Text *page, const Store *store, const json_t *entry, const jso
     return ok;
 }
 
-/* Takes over `text`. */
+/* Lists or writes one file, and frees `text`. */
 static bool put(const Pass *pass, const char *name, Text *text) {
-    if (!pass->writes)
+    bool ok = true;
+    if (pass->writes)
+        ok = file_refresh(path_join(pass->store->root.text, name).text, text_string(text),
+                          text->length, pass->error);
+    else
         json_object_set_new(pass->paths, name, json_true());
-    bool ok = !pass->writes || file_refresh(path_join(pass->store->root.text, name).text,
-                                            text_string(text), text->length, pass->error);
     text_free(text);
     return ok;
 }
@@ -62,13 +68,16 @@ static bool put_view(const Pass *pass, const char *name, View view, const json_t
 
 static bool put_copy(const Pass *pass, const json_t *record, const json_t *file) {
     Text saved = {0};
-    return (!pass->writes ||
-            blobs_get(pass->store->blobs.text, field_text(file, "sha256"), &saved, pass->error)) &&
-           put(pass, class_copy_path(record, file).text, &saved);
+    if (pass->writes &&
+        !blobs_get(pass->store->blobs.text, field_text(file, "sha256"), &saved, pass->error)) {
+        text_free(&saved);
+        return false;
+    }
+    return put(pass, class_copy_path(record, file).text, &saved);
 }
 
-/* Whoever knows the seed can learn the inputs. Only the record names it, and only if it is one that
- * the instructor chose. */
+/* Whoever knows the seed can work out the inputs. So the text for the student never has it, and
+ * the JSON has it only if the instructor chose it. */
 static bool put_record(const Pass *pass, const json_t *record) {
     const json_t *labs = json_object_get(pass->store->ledger, "labs");
     bool is_secret = field_is_true(json_object_get(labs, field_text(record, "lab")), "secret");
@@ -89,7 +98,10 @@ static bool put_student(const Pass *pass, const json_t *entry, const json_t *rec
     EACH_JSON(file, json_object_get(record, "written"))
         ok = ok && put_copy(pass, record, file);
     const json_t *hand_in = json_object_get(entry, "hand_in");
-    EACH_JSON(files, hand_in_files(hand_in) ? NULL : json_object_get(hand_in, "candidates"))
+    if (hand_in_files(hand_in))
+        return ok;
+    /* A person has to choose the file to grade, and needs to see each. */
+    EACH_JSON(files, json_object_get(hand_in, "candidates"))
         ok = ok && put_copy(pass, record, json_array_get(files, 0));
     return ok;
 }
@@ -105,18 +117,18 @@ typedef struct {
     const Store *store;
     const json_t *entries, *gradebook;
     size_t count;
-} Shares;
+} Shards;
 
-/* All of a student's records fall to one share, since only one process may write in a folder. */
-static json_t *write_share(const void *context, size_t index) {
-    const Shares *shares = context;
+/* All of a student's records fall to one shard, since only one process may write in a folder. */
+static json_t *write_shard(const void *context, size_t index) {
+    const Shards *shards = context;
     Error error = {0};
-    Pass pass = {shares->store, NULL, true, &error};
+    Pass pass = {shards->store, NULL, true, &error};
     bool ok = true;
-    EACH_JSON(record, json_object_get(shares->gradebook, "records"))
-        if (ok && g_str_hash(field_text(record, "folder")) % shares->count == index)
+    EACH_JSON(record, json_object_get(shards->gradebook, "records"))
+        if (ok && g_str_hash(field_text(record, "folder")) % shards->count == index)
             ok = put_student(
-                &pass, json_array_get(json_object_get(shares->entries, "entries"), record_index),
+                &pass, json_array_get(json_object_get(shards->entries, "entries"), record_index),
                 record);
     json_t *result = json_object();
     field_set_text(result, "error", ok ? NULL : error.message);
@@ -126,8 +138,8 @@ static json_t *write_share(const void *context, size_t index) {
 static bool write_students(const Store *store, const json_t *entries, const json_t *gradebook,
                            Error *error) {
     size_t wanted = 1 + field_length(gradebook, "records") / RECORDS_FOR_A_CORE;
-    Shares shares = {store, entries, gradebook, MIN_OF(wanted, process_core_count())};
-    json_t *results = jobs_run(write_share, &shares, shares.count, shares.count);
+    Shards shards = {store, entries, gradebook, MIN_OF(wanted, process_core_count())};
+    json_t *results = jobs_run(write_shard, &shards, shards.count, shards.count);
     bool ok = true;
     EACH_JSON(result, results) {
         const char *cause =
@@ -167,7 +179,7 @@ static const struct {
                    {"index.html", class_append_html},
                    {"grades.csv", class_append_csv}};
 
-/* What has a view's name before the folder has any views is somebody else's. */
+/* A grades.csv that is there before the first publication is the instructor's own, and is kept. */
 static bool move_aside(const Store *store, const char *name, Error *error) {
     Path path = path_join(store->root.text, name), aside = path_unused(path.text);
     if (!path_exists(path.text))
@@ -178,7 +190,6 @@ static bool move_aside(const Store *store, const char *name, Error *error) {
     return true;
 }
 
-/* Only files on the list are ever removed, and a file is on it before it exists. */
 static bool write_views(const Store *store, const json_t *entries, const json_t *gradebook,
                         Error *error) {
     Path list_path = store_views_path(store);

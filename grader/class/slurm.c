@@ -1,6 +1,14 @@
+/* The work is done in rounds. A round submits one job array for the items that have no run yet,
+ * and polls until they all have one or the queue has no job for this folder. Rounds go on until
+ * nothing is left, or until several in a row bring no result.
+ *
+ * The jobs' name comes from the results folder's path. So a command that is interrupted and
+ * started again finds the job that is still running, and waits for it instead of submitting
+ * another. */
 #include "class/slurm.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,13 +70,12 @@ bool slurm_check(const SlurmOptions *options, Error *error) {
 /* ---- Submitting. */
 
 static void append_word(Text *script, const char *word) {
-    text_format(script, " '");
-    for (; *word; word++)
-        text_format(script, *word == '\'' ? "'\\''" : "%c", *word);
-    text_format(script, "'");
+    g_autofree char *quoted = g_shell_quote(word);
+    text_format(script, " %s", quoted);
 }
 
-/* Nothing of a student's is in it: their files are named in the plan, which no shell reads. */
+/* The script holds nothing that a student wrote. Their files are named in the plan, which no
+ * shell reads. */
 static Text script_for(const Dispatch *dispatch, const char *plan_path) {
     Text script = {0};
     text_format(&script, "#!/bin/bash\n");
@@ -141,7 +148,7 @@ static size_t max_array_size(const SlurmOptions *options) {
     return least;
 }
 
-/* It names the cluster of a job that may still be queued, for a later command to ask there. */
+/* This file names the cluster that the last job went to, so that a later command asks that one. */
 static Path cluster_file(const Dispatch *dispatch) {
     return path_join(dispatch->folder.text, "cluster");
 }
@@ -156,7 +163,8 @@ static void recall_cluster(Dispatch *dispatch) {
 
 /* With --parsable, sbatch answers `id` or `id;cluster`. */
 static bool note_cluster(Dispatch *dispatch, const char *reply, Error *error) {
-    const char *name = strchr(reply, ';') ? strchr(reply, ';') + 1 : "";
+    const char *separator = strchr(reply, ';');
+    const char *name = separator ? separator + 1 : "";
     SET_FIELD(dispatch->cluster, "%.*s", (int)strcspn(name, "\n"), name);
     return file_replace(cluster_file(dispatch).text, dispatch->cluster, strlen(dispatch->cluster),
                         error);
@@ -217,13 +225,10 @@ static size_t count_left(Dispatch *dispatch) {
 
 /* A user's SQUEUE_PARTITION, SQUEUE_STATES and the like would hide the job, or show an old one. */
 static void drop_queue_filters(void) {
-    Strings names = {0};
-    for (char **variable = environ; *variable; variable++)
-        if (text_starts_with(*variable, "SQUEUE_"))
-            strings_take(&names, alloc_substring(*variable, strcspn(*variable, "=")));
-    for (size_t i = 0; i < names.count; i++)
-        unsetenv(names.items[i]);
-    strings_free(&names);
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++)
+        if (text_starts_with(*name, "SQUEUE_"))
+            unsetenv(*name);
 }
 
 /* False if squeue gave no answer. */
@@ -245,17 +250,22 @@ static bool ask_queue(const Dispatch *dispatch, bool *is_empty, Error *error) {
     return answered;
 }
 
-/* Until every run is there, or no job of this folder is queued or running. */
+/* Waits until every run is there, or no job of this folder is queued or running. False if squeue
+ * stops answering. */
 static bool await_jobs(Dispatch *dispatch, Error *error) {
     int pause = FIRST_POLL_MS;
-    for (size_t silent = 0; count_left(dispatch) > 0;
-         pause = MIN_OF(pause + pause / 8, LONGEST_POLL_MS)) {
-        bool is_empty, answered = ask_queue(dispatch, &is_empty, error);
-        bool is_over = answered && is_empty;
-        silent = answered ? 0 : silent + 1;
-        if (is_over || silent == MOST_SILENT_POLLS)
-            return is_over;
+    size_t silent_polls = 0;
+    while (count_left(dispatch) > 0) {
+        bool is_empty;
+        if (ask_queue(dispatch, &is_empty, error)) {
+            if (is_empty)
+                return true;
+            silent_polls = 0;
+        } else if (++silent_polls == MOST_SILENT_POLLS) {
+            return false;
+        }
         poll(NULL, 0, pause);
+        pause = MIN_OF(pause + pause / 8, LONGEST_POLL_MS);
     }
     return true;
 }
@@ -280,7 +290,8 @@ static bool run_rounds(Dispatch *dispatch, Error *error) {
     return true;
 }
 
-/* A task that Slurm was ending may have stored an `error`. Returns whether there was any. */
+/* A task that Slurm was killing may have stored a run with the status `error`. This removes such
+ * runs, and damaged ones, so that they are made again. Returns whether there were any. */
 static bool forget_failures(const Dispatch *dispatch) {
     bool any = false;
     EACH_JSON(item, json_object_get(dispatch->plan, "items")) {

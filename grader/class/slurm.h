@@ -28,7 +28,7 @@ size_t slurm_array_limit(const char *config);
 
 /* The items of a stored plan that this task of the array has still to grade. */
 json_t *slurm_task_items(const Store *store, const json_t *plan, size_t task);
-/* Those that any task has. */
+/* The items that any task has still to grade. */
 json_t *slurm_items_left(const Store *store, const json_t *plan);
 
 #endif

@@ -61,7 +61,8 @@ static bool take_lock(Store *store, Error *error) {
     return store->lock >= 0 || error_set(error, "cannot lock %s: %s", path.text, strerror(errno));
 }
 
-/* A damaged list or run is made again, which must not befall one from a later grader. */
+/* A run or a list of views that cannot be loaded is made again. One from a later grader cannot
+ * be loaded either, so it is looked for here, before it could be overwritten. */
 static bool has_nothing_newer(const Store *store, Error *error) {
     bool ok = fields_refuse_newer(store_views_path(store).text, STORE_FORMAT, error);
     json_t *seen = json_object();
@@ -84,11 +85,11 @@ static bool load_ledger(Store *store, Error *error) {
         return false;
     if (!is_recovered)
         return true;
+    bool may_write = store->lock >= 0;
     fprintf(stderr, "warning: %s is damaged or gone, and was recovered from its backup; %s\n",
             path_join(root, LAYOUT_LEDGER).text,
-            store->lock < 0 ? "`grader rescore` mends it"
-                            : "what was left of it is kept beside it");
-    return store->lock < 0 || ledger_file_mend(root, store->ledger, error);
+            may_write ? "what was left of it is kept beside it" : "`grader rescore` mends it");
+    return !may_write || ledger_file_mend(root, store->ledger, error);
 }
 
 bool store_open(Store *store, const char *root, StoreMode mode, Error *error) {
@@ -97,7 +98,8 @@ bool store_open(Store *store, const char *root, StoreMode mode, Error *error) {
            (mode == STORE_READ || take_lock(store, error)) && load_ledger(store, error);
 }
 
-/* Puts an empty folder in the place of a stored one, which blobs_path then finds beneath it. */
+/* Replaces `folder` with an empty one in `scratch`. New files go there, and blobs_path still
+ * finds the stored ones through a link. */
 static bool overlay(Path *folder, const char *scratch, Error *error) {
     Path real = path_resolve(folder->text);
     *folder = path_join(scratch, path_name(folder->text));
@@ -164,7 +166,9 @@ bool store_put_run(const Store *store, const char *key, const json_t *run, Error
 }
 
 json_t *store_run(const Store *store, const char *key) {
+    if (!*key)
+        return NULL;
     Error ignored;
     Path path = blobs_path(store->runs.text, path_name(store_run_path(store, key).text));
-    return *key ? fields_load(path.text, RECORD_FORMAT, &ignored) : NULL;
+    return fields_load(path.text, RECORD_FORMAT, &ignored);
 }

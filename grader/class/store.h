@@ -1,4 +1,13 @@
-/* What a results folder keeps, from which all its views can be made again. See docs/formats.md. */
+/* The store is what a results folder keeps, from which all its pages and sheets can be made
+ * again. docs/formats.md has the details. It has three things:
+ *
+ *   files/       copies of students' and instructors' files, each named by its SHA-256
+ *   runs/        records of gradings, each named by a digest of all that it depends on
+ *   ledger.json  who handed in what, and what people have decided
+ *
+ * Only the ledger ever changes, and only under the lock. Files reach the disk before a ledger
+ * that names them does, and the ledger and the runs are replaced atomically. So the grader may
+ * be killed at any moment. */
 #ifndef CLASS_STORE_H
 #define CLASS_STORE_H
 

@@ -23,6 +23,7 @@ static Path upload_of(const json_t *hand_in) {
     return path_format("%.0f", field_number(hand_in, "upload"));
 }
 
+/* The submitter with their name, if the hand-in is anonymous and a later download has named it. */
 static Identity unmasked(const Ties *ties, const json_t *hand_in, const Identity *submitter) {
     const json_t *named = identity_is_anonymous(submitter)
                               ? json_object_get(ties->named_uploads, upload_of(hand_in).text)
@@ -36,8 +37,9 @@ static bool is_worded_as_group(const char *name) {
     return string_has_any(name, (const char *[]){"team", "group", "grupp", "grupo", "equip", NULL});
 }
 
-/* A group may be called anything, so only a roster with that very name shows that it is none. */
-static void weigh_canvas_name(const Ties *ties, Tie *tie) {
+/* A group may be called anything. Only a roster that has exactly this name for the person proves
+ * that the name is not a group's. */
+static void check_canvas_name(const Ties *ties, Tie *tie) {
     const Roster *roster = &ties->class->roster;
     const Identity *identity = &tie->identity;
     const Person *person = tie->match.person;
@@ -77,7 +79,8 @@ static void count_prefixes(Ties *ties, const char *folder) {
     }
 }
 
-/* Null if the folder's name is of no such form. */
+/* The user's part of the folder's name: "ann-lee" in "lab-2-ann-lee". Null if it is not of that
+ * form. */
 static const char *without_assignment(const Ties *ties, const char *folder) {
     const char *best = NULL;
     double most = 0;
@@ -119,7 +122,7 @@ void ties_close(Ties *ties) {
 
 static void tie_moodle(const Ties *ties, Tie *tie) {
     const Roster *roster = &ties->class->roster;
-    /* Its id is then the group's, which may be some participant's too. */
+    /* A group's id may also be a participant's, so the name is tried as a group's first. */
     tie->group = groups_find(ties->groups, tie->identity.name);
     if (tie->group)
         return;
@@ -154,11 +157,11 @@ static void tie_other(const Ties *ties, Tie *tie) {
     if (gap)
         tie->names_group = !person || !strchr(person->name, '-');
     else if (is_from(identity, LAYOUT_CANVAS))
-        weigh_canvas_name(ties, tie);
+        check_canvas_name(ties, tie);
     if (person && !gap && !is_from(identity, LAYOUT_CANVAS))
         return;
-    int length = (int)(gap ? (size_t)(gap - identity->name) : strlen(identity->name));
-    tie->group = groups_find(ties->groups, path_format("%.*s", length, identity->name).text);
+    size_t length = gap ? (size_t)(gap - identity->name) : strlen(identity->name);
+    tie->group = groups_find(ties->groups, path_format("%.*s", (int)length, identity->name).text);
 }
 
 Tie ties_find(const Ties *ties, const json_t *hand_in, const Identity *submitter) {

@@ -1,4 +1,6 @@
-/* Works out, from the files alone, whose each submission to one lab is. */
+/* Ties each submission to a person in the roster, or to a group, by the id and name that its
+ * download gives. Each learning system has its own way of naming. People's decisions are not
+ * used here. */
 #ifndef CLASS_TIES_H
 #define CLASS_TIES_H
 
@@ -11,15 +13,15 @@ typedef struct {
     const Lab *lab;
     const Groups *groups;
     json_t *named_uploads; /* from Canvas's attachment id to the submitter that it came under */
-    json_t *prefixes;      /* how many folders are that text and then someone's id */
+    json_t *prefixes; /* for each prefix, how many folders are named by it and then someone's id */
 } Ties;
 
 typedef struct {
     Identity identity;   /* with its person, if just one fits */
     Match match;         /* free its items */
     const char *group;   /* the group that the download names, if a sheet has it; else null */
-    bool names_group;    /* it is one person's, under a name that seems to be a group's */
-    bool may_name_group; /* or under one that nothing shows to be their own */
+    bool names_group;    /* it has one person's id, but a name that seems to be a group's */
+    bool may_name_group; /* it has a name that no roster confirms to be that person's */
 } Tie;
 
 Ties ties_open(const Class *class, const Lab *lab, const Groups *groups);

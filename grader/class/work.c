@@ -1,3 +1,7 @@
+/* A run's key is a digest of the grader's version, the lab's version, the seed, the round and
+ * the student's files. A change to any of them gives a key that has no run yet, so nothing is
+ * ever invalidated in place. The round is a counter for each lab, which is raised to have it all
+ * graded again. */
 #include "class/work.h"
 
 #include <string.h>
@@ -24,20 +28,20 @@ typedef struct {
     Digest grader;
 } Planner;
 
-static bool suits(const json_t *run, const Planner *planner) {
+static bool is_of_right_machine(const json_t *run, const Planner *planner) {
     unsigned toolkit = planner->class->policy.toolkit;
     return (planner->request->backend == BACKEND_AUTO ||
             field_equals(run, "backend", backend_name(planner->request->backend))) &&
            (!toolkit || string_number_after(field_text(run, "toolchain"), "nvcc ") == toolkit);
 }
 
-static Digest key_of(const Planner *planner, const Lab *lab, const json_t *kept,
+static Digest key_of(const Planner *planner, const Lab *lab, const json_t *lab_settings,
                      const json_t *files) {
     Digest key = planner->grader;
     digest_add_string(&key, lab->id);
     digest_add_string(&key, lab->version.hex);
-    fields_digest(&key, json_object_get(kept, "seed"));
-    fields_digest(&key, json_object_get(kept, "round"));
+    fields_digest(&key, json_object_get(lab_settings, "seed"));
+    fields_digest(&key, json_object_get(lab_settings, "round"));
     fields_digest(&key, files);
     return key;
 }
@@ -47,38 +51,46 @@ static json_t *hand_in_for(const json_t *entry, const Lab *lab) {
     return field_equals(entry, "lab", lab->id) && hand_in_files(hand_in) ? hand_in : NULL;
 }
 
-/* A lab keeps its seed until another is named. Its first is a secret, unless one is named. */
-static void settle_seed(json_t *kept, const WorkRequest *request, const Policy *policy) {
-    bool has_one = json_object_get(kept, "seed") != NULL;
+/* A lab keeps its seed until the instructor names another. If they never have, it is a random
+ * secret, so that no student can know the inputs in advance. */
+static void choose_seed(json_t *lab_settings, const WorkRequest *request, const Policy *policy) {
+    bool has_one = json_object_get(lab_settings, "seed") != NULL;
     if (request->has_seed || policy->has_seed) {
         uint64_t named = request->has_seed ? request->seed : policy->seed;
-        if (named != field_whole(kept, "seed"))
-            json_object_del(kept, "secret");
-        json_object_set_new(kept, "seed", json_integer((json_int_t)named));
+        if (named != field_whole(lab_settings, "seed"))
+            json_object_del(lab_settings, "secret");
+        json_object_set_new(lab_settings, "seed", json_integer((json_int_t)named));
     } else if (!has_one) {
-        json_object_set_new(kept, "seed", json_integer((json_int_t)secret_number()));
-        json_object_set_new(kept, "secret", json_true());
+        json_object_set_new(lab_settings, "seed", json_integer((json_int_t)secret_number()));
+        json_object_set_new(lab_settings, "secret", json_true());
     }
 }
 
-/* A lab is graded under one seed, and starts a new round if its runs are of the wrong machine. */
-static void settle_lab(const Planner *planner, const json_t *entries, const Lab *lab,
-                       json_t *kept) {
-    const WorkRequest *request = planner->request;
-    settle_seed(kept, request, &planner->class->policy);
-    bool again = request->again;
-    bool any_suits = request->backend == BACKEND_AUTO && !planner->class->policy.toolkit;
-    EACH_JSON(entry, again || any_suits ? NULL : entries) {
+static bool has_run_of_wrong_machine(const Planner *planner, const json_t *entries, const Lab *lab,
+                                     const json_t *lab_settings) {
+    if (planner->request->backend == BACKEND_AUTO && !planner->class->policy.toolkit)
+        return false;
+    EACH_JSON(entry, entries) {
         const json_t *hand_in = hand_in_for(entry, lab);
-        json_t *run = hand_in ? store_run(&planner->class->store,
-                                          key_of(planner, lab, kept, hand_in_files(hand_in)).hex)
-                              : NULL;
-        again |= run && *field_text(run, "device") && !suits(run, planner);
+        if (!hand_in)
+            continue;
+        Digest key = key_of(planner, lab, lab_settings, hand_in_files(hand_in));
+        json_t *run = store_run(&planner->class->store, key.hex);
+        bool is_wrong = *field_text(run, "device") && !is_of_right_machine(run, planner);
         json_decref(run);
+        if (is_wrong)
+            return true;
     }
-    if (again)
-        json_object_set_new(kept, "round",
-                            json_integer((json_int_t)field_whole(kept, "round") + 1));
+    return false;
+}
+
+/* A new round starts if it is asked for, or if any run has the wrong back end or toolkit. */
+static void choose_seed_and_round(const Planner *planner, const json_t *entries, const Lab *lab,
+                                  json_t *lab_settings) {
+    choose_seed(lab_settings, planner->request, &planner->class->policy);
+    if (planner->request->again || has_run_of_wrong_machine(planner, entries, lab, lab_settings))
+        json_object_set_new(lab_settings, "round",
+                            json_integer((json_int_t)field_whole(lab_settings, "round") + 1));
 }
 
 static bool is_done(const Store *store, const char *key) {
@@ -90,22 +102,22 @@ static bool is_done(const Store *store, const char *key) {
 
 static void plan_lab(Planner *planner, const json_t *entries, const Lab *lab) {
     Store *store = &planner->class->store;
-    json_t *kept = json_object_get(json_object_get(store->ledger, "labs"), lab->id);
+    json_t *lab_settings = json_object_get(json_object_get(store->ledger, "labs"), lab->id);
     bool is_asked = fields_contain(planner->request->labs, lab->id);
     if (is_asked)
-        settle_lab(planner, entries, lab, kept);
+        choose_seed_and_round(planner, entries, lab, lab_settings);
     EACH_JSON(entry, entries) {
         json_t *hand_in = hand_in_for(entry, lab);
         if (!hand_in || (!is_asked && is_done(store, field_text(hand_in, "run"))))
             continue;
-        Digest key = key_of(planner, lab, kept, hand_in_files(hand_in));
+        Digest key = key_of(planner, lab, lab_settings, hand_in_files(hand_in));
         field_set_text(hand_in, "run", key.hex);
         if (json_object_get(planner->planned, key.hex) || is_done(store, key.hex))
             continue;
         json_object_set_new(planner->planned, key.hex, json_true());
         json_array_append_new(field_array(planner->plan, "items"),
                               json_pack("{ss ss sI sO}", "key", key.hex, "lab", lab->id, "seed",
-                                        (json_int_t)field_whole(kept, "seed"), "files",
+                                        (json_int_t)field_whole(lab_settings, "seed"), "files",
                                         hand_in_files(hand_in)));
     }
 }
@@ -130,12 +142,14 @@ bool work_open_machine(Machine *machine, const Layout *layout, const json_t *pla
                        const char *const *private_folders, Error *error) {
     Backend backend = backend_named(field_text(plan, "backend"));
     unsigned toolkit = (unsigned)field_whole(plan, "toolkit");
-    return machine_open(machine, layout, backend, private_folders, error) &&
-           (!toolkit || string_number_after(machine->toolchain, "nvcc ") == toolkit ||
-            error_set(
-                error,
-                "the course file asks for CUDA %u, but this is %s; set CUDACXX to the right nvcc",
-                toolkit, machine->toolchain));
+    if (!machine_open(machine, layout, backend, private_folders, error))
+        return false;
+    if (toolkit && string_number_after(machine->toolchain, "nvcc ") != toolkit)
+        return error_set(
+            error,
+            "the course file asks for CUDA %u, but this is %s; set CUDACXX to the right nvcc",
+            toolkit, machine->toolchain);
+    return true;
 }
 
 typedef struct {
@@ -143,46 +157,57 @@ typedef struct {
     const json_t *items;
     size_t parts_at_once;
     Error *fault;
-} Run;
+} Batch;
 
-/* A compiler that cannot write may fail in words that blame the source. */
+/* On a full disk the compiler may fail with an error that looks like the student's. */
 static bool has_room(const Machine *machine) {
     struct statvfs disk;
     return statvfs(machine->scratch.folder.text, &disk) != 0 || disk.f_blocks == 0 ||
            (uint64_t)disk.f_bavail * disk.f_frsize >> 20 >= SCRATCH_MIB;
 }
 
-static Grading grading_of(const Run *run, const json_t *item) {
-    return (Grading){run->work->machine, field_whole(item, "seed"), run->parts_at_once};
+static Grading grading_of(const Batch *batch, const json_t *item) {
+    return (Grading){batch->work->machine, field_whole(item, "seed"), batch->parts_at_once};
 }
 
-static json_t *item_job(const void *context, size_t index) {
-    const Run *run = context;
-    const json_t *item = json_array_get(run->items, index);
-    Grading grading = grading_of(run, item);
-    Source source = {0};
+static json_t *grade_item(const Batch *batch, const json_t *item) {
+    Grading grading = grading_of(batch, item);
     Error error;
-    const Lab *lab = course_find(run->work->course, field_text(item, "lab"), &error);
-    json_t *record = NULL;
-    if (has_room(run->work->machine))
-        record = hand_in_load(&source, json_object_get(item, "files"), run->work->blobs, &error)
-                     ? grade_source(&grading, lab, &source)
-                     : grade_nothing(&grading, lab, RECORD_ERROR, error.message);
+    const Lab *lab = course_find(batch->work->course, field_text(item, "lab"), &error);
+    Source source;
+    json_t *record;
+    if (hand_in_load(&source, json_object_get(item, "files"), batch->work->blobs, &error))
+        record = grade_source(&grading, lab, &source);
+    else
+        record = grade_nothing(&grading, lab, RECORD_ERROR, error.message);
     source_free(&source);
-    return record && has_room(run->work->machine) ? record : json_pack("{sb}", "full", true);
+    return record;
+}
+
+/* Returns the item's record; or {"full": true} if the disk was nearly full before or after it. */
+static json_t *item_job(const void *context, size_t index) {
+    const Batch *batch = context;
+    if (has_room(batch->work->machine)) {
+        json_t *record = grade_item(batch, json_array_get(batch->items, index));
+        if (has_room(batch->work->machine))
+            return record;
+        json_decref(record);
+    }
+    return json_pack("{sb}", "full", true);
 }
 
 static bool keep_result(void *context, size_t index, json_t *result) {
-    Run *run = context;
-    const json_t *item = json_array_get(run->items, index);
+    Batch *batch = context;
+    const json_t *item = json_array_get(batch->items, index);
     if (field_is_true(result, "full"))
-        return error_set(run->fault, "%s has less than %d MiB free",
-                         path_parent(run->work->machine->scratch.folder.text).text, SCRATCH_MIB);
-    Grading grading = grading_of(run, item);
+        return error_set(batch->fault, "%s has less than %d MiB free",
+                         path_parent(batch->work->machine->scratch.folder.text).text, SCRATCH_MIB);
+    Grading grading = grading_of(batch, item);
     Error error;
     json_t *record = grade_from_job(
-        &grading, course_find(run->work->course, field_text(item, "lab"), &error), result);
-    bool ok = run->work->sink(run->work->context, field_text(item, "key"), record, run->fault);
+        &grading, course_find(batch->work->course, field_text(item, "lab"), &error), result);
+    bool ok =
+        batch->work->sink(batch->work->context, field_text(item, "key"), record, batch->fault);
     json_decref(record);
     return ok;
 }
@@ -193,28 +218,28 @@ bool work_grade(const Work *work, const json_t *items, Error *error) {
             return false;
     size_t count = json_array_size(items);
     *error = (Error){0};
-    /* A small class has cores to spare for its parts. */
-    Run run = {work, items, MAX_OF(work->jobs / MAX_OF(count, 1), 1), error};
-    json_decref(jobs_run_watched(item_job, keep_result, &run, count, work->jobs));
+    /* With fewer files than cores, each file's parts are judged in parallel too. */
+    Batch batch = {work, items, MAX_OF(work->jobs / MAX_OF(count, 1), 1), error};
+    json_decref(jobs_run_watched(item_job, keep_result, &batch, count, work->jobs));
     return !*error->message;
 }
 
 typedef struct {
     const Store *store;
     Progress progress;
-} Keeper;
+} Storer;
 
 static bool store_record(void *context, const char *key, const json_t *record, Error *error) {
-    Keeper *keeper = context;
-    progress_show(&keeper->progress, keeper->progress.done + 1);
-    return store_put_run(keeper->store, key, record, error);
+    Storer *storer = context;
+    progress_show(&storer->progress, storer->progress.done + 1);
+    return store_put_run(storer->store, key, record, error);
 }
 
 bool work_run(const Store *store, const Course *course, const Machine *machine, const json_t *items,
               size_t jobs, Error *error) {
-    Keeper keeper = {store, progress_start(json_array_size(items))};
-    Work work = {course, machine, store->blobs.text, jobs, store_record, &keeper};
+    Storer storer = {store, progress_start(json_array_size(items))};
+    Work work = {course, machine, store->blobs.text, jobs, store_record, &storer};
     bool ok = work_grade(&work, items, error);
-    progress_end(&keeper.progress);
+    progress_end(&storer.progress);
     return ok;
 }

@@ -7,8 +7,8 @@
 #include "class/class.h"
 
 typedef struct {
-    const json_t
-        *labs; /* ids: these are brought up to date; of the others, only what is unfinished */
+    /* The ids of the labs to bring up to date. In any other, only missing runs are made. */
+    const json_t *labs;
     Backend backend;
     bool has_seed, again;
     uint64_t seed;

@@ -7,30 +7,32 @@
 /* The one question of a lab whose written answers are marked as a whole. */
 #define WRITTEN_WHOLE "all"
 
+/* The questions that one lab's answers are marked by. */
 typedef struct {
     const Class *class;
     const LabPolicy *policy;
-    /* The course file's; else the whole, if that has points; else the handout's, worth nothing. */
+    /* Those that the course file lists. If it only gives points for the answers as a whole, there
+     * is one, WRITTEN_WHOLE. If it says nothing, they are the handout's, and worth no points. */
     Questions questions;
-    Strings form; /* the lines that a blank answers.md has for the lab, trimmed */
-} Paper;
+    Strings lines; /* the lines that a blank answers.md has for the lab, trimmed */
+} AnswerForm;
 
-Paper paper_of(const Class *class, const LabPolicy *policy);
-void paper_free(Paper *paper);
+AnswerForm answer_form_of(const Class *class, const LabPolicy *policy);
+void answer_form_free(AnswerForm *form);
 /* The handout's words for a question, on one line, for the caller to free. */
-char *paper_prompt(const Paper *paper, const char *question);
+char *answer_form_prompt(const AnswerForm *form, const char *question);
 
 /* One student's written answers. */
 typedef struct {
-    const Paper *paper;
+    const AnswerForm *form;
     const json_t *files;
     Strings sections; /* of each file, its text for this lab; "" if it is not plain text */
-} Script;
+} Responses;
 
-Script script_read(const Paper *paper, const json_t *files);
-void script_free(Script *script);
+Responses responses_read(const AnswerForm *form, const json_t *files);
+void responses_free(Responses *responses);
 /* Appends the answer to a question, without the form's own words; or all the text, where nothing
  * tells the answers apart. `text` may be null. The digest changes only if that answer does. */
-Digest script_answer(const Script *script, const char *question, Text *text);
+Digest responses_to(const Responses *responses, const char *question, Text *text);
 
 #endif

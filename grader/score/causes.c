@@ -68,7 +68,7 @@ static char *listing_of(const Analysis *analysis) {
 static Analysis analysis_of(const CauseSearch *search) {
     const Lab *lab = search->build->request.checks->lab;
     Analysis analysis = {search, &lab->parts.items[search->part],
-                       search->build->request.source->files.items};
+                         search->build->request.source->files.items};
     analysis.answer = outline_of(analysis.file->text);
     analysis.skeleton = outline_of_file(lab->skeleton.text);
     analysis.listing = listing_of(&analysis);
@@ -91,7 +91,8 @@ static void point_at_line(const Analysis *analysis, Finding *finding, unsigned l
 
 /* The student's copy of the function that the TODO is in, if it is unchanged and the part calls
  * it; otherwise null. */
-static const OutlineFunction *untouched_function(const Analysis *analysis, const OutlineTodo *todo) {
+static const OutlineFunction *untouched_function(const Analysis *analysis,
+                                                 const OutlineTodo *todo) {
     const char *name = outline_function_at(&analysis->skeleton, todo->line);
     if (!*name || !outline_keeps_function(&analysis->skeleton, name, &analysis->answer) ||
         !outline_reaches(&analysis->answer, analysis->part->name, name))
@@ -179,9 +180,9 @@ static void mention_unused_function(const Analysis *analysis, Finding *finding) 
             !is_meant_for_part(analysis, function))
             continue;
         Finding earlier = *finding;
-        SET_FIELD(finding->help,
-                  "nothing calls or launches `%s`, on line %u: is a step missing?%s%s",
-                  function->name, function->first_line, *earlier.help ? " If not, " : "", earlier.help);
+        SET_FIELD(
+            finding->help, "nothing calls or launches `%s`, on line %u: is a step missing?%s%s",
+            function->name, function->first_line, *earlier.help ? " If not, " : "", earlier.help);
         return;
     }
 }

@@ -1,8 +1,8 @@
 /* One part goes through these steps:
  *
  *   1. The judge runs all its cases, and gives a verdict.
- *   2. A part that passed is timed against par. It earns its points, less any that it loses for time
- *      or for a habit.
+ *   2. A part that passed is timed against par. It earns its points, less any that it loses for
+ * time or for a habit.
  *   3. A part that failed may have groups of cases with points of their own. The judge stops at the
  *      first failure, so each group is judged again by itself.
  *   4. The findings are given their causes and their source lines.
@@ -41,7 +41,7 @@ typedef struct {
     const Part *part;
     const LabPart *checked;
     Verdict verdict; /* of all its cases; it gathers every finding */
-    bool is_fault; /* it has no verdict, through the grader's or the machine's fault */
+    bool is_fault;   /* it has no verdict, through the grader's or the machine's fault */
 } PartRun;
 
 /* Judges all the part's cases if `group` is null, and otherwise those of that group. */
@@ -153,8 +153,7 @@ static TimingPair time_case(PartRun *run, size_t number, const TimingCurve *curv
     Build build = *run->build;
     build.request.checks = &checks;
 
-    TimingPair pair =
-        timing_against_par(run->grading, &build, &lab, run->index, &run->verdict);
+    TimingPair pair = timing_against_par(run->grading, &build, &lab, run->index, &run->verdict);
     free(parts);
     free(lab.parts.items);
     return pair;
@@ -352,7 +351,7 @@ static void explain_missing(PartRun *run) {
 json_t *part_grade(const Grading *grading, const Build *build, const Lab *lab, size_t index) {
     const Part *part = &lab->parts.items[index];
     PartRun run = {grading, build, lab,
-                       index,   part,  &build->request.checks->definition->parts[index]};
+                   index,   part,  &build->request.checks->definition->parts[index]};
     run.verdict = judge(&run, NULL);
     json_t *entry = part_entry(&run);
     note_absent_cases(&run, entry);

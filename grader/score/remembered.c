@@ -48,7 +48,8 @@ static bool grade_to_text(const void *context, Text *contents, Error *error) {
     (void)error;
     const Request *request = context;
     *request->record = grade_source(request->grading, request->lab, request->source);
-    char *text = may_be_cached(*request->record) ? json_dumps(*request->record, JSON_COMPACT) : NULL;
+    char *text =
+        may_be_cached(*request->record) ? json_dumps(*request->record, JSON_COMPACT) : NULL;
     if (!text)
         return false;
     text_format(contents, "%s", text);

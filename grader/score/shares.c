@@ -5,7 +5,6 @@
 #include "score/points.h"
 #include "score/record.h"
 
-
 double shares_score_groups(json_t *entry, const Part *part) {
     double sum = 0;
     EACH_JSON(scored, json_object_get(entry, "groups")) {

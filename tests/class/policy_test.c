@@ -127,7 +127,8 @@ Test(policy, holds_to_its_source_of_timing_and_its_toolkit) {
     temp_file("class/a/" ONE ".cu", RIGHT);
     GRADE("class");
     rescore_with("timing: {source: measured}");
-    assert_no_verdict(stored_record("a", ONE), "needs-review", "not from the course file's source");
+    assert_no_verdict(stored_record("a", ONE), "needs-review",
+                      "not timed the way that the course file asks");
     assert_refused(GRADE("class"), 2, "needs --backend gpu");
     rescore_with("toolkit: 99");
     assert_no_verdict(stored_record("a", ONE), "needs-review", "toolkit");

@@ -32,17 +32,17 @@ static void cut_answers(const Class *class, const uint8_t *bytes, size_t size) {
     Class own = *class;
     own.store.blobs = path_parent(fuzz_file(name.hex, bytes, size).text);
     json_t *files = json_pack("[{ss ss}]", "name", "answers.md", "sha256", name.hex);
-    Paper paper = paper_of(&own, class->policy.labs.items);
-    Script script = script_read(&paper, files);
+    AnswerForm form = answer_form_of(&own, class->policy.labs.items);
+    Responses responses = responses_read(&form, files);
     for (const char *const *question = (const char *[]){"1", "2b", WRITTEN_WHOLE, NULL}; *question;
          question++) {
         Text answer = {0};
-        Digest shown = script_answer(&script, *question, &answer);
-        FUZZ_REQUIRE(strcmp(shown.hex, script_answer(&script, *question, NULL).hex) == 0);
+        Digest shown = responses_to(&responses, *question, &answer);
+        FUZZ_REQUIRE(strcmp(shown.hex, responses_to(&responses, *question, NULL).hex) == 0);
         text_free(&answer);
     }
-    script_free(&script);
-    paper_free(&paper);
+    responses_free(&responses);
+    answer_form_free(&form);
     json_decref(files);
     remove(fuzz_path(name.hex).text);
 }

@@ -1,4 +1,4 @@
-#include "class/offers.h"
+#include "class/submissions.h"
 
 #include <string.h>
 
@@ -7,13 +7,13 @@
 #include "system/fields.h"
 #include "system/moment.h"
 
-OfferStanding offer_standing(const Offer *offer) {
-    if (!offer || hand_in_is_empty(offer->hand_in))
-        return STANDING_NOTHING;
-    if (field_equals(offer->hand_in, "claim", "skeleton") &&
-        !*field_text(offer->hand_in, "problem"))
-        return STANDING_SKELETON;
-    return field_is_true(offer->hand_in, "incidental") ? STANDING_INCIDENTAL : STANDING_FULL;
+SubmissionRank submission_rank(const Submission *submission) {
+    if (!submission || hand_in_is_empty(submission->hand_in))
+        return RANK_NOTHING;
+    if (field_equals(submission->hand_in, "claim", "skeleton") &&
+        !*field_text(submission->hand_in, "problem"))
+        return RANK_SKELETON;
+    return field_is_true(submission->hand_in, "incidental") ? RANK_INCIDENTAL : RANK_FULL;
 }
 
 static int order_of(double a, double b) {
@@ -29,11 +29,11 @@ static int order_in_time(const char *a, const char *b, const char *zone) {
     return order_of((double)moment_first(&first, zone), (double)moment_first(&second, zone));
 }
 
-static int order_of_grading(const Offer *a, const Offer *b) {
+static int order_of_grading(const Submission *a, const Submission *b) {
     return order_of(field_number(a->hand_in, "sequence"), field_number(b->hand_in, "sequence"));
 }
 
-int offer_proven_order(const Offer *a, const Offer *b, const char *zone) {
+int submission_proven_order(const Submission *a, const Submission *b, const char *zone) {
     double upload = field_number(a->hand_in, "upload"), other = field_number(b->hand_in, "upload");
     int order = order_in_time(a->time, b->time, zone);
     if (order == 0)
@@ -43,26 +43,27 @@ int offer_proven_order(const Offer *a, const Offer *b, const char *zone) {
     return order;
 }
 
-int offer_order(const Offer *a, const Offer *b, const char *zone) {
-    int order = offer_proven_order(a, b, zone);
+int submission_order(const Submission *a, const Submission *b, const char *zone) {
+    int order = submission_proven_order(a, b, zone);
     return order ? order : order_of_grading(a, b);
 }
 
-const Offer *offers_best(const Offers *offers, const char *zone) {
-    const Offer *best = NULL;
-    for (size_t i = 0; i < offers->count; i++) {
-        const Offer *offer = offers->items[i];
-        int order = best ? order_of(offer_standing(offer), offer_standing(best)) : 1;
+const Submission *submissions_best(const Submissions *submissions, const char *zone) {
+    const Submission *best = NULL;
+    for (size_t i = 0; i < submissions->count; i++) {
+        const Submission *submission = submissions->items[i];
+        int order = best ? order_of(submission_rank(submission), submission_rank(best)) : 1;
         if (order == 0)
-            order = offer_order(offer, best, zone);
-        /* Of an anonymous hand-in and its named twin, the named one can be answered. */
-        if (order > 0 || (order == 0 && !identity_is_anonymous(&offer->source)))
-            best = offer;
+            order = submission_order(submission, best, zone);
+        /* Canvas may have given the same hand-in with and without its name. Feedback can only be
+         * sent back to the named one. */
+        if (order > 0 || (order == 0 && !identity_is_anonymous(&submission->source)))
+            best = submission;
     }
     return best;
 }
 
-bool offers_are_namesakes(const Offer *a, const Offer *b) {
+bool submissions_are_namesakes(const Submission *a, const Submission *b) {
     return (a->by_name || b->by_name) && !a->is_settled && !b->is_settled &&
            a->submitter.person == b->submitter.person &&
            strcmp(a->submitter.layout, b->submitter.layout) == 0 &&

@@ -1,3 +1,7 @@
+/* A download does not say which system made it, so each layout is tried in turn. A layout claims
+ * the files whose names it can read, and is accepted if it claims at least half of the top
+ * level. If none is, and one folder holds everything, the search is repeated inside that folder.
+ * Whatever is left unclaimed is read as a plain folder for each student. */
 #include "intake/attempts.h"
 
 #include <stdlib.h>
@@ -64,8 +68,12 @@ static bool fits(const Attempts *attempts) {
     const char *previous = "";
     for (size_t i = 0; i < attempts->listing->members.count; i++) {
         const char *name = attempts_name(attempts, i);
-        if (*name && strncmp(name, previous, strcspn(name, "/") + 1) != 0)
-            ++*(attempts->claimed[i] ? &claimed : &unclaimed);
+        /* The names are sorted, so each top-level folder is counted at its first member. */
+        bool starts_new_entry = *name && strncmp(name, previous, strcspn(name, "/") + 1) != 0;
+        if (starts_new_entry && attempts->claimed[i])
+            claimed++;
+        else if (starts_new_entry)
+            unclaimed++;
         previous = name;
     }
     return *attempts->fault.message || (attempts->list.count > 0 && claimed >= unclaimed);

@@ -1,5 +1,6 @@
 #include "intake/candidates.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,32 +12,42 @@ typedef struct {
     Candidate *candidate;
 } Search;
 
-/* How well a file fits an #include; 0 if not at all. Students' systems ignore case, and an upload
- * loses its folders. */
-static int fit_of(const Item *item, const char *wanted) {
+/* How well a file fits an #include. Students' systems may ignore case, and an upload loses its
+ * folders. */
+typedef enum {
+    FIT_NONE,
+    FIT_BASE_NAME,
+    FIT_IGNORING_CASE,
+    FIT_EXACT,
+} Fit;
+
+static Fit fit_of(const Item *item, const char *wanted) {
     if (!item->text)
-        return 0;
+        return FIT_NONE;
     if (strcmp(item->name, wanted) == 0 && item->upload == 0)
-        return 3;
+        return FIT_EXACT;
     if (strcasecmp(item->name, wanted) == 0 || strcasecmp(item->own_name, wanted) == 0)
-        return 2;
-    return strcasecmp(path_name(item->name), path_name(wanted)) == 0 ||
-           strcasecmp(path_name(item->own_name), path_name(wanted)) == 0;
+        return FIT_IGNORING_CASE;
+    if (strcasecmp(path_name(item->name), path_name(wanted)) == 0 ||
+        strcasecmp(path_name(item->own_name), path_name(wanted)) == 0)
+        return FIT_BASE_NAME;
+    return FIT_NONE;
 }
 
+/* Takes the file that fits best and, of those, the latest upload. Two different files that tie
+ * are a doubt for a person to settle. */
 static void find_header(void *context, Source *source, size_t index, const char *header,
                         const char *sandbox_path) {
     const Search *search = context;
     Candidate *candidate = search->candidate;
     const Item *includer = candidate->files.items[index], *best = NULL, *rival = NULL;
     Path wanted = path_join(path_parent(includer->name).text, header);
-    for (char *slash = strchr(wanted.text, '\\'); slash; slash = strchr(slash, '\\'))
-        *slash = '/';
+    g_strdelimit(wanted.text, "\\", '/');
     wanted = path_normalise(wanted.text);
-    int best_fit = 0;
+    Fit best_fit = FIT_NONE;
     for (size_t i = 0; i < search->items->count; i++) {
         const Item *item = &search->items->items[i];
-        int fit = item == includer ? 0 : fit_of(item, wanted.text + 1);
+        Fit fit = item == includer ? FIT_NONE : fit_of(item, wanted.text + 1);
         if (fit > best_fit || (best && fit == best_fit && item->upload > best->upload)) {
             best = item;
             best_fit = fit;
@@ -61,7 +72,8 @@ static Candidate with_headers(const Items *items, const Item *item) {
     return candidate;
 }
 
-/* The same files have the same content, whichever of them comes first. */
+/* Sets `code` and `content`. The content is the same whichever of the files comes first, and for a
+ * single file it is that file's own digest. */
 static void read_code(Candidate *candidate) {
     Text whole = {0};
     Strings digests = {0};
@@ -71,13 +83,14 @@ static void read_code(Candidate *candidate) {
         digest_add_string(&digest, candidate->files.items[i]->text);
         if (!strings_contain(&digests, digest.hex))
             STRINGS_ADD(&digests, digest.hex);
-        candidate->content = digest;
     }
     strings_sort(&digests);
-    if (digests.count > 1)
-        candidate->content = (Digest){0};
-    for (size_t i = 0; i < digests.count && digests.count > 1; i++)
-        digest_add_string(&candidate->content, digests.items[i]);
+    candidate->content = (Digest){0};
+    if (digests.count == 1)
+        SET_FIELD(candidate->content.hex, "%s", digests.items[0]);
+    else
+        for (size_t i = 0; i < digests.count; i++)
+            digest_add_string(&candidate->content, digests.items[i]);
     free(candidate->code);
     candidate->code = identify_code(text_string(&whole));
     strings_free(&digests);
@@ -136,7 +149,8 @@ static void complete_all(Candidates *candidates, const Items *items) {
     Candidates others = {0};
     for (size_t i = 0; i < candidates->list.count; i++) {
         Candidate *candidate = &candidates->list.items[i];
-        if (compiled == is_compiled(candidate->item) || !candidate->likeliest ||
+        bool has_other_files = compiled > (is_compiled(candidate->item) ? 1 : 0);
+        if (!has_other_files || !candidate->likeliest ||
             !companions_are_wanted(&candidate->source, candidate->likeliest))
             continue;
         if (others.list.count == 0)
@@ -154,12 +168,18 @@ static bool names_a_part(const char *text, const Course *course) {
     return false;
 }
 
+/* Any .cu file may be an answer, and so may other code that mentions a part of some lab. */
+static bool may_be_answer(const Item *item, const Course *course) {
+    if (!item->text)
+        return false;
+    return item->kind == KIND_CUDA || (item->kind == KIND_CODE && names_a_part(item->text, course));
+}
+
 Candidates candidates_find(const Items *items, const Course *course) {
     Candidates candidates = {0};
     for (size_t i = 0; i < items->count && !candidates.too_many; i++) {
         const Item *item = &items->items[i];
-        if (!item->text || (item->kind != KIND_CUDA &&
-                            (item->kind != KIND_CODE || !names_a_part(item->text, course))))
+        if (!may_be_answer(item, course))
             continue;
         Candidate candidate = candidate_of(items, item, course);
         candidate.is_foreign = !candidate.likeliest && identify_is_like_an_id(item->name) &&

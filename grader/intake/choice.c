@@ -1,3 +1,6 @@
+/* Each candidate gets a claim, and those with the strongest are the rivals. Identical copies
+ * count once. If several rivals remain, one wins only if it outranks every other. Otherwise the
+ * choice has a problem, and a person must make it. */
 #include "intake/choice.h"
 
 #include <stdlib.h>
@@ -8,14 +11,18 @@
 #include "system/utf8.h"
 
 static Claim claim_of(const Candidate *candidate, const Lab *lab, const Digest *skeleton) {
-    bool is_cuda = candidate->item->kind == KIND_CUDA;
     if (strcmp(candidate->content.hex, skeleton->hex) == 0)
         return CLAIM_SKELETON;
-    bool has_parts = identify_parts(lab, candidate->code, candidate->likeliest != lab) != 0;
-    if (!has_parts)
-        return is_cuda && (!candidate->likeliest || candidate->likeliest == lab) ? CLAIM_UNKNOWN
-                                                                                 : CLAIM_NONE;
-    if (candidate->likeliest != lab && candidate->named && candidate->named == candidate->likeliest)
+    bool is_cuda = candidate->item->kind == KIND_CUDA;
+    bool is_likeliest = candidate->likeliest == lab;
+    /* In a file that seems to be for another lab, a function with a part's name may be a mere
+     * helper, so it must have a part's return type too. */
+    bool has_parts = identify_parts(lab, candidate->code, !is_likeliest) != 0;
+    if (!has_parts) {
+        bool fits_no_other_lab = is_likeliest || !candidate->likeliest;
+        return is_cuda && fits_no_other_lab ? CLAIM_UNKNOWN : CLAIM_NONE;
+    }
+    if (!is_likeliest && candidate->named && candidate->named == candidate->likeliest)
         return CLAIM_LEFTOVER;
     return is_cuda ? CLAIM_ANSWER : CLAIM_MISNAMED;
 }
@@ -39,13 +46,16 @@ static bool includes(const Candidate *outer, const Candidate *inner) {
 
 /* Whether `winner` is plainly the one that the student meant. */
 static bool outranks(const Candidate *winner, const Candidate *loser, const Lab *lab) {
-    if (identify_parts(lab, loser->code, false) & ~identify_parts(lab, winner->code, false))
+    PartSet only_in_loser =
+        identify_parts(lab, loser->code, false) & ~identify_parts(lab, winner->code, false);
+    if (only_in_loser != 0)
         return false;
     if (has_exact_name(loser, lab) && loser->item->upload == winner->item->upload)
         return false;
-    return includes(winner, loser) || (has_exact_name(winner, lab) && loser->named != lab) ||
-           (winner->item->upload > loser->item->upload &&
-            strcmp(winner->item->own_name, loser->item->own_name) == 0);
+    bool has_better_name = has_exact_name(winner, lab) && loser->named != lab;
+    bool is_later_upload = winner->item->upload > loser->item->upload &&
+                           strcmp(winner->item->own_name, loser->item->own_name) == 0;
+    return includes(winner, loser) || has_better_name || is_later_upload;
 }
 
 static bool is_sole_winner(const Choice *choice, const Candidate *winner, const Lab *lab) {
@@ -55,7 +65,7 @@ static bool is_sole_winner(const Choice *choice, const Candidate *winner, const 
     return true;
 }
 
-static void settle(Choice *choice, const Lab *lab) {
+static void pick_winner(Choice *choice, const Lab *lab) {
     const Candidate *winner = NULL;
     for (size_t i = 0; i < choice->rivals.count; i++) {
         const Candidate *rival = choice->rivals.items[i];
@@ -102,6 +112,8 @@ static void gather(Choice *choice, const Candidates *candidates, const Lab *lab,
         claims[i] = claim_of(&candidates->list.items[i], lab, skeleton);
         choice->claim = MAX_OF(choice->claim, claims[i]);
     }
+    /* Among files that have none of the lab's parts, one that is named for the lab is the answer.
+     */
     bool is_named = false;
     for (size_t i = 0; i < candidates->list.count; i++)
         is_named |= claims[i] == CLAIM_UNKNOWN && candidates->list.items[i].named == lab;
@@ -130,7 +142,8 @@ static void explain_rivals(Choice *choice) {
     json_decref(names);
 }
 
-/* A notebook, a page or an editor's backup with a part in it. A copy of the handout is none. */
+/* Whether it is a notebook, a web page or an editor's backup with a part's code in it. A copy of
+ * the handout has such code too, and does not count. */
 static bool hides_answer(const Item *item, const Lab *lab) {
     if (!item->text || item->kind != KIND_OTHER || !strstr(item->text, "__global__") ||
         kind_is_handed_out(item->name) ||
@@ -142,7 +155,7 @@ static bool hides_answer(const Item *item, const Lab *lab) {
     return false;
 }
 
-/* With no answer in plain sight, anything that may hide one needs a person. */
+/* If no answer was found, any file that could not be read or may contain one needs a person. */
 static void look_for_hidden(Choice *choice, const Items *items, const Lab *lab) {
     for (size_t i = 0; i < items->count && !*choice->problem.message; i++) {
         const Item *item = &items->items[i];
@@ -163,7 +176,7 @@ Choice choice_make(const Items *items, const Candidates *candidates, const Lab *
     }
     gather(&choice, candidates, lab, skeleton);
     if (choice.rivals.count > 1)
-        settle(&choice, lab);
+        pick_winner(&choice, lab);
     if (choice.rivals.count > 1)
         explain_rivals(&choice);
     else if (choice.rivals.count == 1 && choice.claim == CLAIM_UNKNOWN &&

@@ -4,6 +4,7 @@
 
 #include "intake/candidates.h"
 
+/* How strong a file's claim is to be the answer, from the weakest up. */
 typedef enum {
     CLAIM_NONE,
     CLAIM_UNKNOWN,  /* a .cu file that fits no lab */
@@ -15,7 +16,7 @@ typedef enum {
 
 typedef struct {
     Claim claim;
-    ARRAY_OF(const Candidate *) rivals; /* the answer, if there is just one */
+    ARRAY_OF(const Candidate *) rivals; /* the files that could be it; usually just one */
     json_t *set_aside;                  /* the names of other answers that gave way to it */
     Error problem;                      /* set if a person has to choose */
 } Choice;

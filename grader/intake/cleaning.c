@@ -1,6 +1,7 @@
-/* Odd spaces between tokens stop the compiler, so they become plain ones. Within a literal they are
- * data, and at the end of a comment a plain one after a backslash would join two lines, so literals
- * and comments are left alone. */
+/* Code that was pasted from slides or web pages has odd spaces, such as U+00A0. Between tokens
+ * they stop the compiler, so they become plain ones. Literals and comments are left alone: in a
+ * literal an odd space is data, and after a backslash at the end of a comment a plain one would
+ * join two lines. */
 #include "intake/cleaning.h"
 
 #include <glib.h>
@@ -32,8 +33,8 @@ char *source_clean(const Text *saved) {
             next += length;
             continue;
         }
-        TokenKind kind = TOKEN_MARK; /* a directive has literals of its own, so it is read into */
-        length = *next == '#' ? 1 : lexing_next(next, &kind);
+        TokenKind kind;
+        length = lexing_next_within(next, &kind); /* a directive may have literals too */
         if (kind != TOKEN_LITERAL && kind != TOKEN_COMMENT)
             length = plain_length(next, length);
         text_append(&clean, next, length);

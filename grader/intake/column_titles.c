@@ -11,7 +11,7 @@ enum {
     LONGEST_TITLE = 60
 };
 
-/* As utf8_squash gives them. */
+/* The titles of each role, as utf8_squash gives them, with a space on both sides of each. */
 static const char *const titles[] = {
     [COLUMN_ID] = " id person studentid personid studentidnumber ",
     [COLUMN_NUMBER] = " idnumber sid sisuserid sisid studentnumber studentno studentnr number uid "
@@ -52,6 +52,8 @@ static ColumnRole role_of(const char *title) {
     return role;
 }
 
+/* How many of the row's cells are known titles, if one of them says who a person is. A
+ * translated Moodle worksheet has no such title, and is recognised by its contents. */
 static size_t header_score(const Sheet *sheet, size_t row) {
     size_t score = 0;
     bool identifies = false;
@@ -60,7 +62,9 @@ static size_t header_score(const Sheet *sheet, size_t row) {
         score += role != COLUMN_OTHER;
         identifies |= role != COLUMN_OTHER && role <= COLUMN_STUDENT;
     }
-    return identifies ? score : worksheet_maximum(sheet, row) > 0;
+    if (identifies)
+        return score;
+    return worksheet_maximum(sheet, row) > 0 ? 1 : 0;
 }
 
 /* A registrar's list may have Student, ID and Section too, but no SIS ids or points possible. */
@@ -74,10 +78,11 @@ static bool is_canvas_export(const Columns *columns, const Sheet *sheet) {
     }
     for (size_t row = columns->header + 1; row <= columns->header + 3; row++)
         has_own_sign |= *sheet_cell(sheet, row, 0) && !*sheet_cell(sheet, row, ids);
-    return has_section && has_own_sign &&
-           strcasecmp(sheet_cell(sheet, columns->header, ids), "ID") == 0 &&
-           ids == (columns_have(columns, COLUMN_STUDENT) ? 1 : 2) &&
-           !columns_have(columns, COLUMN_NAME);
+    /* Its ID follows the name, which is one column, Student, or two. */
+    size_t name_columns = columns_have(columns, COLUMN_STUDENT) ? 1 : 2;
+    bool has_canvas_id =
+        ids == name_columns && strcasecmp(sheet_cell(sheet, columns->header, ids), "ID") == 0;
+    return has_section && has_own_sign && has_canvas_id && !columns_have(columns, COLUMN_NAME);
 }
 
 static void assign_roles(Columns *columns, const Sheet *sheet) {
@@ -86,13 +91,11 @@ static void assign_roles(Columns *columns, const Sheet *sheet) {
     columns->is_canvas = is_canvas_export(columns, sheet);
     columns->moodle_maximum = worksheet_maximum(sheet, columns->header);
     size_t student = columns_index(columns, COLUMN_STUDENT);
+    bool has_names = columns_have(columns, COLUMN_NAME) || columns_have(columns, COLUMN_LAST_NAME);
     if (columns->moodle_maximum > 0)
         worksheet_assign_roles(columns, sheet);
-    else if (student != SIZE_MAX)
-        columns->roles.items[student] =
-            columns_have(columns, COLUMN_NAME) || columns_have(columns, COLUMN_LAST_NAME)
-                ? COLUMN_NUMBER
-                : COLUMN_STUDENT;
+    else if (student != SIZE_MAX && has_names)
+        columns->roles.items[student] = COLUMN_NUMBER;
     /* "Name" beside "First name" is the last name. */
     if (columns_have(columns, COLUMN_NAME) && columns_have(columns, COLUMN_FIRST_NAME) &&
         !columns_have(columns, COLUMN_LAST_NAME))

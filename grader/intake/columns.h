@@ -4,7 +4,8 @@
 
 #include "intake/sheet.h"
 
-/* Of those that identify a person, the first that a row fills is the person's own id. */
+/* The order matters. Of the roles from COLUMN_ID to COLUMN_LMS_ID, the first that a row fills gives
+ * the person's own id. */
 typedef enum {
     COLUMN_OTHER,
     COLUMN_ID,

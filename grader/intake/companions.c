@@ -1,3 +1,7 @@
+/* It works as a linker does with a library. Starting from the main file, each part and each name
+ * that is still undefined pulls in the file that defines it, and that file's needs are then met
+ * in turn. Files that nothing needs, such as drafts and tests, are left out. The names come from
+ * links.h, which only reads the text roughly. */
 #include "intake/companions.h"
 
 #include <stdlib.h>
@@ -73,7 +77,9 @@ typedef struct {
     Error *doubt;
 } Assembly;
 
-/* It keeps its place among its headers. Files of one folder share theirs. */
+/* Adds a file and its headers to the answer, at the same paths relative to each other. Files
+ * from the main file's folder share that folder, and so share headers; any other gets a folder
+ * of its own. */
 static void append_unit(Assembly *assembly, const Unit *unit) {
     Source *whole = assembly->whole;
     size_t number = assembly->taken.count;
@@ -112,22 +118,37 @@ static bool is_included(const Source *source, const char *name) {
     return false;
 }
 
-/* Takes the file that defines those parts, or what `key` names. Copies count once. */
-static void supply(Assembly *assembly, PartSet parts, const char *key, const char *name) {
-    Unit *found = NULL;
+/* What is wanted: a part, or else the name with that key in Links. */
+typedef struct {
+    PartSet part;
+    const char *key;
+    const char *name; /* for a message */
+} Need;
+
+static bool defines(const Unit *unit, const Need *need) {
+    if (need->key)
+        return strings_contain(&unit->links.exported, need->key);
+    return (unit->parts & need->part) != 0;
+}
+
+static bool may_be_taken(const Assembly *assembly, const Unit *unit) {
+    bool repeats_a_part = (unit->parts & assembly->parts) != 0;
+    /* A main file that has no part, and calls one, is only a test of the real answer. */
+    bool is_the_real_answer = unit->parts != 0 && assembly->parts == 0;
+    return !unit->is_taken && !repeats_a_part && !is_the_real_answer &&
+           !is_included(assembly->whole, name_of(unit));
+}
+
+/* Takes the file that meets a need. Copies count once, and a file that includes another stands for
+ * both. Two different files are a doubt. */
+static void supply(Assembly *assembly, const Need *need) {
     for (size_t i = 0; i < assembly->taken.count; i++)
-        if ((assembly->parts & parts) ||
-            (key && strings_contain(&assembly->taken.items[i]->links.exported, key)))
+        if (defines(assembly->taken.items[i], need))
             return;
+    Unit *found = NULL;
     for (size_t i = 0; i < assembly->units.count; i++) {
         Unit *unit = &assembly->units.items[i];
-        bool defines =
-            key ? strings_contain(&unit->links.exported, key) : (unit->parts & parts) != 0;
-        if (!defines || unit->is_taken || (unit->parts & assembly->parts) ||
-            is_included(assembly->whole, name_of(unit)))
-            continue;
-        /* A file with no part of its own that calls another's is that answer's test. */
-        if (unit->parts != 0 && assembly->parts == 0)
+        if (!defines(unit, need) || !may_be_taken(assembly, unit))
             continue;
         if (found && is_included(found->source, name_of(unit)))
             continue;
@@ -135,7 +156,8 @@ static void supply(Assembly *assembly, PartSet parts, const char *key, const cha
             found = unit;
         else if (strcmp(found->content.hex, unit->content.hex) != 0)
             SET_FIELD(assembly->doubt->message, "%s needs `%s`, which both %s and %s define",
-                      name_of(&assembly->units.items[0]), name, name_of(found), name_of(unit));
+                      name_of(&assembly->units.items[0]), need->name, name_of(found),
+                      name_of(unit));
     }
     if (found && assembly->taken.count == MOST_FILES)
         SET_FIELD(assembly->doubt->message, "the answer is spread over more than %d files",
@@ -152,12 +174,12 @@ void companions_add(Source *source, const Lab *lab, const Source *others, size_t
         ARRAY_PUSH(assembly.units, unit_of(&others[i], lab));
     take(&assembly, &assembly.units.items[0]);
     for (size_t i = 0; i < lab->parts.count; i++)
-        supply(&assembly, (PartSet)1 << i % 64, NULL, lab->parts.items[i].name);
+        supply(&assembly, &(Need){.part = (PartSet)1 << i % 64, .name = lab->parts.items[i].name});
     for (size_t i = 0; i < assembly.taken.count; i++) {
         const Strings *needed = &assembly.taken.items[i]->links.needed;
         for (size_t j = 0; j < needed->count; j++) {
             char *name = alloc_substring(needed->items[j], strcspn(needed->items[j], "/"));
-            supply(&assembly, 0, needed->items[j], name);
+            supply(&assembly, &(Need){.key = needed->items[j], .name = name});
             free(name);
         }
     }
@@ -217,7 +239,7 @@ void companions_add_from_disk(Source *source, const Lab *lab, const char *path) 
         return;
     Sources siblings = load_siblings(path);
     drop_other_answers(&siblings, source, lab);
-    /* With a choice to make the file stands alone, and the build says what it lacks. */
+    /* If two files would do, none is added, and the build then says what is missing. */
     size_t alone = source->files.count;
     Error doubt = {0};
     companions_add(source, lab, siblings.items, siblings.count, &doubt);

@@ -1,5 +1,5 @@
-/* An answer may be several files, each compiled by itself. This finds those that go with the first.
- */
+/* An answer may be several source files that are linked together. Given the main one, this finds
+ * the others, its companions. */
 #ifndef INTAKE_COMPANIONS_H
 #define INTAKE_COMPANIONS_H
 

@@ -15,7 +15,8 @@ enum {
     SURVEY_CPU_SECONDS = 30,
     SURVEY_MIB = 2048,
     BATCH = 32,
-    RARE_ONE_IN = 10, /* of an assignment's files, those for a lab that is not meant to be in it */
+    /* A lab with fewer than one answer for this many of the commonest lab's is not graded. */
+    RARE_ONE_IN = 10,
 };
 
 typedef struct {
@@ -47,8 +48,9 @@ static json_t *batch_job(const void *context, size_t index) {
     return batch;
 }
 
-/* Students made these files, so they are read in other processes, with limits. A process for each
- * attempt would cost more the larger the class, so only a batch that fails gets those. */
+/* Students made these files, so they are read in child processes, with limits on time and
+ * memory. Forking costs more the larger the class is, so each child takes a batch of attempts.
+ * If a batch fails, each of its attempts is tried again in a process of its own. */
 static json_t *survey_all(const Attempts *attempts, const DownloadRequest *request) {
     Surveys surveys = {surveyor_open(request->course, request->blobs), attempts};
     json_t *batches =
@@ -89,30 +91,42 @@ static size_t count_for(const json_t *surveys, const char *lab, Counts counts) {
     return count;
 }
 
-/* Adds the labs that `counts` finds, and returns the commonest; of two, the later. One student who
- * works ahead must not make all the others `missing`. */
-static const char *add_labs(json_t *download, const json_t *surveys, const DownloadRequest *request,
-                            Counts counts) {
+/* The lab with the most answers, or the later of two with as many; null if none has any. */
+static const char *commonest_lab(const json_t *surveys, const DownloadRequest *request,
+                                 Counts counts) {
     const char *commonest = NULL;
     size_t most = 1;
     for (size_t i = 0; i < request->course->labs.count; i++) {
         const char *lab = request->course->labs.items[i].id;
         size_t count = is_offered(request, lab) ? count_for(surveys, lab, counts) : 0;
-        commonest = count >= most ? lab : commonest;
-        most = MAX_OF(most, count);
+        if (count >= most) {
+            commonest = lab;
+            most = count;
+        }
     }
+    return commonest;
+}
+
+/* Lists the labs that the download is for, and returns the commonest. A rare lab is left out, since
+ * one student who works ahead must not make all the others `missing`. */
+static const char *add_labs(json_t *download, const json_t *surveys, const DownloadRequest *request,
+                            Counts counts) {
+    const char *commonest = commonest_lab(surveys, request, counts);
+    size_t most = commonest ? count_for(surveys, commonest, counts) : 0;
+    bool is_one_assignment = !field_equals(download, "layout", LAYOUT_PLAIN);
     for (size_t i = 0; i < request->course->labs.count; i++) {
         const char *lab = request->course->labs.items[i].id;
         size_t count = count_for(surveys, lab, counts);
-        if (count > 0 && !is_offered(request, lab))
+        if (count == 0)
+            continue;
+        if (!is_offered(request, lab))
             field_add_note(download, "other-lab",
                            "files for %s were not graded: the course file does not list it", lab);
-        else if (count > 0 && count * RARE_ONE_IN < most &&
-                 !field_equals(download, "layout", LAYOUT_PLAIN))
+        else if (is_one_assignment && count * RARE_ONE_IN < most)
             field_add_note(download, "other-lab",
                            "files for %s were not graded: only %zu came; give --lab to grade them",
                            lab, count);
-        else if (count > 0)
+        else
             field_add_text(download, "labs", lab);
     }
     return commonest;
@@ -146,8 +160,9 @@ static json_t *hand_in_of(const Attempt *attempt, const json_t *survey, const ch
     return hand_in;
 }
 
-/* A loose file that is not source is a student's only if there is something to grade in it. */
-static bool is_anyones(const Attempt *attempt, const json_t *survey) {
+/* Whether the attempt is a student's. A file that lies among the students' folders and is not
+ * CUDA, such as a roster, is nobody's unless it holds something to grade. */
+static bool is_a_students(const Attempt *attempt, const json_t *survey) {
     const char *lab;
     json_t *found;
     json_object_foreach(json_object_get(survey, "labs"), lab, found)
@@ -181,16 +196,34 @@ static bool answers_any_of(const json_t *survey, const json_t *labs) {
     return false;
 }
 
+/* A hand-in is incidental if the student did not hand it in as their answer to that lab: it came
+ * with the assignment for `main_lab`, or is the skeleton, or is left over in another lab's file. */
+static void add_attempt(json_t *download, const Attempts *attempts, const Attempt *attempt,
+                        const json_t *survey, const char *main_lab) {
+    const json_t *labs = json_object_get(download, "labs");
+    bool is_one_assignment = strcmp(attempts->layout, LAYOUT_PLAIN) != 0;
+    EACH_JSON(id, labs) {
+        const char *lab = json_string_value(id);
+        json_t *hand_in = hand_in_of(attempt, survey, lab, json_array_size(labs) == 1);
+        field_set_text(hand_in, "layout", layout_of(attempts, attempt));
+        bool came_along = is_one_assignment && strcmp(lab, main_lab) != 0;
+        if (came_along || is_skeleton(hand_in) || field_equals(hand_in, "claim", "leftover"))
+            json_object_set_new(hand_in, "incidental", json_true());
+        if (hand_in_is_empty(hand_in) && answers_any_of(survey, labs))
+            json_object_set_new(hand_in, "has_other_lab", json_true());
+        json_array_append_new(field_array(download, "hand_ins"), hand_in);
+    }
+}
+
 static void add_hand_ins(json_t *download, const Attempts *attempts, const json_t *surveys,
                          const char *main_lab) {
     json_t *unclaimed = json_array();
     for (size_t i = 0; i < attempts->unclaimed.count; i++)
         json_array_append_new(unclaimed, utf8_json(attempts->unclaimed.items[i]));
-    bool is_one_assignment = strcmp(attempts->layout, LAYOUT_PLAIN) != 0;
     size_t students = 0;
     EACH_JSON(survey, surveys) {
         const Attempt *attempt = &attempts->list.items[survey_index];
-        if (!is_anyones(attempt, survey)) {
+        if (!is_a_students(attempt, survey)) {
             for (size_t i = 0; i < attempt->files.count; i++)
                 json_array_append_new(unclaimed, utf8_json(attempt->files.items[i].name));
             continue;
@@ -200,18 +233,7 @@ static void add_hand_ins(json_t *download, const Attempts *attempts, const json_
             field_add_note(download, "stray", "%s is not named as the rest are; it was graded",
                            attempt->files.items[0].member->name);
         add_passed_over(download, attempts, attempt, survey);
-        EACH_JSON(id, json_object_get(download, "labs")) {
-            const char *lab = json_string_value(id);
-            json_t *hand_in = hand_in_of(attempt, survey, lab, field_length(download, "labs") == 1);
-            field_set_text(hand_in, "layout", layout_of(attempts, attempt));
-            if ((is_one_assignment && strcmp(lab, main_lab) != 0) || is_skeleton(hand_in) ||
-                field_equals(hand_in, "claim", "leftover"))
-                json_object_set_new(hand_in, "incidental", json_true());
-            if (hand_in_is_empty(hand_in) &&
-                answers_any_of(survey, json_object_get(download, "labs")))
-                json_object_set_new(hand_in, "has_other_lab", json_true());
-            json_array_append_new(field_array(download, "hand_ins"), hand_in);
-        }
+        add_attempt(download, attempts, attempt, survey, main_lab);
     }
     json_object_set_new(download, "attempts", json_integer((json_int_t)students));
     EACH_JSON(name, unclaimed)
@@ -223,9 +245,13 @@ static void add_hand_ins(json_t *download, const Attempts *attempts, const json_
 static void note_foreign_files(json_t *download, const json_t *surveys) {
     size_t count = 0;
     const char *example = NULL;
-    EACH_JSON(survey, surveys)
-        if (*field_text(survey, "foreign") && count++ == 0)
+    EACH_JSON(survey, surveys) {
+        if (!*field_text(survey, "foreign"))
+            continue;
+        if (!example)
             example = field_text(survey, "foreign");
+        count++;
+    }
     if (example)
         field_add_note(download, "other-lab",
                        "files such as %s, in %zu of the hand-ins, fit no lab here; if they are for "

@@ -1,4 +1,14 @@
-/* From a download's attempts to hand-ins: one for each attempt and lab. See docs/intake.md. */
+/* Turns a download into hand-ins: one for each attempt and lab. See docs/intake.md. The steps
+ * are:
+ *
+ *   listing.h     lists the files of the folder or archive
+ *   attempts.h    sorts them by student, as the learning system names them
+ *   items.h       reads one attempt's files, and unpacks the archives among them
+ *   candidates.h  finds the source files, each with its headers and the files that it links with
+ *   choice.h      chooses the answer to each lab among those
+ *   survey.h      does the last three for one attempt, and stores the files that matter
+ *
+ * This file then decides which labs the download is for. */
 #ifndef INTAKE_DOWNLOAD_H
 #define INTAKE_DOWNLOAD_H
 

@@ -18,16 +18,19 @@ static char *letters_and_digits(const char *name) {
     return kept;
 }
 
-/* The one lab with the highest measure above 0. */
+/* The lab with the highest measure above 0; null if there is none, or a tie. */
 static const Lab *best_lab(const Course *course, size_t (*measure)(const Lab *, const char *),
                            const char *subject) {
     const Lab *best = NULL;
     size_t highest = 0;
     for (size_t i = 0; i < course->labs.count; i++) {
         size_t value = measure(&course->labs.items[i], subject);
-        if (value >= highest)
-            best = value > highest ? &course->labs.items[i] : NULL;
-        highest = MAX_OF(highest, value);
+        if (value > highest) {
+            best = &course->labs.items[i];
+            highest = value;
+        } else if (value == highest) {
+            best = NULL;
+        }
     }
     return best;
 }
@@ -69,9 +72,9 @@ bool identify_is_like_an_id(const char *file_name) {
 char *identify_code(const char *text) {
     char *code = alloc_zeroed(strlen(text) + 1, 1), *end = code;
     while (*text) {
-        /* A directive is read on into, for a part that a macro makes. */
-        TokenKind kind = TOKEN_MARK;
-        size_t length = *text == '#' ? 1 : lexing_next(text, &kind);
+        /* A macro may define a part, so a directive is split into tokens like other code. */
+        TokenKind kind;
+        size_t length = lexing_next_within(text, &kind);
         if (kind == TOKEN_COMMENT || kind == TOKEN_LITERAL)
             *end++ = ' ';
         else
@@ -98,7 +101,8 @@ static const char *definition_of(const char *code, const char *name, bool with_t
         if (!starts_word || *next != '(' || (with_type && !returns_error(code, found)))
             continue;
         next += strcspn(next + 1, "();") + 1;
-        next += *next == ')' ? 1 + strspn(next + 1, " \t\n") : 0;
+        if (*next == ')')
+            next += 1 + strspn(next + 1, " \t\n");
         if (*next == '{' || text_starts_with(next, "noexcept"))
             return found;
     }
@@ -135,7 +139,8 @@ static Strings functions_of(const char *text, const char *code, bool with_device
     return names;
 }
 
-/* Students may rename kernels, so those count only if nothing else tells the lab from another. */
+/* Students may rename kernels, so a skeleton's kernels are used only if it has no host
+ * functions. */
 static Skeleton read_skeleton(const Lab *lab) {
     Text saved = {0};
     Error ignored;

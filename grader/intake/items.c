@@ -1,3 +1,6 @@
+/* A student's archive may be a zip bomb, or nest without end, so all that is unpacked for one
+ * attempt is counted against limits. A file that cannot be read is not dropped: it becomes an
+ * item with a `problem`, so that nobody gets a 0 because of it. */
 #include "intake/items.h"
 
 #include <stdlib.h>
@@ -14,12 +17,13 @@ enum {
     MAX_TEXT_MIB = 32,
 };
 
+/* The list that is being filled, and how much has been counted against the limits. */
 typedef struct {
-    Items items;
+    Items *items;
     uint64_t members, bytes, text_bytes;
 } Reader;
 
-static bool is_spent(const Reader *reader) {
+static bool is_over_limit(const Reader *reader) {
     return reader->members > MAX_MEMBERS || reader->bytes >> 20 >= MAX_MIB ||
            reader->text_bytes >> 20 >= MAX_TEXT_MIB;
 }
@@ -55,60 +59,65 @@ static void add_member(Reader *reader, const Item *outer, Unpacker *unpacker, in
     add(reader, item, problem, nesting + 1);
 }
 
-/* Returns the archive's problem, if it has one. None of its files is used then: a rival to one of
- * them may lie in the rest. */
+/* Returns the archive's problem, if it has one. None of its files is used then, since the real
+ * answer may be among those that could not be read. */
 static char *add_archive(Reader *reader, const Item *item, int nesting) {
     if (nesting >= MAX_NESTING)
         return alloc_format("%s lies within %d other archives", item->name, MAX_NESTING);
-    size_t first = reader->items.count;
+    size_t first = reader->items->count;
     Unpacker unpacker;
     unpacker_open_bytes(&unpacker, &item->saved, item->name);
-    while (!is_spent(reader) && unpacker_next(&unpacker)) {
+    while (!is_over_limit(reader) && unpacker_next(&unpacker)) {
         reader->members++;
         reader->bytes += MIN_OF(unpacker.size, (uint64_t)MAX_MIB << 20); /* skipping it costs too */
-        if (!is_spent(reader) && !unpacker.is_folder && !kind_is_junk(unpacker.name))
+        if (!is_over_limit(reader) && !unpacker.is_folder && !kind_is_junk(unpacker.name))
             add_member(reader, item, &unpacker, nesting);
     }
     Error error;
     bool whole = unpacker_close(&unpacker, &error);
-    if (whole && !is_spent(reader))
+    if (whole && !is_over_limit(reader))
         return NULL;
-    drop_from(&reader->items, first);
+    drop_from(reader->items, first);
     return whole ? too_much(item->name)
                  : alloc_format("%s cannot be unpacked: %s", item->name, error.message);
 }
 
+/* The item's `problem`; null if it could not be an answer anyway. */
 static char *describe(const Item *item, const char *problem) {
     if (problem != listing_too_large)
         return alloc_format("%s %s", item->name, problem);
     /* Any other large file is a program, a picture or data. */
-    return item->kind == KIND_CUDA || item->kind == KIND_ARCHIVE || item->kind == KIND_DOCUMENT ||
-                   string_has_suffix(item->name, ".ipynb")
-               ? alloc_format("%s is larger than %zu MiB", item->name,
-                              kind_size_limit(item->name) >> 20)
-               : NULL;
+    bool may_matter = item->kind == KIND_CUDA || item->kind == KIND_ARCHIVE ||
+                      item->kind == KIND_DOCUMENT || string_has_suffix(item->name, ".ipynb");
+    if (!may_matter)
+        return NULL;
+    return alloc_format("%s is larger than %zu MiB", item->name, kind_size_limit(item->name) >> 20);
 }
 
 static void add(Reader *reader, Item item, const char *problem, int nesting) {
     item.kind = kind_of(item.name);
-    reader->bytes += item.kind == KIND_DOCUMENT || problem ? item.saved.length : 0;
+    if (item.kind == KIND_DOCUMENT || problem)
+        reader->bytes += item.saved.length;
     if (problem) {
         item.problem = describe(&item, problem);
     } else if (item.kind == KIND_ARCHIVE) {
         item.problem = add_archive(reader, &item, nesting);
     } else if (item.kind != KIND_DOCUMENT) {
         item.text = source_clean(&item.saved);
-        reader->text_bytes += item.text ? item.saved.length : 0;
-        if (!item.text && item.kind == KIND_CUDA)
+        if (item.text)
+            reader->text_bytes += item.saved.length;
+        else if (item.kind == KIND_CUDA)
             item.problem = describe(&item, "is not a text file");
     }
     if (problem || (!item.text && item.kind != KIND_DOCUMENT))
         text_free(&item.saved);
-    ARRAY_PUSH(reader->items, item);
+    ARRAY_PUSH(*reader->items, item);
 }
 
 Items items_read(const Listing *listing, const Attempt *attempt) {
-    Reader reader = {0}, loose = {0};
+    Items items = {0};
+    /* Archives are counted apart, so that one that is too large spoils no file beside it. */
+    Reader archives = {&items}, plain_files = {&items};
     for (size_t i = 0; i < attempt->files.count; i++) {
         const AttemptFile *file = &attempt->files.items[i];
         Item item = {alloc_string(file->name), alloc_string(file->own_name), file->upload};
@@ -117,22 +126,17 @@ Items items_read(const Listing *listing, const Attempt *attempt) {
             text_append(&item.saved, file->typed, strlen(file->typed));
         else
             problem = listing_load(listing, file->member, &item.saved);
-        /* Archives have an allowance of their own, so that a bad one spoils no file beside it. */
-        bool is_archive = kind_of(file->name) == KIND_ARCHIVE;
-        Reader *account = is_archive ? &reader : &loose;
-        account->items = reader.items;
-        account->members++;
-        add(account, item, problem, 0);
-        reader.items = account->items;
-        if (is_spent(&loose)) {
-            drop_from(&reader.items, 0);
-            ARRAY_PUSH(reader.items,
-                       (Item){alloc_string(""), alloc_string(""), .kind = KIND_ARCHIVE,
-                              .problem = too_much("the submission")});
+        Reader *reader = kind_of(file->name) == KIND_ARCHIVE ? &archives : &plain_files;
+        reader->members++;
+        add(reader, item, problem, 0);
+        if (is_over_limit(&plain_files)) {
+            drop_from(&items, 0);
+            ARRAY_PUSH(items, (Item){alloc_string(""), alloc_string(""), .kind = KIND_ARCHIVE,
+                                     .problem = too_much("the submission")});
             break;
         }
     }
-    return reader.items;
+    return items;
 }
 
 void items_free(Items *items) {

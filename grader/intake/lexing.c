@@ -24,9 +24,11 @@ static const char *skip_escaped(const char *at, char stop) {
 
 /* Null if none starts here. */
 static const char *skip_comment(const char *at) {
-    return text_starts_with(at, "//")   ? skip_escaped(at, '\n')
-           : text_starts_with(at, "/*") ? after(at + 2, "*/")
-                                        : NULL;
+    if (text_starts_with(at, "//"))
+        return skip_escaped(at, '\n');
+    if (text_starts_with(at, "/*"))
+        return after(at + 2, "*/");
+    return NULL;
 }
 
 static const char *skip_quoted(const char *quote) {
@@ -88,17 +90,21 @@ static TokenKind kind_at(const char *at) {
         return TOKEN_SPACE;
     if (at[0] == '/' && (at[1] == '/' || at[1] == '*'))
         return TOKEN_COMMENT;
-    return !*at                          ? TOKEN_END
-           : *at == '#'                  ? TOKEN_DIRECTIVE
-           : *at == '"' || *at == '\''   ? TOKEN_LITERAL
-           : isdigit((unsigned char)*at) ? TOKEN_NUMBER
-           : is_letter(*at)              ? TOKEN_WORD
-                                         : TOKEN_MARK;
+    if (*at == '\0')
+        return TOKEN_END;
+    if (*at == '#')
+        return TOKEN_DIRECTIVE;
+    if (*at == '"' || *at == '\'')
+        return TOKEN_LITERAL;
+    if (isdigit((unsigned char)*at))
+        return TOKEN_NUMBER;
+    return is_letter(*at) ? TOKEN_WORD : TOKEN_MARK;
 }
 
 size_t lexing_next(const char *text, TokenKind *kind) {
     const char *end = text;
-    switch (*kind = kind_at(text)) {
+    *kind = kind_at(text);
+    switch (*kind) {
     case TOKEN_END:
         break;
     case TOKEN_SPACE:
@@ -124,4 +130,11 @@ size_t lexing_next(const char *text, TokenKind *kind) {
         break;
     }
     return (size_t)(end - text);
+}
+
+size_t lexing_next_within(const char *text, TokenKind *kind) {
+    if (*text != '#')
+        return lexing_next(text, kind);
+    *kind = TOKEN_MARK;
+    return 1;
 }

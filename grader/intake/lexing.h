@@ -1,4 +1,5 @@
-/* Cuts CUDA C++ into pieces. It never fails: what is not C++ comes out as marks. */
+/* A lexer for CUDA C++. It never fails: a character that starts no other token is a TOKEN_MARK,
+ * as punctuation is. */
 #ifndef INTAKE_LEXING_H
 #define INTAKE_LEXING_H
 
@@ -15,8 +16,10 @@ typedef enum {
     TOKEN_MARK,
 } TokenKind;
 
-/* The length of the piece that starts here. One that is never closed ends with the text, or for a
- * plain literal with its line. */
+/* The length of the token that starts here. One that is never closed ends with the text or, for
+ * a plain literal, with its line. */
 size_t lexing_next(const char *text, TokenKind *kind);
+/* The same, but a `#` is a mark by itself, so that the tokens inside a directive follow. */
+size_t lexing_next_within(const char *text, TokenKind *kind);
 
 #endif

@@ -18,7 +18,8 @@ typedef enum {
 typedef struct {
     char name[128];
     int commas; /* between its parameters */
-    bool is_function, has_value, is_named;
+    bool is_function, has_value;
+    bool is_named; /* `name` is final; until then it is the latest word */
     bool is_static, is_const, is_extern, is_inline;
     bool is_type, is_namespace, is_class;
 } Declaration;
@@ -28,7 +29,9 @@ typedef struct {
     char token[128];
     TokenKind kind;
     ARRAY_OF(Scope) scopes;
-    GHashTable *seen, *repeated, *defined; /* sets: of words, and of keys as in Links */
+    /* Sets of words. A declared name counts as used if it is seen a second time. */
+    GHashTable *seen, *repeated;
+    GHashTable *defined; /* a set of keys, as in Links */
     Strings declared;
     Links links;
 } Scanner;
@@ -47,9 +50,13 @@ static void take_directive(Scanner *scanner, const char *directive) {
     if (length > 0)
         strings_take(&scanner->links.macros, alloc_substring(word, length));
     /* What a macro names may be used through it. */
-    TokenKind kind = TOKEN_WORD;
     for (word += length; *word && *word != '\n'; word += length) {
-        length = text_starts_with(word, "\\\n") ? 2 : *word == '#' ? 1 : lexing_next(word, &kind);
+        if (text_starts_with(word, "\\\n")) {
+            length = strlen("\\\n");
+            continue;
+        }
+        TokenKind kind;
+        length = lexing_next_within(word, &kind);
         if (kind == TOKEN_WORD)
             g_hash_table_add(scanner->repeated, alloc_substring(word, length));
     }
@@ -103,8 +110,10 @@ static bool is_within(const Scanner *scanner, Scope scope) {
 
 static void record(Scanner *scanner, const Declaration *declaration, bool has_body) {
     bool is_member = is_within(scanner, SCOPE_CLASS), is_function = declaration->is_function;
-    if (!*declaration->name || declaration->is_type || declaration->is_namespace ||
-        (!is_function && (is_member || (declaration->is_class && !declaration->has_value))))
+    if (!*declaration->name || declaration->is_type || declaration->is_namespace)
+        return;
+    bool names_a_class = declaration->is_class && !declaration->has_value;
+    if (!is_function && (is_member || names_a_class))
         return;
     char *key = is_function ? alloc_format("%s/%d", declaration->name, declaration->commas)
                             : alloc_format("%s/", declaration->name);

@@ -1,5 +1,5 @@
-/* The names by which a source file links with others, read roughly from its text. This only chooses
- * which files to compile: the linker has the last word. */
+/* The symbols that a source file defines and needs, read roughly from its text. They only choose
+ * which files to compile together: the linker has the last word. */
 #ifndef INTAKE_LINKS_H
 #define INTAKE_LINKS_H
 

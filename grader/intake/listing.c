@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -86,10 +87,12 @@ static bool spool_member(Listing *listing, Unpacker *unpacker, uint64_t *expande
 }
 
 static FILE *open_spool(void) {
-    const char *folder = getenv("TMPDIR");
-    Path path = path_join(folder && *folder ? folder : "/tmp", "cuda-labs-XXXXXX");
+    Path path = path_join(g_get_tmp_dir(), "cuda-labs-XXXXXX");
     int fd = mkostemp(path.text, O_CLOEXEC);
-    return fd >= 0 && unlink(path.text) == 0 ? fdopen(fd, "w+") : NULL;
+    if (fd < 0)
+        return NULL;
+    unlink(path.text);
+    return fdopen(fd, "w+");
 }
 
 static bool add_archive(Listing *listing, const char *path, Error *error) {
@@ -101,7 +104,8 @@ static bool add_archive(Listing *listing, const char *path, Error *error) {
     while (spooled && fits && unpacker_next(&unpacker)) {
         if (*unpacker.name && !kind_is_junk(unpacker.name))
             spooled = spool_member(listing, &unpacker, &expanded);
-        fits = ++count <= MAX_MEMBERS && expanded >> 30 < MAX_GIB;
+        count++;
+        fits = count <= MAX_MEMBERS && expanded >> 30 < MAX_GIB;
     }
     spooled = spooled && fflush(listing->spool) == 0;
     const char *why_not_spooled = strerror(errno);
@@ -150,16 +154,17 @@ void listing_free(Listing *listing) {
 }
 
 const char *listing_load(const Listing *listing, const Member *member, Text *contents) {
-    Error error;
     if (member->problem)
         return member->problem;
-    if (member->path)
-        return file_read(member->path, kind_size_limit(member->name), contents, &error)
-                   ? NULL
-                   : "cannot be read";
-    *contents = (Text){alloc_zeroed(member->size + 1, 1), member->size, member->size + 1};
-    ssize_t size = listing->spool ? pread(fileno(listing->spool), contents->data, member->size,
-                                          (off_t)member->offset)
-                                  : 0;
-    return size == (ssize_t)member->size ? NULL : "cannot be read";
+    bool ok = true;
+    if (member->path) {
+        Error ignored;
+        ok = file_read(member->path, kind_size_limit(member->name), contents, &ignored);
+    } else {
+        *contents = (Text){alloc_zeroed(member->size + 1, 1), member->size, member->size + 1};
+        if (member->size > 0)
+            ok = pread(fileno(listing->spool), contents->data, member->size,
+                       (off_t)member->offset) == (ssize_t)member->size;
+    }
+    return ok ? NULL : "cannot be read";
 }

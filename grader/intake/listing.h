@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     ARRAY_OF(Member) members; /* sorted by name, and without junk */
     Path origin;
-    FILE *spool; /* null for a folder */
+    FILE *spool; /* a temporary file with an archive's members, end to end; null for a folder */
 } Listing;
 
 /* The folder `ignored`, and any other with results in it, is passed over. Free the listing whether
@@ -28,6 +28,7 @@ void listing_free(Listing *listing);
 /* Fills the empty `contents`, and returns null; or returns the member's problem. */
 const char *listing_load(const Listing *listing, const Member *member, Text *contents);
 
+/* The problem of a member that is over its limit. Callers compare the pointer. */
 extern const char listing_too_large[];
 
 #endif

@@ -1,3 +1,9 @@
+/* A submitter is looked up by their ids and by their name, and the result is whoever fits both.
+ * If the two lookups disagree, or either fits several people and the other does not choose among
+ * them, nobody is matched: the candidates are returned for a person to decide.
+ *
+ * A column that says which id someone's work comes under overrules both. So does Canvas's user
+ * id, when the sheet is Canvas's own. */
 #include "intake/matching.h"
 
 #include <ctype.h>
@@ -20,11 +26,15 @@ bool identity_has_other_name(const Identity *identity, const Person *person) {
     size_t shared = 0, whole = 0;
     for (size_t i = 0; i < words.count; i++)
         whole += strlen(words.items[i]);
-    /* Canvas runs the words together. */
-    for (size_t i = 0; i < words.count; i++)
-        if (given_words.count == 1 ? strstr(given, words.items[i]) != NULL
-                                   : strings_contain(&given_words, words.items[i]))
-            shared += strlen(words.items[i]);
+    bool is_run_together = given_words.count == 1; /* as Canvas has it */
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        bool is_shared =
+            is_run_together ? strstr(given, word) != NULL : strings_contain(&given_words, word);
+        if (is_shared)
+            shared += strlen(word);
+    }
+    /* Some of the person's name is missing, and most of the given name is not theirs. */
     bool is_other = shared < whole && shared * 2 < strlen(given);
     strings_free(&given_words);
     strings_free(&words);
@@ -69,27 +79,48 @@ static const json_t *look_up_id(const Roster *roster, RosterKey kind, const char
     return kind == KEY_LOOSE_ID && strchr(id, '@') ? NULL : roster_look_up(roster, kind, id);
 }
 
+/* Tries the exact ids first, and then the loose ones. */
+static const json_t *by_any_id(const Roster *roster, const Strings *aliases, const char *id,
+                               const char *email) {
+    static const RosterKey kinds[] = {KEY_ID, KEY_LOOSE_ID};
+    const json_t *places = NULL;
+    for (size_t k = 0; k < COUNT_OF(kinds) && !places; k++) {
+        for (size_t i = 0; i < aliases->count && !places; i++)
+            places = look_up_id(roster, kinds[k], aliases->items[i]);
+        if (!places)
+            places = look_up_id(roster, kinds[k], id);
+        if (!places)
+            places = look_up_id(roster, kinds[k], email);
+    }
+    return places;
+}
+
+static const json_t *by_participant(const Roster *roster, const Identity *identity) {
+    const json_t *places = roster_look_up(roster, KEY_PARTICIPANT, identity->id);
+    if (places && roster_may_be_participant(roster, identity, first_of(roster, places)))
+        return places;
+    return NULL;
+}
+
 static const json_t *by_id(const Roster *roster, const Identity *identity) {
     bool is_moodle = strcmp(identity->layout, LAYOUT_MOODLE) == 0;
-    /* These two systems' numbers are their own: in a column of ids they would be a coincidence. */
-    const char *id = is_moodle || !strcmp(identity->layout, LAYOUT_BRIGHTSPACE) ? "" : identity->id;
-    const Strings *aliases = identity->person ? &identity->person->aliases : &(Strings){0};
-    const json_t *places = is_moodle ? roster_look_up(roster, KEY_PARTICIPANT, identity->id) : NULL;
-    if (places && !roster_may_be_participant(roster, identity, first_of(roster, places)))
-        places = NULL;
-    if (strcmp(identity->layout, LAYOUT_BRIGHTSPACE) == 0)
+    bool is_brightspace = strcmp(identity->layout, LAYOUT_BRIGHTSPACE) == 0;
+    const json_t *places = NULL;
+    if (is_moodle)
+        places = by_participant(roster, identity);
+    else if (is_brightspace)
         places = by_user_name(roster, identity);
-    for (const RosterKey *kind = (RosterKey[]){KEY_ID, KEY_LOOSE_ID, 0}; *kind; kind++) {
-        for (size_t i = 0; i < aliases->count && !places; i++)
-            places = look_up_id(roster, *kind, aliases->items[i]);
-        if (!places)
-            places = look_up_id(roster, *kind, id);
-        if (!places)
-            places = look_up_id(roster, *kind, identity->email);
-    }
+    if (places)
+        return places;
+    /* These two systems number people for themselves, so a match with a sheet's id is chance. */
+    const char *id = is_moodle || is_brightspace ? "" : identity->id;
+    const Strings *aliases = identity->person ? &identity->person->aliases : &(Strings){0};
+    places = by_any_id(roster, aliases, id, identity->email);
+    /* An id that somebody typed, as a folder's name or in a sheet, may be a participant's. */
     bool is_typed = !*identity->layout || strcmp(identity->layout, LAYOUT_PLAIN) == 0;
-    return places || !is_typed || aliases->count > 0 ? places
-                                                     : roster_look_up(roster, KEY_PARTICIPANT, id);
+    if (!places && is_typed && aliases->count == 0)
+        places = roster_look_up(roster, KEY_PARTICIPANT, id);
+    return places;
 }
 
 /* What is left of a name without the next thing that a system may have put before it; or null.
@@ -134,7 +165,9 @@ static void add_places(Match *match, const Roster *roster, const json_t *places,
 }
 
 bool roster_has_name(const Roster *roster, const Person *person, const char *name) {
-    EACH_JSON(place, person ? by_name(roster, &(Identity){"", "", name, ""}) : NULL)
+    if (!person)
+        return false;
+    EACH_JSON(place, by_name(roster, &(Identity){"", "", name, ""}))
         if (roster_at(roster, place) == person)
             return true;
     return false;

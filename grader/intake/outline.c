@@ -9,7 +9,7 @@
 #include "system/string_list.h"
 
 enum {
-    CONTEXT = 32
+    CONTEXT = 32 /* characters of code on each side of a TODO, by which its place is found again */
 };
 
 typedef struct {
@@ -17,57 +17,63 @@ typedef struct {
     unsigned line, braces;
     char word[64];            /* the latest name */
     OutlineFunction function; /* being read, once it has a name */
-} Reading;
+} Parser;
 
-static void read_comment(Reading *reading, const char *text, size_t length) {
+static void read_comment(Parser *parser, const char *text, size_t length) {
     char *comment = alloc_substring(text, length);
     unsigned id = string_number_after(comment, "TODO ");
-    OutlineTodo todo = {id, reading->line, reading->outline.code.length};
+    OutlineTodo todo = {id, parser->line, parser->outline.code.length};
     SET_FIELD(todo.words, "%s", comment);
     if (id > 0)
-        ARRAY_PUSH(reading->outline.todos, todo);
+        ARRAY_PUSH(parser->outline.todos, todo);
     free(comment);
 }
 
-static void read_mark(Reading *reading, char mark) {
-    OutlineFunction *function = &reading->function;
-    if (mark == '(' && reading->braces == 0 && !*function->name &&
-        !text_starts_with(reading->word, "__")) {
-        SET_FIELD(function->name, "%s", reading->word);
-        function->first_line = reading->line;
-        function->start = reading->outline.code.length;
+static void read_mark(Parser *parser, char mark) {
+    OutlineFunction *function = &parser->function;
+    if (mark == '(' && parser->braces == 0 && !*function->name &&
+        !text_starts_with(parser->word, "__")) {
+        SET_FIELD(function->name, "%s", parser->word);
+        function->first_line = parser->line;
+        function->start = parser->outline.code.length;
     }
-    reading->braces += mark == '{';
-    if (mark == '}' && reading->braces > 0 && --reading->braces == 0 && *function->name) {
-        function->last_line = reading->line;
-        function->end = reading->outline.code.length + 1;
-        ARRAY_PUSH(reading->outline.functions, *function);
+    bool closes_top_level = mark == '}' && parser->braces == 1;
+    if (mark == '{')
+        parser->braces++;
+    else if (mark == '}' && parser->braces > 0)
+        parser->braces--;
+    if (closes_top_level && *function->name) {
+        function->last_line = parser->line;
+        function->end = parser->outline.code.length + 1;
+        ARRAY_PUSH(parser->outline.functions, *function);
     }
-    if (reading->braces == 0 && (mark == '}' || mark == ';'))
+    if (parser->braces == 0 && (mark == '}' || mark == ';'))
         *function = (OutlineFunction){0};
 }
 
 /* Returns the length of the token. */
-static size_t read_token(Reading *reading, const char *text) {
+static size_t read_token(Parser *parser, const char *text) {
     TokenKind kind;
     size_t length = lexing_next(text, &kind);
     if (kind == TOKEN_COMMENT)
-        read_comment(reading, text, length);
+        read_comment(parser, text, length);
     if (kind == TOKEN_WORD)
-        SET_FIELD(reading->word, "%.*s", (int)length, text);
+        SET_FIELD(parser->word, "%.*s", (int)length, text);
     if (kind == TOKEN_MARK)
-        read_mark(reading, *text);
+        read_mark(parser, *text);
     if (kind == TOKEN_WORD || kind == TOKEN_NUMBER || kind == TOKEN_MARK)
-        text_append(&reading->outline.code, text, length);
+        text_append(&parser->outline.code, text, length);
     return length;
 }
 
 Outline outline_of(const char *source) {
-    Reading reading = {.line = 1};
-    while (*source)
-        for (const char *end = source + read_token(&reading, source); source < end; source++)
-            reading.line += *source == '\n';
-    return reading.outline;
+    Parser parser = {.line = 1};
+    while (*source) {
+        const char *end = source + read_token(&parser, source);
+        for (; source < end; source++)
+            parser.line += *source == '\n';
+    }
+    return parser.outline;
 }
 
 Outline outline_of_file(const char *path) {

@@ -1,5 +1,6 @@
-/* A rough reading of a .cu file, enough to match a learner's lines with the skeleton's TODOs when
- * the comments are gone. It only chooses hints and words causes: no verdict rests on it. */
+/* A rough reading of a .cu file: its functions, its TODO comments, and its code without spaces
+ * or comments. That is enough to tell which TODOs a learner has begun, even if they have deleted
+ * the comments. It is only used for hints and explanations: no verdict rests on it. */
 #ifndef INTAKE_OUTLINE_H
 #define INTAKE_OUTLINE_H
 
@@ -37,7 +38,8 @@ const OutlineFunction *outline_function(const Outline *outline, const char *name
 bool outline_reaches(const Outline *outline, const char *caller, const char *callee);
 /* Null if it has no such TODO. */
 const OutlineTodo *outline_todo(const Outline *outline, unsigned id);
-/* Whether the code on both sides of the skeleton's TODO still meets, with nothing between. */
+/* Whether the code just before the skeleton's TODO and the code just after it are still next to
+ * each other in the answer. */
 bool outline_is_untouched(const Outline *skeleton, unsigned id, const Outline *answer);
 /* Whether the answer has that function just as the skeleton does, if the skeleton has it. */
 bool outline_keeps_function(const Outline *skeleton, const char *name, const Outline *answer);

@@ -1,5 +1,9 @@
-/* A row is a remark only if it reads like one and most rows do not, so a class whose ids are all
- * like "cs:17" loses nobody. Nor is a row ever one if it has a plain id or a plain name. */
+/* A roster often has rows such as "Total: 25 students" among its people. Taking one for a person
+ * adds a student who is missing, but taking a person for one loses their grade, so the test is
+ * strict.
+ *
+ * A row is a remark only if it reads like one and most rows do not: a class whose ids are all
+ * like "cs:17" loses nobody. A row that has an ordinary id or an ordinary name is never one. */
 #include "intake/remarks.h"
 
 #include <glib.h>
@@ -8,6 +12,7 @@
 
 #include "system/utf8.h"
 
+/* A cell's shape is the set of these kinds of character that it has. A colon counts as a space. */
 enum {
     DIGIT = 1,
     SPACE = 2,
@@ -17,8 +22,14 @@ enum {
 };
 
 static unsigned shape_of(const char *cell) {
-    return (strpbrk(cell, "0123456789") ? DIGIT : 0) | (strpbrk(cell, " :") ? SPACE : 0) |
-           (strchr(cell, '@') ? AT_SIGN : 0);
+    unsigned shape = 0;
+    if (strpbrk(cell, "0123456789"))
+        shape |= DIGIT;
+    if (strpbrk(cell, " :"))
+        shape |= SPACE;
+    if (strchr(cell, '@'))
+        shape |= AT_SIGN;
+    return shape;
 }
 
 static bool is_summary_word(const char *word) {
@@ -53,19 +64,19 @@ static bool is_worded_as_remark(const char *cell) {
 /* What most of a column's filled cells are like. */
 typedef struct {
     size_t filled, worded_as_remarks, shapes[SHAPES];
-} Habit;
+} ColumnProfile;
 
-static Habit habit_of(const Sheet *sheet, size_t header, size_t column) {
-    Habit habit = {0};
+static ColumnProfile profile_of(const Sheet *sheet, size_t header, size_t column) {
+    ColumnProfile profile = {0};
     for (size_t row = header + 1; row < sheet->rows.count; row++) {
         g_autofree char *cell = sheet_plain_cell(sheet, row, column);
         if (!*cell)
             continue;
-        habit.filled++;
-        habit.worded_as_remarks += is_worded_as_remark(cell);
-        habit.shapes[shape_of(cell)]++;
+        profile.filled++;
+        profile.worded_as_remarks += is_worded_as_remark(cell);
+        profile.shapes[shape_of(cell)]++;
     }
-    return habit;
+    return profile;
 }
 
 static bool is_id(ColumnRole role) {
@@ -79,43 +90,50 @@ static bool is_name(ColumnRole role) {
 typedef struct {
     size_t filled, remarks, usual_ids, plain_names;
     bool has_odd_id;
-} Reading;
+} RowProfile;
 
-static void read_cell(Reading *reading, const char *cell, ColumnRole role, const Habit *habit) {
-    bool is_first = ++reading->filled == 1;
+static void read_cell(RowProfile *seen, const char *cell, ColumnRole role,
+                      const ColumnProfile *column) {
+    seen->filled++;
     bool is_worded = is_worded_as_remark(cell);
-    if (is_first && is_worded && habit->worded_as_remarks * 2 <= habit->filled)
-        reading->remarks++;
-    size_t alike = habit->shapes[shape_of(cell)];
-    /* A count under a label may stand in the column of ids. */
-    bool is_count = reading->remarks > 0 && string_is_number(cell) && reading->filled == 2;
-    if (is_id(role) && !is_worded && !is_count && (alike > 1 || !(shape_of(cell) & SPACE)))
-        reading->usual_ids++;
-    reading->has_odd_id |= is_id(role) && shape_of(cell) & SPACE && alike * 2 <= habit->filled;
-    reading->plain_names += is_name(role) && !is_worded && !(shape_of(cell) & DIGIT);
+    if (seen->filled == 1 && is_worded && column->worded_as_remarks * 2 <= column->filled)
+        seen->remarks++;
+    unsigned shape = shape_of(cell);
+    if (is_name(role) && !is_worded && !(shape & DIGIT))
+        seen->plain_names++;
+    if (!is_id(role))
+        return;
+    bool has_space = shape & SPACE;
+    size_t alike = column->shapes[shape];
+    /* In a row such as "Total, 25", the count may fall in the column of ids. */
+    bool is_count = seen->remarks > 0 && seen->filled == 2 && string_is_number(cell);
+    if (!is_worded && !is_count && (alike > 1 || !has_space))
+        seen->usual_ids++;
+    if (has_space && alike * 2 <= column->filled)
+        seen->has_odd_id = true;
 }
 
 bool *remarks_find(const Sheet *sheet, const Columns *columns) {
     bool *is_remark = alloc_zeroed(sheet->rows.count + 1, sizeof *is_remark);
     /* Only the columns that say who someone is are read closely; a gradebook has many others. */
-    Habit *habits = alloc_zeroed(columns->roles.count + 1, sizeof *habits);
+    ColumnProfile *profiles = alloc_zeroed(columns->roles.count + 1, sizeof *profiles);
     for (size_t i = 0; i < columns->roles.count; i++)
         if (i == 0 || is_id(columns->roles.items[i]) || is_name(columns->roles.items[i]))
-            habits[i] = habit_of(sheet, columns->header, i);
+            profiles[i] = profile_of(sheet, columns->header, i);
     for (size_t row = columns->header + 1; row < sheet->rows.count; row++) {
-        Reading reading = {0};
+        RowProfile seen = {0};
         for (size_t i = 0; i < columns->roles.count; i++) {
             g_autofree char *cell = sheet_plain_cell(sheet, row, i);
-            if (*cell && habits[i].filled > 0)
-                read_cell(&reading, cell, columns->roles.items[i], &habits[i]);
+            if (*cell && profiles[i].filled > 0)
+                read_cell(&seen, cell, columns->roles.items[i], &profiles[i]);
             else
-                reading.filled += *cell != '\0';
+                seen.filled += *cell != '\0';
         }
-        bool reads_as_one = reading.remarks > 0 || (reading.has_odd_id && reading.filled == 1);
+        bool reads_as_one = seen.remarks > 0 || (seen.has_odd_id && seen.filled == 1);
         /* The commas of a sentence may have spilt it into the column of names. */
-        bool has_name = reading.plain_names > 0 && !(reading.has_odd_id && reading.remarks > 0);
-        is_remark[row] = reads_as_one && reading.usual_ids == 0 && !has_name;
+        bool has_name = seen.plain_names > 0 && !(seen.has_odd_id && seen.remarks > 0);
+        is_remark[row] = reads_as_one && seen.usual_ids == 0 && !has_name;
     }
-    free(habits);
+    free(profiles);
     return is_remark;
 }

@@ -1,5 +1,6 @@
 #include "intake/roster_file.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,15 +11,18 @@
 #include "system/moment.h"
 #include "system/utf8.h"
 
-/* Without what people add to make a spreadsheet keep leading zeros, or what it adds to a number. */
+/* People write ="007" or '007 to make a spreadsheet keep leading zeros, and a spreadsheet may
+ * save 7 as 7.0. This returns the id alone, for the caller to free. */
 static char *clean_id(const char *cell) {
     size_t length = strlen(cell);
     if (text_starts_with(cell, "=\"") && length > 2 && cell[length - 1] == '"')
         return alloc_substring(cell + 2, length - 3);
-    cell += *cell == '\'' || *cell == '#';
+    if (*cell == '\'' || *cell == '#')
+        cell++;
     size_t digits = strspn(cell, "0123456789");
-    return digits > 0 && strcmp(cell + digits, ".0") == 0 ? alloc_substring(cell, digits)
-                                                          : string_trim(cell, strlen(cell));
+    if (digits > 0 && strcmp(cell + digits, ".0") == 0)
+        return alloc_substring(cell, digits);
+    return string_trim(cell, strlen(cell));
 }
 
 static char *cell_of(const Roster *roster, size_t row, ColumnRole role) {
@@ -26,17 +30,15 @@ static char *cell_of(const Roster *roster, size_t row, ColumnRole role) {
 }
 
 static char *name_in(const Roster *roster, size_t row) {
-    char *name = cell_of(roster, row, COLUMN_NAME), *student = cell_of(roster, row, COLUMN_STUDENT);
-    char *first = cell_of(roster, row, COLUMN_FIRST_NAME),
-         *last = cell_of(roster, row, COLUMN_LAST_NAME);
-    char *whole = *name || *student
-                      ? alloc_string(*name ? name : student)
-                      : alloc_format("%s%s%s", first, *first && *last ? " " : "", last);
-    free(name);
-    free(student);
-    free(first);
-    free(last);
-    return whole;
+    g_autofree char *name = cell_of(roster, row, COLUMN_NAME);
+    if (*name)
+        return g_steal_pointer(&name);
+    g_autofree char *student = cell_of(roster, row, COLUMN_STUDENT);
+    if (*student)
+        return g_steal_pointer(&student);
+    g_autofree char *first = cell_of(roster, row, COLUMN_FIRST_NAME);
+    g_autofree char *last = cell_of(roster, row, COLUMN_LAST_NAME);
+    return alloc_format("%s%s%s", first, *first && *last ? " " : "", last);
 }
 
 static void add_cells(Strings *cells, const Roster *roster, size_t row, ColumnRole role) {
@@ -49,6 +51,12 @@ static void add_cells(Strings *cells, const Roster *roster, size_t row, ColumnRo
         free(id);
         free(cell);
     }
+}
+
+static const char *own_id(const Person *person) {
+    if (person->aliases.count > 0)
+        return person->aliases.items[0];
+    return *person->participant ? person->participant : person->name;
 }
 
 static Person person_in(const Roster *roster, size_t row, const char *time) {
@@ -64,7 +72,7 @@ static Person person_in(const Roster *roster, size_t row, const char *time) {
         add_cells(&person.aliases, roster, row, role);
     add_cells(&person.submission_ids, roster, row, COLUMN_SUBMISSION);
     add_cells(&person.maybe_groups, roster, row, COLUMN_MAYBE_GROUP);
-    if (person.aliases.count == 0 && columns_index(&roster->columns, COLUMN_STUDENT) != SIZE_MAX &&
+    if (person.aliases.count == 0 && columns_have(&roster->columns, COLUMN_STUDENT) &&
         !roster->columns.is_canvas && *person.name)
         strings_take(&person.aliases, clean_id(person.name));
     /* GitHub Classroom's identifier is often a name. */
@@ -74,9 +82,7 @@ static Person person_in(const Roster *roster, size_t row, const char *time) {
             free(person.name);
             person.name = alloc_string(person.aliases.items[i]);
         }
-    person.id = alloc_string(person.aliases.count > 0 ? person.aliases.items[0]
-                             : *person.participant    ? person.participant
-                                                      : person.name);
+    person.id = alloc_string(own_id(&person));
     return person;
 }
 
@@ -97,7 +103,7 @@ static bool is_nobody(const Roster *roster, const Person *person) {
     char *letters = utf8_squash(person->id);
     bool is_blank = !*letters;
     free(letters);
-    /* That row stays when someone has rearranged Canvas's columns. */
+    /* Canvas's row of points is known by its words too, in case the columns were rearranged. */
     return is_blank || repeats_header || !strcasecmp(person->id, "Points Possible") ||
            (roster->columns.is_canvas && person->aliases.count == 0) ||
            is_test_student(roster, person);
@@ -177,7 +183,7 @@ static bool add_people(Roster *roster, const Course *course, const Lab *lab, Err
         ok = is_remark[row] || add_row(roster, row, times.items[row], course, lab, error);
     free(is_remark);
     strings_free(&times);
-    bool is_by_lab = lab && columns_index(&roster->columns, COLUMN_LAB) != SIZE_MAX;
+    bool is_by_lab = lab && columns_have(&roster->columns, COLUMN_LAB);
     return ok && (roster->people.count > 0 || is_by_lab || error_set(error, "it lists nobody"));
 }
 

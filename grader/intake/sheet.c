@@ -30,7 +30,9 @@ static int is_space(unsigned char character) {
     return character == ' ';
 }
 
-/* libcsv reports an open quotation only in a mode that also refuses `Ann "Nan" Lee`. */
+/* libcsv reports an unclosed quotation only in its strict mode, which also refuses `Ann "Nan"
+ * Lee`. So sheet_parse adds a sentinel row to the text. If that does not come out as a row of
+ * its own, a quotation has swallowed it. */
 static bool ends_in_quotation(const Sheet *sheet, const char *last_cell) {
     const Strings *row = sheet->rows.count > 0 ? &ARRAY_LAST(sheet->rows) : NULL;
     return !row || row->count != 1 || strcmp(row->items[0], last_cell) != 0;
@@ -155,7 +157,7 @@ void sheet_append(Text *text, const Sheet *sheet) {
         const Strings *row = &sheet->rows.items[i];
         for (size_t j = 0; j < row->count; j++) {
             sheet_append_cell(text, row->items[j]);
-            text_append(text, j + 1 < row->count ? &sheet->separator : "\n", 1);
+            text_format(text, "%c", j + 1 < row->count ? sheet->separator : '\n');
         }
     }
 }

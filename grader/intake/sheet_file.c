@@ -85,7 +85,9 @@ bool sheet_load(Sheet *sheet, const Text *saved, HeaderScore score, size_t *head
     *sheet = (Sheet){0};
     Header best = {0};
     bool is_zip = text_starts_with(text_string(saved), "PK\3\4");
-    if (!(is_zip ? load_workbook : load_text)(sheet, saved, score, &best, error))
+    bool is_loaded = is_zip ? load_workbook(sheet, saved, score, &best, error)
+                            : load_text(sheet, saved, score, &best, error);
+    if (!is_loaded)
         return false;
     *header = best.row;
     return best.score > 0 || error_set(error, SHEET_NO_HEADER);

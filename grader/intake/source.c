@@ -72,7 +72,7 @@ void source_find_headers(Source *source, HeaderFinder find, void *context) {
 
 typedef struct {
     Path folder;
-    const char *bound; /* inside the sandbox */
+    const char *bound; /* the folder in the sandbox that headers must stay within */
 } Disk;
 
 static void find_on_disk(void *context, Source *source, size_t index, const char *header,
@@ -120,9 +120,13 @@ const SourceFile *source_find(const Source *source, const char *sandbox_path) {
 
 char *source_line(const SourceFile *file, unsigned line) {
     const char *start = file->text;
-    for (unsigned i = 1; i < line && start; i++) {
+    for (unsigned i = 1; i < line; i++) {
         start = strchr(start, '\n');
-        start = start ? start + 1 : NULL;
+        if (!start)
+            return NULL;
+        start++;
     }
-    return line > 0 && start && *start ? alloc_substring(start, strcspn(start, "\n")) : NULL;
+    if (line == 0 || !*start)
+        return NULL;
+    return alloc_substring(start, strcspn(start, "\n"));
 }

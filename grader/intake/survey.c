@@ -12,7 +12,7 @@ enum {
     MOST_LISTED = 50
 };
 
-/* As a Candidate's. */
+/* The `content` that a Candidate of that one file would have. */
 static Digest content_of(const char *path) {
     Digest content = {0};
     Source source;
@@ -68,9 +68,12 @@ static bool is_written_answer(const Item *item) {
     static const char *const others[] = {"CMakeLists.txt", "CMakeCache.txt", NULL};
     if (item->problem || kind_is_handed_out(item->name) || string_has_any(item->name, others))
         return false;
-    return item->kind == KIND_DOCUMENT || (item->text && *item->text && item->kind != KIND_CUDA &&
-                                           string_has_any_suffix(item->name, prose) &&
-                                           !strstr(item->text, "extern \"C\" cudaError_t"));
+    if (item->kind == KIND_DOCUMENT)
+        return true;
+    if (!item->text || !*item->text)
+        return false;
+    bool is_code = item->kind == KIND_CUDA || strstr(item->text, "extern \"C\" cudaError_t");
+    return !is_code && string_has_any_suffix(item->name, prose);
 }
 
 static bool is_among(const Choice *choice, const Item *item) {
@@ -86,7 +89,10 @@ static void list_the_rest(json_t *found, const Items *items, const Choice *choic
     for (size_t i = 0; i < items->count; i++) {
         const Item *item = &items->items[i];
         bool is_unpacked = item->kind == KIND_ARCHIVE && !item->problem;
-        if (is_unpacked || is_among(choice, item) || ++unused > MOST_LISTED)
+        if (is_unpacked || is_among(choice, item))
+            continue;
+        unused++;
+        if (unused > MOST_LISTED)
             continue;
         field_add_text(found, "unused", item->name);
         if (item->problem && strcmp(item->problem, choice->problem.message) != 0)

@@ -2,6 +2,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,8 +25,9 @@ bool unpacker_knows(const char *name) {
 static bool fail(Unpacker *unpacker) {
     const char *cause = archive_error_string(unpacker->archive);
     unpacker->failed = true;
-    return error_set(&unpacker->error, "%.*s", cause ? (int)strcspn(cause, "\n") : INT_MAX,
-                     cause ? cause : "it is damaged");
+    if (!cause)
+        cause = "it is damaged";
+    return error_set(&unpacker->error, "%.*s", (int)strcspn(cause, "\n"), cause);
 }
 
 /* Formats are named one by one: for some of the others, libarchive starts a program. */
@@ -62,8 +64,7 @@ void unpacker_open_bytes(Unpacker *unpacker, const Text *bytes, const char *name
 static void take_name(Unpacker *unpacker, const char *stored) {
     bool is_zip = archive_format(unpacker->archive) == ARCHIVE_FORMAT_ZIP;
     char *name = encoding_of_name(stored, is_zip);
-    for (char *slash = strchr(name, '\\'); slash; slash = strchr(slash, '\\'))
-        *slash = '/';
+    g_strdelimit(name, "\\", '/');
     Strings steps = strings_split(name, '/'), kept = {0};
     for (size_t i = 0; i < steps.count; i++)
         if (*steps.items[i] && strcmp(steps.items[i], ".") != 0)
@@ -79,10 +80,13 @@ static void take_name(Unpacker *unpacker, const char *stored) {
 
 bool unpacker_next(Unpacker *unpacker) {
     struct archive_entry *entry;
-    int status =
-        unpacker->failed ? ARCHIVE_EOF : archive_read_next_header(unpacker->archive, &entry);
+    if (unpacker->failed)
+        return false;
+    int status = archive_read_next_header(unpacker->archive, &entry);
+    if (status == ARCHIVE_EOF)
+        return false;
     if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
-        return status != ARCHIVE_EOF && fail(unpacker);
+        return fail(unpacker);
     bool is_bare = archive_format(unpacker->archive) == ARCHIVE_FORMAT_RAW;
     if (is_bare && archive_filter_code(unpacker->archive, 0) == ARCHIVE_FILTER_NONE) {
         unpacker->failed = true;

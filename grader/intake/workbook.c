@@ -152,8 +152,7 @@ static char *number_text(const Reader *reader, const char *stored) {
         bool is_from_1904 = reader->counts_from_1904 && number >= 1;
         return sheet_date_text(number + (is_from_1904 ? DAYS_BEFORE_1904 : 0), format.has_clock);
     }
-    /* A spreadsheet keeps 15 digits, so a longer id keeps its E+, by which it is known as rounded.
-     */
+    /* A spreadsheet keeps only 15 digits. A longer id is written with E+, so that it is refused. */
     if (number == floor(number) && fabs(number) < 1e15)
         return alloc_format("%0*.0f", format.digits, number);
     return alloc_format("%.15G", number);

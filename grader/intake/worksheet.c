@@ -23,7 +23,7 @@ typedef struct {
     ARRAY_OF(size_t) rows; /* those of participants */
 } Body;
 
-/* It has no rows unless they are most of those that are filled. */
+/* The rows whose first cell is like "Participant 12". There are none unless nearly all rows are. */
 static Body body_of(const Sheet *sheet, size_t header) {
     Body body = {sheet};
     const char *model = NULL;
@@ -118,7 +118,7 @@ static bool has_names(const Body *body, const Columns *columns) {
     if (columns->moodle_maximum <= 3 ||
         strncasecmp(sheet_cell(body->sheet, columns->header, 1), "stat", strlen("stat")) == 0)
         return false;
-    if (columns_index(columns, COLUMN_EMAIL) != SIZE_MAX)
+    if (columns_have(columns, COLUMN_EMAIL))
         return true;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < body->rows.count; i++)
@@ -134,14 +134,14 @@ void worksheet_assign_roles(Columns *columns, const Sheet *sheet) {
     for (size_t i = 2; i < grade; i++)
         if (all_are(&body, i, is_address) && !all_are(&body, i, is_empty))
             roles[i] = COLUMN_EMAIL;
-    if (columns_index(columns, COLUMN_NAME) == SIZE_MAX && has_names(&body, columns))
+    if (!columns_have(columns, COLUMN_NAME) && has_names(&body, columns))
         roles[1] = COLUMN_NAME;
     /* Nothing in a cell tells a group from a status or a marker, but the download names groups. */
-    for (size_t i = 2; i < grade && columns_index(columns, COLUMN_GROUP) == SIZE_MAX; i++)
+    for (size_t i = 2; i < grade && !columns_have(columns, COLUMN_GROUP); i++)
         if (roles[i] == COLUMN_OTHER)
             roles[i] = COLUMN_MAYBE_GROUP;
     size_t submitted = next_time_column(&body, columns->moodle_maximum, width);
-    if (columns_index(columns, COLUMN_TIME) == SIZE_MAX && submitted != SIZE_MAX &&
+    if (!columns_have(columns, COLUMN_TIME) && submitted != SIZE_MAX &&
         next_time_column(&body, submitted, width) != SIZE_MAX)
         roles[submitted] = COLUMN_TIME;
     g_free(body.rows.items);

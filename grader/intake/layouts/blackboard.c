@@ -29,8 +29,9 @@ static bool take_apart(const char *name, Pieces *pieces) {
     return false;
 }
 
-/* The assignment's name and the user's may both hold underscores. What all stems start with is the
- * assignment's; 0 if they start with nothing in common. */
+/* The length of "<Assignment>_". The assignment's name and the user's may both hold underscores,
+ * so this is the longest start, ending in one, that all the names share. It is 0 if they share
+ * none. */
 static size_t assignment_length(const Attempts *attempts) {
     const char *first = NULL;
     size_t length = 0;
@@ -39,8 +40,11 @@ static size_t assignment_length(const Attempts *attempts) {
         Pieces pieces;
         if (!take_apart(name, &pieces))
             continue;
-        length = first ? MIN_OF(length, (size_t)pieces.stem_length) : (size_t)pieces.stem_length;
-        first = first ? first : name;
+        if (!first) {
+            first = name;
+            length = SIZE_MAX;
+        }
+        length = MIN_OF(length, (size_t)pieces.stem_length);
         while (length > 0 && (name[length - 1] != '_' || strncmp(name, first, length) != 0))
             length--;
     }
@@ -102,7 +106,7 @@ static void read_receipt(Attempts *attempts, size_t index, const char *stem, Att
     bool is_markup = typed && *typed == '<';
     add_typed(attempts, index, attempt, is_markup ? "typed-text.html" : TYPED_TEXT, typed);
     add_typed(attempts, index, attempt, "comments.md", section(receipt, "\nComments:", "\nFiles:"));
-    /* Its headings are translated, so only a person can find the code in it. */
+    /* A receipt in another language has other headings, so only a person can find code in it. */
     if (!strstr(receipt, "\nSubmission Field:") && strstr(receipt, "__global__"))
         add_typed(attempts, index, attempt, "receipt.md", g_steal_pointer(&receipt));
 }
@@ -120,9 +124,9 @@ void layout_read_blackboard(Attempts *attempts) {
             attempts_get(attempts, path_join(stem.text, pieces.time).text, user, user);
         field_set_text(attempt->facts, "time", pieces.time);
         bool is_receipt = strcmp(pieces.rest, ".txt") == 0;
+        const char *file = *pieces.rest ? pieces.rest + 1 : "";
         if (is_receipt)
             read_receipt(attempts, i, stem.text, attempt);
-        attempts_claim(attempts, i, is_receipt ? NULL : attempt,
-                       pieces.rest + (*pieces.rest != '\0'));
+        attempts_claim(attempts, i, is_receipt ? NULL : attempt, file);
     }
 }

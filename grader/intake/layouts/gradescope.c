@@ -58,20 +58,28 @@ static void take_scalar(Reader *reader, const char *value) {
     reader->levels[reader->depth].has_key ^= true;
 }
 
+static const char *submitter_id(const Reader *reader) {
+    if (*reader->sid)
+        return reader->sid;
+    return *reader->email ? reader->email : reader->name;
+}
+
 static void close_level(Reader *reader) {
     if (reader->depth == DEPTH_SUBMITTER && is_at(reader, DEPTH_FACTS, ":submitters")) {
-        const char *id = *reader->sid ? reader->sid : *reader->email ? reader->email : reader->name;
+        const char *id = submitter_id(reader);
         if (*id)
             attempt_add_submitter(current(reader), id, reader->name, reader->email);
         *reader->name = *reader->sid = *reader->email = '\0';
     }
-    if (--reader->depth <= DEPTH_SUBMITTER)
+    reader->depth--;
+    if (reader->depth <= DEPTH_SUBMITTER)
         reader->levels[reader->depth].has_key = false;
 }
 
 static void take_event(Reader *reader, const yaml_event_t *event) {
     if (event->type == YAML_MAPPING_START_EVENT || event->type == YAML_SEQUENCE_START_EVENT) {
-        if (++reader->depth <= DEPTH_SUBMITTER) {
+        reader->depth++;
+        if (reader->depth <= DEPTH_SUBMITTER) {
             memset(&reader->levels[reader->depth], 0, sizeof reader->levels[0]);
             reader->levels[reader->depth].is_map = event->type == YAML_MAPPING_START_EVENT;
         }

@@ -7,7 +7,8 @@
 #include "intake/kinds.h"
 #include "intake/unpacker.h"
 
-/* An archive's one folder holds the class, unless it looks like one student's own. */
+/* Whether an archive's one top folder holds the class, and is not one student's own. A student's
+ * folder would have a file that is named for a lab directly in it. */
 static bool is_wrapped(const Attempts *attempts) {
     const Listing *listing = attempts->listing;
     if (!listing->spool || attempts->skip == 0)
@@ -54,8 +55,10 @@ void layout_read_plain(Attempts *attempts) {
         size_t before = attempts->list.count;
         Attempt *attempt = attempts_get(attempts, student, student, student);
         bool is_loose = is_stray || (!slash && kind_of(name) != KIND_CUDA);
+        bool is_new = attempts->list.count > before;
         attempt->is_stray = is_stray;
-        attempt->is_loose = is_loose && (attempt->is_loose || attempts->list.count > before);
+        /* An attempt is loose only if all its files are. */
+        attempt->is_loose = is_loose && (is_new || attempt->is_loose);
         attempts_claim(attempts, i, attempt, slash ? slash + 1 : name);
         free(student);
     }

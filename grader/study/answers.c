@@ -22,13 +22,29 @@ void answers_append_blank(Text *text, const Lab *lab) {
     text_free(&questions);
 }
 
+/* The lab whose id starts the heading on this line; null if it is no such heading. One id may be
+ * the start of another, as `lab1` is of `lab10`, so the longest is taken. */
+static const Lab *lab_of_heading(const char *line, const Course *course) {
+    const char *words = line + strspn(line, "# \t");
+    if (!memchr(line, '#', (size_t)(words - line)))
+        return NULL;
+    const Lab *found = NULL;
+    for (size_t i = 0; i < course->labs.count; i++) {
+        const Lab *lab = &course->labs.items[i];
+        size_t length = strlen(lab->id);
+        if (strncasecmp(words, lab->id, length) == 0 && (!found || length > strlen(found->id)))
+            found = lab;
+    }
+    return found;
+}
+
 /* The start of the first heading that names the lab; null if there is none. */
-static const char *find_heading(const char *text, const Lab *lab) {
+static const char *find_heading(const char *text, const Course *course, const Lab *lab) {
     for (const char *line = text; line; line = strchr(line, '\n')) {
-        line += *line == '\n';
-        const char *words = line + strspn(line, "# \t");
-        if (memchr(line, '#', (size_t)(words - line)) &&
-            strncasecmp(words, lab->id, strlen(lab->id)) == 0)
+        if (*line == '\n')
+            line++;
+        const Lab *named = lab_of_heading(line, course);
+        if (named && strcmp(named->id, lab->id) == 0)
             return line;
     }
     return NULL;
@@ -53,11 +69,12 @@ bool answers_add_questions(const Workspace *workspace, Error *error) {
         const Lab *lab = &workspace->course->labs.items[i];
         Text section = {0};
         answers_append_blank(&section, lab);
-        if (section.length > 0 && !find_heading(clean, lab))
+        if (section.length > 0 && !find_heading(clean, workspace->course, lab))
             text_format(&all, "\n%s", section.data);
         text_free(&section);
     }
     if (ok && all.length > strlen(clean)) {
+        /* The file is written as UTF-8, so one that was saved in another way is backed up. */
         bool is_recoded = bytes.length != strlen(clean) || strcmp(text_string(&bytes), clean) != 0;
         ok = (!is_recoded || workspace_back_up(workspace, path.text, &backup, error)) &&
              file_replace(path.text, all.data, all.length, error);
@@ -80,13 +97,16 @@ static bool differ_beyond_spaces(const char *a, const char *b) {
 }
 
 char *answers_section(const char *all, const Course *course, const Lab *lab) {
-    const char *start = find_heading(all, lab), *end = all + strlen(all);
-    for (size_t i = 0; start && i < course->labs.count; i++) {
-        const char *other = find_heading(start, &course->labs.items[i]);
+    const char *start = find_heading(all, course, lab);
+    if (!start)
+        return alloc_string(all);
+    const char *end = all + strlen(all);
+    for (size_t i = 0; i < course->labs.count; i++) {
+        const char *other = find_heading(start, course, &course->labs.items[i]);
         if (other && other > start && other < end)
             end = other;
     }
-    return start ? alloc_substring(start, (size_t)(end - start)) : alloc_string(all);
+    return alloc_substring(start, (size_t)(end - start));
 }
 
 bool answers_append_written(Text *text, const Workspace *workspace, const Lab *lab, Error *error) {

@@ -1,6 +1,8 @@
 /* The loop without `watch`: init, status, list, check, reset, solution and pack. */
 #include "learner.h"
 
+#include "study/answers.h"
+
 TestSuite(workspace, .init = use_workspace);
 
 Test(workspace, leads_from_the_skeleton_to_the_next_lab_and_can_be_moved) {
@@ -51,6 +53,16 @@ Test(workspace, takes_a_newer_course_and_keeps_work) {
     GRADER("init");
     cr_assert_str_eq(read_text(temp_path("answers.md")), answers);
     cr_assert_str_empty(shell("grep -rl 'in\\[i\\]' . --exclude-dir=course --exclude=.std*").out);
+}
+
+Test(answers, are_not_taken_from_a_lab_whose_id_starts_the_same) {
+    Course course = {0};
+    ARRAY_PUSH(course.labs, (Lab){.id = "lab1"});
+    ARRAY_PUSH(course.labs, (Lab){.id = "lab10"});
+    const char *all = "## lab10\nten\n## Lab1: copies\none\n";
+    cr_assert_str_eq(answers_section(all, &course, &course.labs.items[0]),
+                     "## Lab1: copies\none\n");
+    cr_assert_str_eq(answers_section(all, &course, &course.labs.items[1]), "## lab10\nten\n");
 }
 
 Test(workspace, makes_pages_of_handouts) {

@@ -8,8 +8,8 @@
 #include "system/fields.h"
 #include "system/utf8.h"
 
-/* "Points Possible", in any language: the first row with words for a name, but no id. The header's
- * own if there is none. */
+/* The row "Points Possible", in any language: the first with a name but no id. If there is none,
+ * it returns the header's row. */
 static size_t points_row(const Roster *sheet) {
     size_t ids = columns_index(&sheet->columns, COLUMN_ID);
     for (size_t row = sheet->columns.header + 1; row < sheet->people.items[0].row; row++)
@@ -27,7 +27,8 @@ static Path assignment_title(const Roster *sheet, size_t column) {
         return (Path){0};
     bool has_id =
         open && open > title && strcmp(open + 1 + strspn(open + 1, "0123456789"), ")") == 0;
-    return path_format("%.*s", (int)(has_id ? (size_t)(open - title - 1) : strlen(title)), title);
+    size_t length = has_id ? (size_t)(open - title - 1) : strlen(title);
+    return path_format("%.*s", (int)length, title);
 }
 
 static bool is_about(const char *title, const Course *course, const Lab *lab) {
@@ -49,8 +50,12 @@ static bool find_column(const Export *export, const Roster *sheet, const LabPoli
         if (!*title.text)
             continue;
         json_array_append_new(all, utf8_json(whole));
-        if (wanted ? !strcasecmp(wanted, title.text) || !strcasecmp(wanted, whole)
-                   : is_about(title.text, export->class->course, lab->lab)) {
+        bool fits;
+        if (wanted)
+            fits = strcasecmp(wanted, title.text) == 0 || strcasecmp(wanted, whole) == 0;
+        else
+            fits = is_about(title.text, export->class->course, lab->lab);
+        if (fits) {
             json_array_append_new(fitting, utf8_json(whole));
             *column = i;
         }
@@ -66,27 +71,37 @@ static bool find_column(const Export *export, const Roster *sheet, const LabPoli
     return count == 1;
 }
 
+static bool fill_labs(const Export *export, Roster *sheet, Text *summary, Error *error) {
+    size_t points = points_row(sheet);
+    if (!sheet->columns.is_canvas || points == sheet->columns.header)
+        return error_set(
+            error,
+            "%s is not Canvas's gradebook export, which has the columns Student, ID and "
+            "Section, in that order, and a row of Points Possible",
+            export->sheet);
+    bool has_filled = false;
+    for (size_t i = 0; i < export->class->policy.labs.count; i++) {
+        const LabPolicy *lab = &export->class->policy.labs.items[i];
+        if (!filling_wants(export, lab->lab))
+            continue;
+        if (export->column && has_filled)
+            return error_set(error, "--column needs --lab");
+        size_t column = 0;
+        if (!find_column(export, sheet, lab, &column, error))
+            return false;
+        const char *maximum = sheet_cell(&sheet->sheet, points, column);
+        if (!filling_fill(export, sheet, lab->lab, column, maximum, summary, error))
+            return false;
+        has_filled = true;
+    }
+    return true;
+}
+
 bool export_canvas(const Export *export, Text *summary, Error *error) {
     Roster sheet;
     bool ok =
         roster_load(&sheet, export->sheet, export->sheet, export->class->course, NULL, error) &&
-        ((sheet.columns.is_canvas && points_row(&sheet) > sheet.columns.header) ||
-         error_set(error,
-                   "%s is not Canvas's gradebook export, which has the columns Student, ID and "
-                   "Section, in that order, and a row of Points Possible",
-                   export->sheet));
-    size_t filled = 0;
-    for (size_t i = 0; ok && i < export->class->policy.labs.count; i++) {
-        const LabPolicy *lab = &export->class->policy.labs.items[i];
-        size_t column = 0;
-        if (!filling_wants(export, lab->lab))
-            continue;
-        ok = (++filled == 1 || !export->column || error_set(error, "--column needs --lab")) &&
-             find_column(export, &sheet, lab, &column, error) &&
-             filling_fill(export, &sheet, lab->lab, column,
-                          sheet_cell(&sheet.sheet, points_row(&sheet), column), summary, error);
-    }
-    ok = ok && filling_save(export, &sheet, error);
+        fill_labs(export, &sheet, summary, error) && filling_save(export, &sheet, error);
     roster_free(&sheet);
     return ok;
 }

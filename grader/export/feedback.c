@@ -3,6 +3,7 @@
  * Canvas reads a user id and an attachment id from each file's base name, and Moodle reads a
  * participant's or a group's id from a folder's. Both hand a group's file to every member, so it is
  * a page with nothing personal on it. Both ignore a file of any other name. */
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,8 +22,7 @@ static Path moodle_name(const char *name, const char *id, const char *lab) {
     if (!string_is_number(id))
         return (Path){0};
     Path step = path_step(name);
-    for (char *gap = strchr(step.text, '_'); gap; gap = strchr(gap, '_'))
-        *gap = ' ';
+    g_strdelimit(step.text, "_", ' ');
     return path_format("%s_%s_assignsubmission_file_/%s-feedback.html", step.text, id, lab);
 }
 
@@ -78,7 +78,7 @@ static Path name_of(const Archive *archive, const json_t *entry) {
     const Person *person = person_of(archive, entry);
     if (json_object_get(entry, "reply_to"))
         return name_for_system(json_object_get(entry, "reply_to"), lab);
-    /* A straggler's work came another way, but the worksheet has their id. */
+    /* Their work came another way, such as by e-mail, but Moodle's worksheet has their id. */
     if (person && json_object_get(archive->sheet_labs, lab) &&
         !hand_in_is_empty(json_object_get(entry, "hand_in")))
         return moodle_name(person->name, person->participant, lab);
@@ -160,15 +160,16 @@ static bool add_addressed(Archive *archive) {
             field_equals(entry, "layout", LAYOUT_MOODLE) &&
             field_equals(json_array_get(submitters, 0), "id", field_text(entry, "student"));
         bool is_shared = json_array_size(places) > 1 || (*field_text(record, "group") && !is_own);
-        if (!(is_shared ? add_group(archive, name, places)
-                        : add_page(archive, name, first, record)))
+        bool ok =
+            is_shared ? add_group(archive, name, places) : add_page(archive, name, first, record);
+        if (!ok)
             return false;
     }
     return true;
 }
 
 static void summarise(const Archive *archive, size_t withheld, Text *summary) {
-    text_format(summary, "%zu pages; %zu left out for want of a verdict\n", archive->pages,
+    text_format(summary, "%zu pages; %zu left out because they have no score yet\n", archive->pages,
                 withheld);
     char *names = fields_join(archive->by_hand);
     if (*names) {
@@ -189,12 +190,13 @@ bool export_feedback(const Export *export, Text *summary, Error *error) {
     EACH_JSON(record, export->records) {
         if (export->lab && !field_equals(record, "lab", export->lab->id))
             continue;
-        withheld += !record_has_score(record);
-        if (!record_has_score(record))
+        if (!record_has_score(record)) {
+            withheld++;
             continue;
+        }
         Path name = name_of(&archive, json_array_get(export->entries, record_index));
-        json_array_append_new(*name.text ? field_array(archive.readers, name.text) : unaddressed,
-                              json_integer((json_int_t)record_index));
+        json_t *places = *name.text ? field_array(archive.readers, name.text) : unaddressed;
+        json_array_append_new(places, json_integer((json_int_t)record_index));
     }
     bool ok = add_addressed(&archive);
     EACH_JSON(place, unaddressed)

@@ -1,5 +1,12 @@
+/* The sheet need not be the class's roster, so each record is matched with the sheet's rows
+ * afresh. A match by id beats one by name, and a record with work beats one without. A row that
+ * two records fit equally well is left as it was.
+ *
+ * That can bring new doubts to light: work may turn out to have no row of its own. Anyone with a
+ * 0 could be its author, so, as in class/evidence.h, their cell is left blank. */
 #include "export/filling.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +18,9 @@
 #include "system/utf8.h"
 
 bool filling_wants(const Export *export, const Lab *lab) {
-    EACH_JSON(record, !export->lab || export->lab == lab ? export->records : NULL)
+    if (export->lab && export->lab != lab)
+        return false;
+    EACH_JSON(record, export->records)
         if (field_equals(record, "lab", lab->id))
             return true;
     return false;
@@ -24,23 +33,26 @@ static Match match_record(const Export *export, const Roster *sheet, const json_
                            field_text(record, "name"), field_text(record, "email"), person});
 }
 
-/* A row that two records fit equally well gets neither. An id outranks a name. */
+/* The record that fits one row best. */
 typedef struct {
     const json_t *record, *entry;
     int strength;
     bool is_contested;
-} Tenant;
+} Placement;
 
 static bool has_work(const json_t *entry) {
     return !hand_in_is_empty(json_object_get(entry, "hand_in"));
 }
 
-static void move_in(Tenant *tenant, const json_t *record, const json_t *entry, bool by_name) {
-    int strength = (by_name ? 1 : 3) + has_work(entry);
-    if (strength == tenant->strength)
-        tenant->is_contested = true;
-    else if (strength > tenant->strength)
-        *tenant = (Tenant){record, entry, strength};
+static void place_record(Placement *placement, const json_t *record, const json_t *entry,
+                         bool by_name) {
+    int strength = by_name ? 1 : 3;
+    if (has_work(entry))
+        strength++;
+    if (strength == placement->strength)
+        placement->is_contested = true;
+    else if (strength > placement->strength)
+        *placement = (Placement){record, entry, strength};
 }
 
 const char *filling_group_of(const Groups *groups, const json_t *record) {
@@ -49,8 +61,8 @@ const char *filling_group_of(const Groups *groups, const json_t *record) {
     return groups_find(groups, field_text(record, "name"));
 }
 
-static Tenant *find_tenants(const Export *export, const Roster *sheet, const Lab *lab) {
-    Tenant *tenants = alloc_zeroed(sheet->people.count, sizeof *tenants);
+static Placement *place_records(const Export *export, const Roster *sheet, const Lab *lab) {
+    Placement *placements = alloc_zeroed(sheet->people.count, sizeof *placements);
     /* With no roster a Moodle group has one result, and the worksheet says who its members are. */
     Groups groups = groups_of(sheet);
     EACH_JSON(record, export->records) {
@@ -64,26 +76,27 @@ static Tenant *find_tenants(const Export *export, const Roster *sheet, const Lab
         Match match = match_record(export, sheet, record);
         free(match.maybe.items);
         if (match.person)
-            move_in(&tenants[match.person - sheet->people.items], record,
-                    json_array_get(export->entries, record_index), match.by_name);
+            place_record(&placements[match.person - sheet->people.items], record,
+                         json_array_get(export->entries, record_index), match.by_name);
     }
     for (size_t i = 0; i < sheet->people.count; i++) {
         const char *group = groups_of_person(&groups, &sheet->people.items[i], true);
-        size_t index = group ? (size_t)json_integer_value(json_object_get(groups.named, group)) : 0;
-        if (group)
-            move_in(&tenants[i], json_array_get(export->records, index),
-                    json_array_get(export->entries, index), false);
+        if (!group)
+            continue;
+        size_t index = (size_t)json_integer_value(json_object_get(groups.named, group));
+        place_record(&placements[i], json_array_get(export->records, index),
+                     json_array_get(export->entries, index), false);
     }
     groups_free(&groups);
-    return tenants;
+    return placements;
 }
 
 /* The folders of the results that have a row. */
-static json_t *placed_results(const Tenant *tenants, size_t count) {
+static json_t *placed_results(const Placement *placements, size_t count) {
     json_t *placed = json_object();
     for (size_t i = 0; i < count; i++)
-        if (tenants[i].record && !tenants[i].is_contested)
-            json_object_set_new(placed, field_text(tenants[i].record, "folder"), json_true());
+        if (placements[i].record && !placements[i].is_contested)
+            json_object_set_new(placed, field_text(placements[i].record, "folder"), json_true());
     return placed;
 }
 
@@ -91,10 +104,10 @@ static const char *origin_of(const json_t *entry) {
     return field_text(json_object_get(entry, "hand_in"), "origin");
 }
 
-/* The sheet may be the first thing to show that a submission has no row, or is filed under a
- * group's name. Returns the set of the downloads that have such work. */
+/* The set of the origins of downloads that have work with no row in the sheet, or work that the
+ * sheet shows to be filed under a group's name. */
 static json_t *doubtful_downloads(const Export *export, const Roster *sheet, const Lab *lab,
-                                  const Tenant *tenants, const json_t *placed) {
+                                  const Placement *placements, const json_t *placed) {
     json_t *origins = json_object();
     EACH_JSON(record, export->records) {
         const json_t *entry = json_array_get(export->entries, record_index);
@@ -108,7 +121,7 @@ static json_t *doubtful_downloads(const Export *export, const Roster *sheet, con
             json_object_set_new(origins, origin_of(entry), json_true());
     }
     for (size_t i = 0; i < sheet->people.count; i++) {
-        const json_t *entry = tenants[i].entry;
+        const json_t *entry = placements[i].entry;
         const Person *known = roster_person(&export->class->roster, field_text(entry, "person"));
         if (known && *known->name)
             continue;
@@ -121,25 +134,33 @@ static json_t *doubtful_downloads(const Export *export, const Roster *sheet, con
     return origins;
 }
 
-/* A 0 stands if a person gave it, or if their own work is in the only doubtful download. */
-static bool is_unproven_zero(const Tenant *tenant, const json_t *doubtful) {
-    if (!record_has_score(tenant->record) || field_number(tenant->record, "score") > 0 ||
-        json_object_get(tenant->record, "override"))
+/* A 0 is proven if a person gave it, or if no doubtful download could hold other work of theirs.
+ * The download that their own work came in cannot. */
+static bool is_unproven_zero(const Placement *placement, const json_t *doubtful) {
+    if (!record_has_score(placement->record) || field_number(placement->record, "score") > 0 ||
+        json_object_get(placement->record, "override"))
         return false;
-    bool is_in_one = has_work(tenant->entry) && json_object_get(doubtful, origin_of(tenant->entry));
-    return json_object_size(doubtful) > (size_t)is_in_one;
+    size_t others = json_object_size(doubtful);
+    if (has_work(placement->entry) && json_object_get(doubtful, origin_of(placement->entry)))
+        others--;
+    return others > 0;
+}
+
+/* The record's score out of `points`, to two decimal places, and never above `points`. */
+static double scaled_score(const json_t *record, double points) {
+    /* Without it, a half that binary fractions leave just short would be rounded down. */
+    const double nudge = 1e-7;
+    double share = field_number(record, "score") / field_number(record, "max_score");
+    return fmin(round(share * points * 100 + nudge), floor(points * 100 + nudge)) / 100;
 }
 
 static void set_score(Roster *sheet, size_t row, size_t column, const json_t *record, double points,
                       bool has_comma) {
     char cell[32] = "";
-    double most = field_number(record, "max_score");
-    if (record_has_score(record) && most > 0)
-        SET_FIELD(cell, "%.2f",
-                  fmin(round(field_number(record, "score") / most * points * 100 + 1e-7) / 100,
-                       floor(points * 100 + 1e-7) / 100));
-    if (has_comma && *cell)
-        *strchr(cell, '.') = ',';
+    if (field_number(record, "max_score") > 0)
+        SET_FIELD(cell, "%.2f", scaled_score(record, points));
+    if (has_comma)
+        g_strdelimit(cell, ".", ',');
     sheet_set(&sheet->sheet, row, column, cell);
 }
 
@@ -166,14 +187,26 @@ static void summarise(Text *summary, const json_t *lists) {
 }
 
 /* The list that a row belongs on. */
-static const char *outcome_of(const Tenant *tenant, const char *cell, const json_t *doubtful) {
+static const char *outcome_of(const Placement *placement, const char *cell,
+                              const json_t *doubtful) {
     if (strcasecmp(cell, "EX") == 0)
         return "excused";
-    if (!tenant->record || tenant->is_contested)
+    if (!placement->record || placement->is_contested)
         return "unknown";
-    if (is_unproven_zero(tenant, doubtful))
+    if (is_unproven_zero(placement, doubtful))
         return "unproven";
-    return record_has_score(tenant->record) ? "filled" : "blank";
+    return record_has_score(placement->record) ? "filled" : "blank";
+}
+
+static void list_unplaced(json_t *lists, const Export *export, const Lab *lab,
+                          const json_t *placed) {
+    EACH_JSON(record, export->records) {
+        if (!field_equals(record, "lab", lab->id) ||
+            json_object_get(placed, field_text(record, "folder")))
+            continue;
+        bool is_anonymous = field_equals(record, "name", "anon");
+        field_add_text(lists, "unplaced", field_text(record, is_anonymous ? "student" : "name"));
+    }
 }
 
 bool filling_fill(const Export *export, Roster *sheet, const Lab *lab, size_t column,
@@ -183,15 +216,16 @@ bool filling_fill(const Export *export, Roster *sheet, const Lab *lab, size_t co
     if (!sheet_number(maximum, &points) || points <= 0)
         return error_set(error, "%s does not say how many points `%s` is worth", export->sheet,
                          title);
-    bool has_comma = strrchr(maximum, ',') && !strchr(strrchr(maximum, ','), '.');
-    Tenant *tenants = find_tenants(export, sheet, lab);
-    json_t *lists = json_object(), *placed = placed_results(tenants, sheet->people.count);
-    json_t *doubtful = doubtful_downloads(export, sheet, lab, tenants, placed);
+    const char *comma = strrchr(maximum, ',');
+    bool has_comma = comma && !strchr(comma, '.'); /* as its decimal mark */
+    Placement *placements = place_records(export, sheet, lab);
+    json_t *lists = json_object(), *placed = placed_results(placements, sheet->people.count);
+    json_t *doubtful = doubtful_downloads(export, sheet, lab, placements, placed);
     for (size_t i = 0; i < sheet->people.count; i++) {
         const Person *person = &sheet->people.items[i];
         const char *name = *person->name ? person->name : person->id;
         const char *cell = sheet_cell(&sheet->sheet, person->row, column);
-        const char *outcome = outcome_of(&tenants[i], cell, doubtful);
+        const char *outcome = outcome_of(&placements[i], cell, doubtful);
         bool is_blanked = strcmp(outcome, "blank") == 0 || strcmp(outcome, "unproven") == 0;
         field_add_text(lists, outcome, name);
         if (is_blanked && *cell && sheet->columns.moodle_maximum > 0)
@@ -199,14 +233,9 @@ bool filling_fill(const Export *export, Roster *sheet, const Lab *lab, size_t co
         if (is_blanked)
             sheet_set(&sheet->sheet, person->row, column, "");
         else if (strcmp(outcome, "filled") == 0)
-            set_score(sheet, person->row, column, tenants[i].record, points, has_comma);
+            set_score(sheet, person->row, column, placements[i].record, points, has_comma);
     }
-    EACH_JSON(record, export->records)
-        if (field_equals(record, "lab", lab->id) &&
-            !json_object_get(placed, field_text(record, "folder")))
-            field_add_text(
-                lists, "unplaced",
-                field_text(record, field_equals(record, "name", "anon") ? "student" : "name"));
+    list_unplaced(lists, export, lab, placed);
     text_format(summary, "%s: %zu grades out of %g in `", lab->id, field_length(lists, "filled"),
                 points);
     utf8_append_inert(summary, title);
@@ -216,7 +245,7 @@ bool filling_fill(const Export *export, Roster *sheet, const Lab *lab, size_t co
     json_decref(lists);
     json_decref(placed);
     json_decref(doubtful);
-    free(tenants);
+    free(placements);
     return any || error_set(error, "nobody in %s has a result for %s; is it this class's?",
                             export->sheet, lab->id);
 }

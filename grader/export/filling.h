@@ -1,4 +1,5 @@
-/* What filling in any system's own sheet of grades takes. */
+/* Fills grades into a sheet that came from a learning system. canvas.c and moodle.c find the
+ * column. */
 #ifndef EXPORT_FILLING_H
 #define EXPORT_FILLING_H
 
@@ -13,7 +14,8 @@ bool filling_wants(const Export *export, const Lab *lab);
  * record. */
 bool filling_fill(const Export *export, Roster *sheet, const Lab *lab, size_t column,
                   const char *maximum, Text *summary, Error *error);
-/* The one of a sheet's groups whose own result that is; null if it is a person's. */
+/* If the record is a Moodle group's and no person's, that group as the sheet spells it;
+ * otherwise null. */
 const char *filling_group_of(const Groups *groups, const json_t *record);
 bool filling_save(const Export *export, Roster *sheet, Error *error);
 

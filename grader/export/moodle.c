@@ -23,26 +23,27 @@ static bool is_for_lab(const Export *export, const Roster *sheet) {
     return shares_one || !has_ids;
 }
 
+static bool fill_worksheet(const Export *export, Roster *sheet, Text *summary, Error *error) {
+    size_t maximum_column = sheet->columns.moodle_maximum;
+    if (maximum_column == 0)
+        return error_set(
+            error, "%s is not Moodle's grading worksheet of an assignment that is graded in points",
+            export->sheet);
+    if (!is_for_lab(export, sheet))
+        return error_set(
+            error, "%s is another assignment's worksheet: it has none of the participant ids of %s",
+            export->sheet, export->lab->id);
+    const char *maximum = sheet_cell(&sheet->sheet, sheet->people.items[0].row, maximum_column);
+    return filling_fill(export, sheet, export->lab, maximum_column - 1, maximum, summary, error);
+}
+
 bool export_moodle(const Export *export, Text *summary, Error *error) {
     if (!export->lab)
         return error_set(error, "a worksheet is for one lab; name it with --lab");
     Roster sheet;
-    bool ok = roster_load(&sheet, export->sheet, export->sheet, export->class->course, NULL, error);
-    size_t maximum = sheet.columns.moodle_maximum;
-    ok =
-        ok &&
-        (maximum > 0 ||
-         error_set(error,
-                   "%s is not Moodle's grading worksheet of an assignment that is graded in points",
-                   export->sheet)) &&
-        (is_for_lab(export, &sheet) ||
-         error_set(error,
-                   "%s is another assignment's worksheet: it has none of the participant ids of %s",
-                   export->sheet, export->lab->id)) &&
-        filling_fill(export, &sheet, export->lab, maximum - 1,
-                     sheet_cell(&sheet.sheet, sheet.people.items[0].row, maximum), summary,
-                     error) &&
-        filling_save(export, &sheet, error);
+    bool ok =
+        roster_load(&sheet, export->sheet, export->sheet, export->class->course, NULL, error) &&
+        fill_worksheet(export, &sheet, summary, error) && filling_save(export, &sheet, error);
     text_format(summary,
                 "Moodle skips a row that was graded there after this worksheet was downloaded.\n");
     roster_free(&sheet);

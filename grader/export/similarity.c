@@ -1,5 +1,6 @@
 /* Sources as JPlag and Dolos take them. Neither knows .cu, so each is written as plain C++, in
  * UTF-8, with the student's other files after it. */
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,10 +16,8 @@ typedef struct {
 } Collection;
 
 static bool is_one_of(const char *word, size_t length, const char *const *words) {
-    for (; *words; words++)
-        if (strlen(*words) == length && text_starts_with(word, *words))
-            return true;
-    return false;
+    g_autofree char *whole = alloc_substring(word, length);
+    return g_strv_contains(words, whole);
 }
 
 /* The length of the parentheses that follow, with the space before them; 0 if there are none. */
@@ -48,8 +47,8 @@ static void blank_qualifiers(char *code) {
         "__align__",   "__builtin_align__", "__launch_bounds__", "__cluster_dims__",
         "__maxnreg__", "__block_size__",    "__attribute__",     NULL};
     for (size_t length; *code; code += length) {
-        TokenKind kind = TOKEN_MARK; /* a macro may hold them too, so a directive is read into */
-        length = *code == '#' ? 1 : lexing_next(code, &kind);
+        TokenKind kind;
+        length = lexing_next_within(code, &kind); /* a macro may hold them too */
         if (kind == TOKEN_WORD && is_one_of(code, length, with_arguments))
             length += arguments_length(code + length);
         else if (kind != TOKEN_WORD || !is_one_of(code, length, plain))
@@ -63,8 +62,10 @@ static void blank_qualifiers(char *code) {
 /* Their C++ parsers stop at CUDA's own syntax. Lines and columns stay where they were. */
 static void make_plain(char *code) {
     blank_qualifiers(code);
-    char *open = strstr(code, "<<<"), *close;
-    for (; open && (close = strstr(open, ">>>")); open = strstr(close, "<<<")) {
+    for (char *open = strstr(code, "<<<"); open; open = strstr(open, "<<<")) {
+        char *close = strstr(open, ">>>");
+        if (!close)
+            return;
         memset(open, ' ', strlen("<<<"));
         memset(close, ' ', strlen(">>>"));
         *open = '(';
@@ -98,35 +99,41 @@ static bool add(Collection *collection, const char *folder, const char *name, co
     return write_source(collection, path.text, source, error);
 }
 
-/* A group's one hand-in is there once. With no choice made, each candidate is there. */
+/* Appends the files that were graded to `whole`; or, if a person has yet to choose, all that could
+ * be. */
+static bool load_answers(Source *whole, const json_t *hand_in, const char *blobs, Error *error) {
+    const json_t *chosen = hand_in_files(hand_in);
+    bool ok = true;
+    EACH_JSON(files, json_object_get(hand_in, "candidates")) {
+        if (!ok || (chosen && files != chosen))
+            continue;
+        Source source;
+        ok = hand_in_load(&source, files, blobs, error);
+        for (size_t i = 0; i < source.files.count; i++)
+            ARRAY_PUSH(whole->files, source.files.items[i]);
+        free(source.files.items);
+    }
+    return ok;
+}
+
+/* A group's members share one hand-in, which is added once. */
 static bool add_students(Collection *collection, const Export *export, const Lab *lab,
                          Error *error) {
-    json_t *seen = json_object();
-    bool ok = true;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     EACH_JSON(record, export->records) {
-        const json_t *hand_in =
-            json_object_get(json_array_get(export->entries, record_index), "hand_in");
-        Path key = path_format("%p", (const void *)hand_in);
-        if (!field_equals(record, "lab", lab->id) || json_object_get(seen, key.text))
+        json_t *hand_in = json_object_get(json_array_get(export->entries, record_index), "hand_in");
+        if (!field_equals(record, "lab", lab->id) || !g_hash_table_add(seen, hand_in))
             continue;
-        json_object_set_new(seen, key.text, json_true());
-        const json_t *chosen = hand_in_files(hand_in);
         Source whole = {0};
-        EACH_JSON(files, json_object_get(hand_in, "candidates")) {
-            Source source = {0};
-            ok = ok && ((chosen && files != chosen) ||
-                        hand_in_load(&source, files, export->class->store.blobs.text, error));
-            for (size_t i = 0; i < source.files.count; i++)
-                ARRAY_PUSH(whole.files, source.files.items[i]);
-            free(source.files.items);
-        }
-        ok = ok &&
-             (whole.files.count == 0 || add(collection, path_name(field_text(record, "folder")),
-                                            field_text(record, "name"), &whole, error));
+        bool ok = load_answers(&whole, hand_in, export->class->store.blobs.text, error);
+        if (ok && whole.files.count > 0)
+            ok = add(collection, path_name(field_text(record, "folder")),
+                     field_text(record, "name"), &whole, error);
         source_free(&whole);
+        if (!ok)
+            return false;
     }
-    json_decref(seen);
-    return ok;
+    return true;
 }
 
 static bool add_course_files(Collection *collection, const Lab *lab, Error *error) {
@@ -162,7 +169,8 @@ static bool add_lab(const Export *export, const Lab *lab, Text *summary, Error *
               file_refresh(path_join(collection.folder.text, "info.csv").text, collection.info.data,
                            collection.info.length, error);
     text_free(&collection.info);
-    text_format(summary, "%s: %zu sources, ours among them\n", lab->id, collection.count);
+    text_format(summary, "%s: %zu sources, including the course's own solutions\n", lab->id,
+                collection.count);
     return ok;
 }
 

@@ -34,11 +34,11 @@ void zip_add(Zip *zip, const char *name, const Text *contents, bool is_program) 
 
 bool zip_close(Zip *zip, const char *path, Error *error) {
     zip->failed |= archive_write_close(zip->archive) != ARCHIVE_OK;
-    bool ok =
-        path &&
-        (zip->failed
-             ? error_set(error, "cannot make %s: %s", path, archive_error_string(zip->archive))
-             : file_replace(path, text_string(&zip->bytes), zip->bytes.length, error));
+    bool ok = false;
+    if (path && zip->failed)
+        SET_FIELD(error->message, "cannot make %s: %s", path, archive_error_string(zip->archive));
+    else if (path)
+        ok = file_replace(path, text_string(&zip->bytes), zip->bytes.length, error);
     archive_write_free(zip->archive);
     text_free(&zip->bytes);
     uselocale(LC_GLOBAL_LOCALE);

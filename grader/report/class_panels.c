@@ -1,6 +1,6 @@
 #include "report/class_panels.h"
 
-#include <ctype.h>
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -22,15 +22,16 @@ enum {
 static int by_rank(const void *left, const void *right) {
     const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
     double difference = field_number(a, "rank") - field_number(b, "rank");
-    return difference != 0 ? (difference > 0) - (difference < 0)
-                           : strcmp(field_text(a, "name"), field_text(b, "name"));
+    if (difference != 0)
+        return difference < 0 ? -1 : 1;
+    return strcmp(field_text(a, "name"), field_text(b, "name"));
 }
 
 static Phrase whole(size_t number) {
     return phrase_format("%zu", number);
 }
 
-/* Takes the rows. */
+/* Frees `rows`. */
 static void append_panel(Text *text, const char *heading, const char *remark, Text *rows) {
     TEMPLATE(text, "panel", {"heading", heading}, {"remark", remark}, {"rows", text_string(rows)});
     text_free(rows);
@@ -82,7 +83,17 @@ static void append_scores(Text *text, const json_t *records) {
     json_decref(scores);
 }
 
-/* Counts the record in the tally of that name, which it makes and lists if need be. */
+/* Of tallies, the one with the highest "count" first; then by "name". */
+static int by_count(const void *left, const void *right) {
+    const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
+    uint64_t first = field_whole(a, "count"), second = field_whole(b, "count");
+    if (first != second)
+        return first > second ? -1 : 1;
+    return strcmp(field_text(a, "name"), field_text(b, "name"));
+}
+
+/* Counts the record in the tally of that name, once however many such findings it has. A new tally
+ * is added to both `tallies`, which is by name, and `list`. */
 static json_t *count_once(json_t *tallies, json_t *list, const char *name, json_t *record) {
     json_t *tally = field_object(tallies, name);
     if (tally && json_object_size(tally) == 0) {
@@ -91,7 +102,7 @@ static json_t *count_once(json_t *tallies, json_t *list, const char *name, json_
         json_array_append(list, tally);
     }
     if (json_object_get(tally, "last") != record)
-        json_object_set_new(tally, "rank", json_real(field_number(tally, "rank") - 1));
+        json_object_set_new(tally, "count", json_real(field_number(tally, "count") + 1));
     json_object_set(tally, "last", record);
     return tally;
 }
@@ -108,7 +119,7 @@ static json_t *tally_mistakes(const json_t *records) {
                            field_text(finding, "severity"));
         }
     json_decref(tallies);
-    fields_sort(list, by_rank);
+    fields_sort(list, by_count);
     return list;
 }
 
@@ -119,7 +130,7 @@ static void append_mistakes(Text *text, const json_t *records) {
         if (tally_index < MOST_MISTAKES)
             TEMPLATE(&rows, "mistake-row", TEMPLATE_FIELD(tally, "severity"),
                      TEMPLATE_FIELD(tally, "example"), TEMPLATE_FIELD(tally, "name"),
-                     {"count", whole((size_t)-field_number(tally, "rank")).text});
+                     {"count", whole(field_whole(tally, "count")).text});
     append_panel(text, "Commonest mistakes", "", &rows);
     json_decref(tallies);
 }
@@ -139,24 +150,16 @@ static Path case_of(const json_t *finding) {
     return path_format("%s", has_failed ? field_text(finding, "case") : "");
 }
 
-/* A rule's message has each student's own counts in it. */
+/* A rule's message has each student's own counts in it, so its numbers are masked. */
 static Path rule_of(const json_t *finding) {
-    Text words = {0};
-    for (const char *next = is_of_a_rule(finding) ? field_text(finding, "message") : ""; *next;) {
-        size_t length = 1;
-        if (isdigit((unsigned char)*next)) {
-            while (isdigit((unsigned char)next[length]) ||
-                   (next[length] == '.' && isdigit((unsigned char)next[length + 1])))
-                length++;
-            text_format(&words, "#");
-        } else {
-            text_append(&words, next, 1);
-        }
-        next += length;
-    }
-    Path name = path_format("%s", text_string(&words));
-    text_free(&words);
-    return name;
+    static GRegex *number;
+    if (!is_of_a_rule(finding))
+        return (Path){0};
+    if (!number)
+        number = g_regex_new("[0-9]+(\\.[0-9]+)*", 0, 0, NULL);
+    g_autofree char *masked =
+        g_regex_replace_literal(number, field_text(finding, "message"), -1, 0, "#", 0, NULL);
+    return path_format("%s", masked ? masked : "");
 }
 
 static json_t *tally_failures(const json_t *records, TestNamer name_of) {
@@ -172,11 +175,11 @@ static json_t *tally_failures(const json_t *records, TestNamer name_of) {
                 json_object_set(tally, "finding", finding);
         }
     json_decref(tallies);
-    fields_sort(list, by_rank);
+    fields_sort(list, by_count);
     return list;
 }
 
-/* The status does not tell, once written answers have a say in it. */
+/* A failed build is known by its finding, since marking written answers changes the status. */
 static bool was_built(const json_t *record) {
     EACH_JSON(finding, json_object_get(record, "findings"))
         if (field_equals(finding, "severity", "error") && !*field_text(finding, "part"))
@@ -196,7 +199,7 @@ static size_t count_judged(const json_t *records, const char *name) {
 
 static void append_failure(Text *text, const json_t *records, const json_t *tally) {
     const json_t *finding = json_object_get(tally, "finding");
-    size_t failed = (size_t)-field_number(tally, "rank");
+    size_t failed = field_whole(tally, "count");
     size_t judged = MAX_OF(count_judged(records, field_text(finding, "part")), failed);
     bool is_suspect = failed >= FEWEST_TO_SUSPECT && 2 * failed > judged;
     bool is_rule = is_of_a_rule(finding);

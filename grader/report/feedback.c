@@ -60,16 +60,20 @@ static void append_places(Text *text, const json_t *finding) {
     append_location(text, finding, gutter);
     append_context(text, finding);
     text_format(text, "\n");
-    bool same_file = other && in_same_file(finding, other);
-    bool other_first = same_file && line_of(other) < line_of(finding);
-    append_quote(text, other_first ? other : finding, gutter, true);
-    if (other && !same_file) {
+    if (!other) {
+        append_quote(text, finding, gutter, true);
+    } else if (!in_same_file(finding, other)) {
+        append_quote(text, finding, gutter, true);
         append_location(text, other, gutter);
         text_format(text, "\n");
+        append_quote(text, other, gutter, true);
+    } else if (line_of(other) < line_of(finding)) {
+        append_quote(text, other, gutter, true);
+        append_quote(text, finding, gutter, true);
+    } else {
+        append_quote(text, finding, gutter, true);
+        append_quote(text, other, gutter, line_of(other) != line_of(finding));
     }
-    if (other)
-        append_quote(text, other_first ? finding : other, gutter,
-                     !same_file || line_of(other) != line_of(finding));
 }
 
 void feedback_append_findings(Text *text, const json_t *findings) {
@@ -90,12 +94,15 @@ void feedback_append_findings(Text *text, const json_t *findings) {
 
 static void append_output(Text *text, const json_t *part) {
     Strings lines = strings_split(field_text(part, "output"), '\n');
-    if (lines.count > 0)
-        append_line(text, "`", path_format("%s` printed:", field_text(part, "name")).text);
+    if (lines.count == 0)
+        return;
+    utf8_format_inert(text, "`%s` printed:", field_text(part, "name"));
+    text_format(text, "\n");
     for (size_t i = 0; i < lines.count && i < OUTPUT_LINES; i++)
         append_line(text, "   > ", lines.items[i]);
-    if (lines.count > 0)
-        text_format(text, "%s\n", lines.count > OUTPUT_LINES ? "   > ...\n" : "");
+    if (lines.count > OUTPUT_LINES)
+        text_format(text, "   > ...\n");
+    text_format(text, "\n");
     strings_free(&lines);
 }
 
@@ -119,28 +126,44 @@ static void append_timing(Text *remarks, const json_t *timing) {
         text_format(remarks, " (an estimate: %s)", field_text(timing, "caution"));
 }
 
+/* Starts the next of a list of remarks. */
+static void separate(Text *remarks) {
+    if (remarks->length > 0)
+        text_format(remarks, "; ");
+}
+
 static void append_timed_cases(Text *remarks, const json_t *timing) {
     EACH_JSON(timed, json_object_get(timing, "cases")) {
-        text_format(remarks, "%s%s: ", remarks->length > 0 ? "; " : "", field_text(timed, "name"));
+        separate(remarks);
+        text_format(remarks, "%s: ", field_text(timed, "name"));
         append_timing(remarks, timed);
     }
+}
+
+/* "3 / 5 for NAME". */
+static void append_share(Text *remarks, const json_t *scored, const char *name) {
+    separate(remarks);
+    text_format(remarks, "%s for %s", phrase_score(scored).text, name);
 }
 
 static void append_groups(Text *remarks, const json_t *part) {
     if (record_has_status(part, "failed"))
         EACH_JSON(group, json_object_get(part, "groups"))
-            text_format(remarks, "%s%s for %s", remarks->length > 0 ? "; " : "",
-                        phrase_score(group).text, field_text(group, "name"));
-    if (field_number(part, "absent_cases") > 0)
-        text_format(remarks, "%san estimate: this copy lacks %.0f of the cases",
-                    remarks->length > 0 ? "; " : "", field_number(part, "absent_cases"));
+            append_share(remarks, group, field_text(group, "name"));
+    if (field_number(part, "absent_cases") > 0) {
+        separate(remarks);
+        text_format(remarks, "an estimate: this copy lacks %.0f of the cases",
+                    field_number(part, "absent_cases"));
+    }
 }
 
 static void append_override(Text *remarks, const json_t *scored) {
     const json_t *override = json_object_get(scored, "override");
-    if (override)
-        text_format(remarks, "%sset by %s: %s", remarks->length > 0 ? "; " : "",
-                    field_text(override, "author"), field_text(override, "reason"));
+    if (!override)
+        return;
+    separate(remarks);
+    text_format(remarks, "set by %s: %s", field_text(override, "author"),
+                field_text(override, "reason"));
 }
 
 char *feedback_part_remarks(const json_t *part) {
@@ -155,8 +178,7 @@ char *feedback_part_remarks(const json_t *part) {
     json_t *habit;
     json_object_foreach(json_object_get(part, "habits"), name, habit)
         if (field_number(habit, "score") < field_number(habit, "max_score"))
-            text_format(&remarks, "%s%s for %s", remarks.length > 0 ? "; " : "",
-                        phrase_score(habit).text, name);
+            append_share(&remarks, habit, name);
     append_override(&remarks, part);
     return text_take(&remarks);
 }

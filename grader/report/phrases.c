@@ -40,16 +40,22 @@ Phrase phrase_both_scores(const json_t *record) {
     return phrase;
 }
 
+/* Three significant figures, for a value from 1 to 999. */
+static int decimals_for(double value) {
+    if (value < 10)
+        return 2;
+    return value < 100 ? 1 : 0;
+}
+
 Phrase phrase_duration(const json_t *timing, const char *field) {
     static const char *const units[] = {"s", "ms", "us"};
-    Phrase phrase = {0};
     double value = field_number(timing, field);
+    if (value <= 0)
+        return (Phrase){0};
     size_t unit = 0;
     for (; value < 0.9995 && unit + 1 < COUNT_OF(units); unit++)
         value *= 1000;
-    if (value > 0)
-        SET_FIELD(phrase.text, "%.*f %s", value < 10 ? 2 : value < 100, value, units[unit]);
-    return phrase;
+    return phrase_format("%.*f %s", decimals_for(value), value, units[unit]);
 }
 
 static char *finding_summary(const json_t *record, const char *severity) {
@@ -99,7 +105,7 @@ Phrase phrase_score_so_far(const json_t *record) {
 }
 
 char *phrase_summary(const json_t *record) {
-    /* That a whole class waits for its marks must not hide what is wrong with each one's code. */
+    /* A whole class may be waiting for marks, and that reason would hide each student's mistake. */
     if (*field_text(record, "reason") && !phrase_awaits_marks(record))
         return alloc_string(field_text(record, "reason"));
     char *summary = finding_summary(record, "error");

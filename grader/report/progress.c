@@ -19,8 +19,10 @@ static void draw(const Progress *progress) {
     if (progress->done > 0 && progress->done < progress->total) {
         double each = (clock_seconds() - progress->started) / (double)progress->done;
         unsigned left = (unsigned)(each * (double)(progress->total - progress->done)) + 1;
-        text_format(&line, ", about %u %s left", left < 90 ? left : (left + 30) / 60,
-                    left < 90 ? "s" : "min");
+        if (left < 90)
+            text_format(&line, ", about %u s left", left);
+        else
+            text_format(&line, ", about %u min left", (left + 30) / 60);
     }
     fprintf(stderr, progress->is_terminal ? "\r%-72s" : "%s\n", text_string(&line));
     text_free(&line);

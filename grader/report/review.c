@@ -127,8 +127,9 @@ static void append_all_unmatched(Text *text, const json_t *review) {
         is_anonymous |= field_equals(item, "name", "anon");
     }
     text_format(
-        text, "  Until each is settled, whoever might be its author has no score. Repeat --person\n"
-              "  for a group, and give --nobody for someone who is nobody else in the class.\n");
+        text,
+        "  Until each is settled, whoever might be its author has no score. For a group, repeat\n"
+        "  --person. If the submitter is none of the class's other students, give --nobody.\n");
     if (is_anonymous)
         text_format(
             text,

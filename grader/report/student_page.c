@@ -70,7 +70,7 @@ static Phrase line_of(const json_t *place) {
     return phrase_format("%.0f", field_number(place, "line"));
 }
 
-/* One whose line is on the page stands under that line, and has only a link here. */
+/* A finding whose line is on the page is shown under that line, and has only a link here. */
 static void append_findings(Text *text, const json_t *record, const Source *source) {
     EACH_JSON(finding, json_object_get(record, "findings")) {
         if (is_shown(finding, source))
@@ -82,7 +82,7 @@ static void append_findings(Text *text, const json_t *record, const Source *sour
     }
 }
 
-/* Takes the markup. */
+/* Frees `markup`. */
 static void annotate(json_t *annotations, const json_t *place, Text *markup) {
     field_add_text(annotations, line_of(place).text, text_string(markup));
     text_free(markup);

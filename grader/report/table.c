@@ -28,7 +28,7 @@ void table_finish(Table *table, Text *text) {
         }
     for (size_t i = 0; i < table->count; i++) {
         Strings *row = &table->items[i];
-        size_t padding = 0; /* owed, and paid only if more text follows */
+        size_t padding = 0; /* written only before more text, so that no line ends in spaces */
         for (size_t j = 0; j < row->count && j < widths.count; j++) {
             if (*row->items[j]) {
                 text_format(text, "%*s%s", (int)padding, "", row->items[j]);

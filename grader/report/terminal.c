@@ -1,6 +1,10 @@
+/* Views write plain text, with one line for each message. Folding and colour are added here,
+ * from the look of each line: a label such as "error" or "help:" at its start, a gutter such as
+ * "12 |", or a table's cells with two spaces between them. */
 #include "report/terminal.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +32,7 @@ static const Style labels[] = {
 static const Style cells[] = {
     {"  passed", "32"}, {"  done", "32"}, {"  failed", "31"}, {"  build-failed", "31"}};
 
-/* A long word is never cut, and nor is a short `quotation`. */
+/* The length of the next piece that must stay on one line: a word, or a short `quotation`. */
 static size_t word_length(const char *words) {
     size_t length = strcspn(words, " "), ticks = 0;
     for (size_t i = 0; i < length; i++)
@@ -69,15 +73,20 @@ static bool is_verbatim(const char *line) {
            text_starts_with(line, "    ");
 }
 
-/* Under a table's last cell, or else just inside the label. */
+/* Where the later lines of a folded line start: under a table's last cell, or after a label. */
 static size_t hanging_indent(const char *line, size_t columns) {
-    size_t indent = text_starts_with(line, "note: ") || text_starts_with(line, "help: ") ||
-                            text_starts_with(line, "next: ")
-                        ? strlen("note: ")
-                        : 0;
-    for (const char *gap = strstr(line, "  "); gap; gap = strstr(gap + 1, "  "))
-        indent = (size_t)(gap - line) + 2;
-    return indent > columns * 2 / 3 || (indent == 0 && strstr(line, "]: ")) ? 2 : indent;
+    enum {
+        SMALL_INDENT = 2
+    };
+    size_t indent = 0;
+    if (text_starts_with(line, "note: ") || text_starts_with(line, "help: ") ||
+        text_starts_with(line, "next: "))
+        indent = strlen("note: ");
+    const char *last_gap = g_strrstr(line, "  ");
+    if (last_gap)
+        indent = (size_t)(last_gap - line) + strlen("  ");
+    bool is_headline = indent == 0 && strstr(line, "]: "); /* as in "error[kind]: " */
+    return is_headline || indent > columns * 2 / 3 ? SMALL_INDENT : indent;
 }
 
 static void append_painted(Text *text, const char *line, size_t start, size_t length,
@@ -155,17 +164,11 @@ void terminal_finish(FILE *stream, Text *plain) {
 }
 
 void terminal_append_quoted(Text *text, const char *word) {
-    Text inert = {0};
-    utf8_append_inert(&inert, word);
-    bool is_plain = *word != '\0';
-    for (const char *next = word; *next; next++)
-        is_plain &= isalnum((unsigned char)*next) || strchr("_-./:+", *next);
-    text_format(text, "%s", is_plain ? "" : "'");
-    for (const char *next = text_string(&inert); *next; next++)
-        if (*next == '\'')
-            text_format(text, "'\\''");
-        else
-            text_append(text, next, 1);
-    text_format(text, "%s", is_plain ? "" : "'");
-    text_free(&inert);
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./:+";
+    if (*word && word[strspn(word, plain)] == '\0') {
+        text_format(text, "%s", word);
+        return;
+    }
+    g_autofree char *quoted = g_shell_quote(word);
+    utf8_append_inert(text, quoted);
 }

@@ -38,24 +38,23 @@ static char *title_of(const json_t *array) {
     return alloc_format(field_equals(array, "role", "actual") ? "%s is" : "%s holds", name);
 }
 
+static char *cell_text(const json_t *cell) {
+    const char *value = json_object_get(cell, "value") ? field_text(cell, "value") : ".";
+    return alloc_format("%s%s", value, field_is_true(cell, "wrong") ? " !" : "");
+}
+
 static void add_array(Table *table, const json_t *array) {
-    size_t number = 0;
+    size_t first_row = field_whole(array, "first_row");
     EACH_JSON(row, json_object_get(array, "rows")) {
         Strings cells = {0};
-        strings_take(&cells, number == 0 ? title_of(array) : alloc_string(""));
+        strings_take(&cells, row_index == 0 ? title_of(array) : alloc_string(""));
         if (json_object_get(array, "first_row"))
-            strings_take(&cells,
-                         alloc_format("[%zu]", (size_t)field_whole(array, "first_row") + number));
+            strings_take(&cells, alloc_format("[%zu]", first_row + row_index));
         else
             STRINGS_ADD(&cells, "");
         EACH_JSON(cell, row)
-            strings_take(
-                &cells,
-                alloc_format("%s%s",
-                             json_object_get(cell, "value") ? field_text(cell, "value") : ".",
-                             field_is_true(cell, "wrong") ? " !" : ""));
+            strings_take(&cells, cell_text(cell));
         finish_row(table, &cells);
-        number++;
     }
 }
 

@@ -42,7 +42,8 @@ static double share_of_points(const json_t *result) {
     return most > 0 ? field_number(result, "score") / most : 0;
 }
 
-/* Points decide, and then time. A measured time is not set against a modelled one. */
+/* Points decide, and then time. A measured time is not compared with a modelled one. If two
+ * measured times are about the same, a difference in their points is only noise. */
 static Change change_from(const json_t *earlier, const json_t *result) {
     const json_t *before = json_object_get(earlier, "timing");
     const json_t *now = json_object_get(result, "timing");
@@ -204,20 +205,32 @@ static bool put_back(const Workspace *workspace, const char *name, const Text *b
            file_replace(path.text, text_string(bytes), bytes->length, error);
 }
 
+static bool restore_file(const Workspace *workspace, const char *name, const json_t *digest,
+                         Strings *backups, Error *error) {
+    Text bytes = {0};
+    bool ok = read_copy(workspace, name, digest, &bytes, error) &&
+              put_back(workspace, name, &bytes, backups, error);
+    text_free(&bytes);
+    return ok;
+}
+
 bool bests_restore(const Workspace *workspace, const json_t *best, Strings *backups, Error *error) {
     json_t *files = json_object_get(best, "files"), *digest;
-    bool ok = json_object_size(files) > 0 || error_set(error, "no file was kept with that result");
-    /* Every copy is proved sound before any file is replaced. */
-    for (int pass = 0; pass < 2; pass++) {
-        const char *name;
-        json_object_foreach(files, name, digest) {
-            Text bytes = {0};
-            ok = ok && read_copy(workspace, name, digest, &bytes, error) &&
-                 (pass == 0 || put_back(workspace, name, &bytes, backups, error));
-            text_free(&bytes);
-        }
+    const char *name;
+    if (json_object_size(files) == 0)
+        return error_set(error, "no file was kept with that result");
+    /* Every copy is checked before any file is replaced. */
+    json_object_foreach(files, name, digest) {
+        Text bytes = {0};
+        bool is_sound = read_copy(workspace, name, digest, &bytes, error);
+        text_free(&bytes);
+        if (!is_sound)
+            return false;
     }
-    return ok;
+    json_object_foreach(files, name, digest)
+        if (!restore_file(workspace, name, digest, backups, error))
+            return false;
+    return true;
 }
 
 /* ---- Showing. */
@@ -235,8 +248,11 @@ static void append_change(Text *text, const json_t *record, Change wanted) {
     size_t count = 0;
     EACH_JSON(part, json_object_get(record, "parts")) {
         const json_t *earlier = json_object_get(part, "earlier_best");
-        if (earlier && change_from(earlier, part) == wanted && count++ == 0)
+        if (!earlier || change_from(earlier, part) != wanted)
+            continue;
+        if (!first)
             first = part;
+        count++;
     }
     if (!first)
         return;

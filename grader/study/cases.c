@@ -72,15 +72,19 @@ bool cases_prepare(LabCall *call, const LabPart *part, size_t number, CallMode m
                         number, error);
 }
 
+static ProgramKind kind_to_run(const CaseRunner *runner, Cases cases) {
+    if (runner->on_gpu)
+        return PROGRAM_GPU;
+    return cases.is_unoptimised ? PROGRAM_UNOPTIMISED : PROGRAM_OPTIMISED;
+}
+
 static TrialStatus run_once(const CaseRunner *runner, Cases cases, bool is_contrary, LabCall *call,
                             Error *error) {
     const Build *build = runner->build;
     const LabPart *part = &build->request.checks->definition->parts[cases.part];
     Program program = {.machine = build->machine,
                        .folder = build->folder.text,
-                       .kind = runner->on_gpu         ? PROGRAM_GPU
-                               : cases.is_unoptimised ? PROGRAM_UNOPTIMISED
-                                                      : PROGRAM_OPTIMISED,
+                       .kind = kind_to_run(runner, cases),
                        .gpu = runner->card,
                        .traces = runner->trace != NULL,
                        .shows_output = runner->shows_output,
@@ -168,7 +172,8 @@ static bool fails_alike(Shrinking *shrinking, Cases cases) {
     return fails;
 }
 
-/* Those before `failed.first` have passed already. */
+/* Tries the cases from the smallest up to the size of the one that failed, each by itself. Those
+ * listed before `failed.first` have passed already, and are skipped. */
 static bool find_smallest(Shrinking *shrinking, Cases failed, Cases *found) {
     const LabPart *part = shrinking->part;
     bool tried[LAB_MAX_CASES] = {0};
@@ -187,13 +192,15 @@ static bool find_smallest(Shrinking *shrinking, Cases failed, Cases *found) {
     }
 }
 
-/* Two cases may have one name. */
+/* Sets `named` to the range from the first case with that name to the last, since two may share
+ * one. */
 static bool find_named(const LabPart *part, const char *name, uint64_t seed, Cases *named) {
     bool is_found = false;
     for (size_t i = 0; i < cases_count(part); i++) {
         char *own = cases_name(part, i, seed);
         if (strcmp(own, name) == 0) {
-            named->first = is_found ? named->first : i;
+            if (!is_found)
+                named->first = i;
             named->last = i;
             is_found = true;
         }
@@ -246,18 +253,19 @@ Cases cases_to_look_at(const LabDefinition *checks, const json_t *record, const 
         LARGEST_PICTURE = 5000
     };
     const json_t *smallest = json_object_get(part, "smallest");
-    Cases cases = {0};
+    const char *choice = smallest ? field_text(smallest, "choice") : field_text(part, "name");
+    Cases cases;
     Error ignored;
-    if (!cases_parse(&cases, checks,
-                     smallest ? field_text(smallest, "choice") : field_text(part, "name"),
-                     &ignored))
+    if (!cases_parse(&cases, checks, choice, &ignored))
         return (Cases){0};
     cases.is_unoptimised = field_is_true(smallest, "unoptimised");
+    if (!record_has_status(part, "failed") || cases.first != cases.last)
+        return cases;
     const LabPart *checked = &checks->parts[cases.part];
     Cases named = cases;
-    if (record_has_status(part, "failed") && cases.first == cases.last &&
-        find_named(checked, field_text(triage_first_finding(record, part), "case"), seed, &named) &&
-        (!smallest || (for_picture && volume_of(checked, named.first) <= LARGEST_PICTURE)))
+    if (!find_named(checked, field_text(triage_first_finding(record, part), "case"), seed, &named))
+        return cases;
+    if (!smallest || (for_picture && volume_of(checked, named.first) <= LARGEST_PICTURE))
         cases.first = cases.last = named.first;
     return cases;
 }

@@ -35,9 +35,9 @@ char *cases_name(const LabPart *part, size_t number, uint64_t seed);
 /* The inputs and expected outputs of one case. Free the call whether or not this succeeds. */
 bool cases_prepare(LabCall *call, const LabPart *part, size_t number, CallMode mode, uint64_t seed,
                    Error *error);
-/* Stops at the first that does not pass, and leaves the latest in `call`, to be freed. As in
- * grading, cases that pass may be run again with contrary choices. The error is set with
- * TRIAL_FAULT. */
+/* Stops at the first case that does not pass, and leaves the last one that ran in `call`, to be
+ * freed. As in grading, cases that pass may be run again with the opposite choices wherever CUDA
+ * leaves the order open. The error is set if it returns TRIAL_FAULT. */
 TrialStatus cases_run(const CaseRunner *runner, Cases cases, LabCall *call, Error *error);
 /* The call's findings, as a record has them. */
 json_t *cases_findings(const Build *build, const LabCall *call);

@@ -237,7 +237,7 @@ static void add_access(json_t *arrays, const json_t *trace, const json_t *access
 }
 
 static json_t *cells_of(const LabCall *call, const Text *trace_text) {
-    json_t *trace = picture_sort_trace(trace_text), *arrays = arguments_of(call);
+    json_t *trace = picture_parse_trace(trace_text), *arrays = arguments_of(call);
     EACH_JSON(access, json_object_get(trace, "access"))
         add_access(arrays, trace, access);
     json_t *cells = json_pack("{ss so so}", "case", call->case_name, "launches", launches_of(trace),

@@ -28,9 +28,10 @@ json_t *focus_on_begun(const json_t *record, const Workspace *workspace, const L
     }
     /* With nothing begun, the first part's drawing stays, to show what is asked for. */
     json_t *parts = json_object_get(copy, "parts");
-    for (size_t i = untouched == json_array_size(parts) ? 1 : 0; i < json_array_size(parts); i++)
-        if (record_has_status(json_array_get(parts, i), "not started"))
-            json_object_del(json_array_get(parts, i), "cells");
+    bool is_nothing_begun = untouched == json_array_size(parts);
+    EACH_JSON(part, parts)
+        if (record_has_status(part, "not started") && !(is_nothing_begun && part_index == 0))
+            json_object_del(part, "cells");
     return copy;
 }
 

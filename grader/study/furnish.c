@@ -29,19 +29,27 @@ static bool give(Furnishing *furnishing, const char *name, const Text *contents)
     Digest present = workspace_digest(path.text);
     const char *given = json_string_value(workspace_recall(furnishing->workspace, "given", name));
     struct stat status;
-    bool exists = lstat(path.text, &status) == 0, is_current = strcmp(present.hex, wanted.hex) == 0;
-    if (exists && !is_current &&
-        !(given && strcmp(given, present.hex) == 0 && S_ISREG(status.st_mode))) {
+    bool exists = lstat(path.text, &status) == 0;
+    bool is_current = strcmp(present.hex, wanted.hex) == 0;
+    bool is_as_given =
+        exists && S_ISREG(status.st_mode) && given && strcmp(given, present.hex) == 0;
+    if (exists && !is_current && !is_as_given) {
         furnished->kept++;
         if (given && strcmp(given, wanted.hex) != 0)
             STRINGS_ADD(&furnished->outdated, name);
         return true;
     }
     json_object_set_new(furnishing->given, name, json_string(wanted.hex));
-    ++*(is_current ? &furnished->kept : exists ? &furnished->updated : &furnished->added);
-    return is_current ||
-           (folder_make(path_parent(path.text).text, furnishing->error) &&
-            file_replace(path.text, text_string(contents), contents->length, furnishing->error));
+    if (is_current) {
+        furnished->kept++;
+        return true;
+    }
+    if (exists)
+        furnished->updated++;
+    else
+        furnished->added++;
+    return folder_make(path_parent(path.text).text, furnishing->error) &&
+           file_replace(path.text, text_string(contents), contents->length, furnishing->error);
 }
 
 static bool give_page(Furnishing *furnishing, const char *name, const Text *markdown) {
@@ -75,7 +83,8 @@ static bool give_tree(Furnishing *furnishing, const char *from, const char *name
     return ok;
 }
 
-/* It names this machine's toolkit, so another `init` renews it after a move. */
+/* The flags name this machine's toolkit. If the workspace is moved, `grader init` writes them
+ * again. */
 static bool give_editor_flags(Furnishing *furnishing) {
     Text template = {0}, flags = {0};
     Path path = path_join(furnishing->layout->root.text, "grader/study/template/compile_flags.txt");
@@ -129,7 +138,8 @@ static bool give_stock_handouts(Furnishing *furnishing) {
     return ok;
 }
 
-static bool is_given_otherwise(const Course *course, const Lab *lab, const char *name) {
+/* Whether the workspace has some other file under the name of one of this lab's files. */
+static bool is_name_taken(const Course *course, const Lab *lab, const char *name) {
     static const char *const taken[] = {"handouts", "playground", "answers.md",
                                         "compile_flags.txt"};
     for (size_t i = 0; i < COUNT_OF(taken); i++)
@@ -152,7 +162,7 @@ static bool is_given_otherwise(const Course *course, const Lab *lab, const char 
 static bool give_lab_files(Furnishing *furnishing, const Lab *lab) {
     bool has_clash = false, ok = true;
     for (size_t i = 0; i < lab->files.count; i++)
-        has_clash |= is_given_otherwise(furnishing->workspace->course, lab, lab->files.items[i]);
+        has_clash |= is_name_taken(furnishing->workspace->course, lab, lab->files.items[i]);
     for (size_t i = 0; ok && i < lab->files.count; i++) {
         const char *name = lab->files.items[i];
         Text contents = {0};
@@ -181,13 +191,15 @@ bool furnish_workspace(Workspace *workspace, const Layout *layout, Furnished *fu
          give_template(&furnishing, "editor.cuh", WORKSPACE_STATE "/editor.cuh") &&
          give_template(&furnishing, "clangd.yaml", ".clangd") && give_editor_flags(&furnishing) &&
          give_vscode_setup(&furnishing) && answers_add_questions(workspace, error);
+    /* What was handed out before a failure must be remembered too, or it would look like work. */
     Error ignored;
-    return workspace_remember_all(workspace, "given", furnishing.given, ok ? error : &ignored) &&
-           ok;
+    bool is_saved =
+        workspace_remember_all(workspace, "given", furnishing.given, ok ? error : &ignored);
+    return ok && is_saved;
 }
 
 bool furnish_reset(Workspace *workspace, const Lab *lab, Path *backup, Error *error) {
-    /* Through a link, as an editor would save it. */
+    /* If the file is a link, its target is replaced, as when an editor saves it. */
     Path file = path_resolve(workspace_lab_file(workspace, lab).text);
     *backup = (Path){0};
     Text skeleton = {0};

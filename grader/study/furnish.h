@@ -1,5 +1,6 @@
-/* Fills a workspace from the course. A file is replaced only if it is still exactly what an earlier
- * run put there, so a newer course never overwrites work. */
+/* Puts the course's files in a workspace, for `grader init` and `grader reset`. The workspace
+ * remembers the digest of each file as it was handed out. A file is replaced only if it still
+ * has that digest, so a newer course never overwrites a learner's work. */
 #ifndef STUDY_FURNISH_H
 #define STUDY_FURNISH_H
 

@@ -1,3 +1,10 @@
+/* Each TODO has three hints, called stages: a question, the concept, and an outline. A timed
+ * part has three more about speed. `grader hint` picks the set that fits the last check, and
+ * shows one more of its stages each time:
+ *
+ *   - If the file does not compile, it is the TODO of the function that the error is in or names.
+ *   - If the part to work on is correct but slow, it is that part's hints about speed.
+ *   - Otherwise it is the one of that part's TODOs that fit_of ranks highest. */
 #include "study/hints.h"
 
 #include <string.h>
@@ -28,7 +35,10 @@ static Hint hint_for(const Hinting *hinting, const Todo *todo) {
     Hint hint = {.stages = &todo->hints};
     const char *function = todos_function(&hinting->outlines, todo);
     SET_FIELD(hint.key, "%u", todo->id);
-    SET_FIELD(hint.subject, *function ? "TODO %u, in `%s`" : "TODO %u%s", todo->id, function);
+    if (*function)
+        SET_FIELD(hint.subject, "TODO %u, in `%s`", todo->id, function);
+    else
+        SET_FIELD(hint.subject, "TODO %u", todo->id);
     return hint;
 }
 
@@ -40,10 +50,13 @@ static size_t stages_seen(const Hinting *hinting, const Hint *hint) {
 
 /* Whether the TODO is in that function or, standing outside any, asks for it by name. */
 static bool is_about(const Hinting *hinting, const Todo *todo, const char *function) {
-    const OutlineTodo *mark = outline_todo(&hinting->outlines.skeleton, todo->id);
+    const OutlineTodo *comment = outline_todo(&hinting->outlines.skeleton, todo->id);
+    if (!*function || !comment)
+        return false;
     const char *own = todos_function(&hinting->outlines, todo);
-    return *function && mark &&
-           (*own ? strcmp(own, function) == 0 : !!strstr(mark->words, function));
+    if (*own)
+        return strcmp(own, function) == 0;
+    return strstr(comment->words, function) != NULL;
 }
 
 static bool is_blamed(const Hinting *hinting, const Todo *todo, const json_t *place) {
@@ -53,9 +66,9 @@ static bool is_blamed(const Hinting *hinting, const Todo *todo, const json_t *pl
 
 /* A compile error about a helper is at the call, but the helper is what needs mending. */
 static bool is_quoted_helper(const Hinting *hinting, const Todo *todo, const json_t *finding) {
-    for (size_t i = 0;
-         !*todos_function(&hinting->outlines, todo) && i < hinting->outlines.answer.functions.count;
-         i++) {
+    if (*todos_function(&hinting->outlines, todo))
+        return false;
+    for (size_t i = 0; i < hinting->outlines.answer.functions.count; i++) {
         const char *name = hinting->outlines.answer.functions.items[i].name;
         if (is_about(hinting, todo, name) &&
             strstr(field_text(finding, "message"), path_format("\"%s", name).text))
@@ -115,8 +128,9 @@ static Hint choose(const Hinting *hinting, const json_t *record) {
     }
     const json_t *entry = triage_open_part(record), *timing = json_object_get(entry, "timing");
     const Part *part = todos_find_part(hinting->lab, field_text(entry, "name"));
-    if (!part || part->speed_hints.count == 0 || json_object_get(timing, "failed") ||
-        field_number(timing, "score") >= field_number(timing, "max_score"))
+    bool is_slow = !json_object_get(timing, "failed") &&
+                   field_number(timing, "score") < field_number(timing, "max_score");
+    if (!is_slow || !part || part->speed_hints.count == 0)
         return best_of(hinting, part);
     Hint hint = {.stages = &part->speed_hints};
     SET_FIELD(hint.key, "%s", part->name);
@@ -150,7 +164,7 @@ static void append_mistake(Text *text, const Layout *layout, const json_t *findi
     text_format(&words, ": %s.", field_text(finding, "message"));
     append_paragraph(text, "", text_string(&words));
     text_free(&words);
-    /* Where no line is at fault for sure, the finding's help is nearer the mark than its kind's. */
+    /* If no line is known to be at fault, the finding's own help says more than its lesson does. */
     bool is_unsure = field_number(finding, "line") == 0 ||
                      strcmp(field_text(finding, "kind"), "wrong-output") == 0;
     Lesson lesson = {0};

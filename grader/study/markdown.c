@@ -1,27 +1,25 @@
 #include "study/markdown.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <md4c-html.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "report/page.h"
 
+#define ANSWER_ROOM "\n   Answer:\n"
+
 static void append_piece(const MD_CHAR *bytes, MD_SIZE size, void *text) {
     text_append(text, bytes, size);
 }
 
+/* A relative link to a.md becomes one to a.html. */
 static void append_with_links_to_pages(Text *page, const char *html) {
-    static const char opening[] = "<a href=\"";
-    for (const char *link = strstr(html, opening); link; link = strstr(html, opening)) {
-        const char *target = link + strlen(opening);
-        size_t length = strcspn(target, "\"#:");
-        bool is_handout = length > 3 && text_starts_with(target + length - 3, ".md");
-        text_append(page, html, (size_t)(target - html) + length - (is_handout ? 2 : 0));
-        text_format(page, "%s", is_handout ? "html" : "");
-        html = target + length;
-    }
-    text_format(page, "%s", html);
+    g_autoptr(GRegex) link =
+        g_regex_new("(<a href=\"[^\"#:]+)\\.md(?=[\"#])", G_REGEX_RAW, 0, NULL);
+    g_autofree char *linked = g_regex_replace(link, html, -1, 0, "\\1.html", 0, NULL);
+    text_format(page, "%s", linked ? linked : html);
 }
 
 bool markdown_append_page(Text *page, const Layout *layout, const char *markdown, Error *error) {
@@ -47,11 +45,14 @@ void markdown_append_questions(Text *text, const char *markdown) {
         if (text_starts_with(line, "## ")) {
             is_inside = text_starts_with(line, "## Questions");
         } else if (is_inside && *line) {
-            bool is_new = isdigit((unsigned char)*line);
-            text_format(text, "%s%s\n", is_new && has_question ? "\n   Answer:\n\n" : "", line);
-            has_question |= is_new;
+            bool starts_question = isdigit((unsigned char)*line);
+            if (starts_question && has_question)
+                text_format(text, ANSWER_ROOM "\n");
+            text_format(text, "%s\n", line);
+            has_question |= starts_question;
         }
     }
-    text_format(text, "%s", has_question ? "\n   Answer:\n" : "");
+    if (has_question)
+        text_format(text, ANSWER_ROOM);
     strings_free(&lines);
 }

@@ -16,17 +16,17 @@ enum {
     MOST_RUNS = 50000
 };
 
-/* The trace is the program's own word, so whatever is not JSON is passed over. */
-json_t *picture_sort_trace(const Text *trace) {
+/* The trace comes from the sandbox, so a line that is not a JSON object is skipped. */
+json_t *picture_parse_trace(const Text *trace) {
     json_t *sorted = json_object();
-    for (const char *line = text_string(trace), *end; (end = strchr(line, '\n')); line = end + 1) {
+    const char *line = text_string(trace);
+    for (const char *end = strchr(line, '\n'); end; end = strchr(line, '\n')) {
         json_t *entry = json_loadb(line, (size_t)(end - line), 0, NULL);
-        const char *kind = field_text(entry, "t");
-        if (!json_object_get(sorted, kind))
-            json_object_set_new(sorted, kind, json_array());
-        json_array_append(json_object_get(sorted, kind), entry);
+        if (json_is_object(entry))
+            json_array_append(field_array(sorted, field_text(entry, "t")), entry);
         json_object_del(entry, "t");
         json_decref(entry);
+        line = end + 1;
     }
     return sorted;
 }
@@ -36,10 +36,10 @@ json_t *picture_of_program(const Source *source, json_t *listing, json_t *findin
     const SourceFile *file = &source->files.items[0];
     return json_pack("{so ss so so* so so}", "file", utf8_json(file->name), "path",
                      file->sandbox_path, "source", utf8_json(file->text), "listing", listing,
-                     "findings", findings, "trace", picture_sort_trace(trace));
+                     "findings", findings, "trace", picture_parse_trace(trace));
 }
 
-/* [state, length, state, length, ...] */
+/* Which elements are right, in run-length form: [state, length, state, length, ...]. */
 static json_t *runs_of(const LabCall *call, size_t argument) {
     json_t *runs = json_array();
     size_t count = call->request.arguments[argument].count;
@@ -105,7 +105,7 @@ static void add_timed(json_t *picture, const Build *build, const Lab *lab, uint6
         char *name = cases_name(call.part, CASE_TIMED, seed);
         json_object_set_new(picture, "timed",
                             json_pack("{ss so so so}", "case", name, "trace",
-                                      picture_sort_trace(&trace), "traffic", traffic_of(&call),
+                                      picture_parse_trace(&trace), "traffic", traffic_of(&call),
                                       "roofline", roofline_of(build, lab, &call)));
         free(name);
     }
@@ -122,7 +122,9 @@ static void add_timed_findings(json_t *findings, const json_t *record, const cha
 
 json_t *picture_of_part(const Build *build, const Lab *lab, uint64_t seed, Cases cases,
                         const json_t *record, Error *error) {
-    if (cases.last == CASE_TIMED) /* a sample has no elements to draw; its time is always shown */
+    /* Only a sample of the timed case is run, so its elements cannot be drawn. The first case is
+     * drawn instead; the page shows the time in any case. */
+    if (cases.last == CASE_TIMED)
         cases.first = cases.last = 0;
     cases.is_unoptimised &= build->has_unoptimised;
     Text trace = {0};

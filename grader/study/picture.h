@@ -5,7 +5,7 @@
 #include "study/cases.h"
 
 /* A trace as an object, with an array for each kind of its lines. */
-json_t *picture_sort_trace(const Text *trace);
+json_t *picture_parse_trace(const Text *trace);
 /* Takes over `findings`, and `listing`, which is from listing_of_build. */
 json_t *picture_of_program(const Source *source, json_t *listing, json_t *findings,
                            const Text *trace);

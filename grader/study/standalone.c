@@ -1,3 +1,7 @@
+/* case.cu is template/case.cuh, which has the helpers in `lab_case` and includes the learner's
+ * file, followed by a `main` that is written here. case.bin holds the inputs and the expected
+ * outputs, in the order in which that `main` reads them. So each function that writes a line of
+ * code also appends that line's data. */
 #include "study/standalone.h"
 
 #include <errno.h>
@@ -33,10 +37,13 @@ static void append_arguments(Text *code, Text *data, const LabCall *call) {
                         type);
             text_append(data, (const char *)argument->bytes, argument->element_size);
         } else {
-            bool has_start = call->data[i].input != NULL,
-                 is_returned = call->part->arguments[i].place == LAB_RETURNED;
-            text_format(code, "    %s %s%s = %slab_case::make<%s>(lab_case::%s, %zu, %s);\n", type,
-                        is_returned ? "&" : "*", argument->name, is_returned ? "*" : "", type,
+            bool has_start = call->data[i].input != NULL;
+            /* What the part returns is assigned to a reference. */
+            if (call->part->arguments[i].place == LAB_RETURNED)
+                text_format(code, "    %s &%s = *", type, argument->name);
+            else
+                text_format(code, "    %s *%s = ", type, argument->name);
+            text_format(code, "lab_case::make<%s>(lab_case::%s, %zu, %s);\n", type,
                         place_names[argument->place], (size_t)argument->count,
                         has_start ? "true" : "false");
             if (has_start)
@@ -52,12 +59,17 @@ static void append_comparison(Text *code, Text *data, const LabCall *call, size_
     const CallData *own = &call->data[index];
     size_t count = argument->count - own->unused;
     bool is_exact = run->field && !call_is_floating(run->scalar);
-    text_format(code, "    lab_case::compare<%s>(\"%s%s%s\", %s%s, %zu, %zu, %zu, %g, %g);\n",
-                types_spelling(&(LabArgument){.type = run->scalar}), argument->name,
-                run->field ? "." : "", run->field ? run->field : "",
-                call->part->arguments[index].place == LAB_RETURNED ? "&" : "", argument->name,
-                count, run->offset, run->count, is_exact ? 0 : own->absolute_tolerance,
-                is_exact ? 0 : own->relative_tolerance);
+    bool is_returned = call->part->arguments[index].place == LAB_RETURNED;
+    text_format(code, "    lab_case::compare<%s>(\"%s",
+                types_spelling(&(LabArgument){.type = run->scalar}), argument->name);
+    if (run->field)
+        text_format(code, ".%s", run->field);
+    text_format(code, "\", %s%s, %zu, %zu, %zu, ", is_returned ? "&" : "", argument->name, count,
+                run->offset, run->count);
+    if (is_exact)
+        text_format(code, "0, 0);\n");
+    else
+        text_format(code, "%g, %g);\n", own->absolute_tolerance, own->relative_tolerance);
     for (size_t i = 0; i < count; i++)
         text_append(data, (const char *)own->expected + i * argument->element_size + run->offset,
                     run->count * call_type_size(run->scalar));
@@ -87,9 +99,13 @@ static void append_call(Text *code, const LabCall *call) {
     }
     const char *returned = NULL, *separator = "";
     for (size_t i = 0; call_is_declared(call, i); i++)
-        returned = part->arguments[i].place == LAB_RETURNED ? part->arguments[i].name : returned;
+        if (part->arguments[i].place == LAB_RETURNED)
+            returned = part->arguments[i].name;
+    if (returned)
+        text_format(code, "[&] { %s = ", returned);
+    else
+        text_format(code, "[&] { return ");
     char *function = judge_functions(part);
-    text_format(code, "[&] { %s%s ", returned ? returned : "return", returned ? " =" : "");
     if (declarations_is_kernel(part)) {
         LabLaunch launch;
         memcpy(&launch, call->request.arguments[call->request.argument_count - 1].bytes,

@@ -17,7 +17,9 @@ static const char *state_of(const Workspace *workspace, const Lab *lab, const js
         return "not-started";
     if (!workspace_is_fresh(workspace, lab, record))
         return "edited";
-    return triage_is_done(record) ? "done" : triage_is_passed(record) ? "passed" : "started";
+    if (triage_is_done(record))
+        return "done";
+    return triage_is_passed(record) ? "passed" : "started";
 }
 
 const Lab *standing_next_lab(const Workspace *workspace, const Lab *lab) {
@@ -28,7 +30,7 @@ const Lab *standing_next_lab(const Workspace *workspace, const Lab *lab) {
             &course->labs.items[((size_t)(lab - course->labs.items) + step) % course->labs.count];
         json_t *record = workspace_record(workspace, other);
         const char *state = state_of(workspace, other, record);
-        /* A lab that the course has since put before this one is no reason to go back. */
+        /* An earlier lab that the workspace lacks was added to the course later, and is skipped. */
         bool is_left_behind = other < lab && strcmp(state, "absent") == 0;
         if (strcmp(state, "done") != 0 && !is_left_behind)
             next = other;
@@ -84,7 +86,7 @@ static void append_beginning(Text *advice, const Workspace *workspace, const Lab
                 workspace_shown(workspace_lab_file(workspace, lab).text).text);
 }
 
-static void append_way_on(Text *advice, const Workspace *workspace, const Lab *lab) {
+static void append_when_done(Text *advice, const Workspace *workspace, const Lab *lab) {
     text_format(advice,
                 "%s is done. Its questions are in " WORKSPACE_ANSWERS
                 ", and `grader pack` makes the file to hand in. ",
@@ -100,7 +102,7 @@ static void append_way_on(Text *advice, const Workspace *workspace, const Lab *l
     }
 }
 
-static void append_repair(Text *advice, const json_t *record) {
+static void append_when_unfinished(Text *advice, const json_t *record) {
     const json_t *part = triage_open_part(record);
     const json_t *finding = triage_first_finding(record, part);
     if (record_has_status(record, "error")) {
@@ -114,8 +116,9 @@ static void append_repair(Text *advice, const json_t *record) {
     else
         text_format(advice, "work on `%s`", field_text(part, "name"));
     text_format(advice, ". Stuck? Try `grader hint`");
-    if (record_has_status(part, "failed") != record_has_status(record, "build-failed") ||
-        record_has_status(part, "passed"))
+    bool has_run = !record_has_status(record, "build-failed") &&
+                   (record_has_status(part, "failed") || record_has_status(part, "passed"));
+    if (has_run)
         text_format(advice, "%s `grader show`", finding ? "," : " or");
     if (finding)
         text_format(advice, " or `grader explain %s`", field_text(finding, "kind"));
@@ -133,10 +136,10 @@ void standing_append_next(Text *text, const Workspace *workspace, const Lab *lab
     } else if (strcmp(state, "edited") == 0) {
         text_format(&advice, "%s has changes that are not checked: run `grader check`", lab->id);
     } else if (strcmp(state, "done") == 0) {
-        append_way_on(&advice, workspace, lab);
+        append_when_done(&advice, workspace, lab);
     } else {
         json_t *begun = focus_on_begun(record, workspace, lab);
-        append_repair(&advice, begun);
+        append_when_unfinished(&advice, begun);
         json_decref(begun);
     }
     text_format(text, "next: ");

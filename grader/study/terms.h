@@ -1,5 +1,6 @@
-/* What the course file, if the course publishes one, means for a learner. See docs/course-file.md.
- */
+/* The course's terms are its course file, if the instructor has published that: its points,
+ * curves, toolkit and source of times. These functions show a learner what those mean for their
+ * score. See docs/course-file.md. */
 #ifndef STUDY_TERMS_H
 #define STUDY_TERMS_H
 
@@ -12,7 +13,8 @@
 
 /* Where the course's folder would have it. */
 Path terms_file(const Layout *layout);
-/* Whether it is there, and an instructor's commands use it unasked: only in a marked course. */
+/* Whether an instructor's commands use that file without being given --course. They do only if
+ * the course's folder has a manifest. */
 bool terms_are_the_default(const Layout *layout);
 /* From the course's folder, or else from `workspace`, which may be null. Free the policy whether or
  * not this succeeds. */
@@ -22,7 +24,7 @@ bool terms_load(Policy *terms, const Layout *layout, const Course *course, const
 void terms_rescore(const Policy *terms, const Lab *lab, json_t *record);
 /* Adds that score to the record as RECORD_IN_COURSE, if it differs from the lab's own. */
 void terms_note_score(const Policy *terms, const Lab *lab, json_t *record);
-/* What `auto` should mean under these terms. */
+/* The back end to use: `auto` means the virtual GPU if the course models its times. */
 Backend terms_backend(const Policy *terms, Backend wanted);
 /* Says where grading with that toolchain and back end differs from the course's own. */
 void terms_append_differences(Text *text, const Policy *terms, const char *toolchain,

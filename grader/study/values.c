@@ -22,7 +22,7 @@ static void centre(size_t at, size_t length, size_t most, size_t *first, size_t 
     *first = MIN_OF(at - MIN_OF(at, most / 4), length - *count);
 }
 
-static Window window_round(const CallArgument *array, size_t element) {
+static Window window_around(const CallArgument *array, size_t element) {
     bool has_rows = array->row_length > 0 && array->count % array->row_length == 0;
     Window window = {has_rows ? array->row_length : array->count};
     centre(element / window.row_length, array->count / window.row_length, MOST_ROWS,
@@ -96,13 +96,15 @@ static Window window_of_input(const CallArgument *input, const CallArgument *out
                               size_t element) {
     size_t row = output->row_length;
     if (input->count == output->count && (input->row_length == row || input->row_length == 0))
-        return window_round(input->row_length == row ? output : input, element);
+        return window_around(input->row_length == row ? output : input, element);
     if (row > 0 && input->count == row)
-        return window_round(input, element % row);
-    return window_round(input, row > 0 && input->count == output->count / row ? element / row : 0);
+        return window_around(input, element % row);
+    if (row > 0 && input->count == output->count / row)
+        return window_around(input, element / row);
+    return window_around(input, 0);
 }
 
-static json_t *values_round(const LabCall *call, size_t output, size_t element) {
+static json_t *values_around(const LabCall *call, size_t output, size_t element) {
     const CallArgument *arguments = call->request.arguments;
     json_t *values = json_pack("{so so s[] s[]}", "part", utf8_json(call->part->name), "case",
                                utf8_json(call->case_name), "numbers", "arrays");
@@ -120,7 +122,7 @@ static json_t *values_round(const LabCall *call, size_t output, size_t element) 
         json_array_append_new(field_array(values, "arrays"),
                               array_entry(&input, "input", call->data[i].input));
     }
-    Showing showing = {call, output, window_round(&arguments[output], element),
+    Showing showing = {call, output, window_around(&arguments[output], element),
                        needs_all_figures(call, output, element)};
     json_array_append_new(field_array(values, "arrays"),
                           array_entry(&showing, "expected", call->data[output].expected));
@@ -141,7 +143,7 @@ json_t *values_of(const LabCall *call) {
             continue;
         for (size_t element = 0; element < array->count; element++)
             if (compare_element(call, i, element) != ELEMENT_RIGHT)
-                return values_round(call, i, element);
+                return values_around(call, i, element);
     }
     return NULL;
 }

@@ -52,7 +52,9 @@ static json_t *load(const char *path) {
     Error ignored;
     file_read(path, LARGEST_FILE, &bytes, &ignored);
     const char *text = text_string(&bytes);
-    json_t *value = json_loads(text + (text_starts_with(text, "\xef\xbb\xbf") ? 3 : 0), 0, NULL);
+    if (text_starts_with(text, "\ufeff"))
+        text += strlen("\ufeff");
+    json_t *value = json_loads(text, 0, NULL);
     text_free(&bytes);
     if (field_number(value, "format") >= 1)
         return value;
@@ -72,14 +74,15 @@ bool workspace_open(Workspace *workspace, const char *folder, const Course *cour
         return error_set(error,
                          "%s is missing or damaged; `grader init` mends it, and keeps your work",
                          workspace_shown(path.text).text);
-    bool ok = field_number(workspace->progress, "format") == PROGRESS_FORMAT ||
-              error_set(error, "%s is from a newer grader; update this one",
-                        workspace_shown(path.text).text);
-    for (size_t i = 0; ok && i < course->labs.count; i++)
-        ok = fields_refuse_newer(
-            workspace_shown(record_path(workspace, &course->labs.items[i]).text).text,
-            RECORD_FORMAT, error);
-    return ok;
+    if (field_number(workspace->progress, "format") != PROGRESS_FORMAT)
+        return error_set(error, "%s is from a newer grader; update this one",
+                         workspace_shown(path.text).text);
+    for (size_t i = 0; i < course->labs.count; i++) {
+        Path record = workspace_shown(record_path(workspace, &course->labs.items[i]).text);
+        if (!fields_refuse_newer(record.text, RECORD_FORMAT, error))
+            return false;
+    }
+    return true;
 }
 
 bool workspace_create(Workspace *workspace, const char *folder, const Course *course,
@@ -167,8 +170,11 @@ static bool recalls(const Workspace *workspace, const char *section, const char 
 
 bool workspace_is_started(const Workspace *workspace, const Lab *lab) {
     Digest digest = workspace_digest(workspace_lab_file(workspace, lab).text);
-    return *digest.hex && !recalls(workspace, "given", path_name(lab->skeleton.text), digest.hex) &&
-           strcmp(digest.hex, workspace_digest(lab->skeleton.text).hex) != 0;
+    if (!*digest.hex)
+        return false;
+    /* The course's skeleton may have changed since this one was handed out. Neither is work. */
+    bool is_as_given = recalls(workspace, "given", path_name(lab->skeleton.text), digest.hex);
+    return !is_as_given && strcmp(digest.hex, workspace_digest(lab->skeleton.text).hex) != 0;
 }
 
 /* A workspace that an older course made may lack the labs that now come first. */

@@ -30,7 +30,14 @@ void workspace_close(Workspace *workspace);
 /* Takes in what another command has saved since. */
 void workspace_reload(Workspace *workspace);
 
-/* ---- Progress is sections of named values. */
+/* ---- Progress is one JSON file with sections of named values:
+ *
+ *   given    for each file, its digest as it was handed out
+ *   seen     for each lab, its file's digest when a lab was last chosen
+ *   current  the lab that was chosen
+ *   passed   the labs that have passed at least once
+ *   hints    for each lab, how many stages of each hint have been shown
+ *   best     for each lab, each part's best result; see bests.h */
 
 json_t *workspace_recall(const Workspace *workspace, const char *section, const char *name);
 /* Sets that one value, or with null removes it, and saves. Takes over `value`. */
@@ -53,7 +60,8 @@ Path workspace_shown(const char *path);
 
 /* ---- Labs. */
 
-/* The lab whose file was edited since the last choice, or else that choice. */
+/* The lab to work on: the one whose file was saved last, if any has been edited since
+ * workspace_choose; otherwise the one that was chosen. */
 const Lab *workspace_current(const Workspace *workspace);
 bool workspace_choose(Workspace *workspace, const Lab *lab, Error *error);
 /* Whether its file differs from the skeleton that it began as. */

@@ -61,7 +61,7 @@ function rooflinePicture() {
     Number(point.intensity.toPrecision(3)), `${withPrefix(point.rate)}${unit}/s`,
     `${Math.round(100 * point.rate / Math.min(peak, point.intensity * device.dram))}%`].map(text => html('td', {}, text)));
   return [remark('The roof is the most that the modelled H100 can do. Under its slope, memory is the limit: to go ' +
-    'higher, move right by fetching fewer bytes for the same work. Under its flat part, arithmetic is. A point ' +
+    'higher, move right by fetching fewer bytes for the same work. Under its flat part, arithmetic is the limit. A point ' +
     'far below the roof is waiting for something else, and one above it is being served by the caches. ' +
     'Only the kernels\' modelled time at the timed size counts here.' +
     (inFloats ? '' : ' This part is counted in instructions, so needless ones move a point up too: compare the times.')),

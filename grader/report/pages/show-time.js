@@ -111,7 +111,8 @@ const LIMIT = 'The limit is the time that the modelled H100 needs just to move t
 function partTimePicture(timing) {
   const device = data.timed?.trace.device?.[0], limit = device && timeToMove(data.timed.traffic, device);
   return [html('p', {}, `${timing.ratio.toFixed(2)} times par (${timing.source}), for ${timing.score} of ` +
-    `${timing.max_score} points. Full points go up to ${timing.full_at} times par, and none from ${timing.none_at}.`),
+    `${timing.max_score} points. You get full points if you take at most ${timing.full_at} times as long as par, ` +
+    `falling to 0 at ${timing.none_at} times.`),
   bars([{name: 'yours', seconds: timing.seconds, style: timing.score < timing.max_score ? 'unwritten' : 'kernel'},
     {name: 'par', seconds: timing.par_seconds, style: 'upload'},
     limit && {name: 'the memory\'s limit', seconds: limit, style: 'host'}].filter(Boolean)),
@@ -127,5 +128,5 @@ function timePicture() {
     {name: `${name} × ${tasks.length}`, seconds: sum(tasks, task => task.end_ns - task.start_ns) / 1e9, style: 'kernel'},
     {name: 'its memory\'s limit', seconds: sum(tasks, task => task.bytes) / trace.device[0].dram, style: 'host'}])
     .filter(row => row.seconds > 0)),
-  remark('Modelled times; a program has no par. ' + LIMIT + ' Nor can a small launch.')];
+  remark('Modelled times; a program has no par. ' + LIMIT + ' Neither can a small launch.')];
 }

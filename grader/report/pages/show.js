@@ -41,9 +41,9 @@ function sourcePicture() {
   everything.checked = !totals.size && !marks.size;
   everything.onchange = () => rows.forEach((row, i) => row.hidden = !everything.checked && !isNear(i + 1));
   everything.onchange();
-  return [remark('Instructions are counted for each warp, and loads and stores for each thread. Sectors are ' +
-    'of global memory, and passes are through shared memory; (2.0×) is twice the least possible. ' +
-    'Host code has no counts.'),
+  return [remark('Instructions are counted for each warp, and loads and stores for each thread. A sector is 32 bytes ' +
+    'moved to or from global memory, and a pass is one turn at the banks of shared memory. (2.0×) means twice ' +
+    'as many as the least possible. Host code has no counts.'),
   html('label', {}, everything, ' Show every line'),
   html('div', {class: 'scroll'}, html('table', {class: 'source'}, html('tr', {},
     ['instructions', 'loads', 'stores', 'sectors', 'passes', 'line', ''].map(title => html('th', {}, title))), rows))];

@@ -14,8 +14,8 @@ parts:
             threadIdx.x is a thread's own number, from 0 to 7 here. You can use it wherever C takes
             an integer: as an index, and as a value.
           - >-
-            Write one assignment, with no loop. On its left is the cell of `out` that the thread's
-            number picks, and on its right is that same number.
+            Write one assignment, with no loop. Use the thread's number twice: as the index into
+            `out`, and as the value to store.
   - name: add_ten
     points: 10
     todos:
@@ -54,8 +54,8 @@ parts:
             A thread may read any cell, and not only the one with its own number. The last cell of
             an array of n has the index n - 1.
           - >-
-            Let thread i write out[i]. To find the cell that it reads, start from the last index and
-            go back i places.
+            Let thread i write out[i]. It reads the cell of `in` that is i places before the last
+            one.
   - name: square_cells
     points: 10
     todos:
@@ -94,7 +94,8 @@ parts:
             block has. The last block may reach past the end of the array.
           - >-
             The index is the number of threads in all the earlier blocks, plus threadIdx.x. Guard it
-            as in puzzle 5, and use it both to pick the cell and in the sum.
+            with an `if`, as in puzzle 5. Then use it twice: to pick the cell, and as the number to
+            add.
   - name: triple_all
     points: 10
     todos:

@@ -13,7 +13,7 @@ parts:
           - >-
             The kernel can read only device memory, so the inputs must be copied there. cudaMemcpy
             takes the destination, the source, a size in bytes and a direction. A launch returns
-            nothing, so ask cudaGetLastError whether it was accepted.
+            nothing, so ask cudaGetLastError whether the launch was accepted.
           - >-
             Work out the size in bytes. Copy a_h to a_d and b_h to b_d. Launch add_kernel with the
             _d pointers, and check the launch. Copy c_d to c_h.
@@ -21,9 +21,9 @@ parts:
         hints:
           - If the second allocation fails, who frees the first?
           - >-
-            cudaMalloc writes the new address into your pointer, so it needs that pointer's
-            address. Freeing a null pointer is harmless, so pointers that start as null can all be
-            freed at the end, however far you got.
+            cudaMalloc writes the new address into your pointer, so it needs that pointer's address.
+            Freeing a null pointer is harmless, so set the pointers to null first. You can then free
+            them all at the end, even if an allocation failed.
           - >-
             Return early if n is 0. Keep a cudaError_t variable, and take each next step only while
             it is cudaSuccess: three allocations, and then add_on_device. Then free all three
@@ -42,25 +42,27 @@ parts:
         hints:
           - Does the host need to see any step but the last?
           - >-
-            A copy can have both ends on the device, and then runs at the speed of device memory.
-            The host may add an offset to a device pointer, though it may not read through it. New
-            device memory holds anything until you set it.
+            cudaMemcpy can copy from device memory to device memory, which is much faster than a
+            copy to or from the host. Host code may add an offset to a device pointer, but may not
+            read through it. Newly allocated device memory holds garbage until you set it.
           - >-
-            Zero all n + 2 floats, and upload to framed_d + 1. In the loop, launch and then copy
-            next_d back to that same place. Download from there and not from next_d, so that 0 steps
-            work too.
+            Zero all n + 2 floats of framed_d, and copy the input to framed_d + 1. In each step,
+            launch the kernel, and then copy next_d to framed_d + 1. Copy the result to the host
+            from framed_d + 1 and not from next_d, so that it is right for 0 steps too.
       - id: 4
         hints:
           - How many floats does diffuse_kernel read, and how many does it write?
           - >-
-            The function that allocates is the one that frees, on every path. An allocation is
-            slow beside a small kernel, so it belongs outside the loop over steps.
+            The function that allocates a buffer must also free it, even when it returns an error.
+            An allocation takes longer than a small kernel does, so allocate outside the loop over
+            the steps.
           - >-
             Follow the shape of vec_add with two buffers, one of them two floats longer than the
             other.
     speed_hints:
       - >-
-        How many times does the data cross the bus, and how many times must it?
+        How many times does your code copy the data between the host and the device? How many times
+        does it need to?
       - >-
         A copy between host and device costs far more than a step of this kernel, and so do
         cudaMalloc and cudaFree. A copy that stays on the device is cheap.
@@ -76,13 +78,14 @@ parts:
         hints:
           - How many bytes from the start of the framed buffer is the image's first pixel?
           - >-
-            A pitch is the distance in bytes from one row to the next, and each side of a 2D copy
-            has its own. A packed image's pitch is its row's size. Widths are in bytes too, and
-            only heights count rows.
+            A pitch is the distance in bytes from the start of one row to the start of the next. A
+            2D copy takes one pitch for the source and one for the destination. With no padding, the
+            pitch is the size of a row. The copy's width is in bytes too, but its height is in rows.
           - >-
-            Zero the whole framed rectangle. Cast framed_d to a char pointer and add one pitch; cast
-            back and add one float. That is the 2D copy's destination. Launch for width * height
-            values. The result has no padding, so a plain cudaMemcpy fetches it.
+            Zero the whole framed buffer. The 2D copy's destination is one row and one float past
+            framed_d: add the pitch to it as a char pointer, and then add 1 as a float pointer.
+            Launch for width * height values. The result has no padding, so a plain cudaMemcpy
+            fetches it.
       - id: 6
         hints:
           - Who decides how far apart the rows are, you or the runtime?
@@ -91,8 +94,8 @@ parts:
             a pointer and the pitch that it chose. cudaFree releases it like any other buffer.
           - >-
             Return early if either side is 0. Allocate a pitched buffer two floats wider and two
-            rows taller than the image, and a plain one for the result. Call the helper, and free
-            both.
+            rows taller than the image, and a plain one for the result. Call the helper function,
+            and free both buffers.
   - name: blur_volume
     points: 20
     habits:
@@ -100,16 +103,16 @@ parts:
     todos:
       - id: 7
         hints:
-          - To find the next slice of a volume, what must the runtime know beside the pitch?
+          - To find the next slice of a volume, what must the runtime know besides the pitch?
           - >-
-            cudaMemcpy3D takes one structure, whose unused fields must be zero. Each side is a
-            cudaPitchedPtr, which carries a pitch and the rows in a slice. In positions and
-            extents, x is in bytes while y and z count rows and slices.
+            cudaMemcpy3D takes one structure, whose unused fields must be zero. The source and the
+            destination are each a cudaPitchedPtr, which holds a pitch and the number of rows in a
+            slice. In positions and extents, x is in bytes, y is in rows and z is in slices.
           - >-
-            Zero framed_extent(...). In a zeroed cudaMemcpy3DParms, set srcPtr with
-            make_cudaPitchedPtr for the host volume, and dstPtr to framed_d. Set dstPos to one
-            float, one row and one slice in. Set the extent without the frame, and the kind. Copy,
-            launch and download.
+            Zero the whole framed volume, whose size is framed_extent(...). In a zeroed
+            cudaMemcpy3DParms, set srcPtr with make_cudaPitchedPtr, and dstPtr to framed_d. Set
+            dstPos to skip one float, one row and one slice. Set `extent` to the volume's size
+            without the frame, and `kind` to the direction. Copy, launch, and copy the result back.
       - id: 8
         hints:
           - cudaMalloc3D fills in a structure. Which of its fields is the thing to free?
@@ -118,4 +121,4 @@ parts:
             starts zeroed, its pointer is null and safe to free even when the allocation failed.
           - >-
             Return early for an empty volume. Allocate framed_extent(...) with cudaMalloc3D and a
-            plain buffer for the result. Call the helper, and free both.
+            plain buffer for the result. Call the helper function, and free both buffers.

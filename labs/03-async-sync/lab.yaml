@@ -6,20 +6,20 @@ parts:
     todos:
       - id: 1
         hints:
-          - Should the line hold the thread's place in its block, or in the array?
+          - Should the printed line show the thread's index in its block, or its index in the array?
           - >-
             A kernel calls printf as C code does. Every thread that reaches the call prints, and
             their lines come out in no promised order.
           - >-
-            Work out the index in the whole array. Test that it exists before you read its value,
-            and print only if that value is below zero.
+            Work out the index in the whole array. Check that it is inside the array before you read
+            the value, and print only if that value is below zero.
       - id: 2
         kinds: [broken-rule, lost-output]
         hints:
           - When the launch statement finishes, how much of the kernel has run?
           - >-
             Device printf writes to a buffer on the device. The host empties that buffer only at
-            certain calls, and waiting for the device is one of them.
+            certain calls, such as one that waits for the device.
           - >-
             Return early for an empty array. Launch, check the launch, then wait for the device and
             return the result of that wait.
@@ -44,9 +44,9 @@ parts:
         hints:
           - At the moment that cudaEventRecord returns, has the event happened?
           - >-
-            An event is a marker in a stream, and the device stamps it with the time on reaching it.
-            A failed assert is not reported by the launch. It is reported by the first later call
-            that waits for that kernel.
+            An event is a marker in a stream. When the device reaches it, the device records the
+            time. A failed assert is not reported by the launch. It is reported by the first later
+            call that waits for that kernel.
           - >-
             Record the first event, launch in a loop, and record the second. Wait for the second
             and check that result. Only then ask for the elapsed time.
@@ -54,8 +54,8 @@ parts:
         hints:
           - If time_between fails, what has to happen before its error is returned?
           - >-
-            Events are resources, as buffers are: cudaEventCreate and cudaEventDestroy come in
-            pairs, and clean-up must not hide an earlier error.
+            Events must be released, as buffers must: each cudaEventCreate needs a cudaEventDestroy.
+            An error while cleaning up must not replace an earlier error.
           - >-
             Create both events, call time_between if that worked, and destroy each one that was
             created, passing the results through first_error.
@@ -72,13 +72,13 @@ parts:
         hints:
           - While the first chunk is in the kernel, what could the second be doing?
           - >-
-            Work in different streams may overlap. cudaMemcpyAsync takes a stream as its last
-            argument, and a launch as its fourth. Anything left in the default stream makes the
-            other streams wait.
+            Work in different streams may overlap. cudaMemcpyAsync takes the stream as its last
+            argument, and a launch takes it as the fourth setting in <<< >>>. Any work in the
+            default stream makes the other streams wait.
           - >-
-            A chunk's length is n / CHUNKS, rounded up. Loop over the chunks' first elements while
-            they are below n; the last chunk may be shorter. Add that start to all three pointers,
-            and give the chunk's upload, launch and download the same stream.
+            A chunk's length is n / CHUNKS, rounded up. Loop over the index at which each chunk
+            starts, while it is below n; the last chunk may be shorter. Add that index to all three
+            pointers, and give the chunk's upload, launch and download the same stream.
       - id: 7
         hints:
           - When queue_chunks returns, what is in digests?
@@ -93,7 +93,7 @@ parts:
         In the timeline of `grader show`, is a copy ever under way while a kernel runs?
       - >-
         Only asynchronous copies overlap, and only with work in another stream. A launch in the
-        default stream, or a wait inside the loop, makes everything take turns again.
+        default stream, or a wait inside the loop, makes everything run one after another again.
       - >-
         Give each chunk's upload, launch and download the same stream, which is the launch's fourth
         argument. Queue every chunk before you wait for any.

@@ -17,11 +17,15 @@ parts:
             floats, such as 3.0f.
       - id: 2
         hints:
-          - Thousands of threads run this kernel. Whose result would a return value be?
           - >-
-            A kernel's results leave through memory. Finding the element is the kernel's job, so
-            that the helper can be plain arithmetic that knows nothing of threads.
-          - Work out the index, guard it, and store the helper's result at that index.
+            Thousands of threads run this kernel. If it returned a value, which thread's would it
+            be?
+          - >-
+            A kernel returns nothing, and stores its results in memory. Let the kernel find the
+            element, so that the helper only does arithmetic and knows nothing of threads.
+          - >-
+            Work out the index, check that it is inside the array, and store the helper's result at
+            that index.
   - name: log_odds
     points: 20
     todos:
@@ -29,17 +33,20 @@ parts:
         hints:
           - How many times must this function be compiled if both processors are to call it?
           - >-
-            A function may carry two qualifiers, and is then compiled for each side. All that it
-            calls must exist on both, as the maths library does. logf gives about 7 digits, and log
-            of a double about 16.
-          - Put both qualifiers on one function, and keep its argument, result and logarithm double.
+            A function may carry two qualifiers, and is then compiled for both the host and the
+            device. Whatever it calls must exist on both, as the maths functions do. logf gives
+            about 7 digits, and log of a double about 16.
+          - >-
+            Put both __host__ and __device__ on one function. Use double for its argument, its
+            result and the logarithm.
       - id: 4
         hints:
           - Which of the two terms differs from thread to thread?
           - >-
             A value that is the same for every thread can be computed once and passed as an
-            argument. Storing any step in a float throws away the digits that this part needs.
-          - Call logit on this thread's element, and subtract the argument.
+            argument. Storing any intermediate result in a float throws away digits that this part
+            needs.
+          - Call logit on this thread's element, and subtract the value that the host passes in.
       - id: 5
         hints:
           - Does the kernel expect the baseline, or its logit?
@@ -84,8 +91,8 @@ parts:
           - What is the type of `0.5 * x` when x is a float?
           - >-
             A __constant__ array is declared outside any function, with a fixed size. One double in
-            an expression makes the rest of it double, and picks the slower version of exp. Squaring
-            with pow is slow too.
+            an expression makes the rest of it double, and so calls the slower, double version of
+            exp. Squaring with pow is slow too.
           - >-
             Declare an array of MAX_STARS stars. In a device helper, take the two differences,
             square them by multiplying, and keep every constant and function in float.
@@ -94,8 +101,8 @@ parts:
           - >-
             Which stars does one pixel need, and where can the thread keep their sum as it grows?
           - >-
-            Constant memory serves one address to a whole warp at once. A local variable lives in a
-            register, so it is the cheapest place for a running sum.
+            Constant memory is fastest when all the threads of a warp read the same address. A local
+            variable lives in a register, so it is the cheapest place for a running sum.
           - >-
             Start a float at zero, add the glow of each of the first star_count stars, and store it
             once at this pixel.
@@ -107,13 +114,13 @@ parts:
             with a size in bytes.
           - >-
             Call cudaMemcpyToSymbol with your array's name, the caller's pointer, and the size of
-            star_count stars in bytes. Put CHECK round it.
+            star_count stars in bytes. Wrap the call in CHECK.
     speed_hints:
       - >-
         Is every number and function in the inner loop a float?
       - >-
-        A literal such as 0.5 is a double, and turns all that it touches into a double. A general
-        power function costs far more than a multiplication, and a call that is not inlined costs
+        A literal such as 0.5 is a double, and makes any arithmetic with it double. A general power
+        function costs far more than a multiplication, and a call that is not inlined takes time
         too.
       - >-
         End each literal with f, use the float exponential, and square by multiplying. Then search

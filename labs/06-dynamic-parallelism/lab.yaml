@@ -11,7 +11,9 @@ parts:
           - >-
             A child is an ordinary kernel with a grid of its own. Given a pointer to the start of
             its row, it need not know that there are other rows.
-          - Work out the index within the row, guard it with the length, and multiply in place.
+          - >-
+            Work out the index within the row, check that it is below the row's length, and multiply
+            in place.
       - id: 2
         kinds: [broken-rule]
         hints:
@@ -20,8 +22,9 @@ parts:
             A launch in a kernel has the usual syntax, and every thread that executes it launches
             its own grid. A grid of no blocks is refused on the device, as on the host.
           - >-
-            Find this thread's row, and guard it. Its length is the gap between two offsets. Unless
-            it is empty, launch enough blocks for it, passing the row's start, length and factor.
+            Find this thread's row, and return if there is none. The row's length is the next row's
+            offset minus its own. Unless the row is empty, launch enough blocks for it, passing the
+            row's start, length and factor.
   - name: fill_ramps
     points: 25
     timing:
@@ -38,8 +41,8 @@ parts:
             one block run one at a time. A child launched into cudaStreamFireAndForget waits for no
             other.
           - >-
-            Start as scale_parent does. Up to a cut-off of a few hundred elements, fill the row in
-            a loop. Above it, launch ramp_child with the stream as the fourth launch argument.
+            Start as scale_parent does. If the row has at most a few hundred elements, fill it in a
+            loop. Otherwise launch ramp_child with the stream as the fourth launch argument.
     speed_hints:
       - >-
         How many children are launched, and do they have to take turns?
@@ -65,20 +68,24 @@ parts:
       - id: 5
         kinds: [broken-rule]
         hints:
-          - The parent cannot wait for the first child. What can?
+          - >-
+            The parent cannot wait for its first child. How else can a second child start only after
+            the first has finished?
           - >-
             A launch into cudaStreamTailLaunch starts after the parent and all its other children
             have finished. cudaGetLastError works in a kernel, and is the only way to learn that a
             launch there was refused.
           - >-
             Reset the status and the minimum, and stop if there are no values. Launch the first
-            child and record the error. If there was none, tail-launch the second and record that.
+            child and record the error. If there was none, launch the second into
+            cudaStreamTailLaunch, and record its error.
       - id: 6
         hints:
           - If only a child's launch fails, what does cudaDeviceSynchronize return?
           - >-
-            Launch errors on the device stay there, so they travel like any other result. A parent
-            counts as finished only when its children are, so waiting for it waits for them all.
+            The host is not told when a launch on the device fails, so copy that error back like any
+            other result. A parent counts as finished only when its children have finished, so
+            waiting for the parent waits for them all.
           - >-
             Launch one thread and check that launch. Copy child_status from its symbol into a local
             variable, check the copy, and return the variable.
@@ -94,4 +101,5 @@ parts:
             which it does the work in place.
           - >-
             If the span is no more than a few hundred, call raise_serially and return. Otherwise
-            call raise_middle, and launch one thread for each half, fire-and-forget.
+            call raise_middle, and for each half launch this kernel with one thread, into
+            cudaStreamFireAndForget.

@@ -12,9 +12,9 @@ parts:
         hints:
           - The kernel follows each row's pointer. Which memory may that point into?
           - >-
-            A managed pointer is the same on both sides, so the host can store one in a struct for a
-            kernel to follow. The caller's arrays are ordinary host memory, which a kernel cannot
-            use.
+            A managed pointer is valid on both the host and the device, so the host can store one in
+            a struct for a kernel to follow. The caller's arrays are ordinary host memory, which a
+            kernel cannot use.
           - >-
             One memcpy fills the pool; the last offset is the number of values. Then loop over the
             rows. Each starts at its offset into the pool, and ends where the next begins.
@@ -37,8 +37,8 @@ parts:
             cudaMallocManaged takes the address of a pointer and a size in bytes, as cudaMalloc
             does, and cudaFree releases its memory. Freeing a null pointer is harmless.
           - >-
-            Return early with no rows. Start both pointers as null, keep a status, and take each
-            step only while it is cudaSuccess. Then free both, passing each result through
+            Return early if there are no rows. Start both pointers as null, keep a status, and take
+            each step only while it is cudaSuccess. Then free both, passing each result through
             first_error.
   - name: stack_frames
     points: 40
@@ -53,18 +53,19 @@ parts:
         hints:
           - Where is each array when the call begins, who uses it next, and who after that?
           - >-
-            A prefetch moves a range of managed memory to one side in bulk. It is queued in a
-            stream, as a copy is, so one that follows a launch starts after that kernel. The host
-            does not wait for either.
+            A prefetch moves a range of managed memory to the host or the device all at once. It is
+            queued in a stream, as a copy is, so one that follows a launch starts after that kernel.
+            The host waits for neither the prefetch nor the kernel.
           - >-
-            Return early with no pixels. Prefetch both arrays to the device, launch, and prefetch
-            the image to the host, all in one stream. Then wait for the device.
+            Return early if there are no pixels. Prefetch both arrays to the device, launch, and
+            prefetch the image to the host, all in one stream. Then wait for the device.
     speed_hints:
       - >-
-        Which pages does the kernel touch, and which of them have been sent ahead?
+        Which pages does the kernel touch, and which of them have been prefetched?
       - >-
-        A page that no prefetch covered arrives by a fault, several times as slowly. That goes for
-        pages that are only written too. Each prefetch also has a fixed cost.
+        A page that was not prefetched is moved by a page fault, which is several times slower. That
+        is true even of pages that the kernel only writes. Each prefetch also has a fixed cost, so
+        use few.
       - >-
         Before the launch, make one prefetch for all the frames and one for the image, with sizes in
         bytes. Bring only the image back, and let the host touch nothing in between.
@@ -79,11 +80,12 @@ parts:
           - Why can the copy not be a local array, as in `float copy[length]`?
           - >-
             malloc, memcpy and free work in a kernel as they do in C, with sizes in bytes. Each
-            thread that calls malloc gets a block of its own, which outlives the kernel unless it is
-            freed.
+            thread that calls malloc gets memory of its own, which stays allocated after the kernel
+            ends unless it is freed.
           - >-
-            Find this thread's row, and guard it. Allocate room for the row, test the pointer, and
-            copy the row in. Store what sort_for_median gives, and then free the copy.
+            Find this thread's row, and return if there is none. Allocate room for the row, check
+            that the pointer is not NULL, and copy the row in. Store what sort_for_median gives, and
+            then free the copy.
   - name: count_distinct
     points: 20
     habits:
@@ -94,8 +96,9 @@ parts:
         hints:
           - How many ids are there from 7 to 9? What does malloc give if it has no room?
           - >-
-            A new block holds leftovers, and memset clears it. The heap never grows, so malloc can
-            give null, and that is how a row's span turns out to be too wide. A span needs a size_t.
+            Memory from malloc holds garbage until memset clears it. The heap never grows, so malloc
+            returns NULL if a row's range of ids is too wide for it. Keep the size of that range in
+            a size_t.
           - >-
             The table needs highest - lowest + 1 bytes. If malloc gives NULL, store -1 and return.
             Clear the table. For each id, look at the byte with the index id - lowest: count the id
@@ -107,7 +110,7 @@ parts:
           - >-
             cudaDeviceSetLimit with cudaLimitMallocHeapSize sizes the heap, in bytes. It fails once
             a kernel that uses the heap has been launched, so the first call must ask for enough for
-            all that follow.
+            all later calls.
           - >-
             Choose one size for every call. Read the present limit with cudaDeviceGetLimit, and set
             it only if it is smaller than that.

@@ -12,7 +12,7 @@ parts:
             column. The grid has x along the rows of `c`, so that a warp's accesses to `b` and `c`
             are coalesced.
           - >-
-            Find the row from the y axis and the column from the x axis, and leave if either is
+            Find the row from the y axis and the column from the x axis, and return if either is
             outside `c`. Add the k products in a local variable, and store it once, even when k is
             0.
   - name: matmul_tiled
@@ -38,11 +38,12 @@ parts:
           - >-
             Elements in one row of a patch share their value of `a`, and those in one column their
             value of `b`. A small local array lives in registers if every loop that indexes it has a
-            fixed length. It starts as rubbish unless you clear it.
+            fixed length. It holds garbage until you clear it.
           - >-
-            The patch's first row is blockIdx.y * SPAN + threadIdx.y, and its other rows follow SIDE
-            apart. Columns go likewise, with x. Make p the outer loop. Inside it, fill two arrays of
-            PATCH values with `element`, and then add each pair's product to its sum.
+            The patch's first row is blockIdx.y * SPAN + threadIdx.y, and each of its other rows is
+            SIDE further down. Find its columns in the same way, with x. Make p the outer loop.
+            Inside it, fill two arrays of PATCH values with `element`, and then add each pair's
+            product to its sum.
       - id: 4
         hints:
           - If a patch's first element lies inside `c`, must its last?
@@ -67,17 +68,17 @@ parts:
             A step still takes SIDE terms, so the tile of `a` is tall and that of `b` is wide, and
             each thread fills PATCH cells of each. The sums stay in registers through all the steps.
           - >-
-            Start from tiled_kernel, with both its barriers. Put a loop round the filling, with a
-            thread's cells SIDE apart. Replace the inner product with patch_kernel's loop over p,
-            reading the tiles, and end with its stores.
+            Start from tiled_kernel, and keep both its barriers. Fill the tiles in a loop, so that
+            each thread fills cells that are SIDE apart. Replace the inner loop with patch_kernel's
+            loop over p, but read from the tiles. End with patch_kernel's stores.
     speed_hints:
       - >-
         For each multiply-add, how many values does your kernel load from global memory, and how
         many from shared?
       - >-
-        An SM can do four multiply-adds in the time that shared memory delivers one value. Tiles
-        alone still take two loads for each, so the arithmetic mostly waits. Only registers are fast
-        enough.
+        An SM can do four multiply-adds in the time that shared memory delivers one value. With
+        tiles alone, each multiply-add still needs two loads, so the arithmetic mostly waits. Only
+        registers are fast enough.
       - >-
         Use tiles and patches together, with at least 4 x 4 elements for each thread. Keep the
         patch's loops at fixed lengths and free of guards, and let threadIdx.x move along rows.

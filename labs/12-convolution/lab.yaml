@@ -14,11 +14,11 @@ parts:
             Use fmaxf and fminf to bring the value within 0 to 255. Add 0.5f, and cast.
       - id: 2
         hints:
-          - Which pixel does filter[0][0] weigh? Which does it weigh when x and y are 0?
+          - Which pixel is filter[0][0] multiplied by? Which pixel is that when x and y are 0?
           - >-
-            filter[j][i] weighs the pixel i - RADIUS columns to the right and j - RADIUS rows down.
-            `nearest` gives its index, or that of the edge. A byte cannot hold a sum, so keep a
-            float for each channel.
+            filter[j][i] is the weight of the pixel i - RADIUS columns to the right and j - RADIUS
+            rows down. `nearest` gives that pixel's index, or the nearest edge pixel's if it is
+            outside the image. A byte cannot hold a sum, so keep a float for each channel.
           - >-
             Find x and y, and return if either is outside. Loop over j and i. Load one uchar4, and
             add its x, y, z and w, times the weight, to four sums. Store make_uchar4 of their four
@@ -28,7 +28,7 @@ parts:
           - Where are the weights now, and where does the kernel look for them?
           - >-
             To the host, `filter` is only a symbol, and cudaMemcpyToSymbol fills it. Each call may
-            bring other weights. The grid must cover the image in both directions.
+            have different weights. The grid must cover the image in both directions.
           - >-
             Copy `sizeof filter` bytes to the symbol, and return any error. Launch with the grid
             that grid_for gives for BLOCK_HEIGHT rows, and with BLOCK.
@@ -39,8 +39,8 @@ parts:
         hints:
           - Which coordinate changes from one tap to the next, and which stays?
           - >-
-            across_weights[i] weighs the pixel i - REACH columns to the right, in the same row.
-            `nearest` deals with the edges.
+            across_weights[i] is the weight of the pixel i - REACH columns to the right, in the same
+            row. `nearest` deals with the edges.
           - >-
             Find x and y, and return if either is outside. Add up the TAPS products in a float, and
             store it at the pixel's own index.
@@ -48,16 +48,19 @@ parts:
         hints:
           - When all the lanes of a warp look 3 rows up, do they still read neighbouring addresses?
           - >-
-            They do, so threads keep the same pixels as in the pass across. Only the window turns:
-            down_weights[j] weighs the pixel j - REACH rows down.
+            They do, so each thread keeps the same pixel as in the pass across. Only the direction
+            of the window changes: down_weights[j] is the weight of the pixel j - REACH rows down.
           - >-
-            Copy the pass across. Change the weights, and add the offset to y in place of x.
+            Copy the kernel of the pass across. Use down_weights, and add the offset to y instead of
+            x.
       - id: 6
         hints:
-          - The pass down reads rows that other blocks make. When are those certain to be ready?
+          - >-
+            The pass down reads rows that other blocks write. When are those rows certain to be
+            ready?
           - >-
             A kernel starts only when the one before it in the stream has ended. A pass cannot work
-            in place, since its neighbours still need the old values.
+            in place, since neighbouring threads still need the old values.
           - >-
             Call upload_weights, and return any error. Launch the pass across from `in` to `work`,
             and the pass down from `work` to `out`, with the same grid.
@@ -75,18 +78,20 @@ parts:
             The pass down makes 32 rows. How many rows must the pass across have made, and how many
             columns does that pass read?
           - >-
-            The tile is SPAN by SPAN, and the pass across leaves SPAN rows of TILE. There are fewer
-            threads than cells, so each stage is a loop that strides by the block's size. Threads
-            outside the image still load and wait.
+            The tile is SPAN by SPAN, and the pass across turns it into SPAN rows of TILE values.
+            There are fewer threads than cells, so each stage is a loop that strides by the block's
+            size. Threads outside the image must still load cells and reach the barriers.
           - >-
-            Fill tile[row][c] from `nearest`, REACH left of and above the block's corner. Wait. For
-            each of SPAN rows, filter tile[row][column + i] into the second array. Wait. For each of
-            TILE rows, filter its [row + j][column], and store if the pixel is inside the image.
+            Fill the tile using `nearest`, starting REACH left of and above the block's corner.
+            After a barrier, for each of SPAN rows, sum tile[row][column + i] times its weight into
+            the second array. After another, for each of TILE rows, sum that array's [row +
+            j][column] likewise. Store it if the pixel is inside the image.
     speed_hints:
       - How many multiply-adds does your kernel make for each pixel that it stores, halo included?
       - >-
-        The pass across must also cover 16 rows of halo. That is half as much again for a tile of 32
-        rows, and three times the work for a tile of 8. A loop within a loop of taps is 289 steps.
+        The pass across must also cover 16 rows of halo. That is 1.5 times the work for a tile of 32
+        rows, and 3 times the work for a tile of 8. Nesting the two loops over the taps takes 289
+        steps for each pixel.
       - >-
         Let a block of 32 x 8 threads make 32 rows or more. Load the tile into shared memory once,
         with neighbouring threads on neighbouring columns. Give each pass one loop of TAPS steps.
@@ -95,11 +100,13 @@ parts:
     todos:
       - id: 8
         hints:
-          - Eight filters make the same pixel of eight planes. Which of their loads are the same?
+          - >-
+            Eight filters each compute the same pixel of their own output plane. Which of their
+            loads are the same?
           - >-
             They all read the same window of the input, with different weights. So the loop over the
-            filters goes innermost. The output's planes are 2 narrower and 2 lower than the input's,
-            and no window leaves the input.
+            filters goes innermost. The output's planes are 2 narrower and 2 shorter than the
+            input's, and no window leaves the input.
           - >-
             Return if x or y is outside the output. The first filter is blockIdx.z * GROUP. Start an
             array of sums from the biases. For each channel and each of 9 taps, load the input, and

@@ -8,8 +8,8 @@ parts:
         hints:
           - Entry e is in column 7. Which element of x does it multiply? What does an empty row give?
           - >-
-            `e` indexes `columns` and `values`, and the column indexes x. The output starts with
-            leftovers in it, so every row must store, even one with no entries.
+            `e` indexes `columns` and `values`, and the column indexes x. The output starts out
+            holding garbage, so every row must store a result, even one with no entries.
           - >-
             Find the row, and return if there is none. Loop from starts[row] to just before
             starts[row + 1], adding values[e] * x[columns[e]] to a float. Store it after the loop.
@@ -32,8 +32,9 @@ parts:
         hints:
           - A row has the entries 100 to 169. Which does lane 3 take, and which lane 20?
           - >-
-            Lanes take every 32nd entry, so in each turn the warp loads 32 neighbours. Lanes may
-            take different numbers of turns, so the shuffles come after the loop, where all meet.
+            Each lane takes every 32nd entry, so in each iteration the warp loads 32 neighbouring
+            entries. Some lanes may make more iterations than others, so put the shuffles after the
+            loop, where all the lanes meet again.
           - >-
             The row is blockIdx.x * WARPS plus the warp's number; return if there is none. Loop from
             starts[row] + lane, in steps of WARP. Then shuffle and add at the distances 16, 8, 4, 2
@@ -51,22 +52,25 @@ parts:
           - The starts are 0, 2, 2, 5. Rows 1 and 2 both start at 2. Which of them holds entry 2?
           - >-
             It is the last row that starts at or before the entry, since the others that start there
-            are empty. Keep two bounds: a row that starts at or before it, and one that starts after
-            it.
+            are empty. Do a binary search with two bounds: a row that starts at or before the entry,
+            and one that starts after it.
           - >-
             Start with low = 0 and high = rows. While they are more than 1 apart, look at the start
             of the middle row. If it is at most e, that row becomes low, and otherwise high. Return
             low.
       - id: 5
         hints:
-          - A run has the last 3 entries of a row, and 5 of the next. Who else adds to those two rows?
           - >-
-            Other threads may, so each share goes in by atomicAdd. Make one for each row that the
-            run touches, and not one for each entry. Several empty rows may lie between two entries.
+            A thread's run has the last 3 entries of a row, and 5 of the next. Who else adds to
+            those two rows?
+          - >-
+            Other threads may add to the same rows, so use atomicAdd. Call it once for each row that
+            the run touches, and not one for each entry. Several empty rows may lie between two
+            entries.
           - >-
             The run starts at the thread's index times RUN, and ends RUN later or at `entries`. Find
-            its first row. While entries are left: add up those before both the row's end and the
-            run's, atomicAdd that to y[row], and go on to the next row.
+            its first row. While entries are left: add up the products until the row or the run
+            ends, atomicAdd the sum to y[row], and go on to the next row.
       - id: 6
         hints:
           - What does y hold before the first atomicAdd? Who stores an empty row's 0?
@@ -91,20 +95,23 @@ parts:
         hints:
           - Two nodes of the frontier have an edge to the same new node. How often may it be listed?
           - >-
-            Once, or the list could overflow. Testing a parent and then storing it is a race, but
-            atomicCAS does both in one step, and returns what was there. atomicAdd on the size
-            returns a free place in the list.
+            Only once, or else the list could overflow. Testing a parent and then storing it is a
+            race, but atomicCAS does both in one step, and returns what was there. atomicAdd on the
+            list's size returns a free index in the list.
           - >-
             Return if the thread's index is not below `size`. For each edge of frontier[index], try
             to swap the target's parent from UNREACHED to this node. If that returns UNREACHED, take
             a place in `next`, and store the target there.
       - id: 8
         hints:
-          - How does the host know how many threads the next level needs, or that there is none?
           - >-
-            It copies the counter back after each launch, and that copy waits for the kernel. The
-            list that one level fills is the one that the next reads, so the two pointers swap.
+            How does the host know how many threads the next level needs, or that there is no next
+            level?
+          - >-
+            The host copies the counter back after each launch, and that copy waits for the kernel.
+            The list that one level fills is the one that the next reads, so swap the two pointers
+            after each level.
           - >-
             Put two lists of `nodes` ints and a counter in `work`. Launch begin_kernel, with a
-            thread for each node. From a size of 1, and until it is 0: clear the counter, launch
-            advance_kernel, copy the counter to the size, and swap the lists.
+            thread for each node. Start with a size of 1. While the size is not 0: clear the
+            counter, launch advance_kernel, copy the counter to the size, and swap the lists.

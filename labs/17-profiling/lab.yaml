@@ -35,7 +35,7 @@ parts:
           - How many instructions does the profile give the line that stores? What is the type of `0.5`?
           - >-
             A literal with no `f` is a double, and so is whatever it is multiplied by. `pow` works
-            for any exponent, by way of a logarithm, which is far more than a cube needs.
+            for any exponent, by way of a logarithm, which is far more work than a cube needs.
           - >-
             Copy the slow kernel. Put an `f` after each literal, write the cube as two
             multiplications, and call `tanhf`.
@@ -55,8 +55,8 @@ parts:
         hints:
           - The loads are coalesced, and there is little arithmetic. How many of the GPU's 132 SMs have a block?
           - >-
-            Memory is fast only with many thousands of loads on their way at once. Share the rows
-            among blocks too. Then several threads have a share of each column's total.
+            Memory is fast only when many thousands of loads are in flight at once. So split the
+            rows among blocks too. Several threads then each compute a part of one column's total.
           - >-
             Clear `totals`. Give each block a band of about 128 rows, with a thread for each column.
             A thread adds up its part of the band in a local variable, and makes one atomicAdd.
@@ -71,7 +71,9 @@ parts:
     todos:
       - id: 4
         hints:
-          - Into which stream does a launch go if it names none? Is that the one that you are capturing?
+          - >-
+            Into which stream does a launch go if it names none? Is that the stream that you are
+            capturing?
           - >-
             While a stream is being captured, its launches are recorded and not run. The default
             stream cannot be captured, so you cannot call slow_steps: each launch must name your stream.
@@ -87,8 +89,8 @@ parts:
         hints:
           - Thread 255 of block 0 needs a cell that block 1 writes. What makes it wait for that?
           - >-
-            __syncthreads() waits for one block, and grid.sync() for all. Every thread must reach each
-            one, so none may return early, even if it has no cell.
+            __syncthreads() waits for one block, and grid.sync() for all blocks. Every thread must
+            reach each grid.sync(), so none may return early, even if it has no cell.
           - >-
             For each step: read from `cells` and write to `spare` if the step is even, and the other
             way if it is odd. Cover the cells with a grid-stride loop that calls next_value. After
@@ -96,10 +98,12 @@ parts:
       - id: 6
         kinds: [invalid-launch]
         hints:
-          - A block that waits keeps its place on its SM. What would happen to one that has no place yet?
           - >-
-            It would never start, so CUDA refuses such a grid. A block for each SM always fits. The
-            arguments go in an array of pointers, one to each variable.
+            A block that waits at grid.sync() stays on its SM. What happens to a block that is still
+            waiting for room on an SM?
+          - >-
+            That block would never start, so CUDA refuses such a grid. One block for each SM always
+            fits. The arguments go in an array of pointers, one to each variable.
           - >-
             Get the number of SMs with cudaDeviceGetAttribute. Use that many blocks, or fewer if they
             cover n. Pass cudaLaunchCooperativeKernel the addresses of cells, spare, n and steps.
@@ -113,8 +117,8 @@ parts:
         hints:
           - The host waits in cudaMemcpy for the first GPU's results. What is the second GPU doing meanwhile?
           - >-
-            Nothing, unless its work is queued already. cudaMemcpyAsync and launches return at once.
-            Each call goes to the GPU that cudaSetDevice last named.
+            It is idle, unless its work has been queued already. cudaMemcpyAsync and launches return
+            at once. Each call goes to the GPU that cudaSetDevice last named.
           - >-
             Write two loops over the GPUs. In the first: set the device, allocate, and queue the
             upload, the kernel and the download of its half. In the second: set the device, wait,

@@ -36,8 +36,8 @@ char *cases_name(const LabPart *part, size_t number, uint64_t seed);
 bool cases_prepare(LabCall *call, const LabPart *part, size_t number, CallMode mode, uint64_t seed,
                    Error *error);
 /* Stops at the first case that does not pass, and leaves the last one that ran in `call`, to be
- * freed. As in grading, cases that pass may be run again with the opposite choices wherever CUDA
- * leaves the order open. The error is set if it returns TRIAL_FAULT. */
+ * freed. As in grading, cases that pass may be run again with the virtual GPU making the opposite
+ * choice wherever CUDA leaves one open. The error is set if it returns TRIAL_FAULT. */
 TrialStatus cases_run(const CaseRunner *runner, Cases cases, LabCall *call, Error *error);
 /* The call's findings, as a record has them. */
 json_t *cases_findings(const Build *build, const LabCall *call);

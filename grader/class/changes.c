@@ -171,7 +171,7 @@ static void explain(Text *why, const json_t *then, const json_t *now, bool has_n
     if (why->length == 0 && *field_text(then, "reason"))
         add_cause(why, "this no longer holds: %s", field_text(then, "reason"));
     else if (why->length == 0)
-        add_cause(why, "the published record had been edited, and is now written again");
+        add_cause(why, "the published record differs from the stored one; was it edited?");
 }
 
 /* ---- Who. */

@@ -5,8 +5,6 @@
 
 #include <jansson.h>
 
-#include <jansson.h>
-
 #include "intake/columns.h"
 
 typedef struct {

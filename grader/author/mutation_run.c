@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "build/program.h"
+#include "score/grade.h"
 #include "score/part.h"
 #include "score/points.h"
 #include "system/jobs.h"

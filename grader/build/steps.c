@@ -230,6 +230,7 @@ Task step_link_virtual(const Build *build, bool has_stand_ins) {
  * since a stub has no version in its name. */
 static void add_real_libraries(const Build *build, Strings *argv) {
     strings_take(argv, alloc_format("-l:libcublas.so.%u", machine_toolkit(build->machine)));
+    strings_take(argv, alloc_format("-l:libcublasLt.so.%u", machine_toolkit(build->machine)));
     STRINGS_ADD(argv, "-l:libcurand.so.10");
     strings_take(argv, alloc_format("-Xlinker=-rpath=%s/lib64", build->machine->toolkit.text));
 }

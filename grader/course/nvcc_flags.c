@@ -55,8 +55,8 @@ static const struct {
 
 static const char *const linked_libraries[] = {"m", "pthread", "dl", "rt", "stdc++", "gomp", NULL};
 /* The back end supplies these. */
-static const char *const runtime_libraries[] = {"cudart", "cudart_static", "cudadevrt",
-                                                "cublas", "curand",        NULL};
+static const char *const runtime_libraries[] = {"cudart",   "cudart_static", "cudadevrt", "cublas",
+                                                "cublasLt", "curand",        NULL};
 
 typedef struct {
     FlagKind kind;

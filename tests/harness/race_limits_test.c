@@ -70,7 +70,7 @@ static size_t clock_bytes(const char *body, uint32_t blocks) {
     Races *races = new_checker();
     cr_assert_eq(run(races, body, blocks), 0);
     cr_assert_eq(report.count, 0, "%s", report.entries[0].finding.message);
-    return races->order.heap.bytes;
+    return races->hb.heap.bytes;
 }
 
 Test(race_limits, clocks_grow_with_the_threads_and_not_with_their_square) {
@@ -83,16 +83,16 @@ Test(race_limits, a_run_is_judged_up_to_a_gibibyte_of_clocks_and_no_further) {
     const size_t gibibyte = (size_t)1 << 30;
     size_t needed = clock_bytes(OWN_FLAGS, 8);
     Races *races = new_checker();
-    races->order.heap.bytes = gibibyte - 2 * needed;
+    races->hb.heap.bytes = gibibyte - 2 * needed;
     cr_assert_eq(run(races, OWN_FLAGS, 8), 0);
 
     races = new_checker();
-    races->order.heap.bytes = gibibyte - needed / 2;
+    races->hb.heap.bytes = gibibyte - needed / 2;
     assert_not_judged(run(races, OWN_FLAGS, 8), "over 1 GiB");
 }
 
 Test(race_limits, a_run_is_not_judged_once_its_epochs_would_wrap_round) {
     Races *races = new_checker();
-    races->order.tick = UINT32_MAX - 16;
+    races->hb.tick = UINT32_MAX - 16;
     assert_not_judged(run(races, OWN_FLAGS, 8), "2^32 synchronisations");
 }

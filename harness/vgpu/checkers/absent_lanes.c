@@ -1,9 +1,11 @@
-/* Finds a result that rests on a shuffle from a lane which its mask names, and which never came.
+/* Finds a result that depends on a shuffle from an absent lane: one that the shuffle's mask names,
+ * but that has exited. The shuffled value is then undefined.
  *
- * Such a shuffle is harmless if its value is thrown away, as most lanes' are in a reduction. So the
- * value is followed, lane by lane, through the warp's registers: this is dynamic taint tracking,
- * and only a warp that has such a value pays for it. It is reported when all the lanes of a store
- * or an atomic write it. A value that goes to the stack is let go. */
+ * That is harmless if the value is thrown away, as most lanes' values are in a reduction. So this
+ * uses dynamic taint tracking. The value is marked as tainted, and the taint follows it, lane by
+ * lane, through the warp's registers. It is reported when every active lane of a store or an atomic
+ * writes a tainted value. Only a warp that holds such a value pays for the tracking. A value that
+ * goes to the stack loses its taint. */
 #include "vgpu/checkers/checkers.h"
 #include "vgpu/checkers/describe.h"
 
@@ -55,13 +57,14 @@ static void report_use(const WarpTaint *taint, const Warp *warp, const Instructi
         return;
     SET_FIELD(finding->message,
               "a shuffle takes the value of lane %u, and that is undefined: the mask names that "
-              "lane, but it never comes",
+              "lane, but it never makes the call",
               taint->absent_lane);
-    SET_FIELD(finding->other.label, "%s stores what comes of it here",
+    SET_FIELD(finding->other.label, "%s stores a result of that value here",
               describe_thread(warp, lane).text);
     SET_FIELD(finding->note, "%s", describe_block(warp->block).text);
-    SET_FIELD(finding->help, "let every lane of a full warp make the call, outside any `if` and "
-                             "before any `return`, and give those with no element a neutral value");
+    SET_FIELD(finding->help,
+              "let every lane of a full warp make the call, outside any `if` and before any "
+              "`return`, and give those with no element a neutral value, such as 0 for a sum");
     report_send(taint->report, finding);
 }
 
@@ -79,8 +82,10 @@ static uint32_t taint_of_result(const WarpTaint *taint, const Warp *warp,
     Opcode opcode = instruction->opcode;
     uint32_t inputs[MAX_OPERANDS] = {0};
     uint32_t any = 0;
-    for (unsigned i = instruction_result_count(instruction); i < instruction->operand_count; i++)
-        any |= inputs[i] = taint_of(taint, warp, operands[i]);
+    for (unsigned i = instruction_result_count(instruction); i < instruction->operand_count; i++) {
+        inputs[i] = taint_of(taint, warp, operands[i]);
+        any |= inputs[i];
+    }
     if (!any || opcode == OP_LD || opcode == OP_ATOM || opcode == OP_SETP ||
         instruction_is_collective(instruction))
         return 0;
@@ -88,11 +93,24 @@ static uint32_t taint_of_result(const WarpTaint *taint, const Warp *warp,
         uint32_t chosen = operand_predicate(warp, operands[3]);
         return (inputs[1] & chosen) | (inputs[2] & ~chosen);
     }
-    if (opcode == OP_MUL || opcode == OP_AND || opcode == OP_MAD || opcode == OP_FMA)
-        return (inputs[1] & ~lanes_with_zero(warp, operands[2], inputs[1] & ~inputs[2])) |
-               (inputs[2] & ~lanes_with_zero(warp, operands[1], inputs[2] & ~inputs[1])) |
-               inputs[3];
+    if (opcode == OP_MUL || opcode == OP_AND || opcode == OP_MAD || opcode == OP_FMA) {
+        uint32_t first_discarded = lanes_with_zero(warp, operands[2], inputs[1] & ~inputs[2]);
+        uint32_t second_discarded = lanes_with_zero(warp, operands[1], inputs[2] & ~inputs[1]);
+        return (inputs[1] & ~first_discarded) | (inputs[2] & ~second_discarded) | inputs[3];
+    }
     return any;
+}
+
+static bool stores_taint(const WarpTaint *taint, const Warp *warp, const Instruction *instruction,
+                         uint32_t active) {
+    Opcode opcode = instruction->opcode;
+    if (opcode != OP_ST && opcode != OP_ATOM && opcode != OP_RED)
+        return false;
+    if (instruction->space == SPACE_LOCAL || instruction->space == SPACE_PARAM)
+        return false;
+    Operand value = instruction->operands[instruction->operand_count - 1];
+    bool all_are_tainted = !(active & ~taint_of(taint, warp, value));
+    return all_are_tainted && (instruction->space == SPACE_GLOBAL || count_lanes(active) == 1);
 }
 
 static void follow(Observer *self, Warp *warp, const Instruction *instruction, uint32_t lanes,
@@ -106,10 +124,7 @@ static void follow(Observer *self, Warp *warp, const Instruction *instruction, u
         Operand offer = instruction->operands[instruction_result_count(instruction)];
         taint->offered = (taint->offered & ~active) | (taint_of(taint, warp, offer) & active);
     }
-    bool writes = opcode == OP_ST || opcode == OP_ATOM || opcode == OP_RED;
-    if (writes && instruction->space != SPACE_LOCAL && instruction->space != SPACE_PARAM &&
-        !(active & ~taint_of(taint, warp, instruction->operands[instruction->operand_count - 1])) &&
-        (instruction->space == SPACE_GLOBAL || count_lanes(active) == 1))
+    if (stores_taint(taint, warp, instruction, active))
         report_use(taint, warp, instruction, first_lane(active));
     uint32_t result = taint_of_result(taint, warp, instruction);
     for (unsigned i = 0; i < instruction_result_count(instruction); i++)
@@ -131,10 +146,11 @@ static void on_collective(Observer *self, const Collective *collective) {
     taint += warp->first_thread / WARP_SIZE;
     if (!warp->follower)
         *taint = (WarpTaint){.follower.instruction = follow, .report = report_of(self)};
+    uint32_t bad_sources = absent | (taint->offered & warp->live);
     uint32_t tainted = 0;
     FOR_EACH_LANE(lane, collective->lanes) {
         unsigned source = warp->shuffled_from[lane];
-        tainted |= ((absent | (taint->offered & warp->live)) >> source & 1) << lane;
+        tainted |= (bad_sources >> source & 1) << lane;
         if ((absent >> source & 1) && (!taint->shuffle || !taint->count)) {
             taint->shuffle = warp_location(warp, collective->instruction);
             taint->absent_lane = source;

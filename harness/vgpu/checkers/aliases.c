@@ -2,8 +2,8 @@
  * address.
  *
  * Right programs give that memory several names too: for different types, or for one phase after
- * another. So the witness is a word that was written under one name, overwritten under a second,
- * and then read under both. */
+ * another. So the proof of a mistake is a word that was written under one name, overwritten under a
+ * second, and then read under both. */
 #include <stdlib.h>
 #include <string.h>
 

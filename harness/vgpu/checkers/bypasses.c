@@ -1,12 +1,14 @@
-/* Finds threads that go round a barrier which others of their block wait at, in unoptimised code.
+/* Finds threads that skip a barrier which others of their block wait at, in unoptimised code.
  *
- * ptx/bypass.c has marked the branches that bypass each barrier. Between two openings, each
- * thread's bypasses are counted. If every condition round a barrier is the same for the whole
- * block, all that wait there have bypassed it equally often. One that has done so more often took
- * another path: it skipped the barrier, left its loop sooner, or comes to it on a later turn.
+ * A bypass is a branch that jumps past a barrier, and ptx/bypass.c has marked each of them. This
+ * counts every thread's bypasses from one opening of a barrier to the next. If each condition
+ * around a barrier is the same for the whole block, then all the threads have bypassed it equally
+ * often. A thread that has done so more often took another path: it skipped the barrier, left its
+ * loop sooner, or comes to it on a later turn.
  *
- * A thread may return early, and that bypasses every later barrier. So a bypass counts only once
- * the thread has carried on: it uses memory, prints, starts another turn of the loop, or waits. */
+ * A thread may return early, which is no mistake, but bypasses every later barrier. So a bypass
+ * counts only once the thread has carried on: it uses memory, prints, starts another turn of the
+ * loop, or waits. */
 #include "vgpu/checkers/checkers.h"
 #include "vgpu/checkers/describe.h"
 #include "vgpu/ptx/bypass.h"
@@ -16,7 +18,8 @@ enum {
     MOST_COUNTS = 16,
 };
 
-/* Of the branches that bypass the same sites, by way of the same calls. */
+/* How often each thread has taken the branches that bypass one set of barriers, in one chain of
+ * calls. */
 typedef struct {
     uint64_t calls, sites;
     uint32_t uncounted[BLOCK_WARPS]; /* lanes that have taken one, and not yet carried on */
@@ -33,7 +36,7 @@ typedef struct {
 
 typedef struct {
     Checker checker;
-    bool has_counts; /* some block of the running grid has */
+    bool has_counts; /* some thread of the running grid has taken a bypass */
 } Bypasses;
 
 static BlockCounts *counts_of(const Observer *self, Block *block) {
@@ -110,12 +113,12 @@ static void report_bypass(Report *report, const Block *block, const Barrier *bar
         return;
     Words other = describe_position("thread", block->grid->threads, stray);
     SET_FIELD(finding->message, "some threads of a block go past a barrier that others wait at");
-    SET_FIELD(finding->place.label, "%s waits here, and %s has gone round it",
+    SET_FIELD(finding->place.label, "%s waits here, and %s has skipped it",
               describe_position("thread", block->grid->threads, waiter).text, other.text);
     SET_FIELD(finding->other.label, "%s has gone on to here", other.text);
     SET_FIELD(finding->note, "%s", describe_block(block).text);
-    SET_FIELD(finding->help, "a condition round a barrier, and the count of a loop round one, must "
-                             "be the same for the whole block");
+    SET_FIELD(finding->help, "all threads of a block must reach the same barriers: an `if` or a "
+                             "loop around one must go the same way for all of them");
     report_send(report, finding);
 }
 
@@ -134,8 +137,9 @@ static void compare_counts(Report *report, const BlockCounts *all, const Block *
                 went_on_to[thread / WARP_SIZE] = count->went_on_to[thread / WARP_SIZE];
         }
     }
-    /* Threads may come to a barrier that is not aligned by any path, so long as they come. Then
-     * only one that has exited can be at fault, and only if it differs from all that wait. */
+    /* At an aligned barrier, all threads must come by one path, so the waiter with the fewest
+     * bypasses is the measure. At any other, they may come by any path. Then only a thread that has
+     * exited can be at fault, and only if it has more bypasses than all that wait. */
     bool is_aligned = instruction_is_aligned_barrier(barrier->first);
     unsigned waiter = barrier->first_thread;
     unsigned stray = waiter;

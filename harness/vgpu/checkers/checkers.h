@@ -64,8 +64,8 @@ void downloads_note(Downloads *downloads, uint64_t destination, uint64_t size, c
                     Origin copy);
 /* Host code has copied bytes that may be a download's. */
 void downloads_follow_copy(Downloads *downloads, uint64_t to, uint64_t from, uint64_t size);
-/* Host code has read bytes, and found poison in them. The second is false if they are no
- * download's. */
+/* Host code has read bytes, and found poison in them. The first function is for pinned memory. The
+ * second is for any other, and is false if the bytes did not come from a download. */
 void uninitialized_check_pinned(Observer *checker, Allocation *pinned, uint64_t offset,
                                 uint64_t size, uint64_t host_code);
 bool downloads_check_read(Downloads *downloads, Report *report, uint64_t address, size_t size,
@@ -82,19 +82,24 @@ bool peer_checker_take_fault(Observer *checker);
 
 /* ---- Those that need only be created. */
 
-/* Answers that rest on what CUDA does not promise. */
+/* Answers that depend on what CUDA does not promise. */
 Observer *nondeterminism_checker_create(Report *report);
-Observer *divergence_checker_create(Report *report); /* barriers and masks that threads go past */
-Observer *bypass_checker_create(Report *report);     /* the same, exactly, in unoptimised code */
-Observer *
-absent_lane_checker_create(Report *report); /* values shuffled from lanes that never came */
-Observer *
-unset_local_checker_create(Report *report); /* local arrays read before they are written */
-Observer *
-alias_checker_create(Report *report);          /* `extern __shared__` arrays taken to be separate */
-Observer *fill_checker_create(Report *report); /* cudaMemset given a number */
-Observer *progress_observer_create(Report *report); /* says why a program takes long */
-Observer *misuse_checker_create(Report *report);    /* bad fragments and texture objects */
+/* Barriers, shuffles and votes that some threads skip, as far as optimised code shows that. */
+Observer *divergence_checker_create(Report *report);
+/* Barriers that some threads skip, found exactly in unoptimised code. */
+Observer *bypass_checker_create(Report *report);
+/* Values that are shuffled from lanes which never made the call. */
+Observer *absent_lane_checker_create(Report *report);
+/* Local arrays that are read before they are written. */
+Observer *unset_local_checker_create(Report *report);
+/* `extern __shared__` arrays that are used as if they were separate. */
+Observer *alias_checker_create(Report *report);
+/* cudaMemset, used as if it stored an int. */
+Observer *fill_checker_create(Report *report);
+/* Bad tensor core fragments and texture objects. */
+Observer *misuse_checker_create(Report *report);
+/* This finds nothing, but says how far a slow program has come. */
+Observer *progress_observer_create(Report *report);
 
 /* ---- Checks that the device asks for, and that listen to nothing. */
 
@@ -106,7 +111,8 @@ bool check_child_arguments(Report *report, const Grid *child);
 /* ---- writers.c: the line behind a wrong element. */
 
 Observer *writer_finder_create(Report *report, Memory *memory);
-/* The array is a named one. The answer is a `wrong-output` finding that has only places. */
+/* `array` is one of the part's arguments. After the call, writers_answer sends a `wrong-output`
+ * finding that has only places. */
 void writers_ask(Observer *finder, const Allocation *array, const WrongElement *wrong);
 void writers_answer(Observer *finder);
 

@@ -23,8 +23,7 @@ bool check_child_arguments(Report *report, const Grid *child) {
         for (size_t at = round_up(slot.offset, 8); at + 8 <= slot.offset + slot.size; at += 8) {
             uint64_t value = 0;
             memcpy(&value, child->parameters + at, sizeof value);
-            /* Only the very stretch that addresses use, so that a number is not mistaken for one.
-             */
+            /* Only the first 4 GiB of a window count, or a number might be taken for an address. */
             Space space = space_of_address(value);
             if (space != SPACE_GLOBAL && value - window_origin(space) <= UINT32_MAX) {
                 explain(report, child, i, space);

@@ -85,9 +85,13 @@ Words describe_accessed(const Access *access, uint64_t offset) {
 }
 
 const char *describe_verb(AccessKind kind) {
-    return kind == ACCESS_LOAD ? "reads" : kind == ACCESS_STORE ? "writes" : "updates";
+    static const char *const verbs[] = {
+        [ACCESS_LOAD] = "reads", [ACCESS_STORE] = "writes", [ACCESS_ATOMIC] = "updates"};
+    return verbs[kind];
 }
 
 const char *describe_participle(AccessKind kind) {
-    return kind == ACCESS_LOAD ? "read" : kind == ACCESS_STORE ? "written" : "updated";
+    static const char *const participles[] = {
+        [ACCESS_LOAD] = "read", [ACCESS_STORE] = "written", [ACCESS_ATOMIC] = "updated"};
+    return participles[kind];
 }

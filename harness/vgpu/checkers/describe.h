@@ -16,7 +16,7 @@ Words describe_block(const Block *block);
 /* "`saxpy`" */
 Words describe_name(const char *mangled);
 
-/* "`x`", or "a 400-byte allocation". */
+/* "`x`", or "an allocation of 400 bytes". */
 Words describe_allocation(const Allocation *allocation);
 /* Rounds down, so that a byte before the start is in element -1. */
 int64_t describe_index(int64_t offset, uint64_t element_size);

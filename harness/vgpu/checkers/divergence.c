@@ -1,17 +1,19 @@
-/* Finds barriers, shuffles and votes that some of their threads never make, where the executor's
- * own faults do not: it waits for no thread that has exited, and neither does hardware.
+/* Finds barriers, shuffles and votes that some threads skip, in optimised code. The executor
+ * cannot: like the hardware, it does not wait for a thread that has exited, so nothing hangs.
  *
  * A thread may return early, so being absent is no mistake by itself. It is one if the absent
- * thread went round the call and on to a store that the others make after it: the call then stood
- * under a condition that differed among its threads. So each warp's latest stores are kept. When a
- * call goes ahead without some threads, their last store is marked, and a thread that did make the
- * call must not come to it, unless one loop holds both.
+ * thread skipped the call and went on to a store that the others make after the call. The call then
+ * stood under a condition that differed among its threads.
  *
- * The optimiser may give `if (edge) { out[i] = 0; return; }` and a later `out[i] = v` one store, of
- * a register that each path sets. Such a store shows nothing against a mask, nor against a barrier
- * unless the absent threads had been through it before. Two equal stores leave no sign at all of
- * being merged. So a barrier is left to bypasses.c wherever the launch runs unoptimised too, as a
- * lab's part does. */
+ * Method. Each warp's latest stores are kept. When a call goes ahead without some threads, their
+ * last store is marked. If a thread that made the call then reaches that store, and no loop holds
+ * both, that is reported.
+ *
+ * The optimiser can mislead this. It may merge `if (edge) { out[i] = 0; return; }` and a later
+ * `out[i] = v` into one store, of a register that each path sets. Such a store proves nothing about
+ * a shuffle, nor about a barrier unless the absent threads had been through it before. Two equal
+ * stores leave no sign at all of being merged. So wherever the launch also runs unoptimised, as a
+ * lab's part does, barriers are left to bypasses.c. */
 #include <string.h>
 
 #include "vgpu/checkers/checkers.h"
@@ -19,7 +21,7 @@
 
 enum {
     STORES_KEPT = 4,
-    MOST_BYPASSES = 8,
+    MOST_SKIPS = 8,
 };
 
 /* An instruction, by way of the calls that led to it. */
@@ -34,6 +36,7 @@ typedef struct {
     uint32_t lanes; /* those whose latest store it is */
 } LastStore;
 
+/* A call that went ahead without some threads, and the last store that they had made. */
 typedef struct {
     CodePoint store;
     Location call;
@@ -41,15 +44,15 @@ typedef struct {
     uint32_t callers;
     uint32_t absent_thread;
     bool excuses_merged_store;
-} Bypass;
+} SkippedCall;
 
 typedef struct {
     LastStore stores[DEVICE_BLOCK_THREADS / WARP_SIZE][STORES_KEPT];
     uint32_t live_threads;                  /* at the latest barrier */
     const Instruction *passed[STORES_KEPT]; /* the latest barriers that all of those went through */
     size_t passed_count;
-    Bypass bypasses[MOST_BYPASSES];
-    size_t bypass_count;
+    SkippedCall skips[MOST_SKIPS];
+    size_t skip_count;
 } BlockWatch;
 
 typedef struct {
@@ -66,10 +69,10 @@ static CodePoint point_of(const Frame *frame, const Instruction *instruction) {
 }
 
 static void on_block_resumes(Observer *self, Block *block) {
-    ((Divergence *)self)->block =
-        block->grid->kernel->footprint->waits_for_threads
-            ? observer_state(&block->states, self->slot, sizeof(BlockWatch))
-            : NULL;
+    Divergence *divergence = (Divergence *)self;
+    divergence->block = NULL;
+    if (block->grid->kernel->footprint->waits_for_threads)
+        divergence->block = observer_state(&block->states, self->slot, sizeof(BlockWatch));
 }
 
 static void on_block_begins(Observer *self, Block *block) {
@@ -81,7 +84,7 @@ static void on_block_begins(Observer *self, Block *block) {
         for (size_t i = 0; i < STORES_KEPT; i++)
             watch->stores[warp][i].lanes = 0;
     watch->live_threads = block->live_threads;
-    watch->bypass_count = watch->passed_count = 0;
+    watch->skip_count = watch->passed_count = 0;
 }
 
 /* Whether the store comes after the call, and no branch leads back from there. */
@@ -127,21 +130,21 @@ static bool is_written_before(const SourceMap *lines, Location store, Location c
     return first->line < second->line && strcmp(first->file, second->file) == 0;
 }
 
-/* `absent` are lanes of `warp` that have exited, and that `bypass`'s call would have waited for. */
+/* `absent` are lanes of `warp` that have exited, and that `skip`'s call would have waited for. */
 static void mark_last_stores(BlockWatch *watch, const Warp *warp, uint32_t absent, CodePoint call,
-                             Bypass bypass) {
+                             SkippedCall skip) {
     LastStore *stores = watch->stores[warp->first_thread / WARP_SIZE];
     for (LastStore *store = stores; store < stores + STORES_KEPT; store++) {
         uint32_t lanes = store->lanes & absent;
         store->lanes &= ~absent;
-        if (!lanes || watch->bypass_count == MOST_BYPASSES ||
+        if (!lanes || watch->skip_count == MOST_SKIPS ||
             !only_follows(warp->block->grid->kernel, call.in_kernel, store->point.in_kernel))
             continue;
-        if (bypass.excuses_merged_store && may_be_merged(warp->block->grid->kernel, store))
+        if (skip.excuses_merged_store && may_be_merged(warp->block->grid->kernel, store))
             continue;
-        bypass.store = store->point;
-        bypass.absent_thread = warp->first_thread + first_lane(lanes);
-        watch->bypasses[watch->bypass_count++] = bypass;
+        skip.store = store->point;
+        skip.absent_thread = warp->first_thread + first_lane(lanes);
+        watch->skips[watch->skip_count++] = skip;
     }
 }
 
@@ -155,11 +158,11 @@ static void on_barrier_opens(Observer *self, Block *block, unsigned number) {
         watch->passed[watch->passed_count++ % STORES_KEPT] = barrier->first;
         return;
     }
-    Bypass bypass = {.call = barrier->first_location, .excuses_merged_store = true};
+    SkippedCall skip = {.call = barrier->first_location, .excuses_merged_store = true};
     /* An unrolled loop has copies of its barrier, with one `target`. */
     for (size_t i = 0; i < MIN_OF(watch->passed_count, (size_t)STORES_KEPT); i++)
         if (watch->passed[i]->target == barrier->first->target && barrier->first->location)
-            bypass.excuses_merged_store = false;
+            skip.excuses_merged_store = false;
     watch->passed_count = 0;
     watch->live_threads = block->live_threads;
     const Path *path = barrier_first_path(block, barrier);
@@ -167,7 +170,7 @@ static void on_barrier_opens(Observer *self, Block *block, unsigned number) {
         return;
     CodePoint call = point_of(path->frame, &path->frame->function->code.items[path->at]);
     for (const Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
-        mark_last_stores(watch, warp, ~warp->live, call, bypass);
+        mark_last_stores(watch, warp, ~warp->live, call, skip);
 }
 
 static void report_own_absence(Report *report, const Collective *collective) {
@@ -193,52 +196,57 @@ static void on_collective(Observer *self, const Collective *collective) {
     if (collective->lanes & ~collective->mask)
         report_own_absence(report_of(self), collective);
     /* `__syncwarp()` under a condition is common, and gives no value that could be wrong. */
-    if (watch && (collective->mask & ~warp->live) && !(collective->instruction->flags & FLAG_WARP))
-        mark_last_stores(watch, warp, collective->mask & ~warp->live,
-                         point_of(warp->frame, collective->instruction),
-                         (Bypass){.call = warp_location(warp, collective->instruction),
-                                  .callers_warp = warp,
-                                  .callers = collective->lanes,
-                                  .excuses_merged_store =
-                                      !warp->worker->block_allowance &&
-                                      !frame_is_as_written(warp->frame, collective->instruction)});
+    const Instruction *instruction = collective->instruction;
+    uint32_t absent = collective->mask & ~warp->live;
+    if (!watch || !absent || (instruction->flags & FLAG_WARP))
+        return;
+    SkippedCall skip = {.call = warp_location(warp, instruction),
+                        .callers_warp = warp,
+                        .callers = collective->lanes};
+    skip.excuses_merged_store =
+        !warp->worker->block_allowance && !frame_is_as_written(warp->frame, instruction);
+    mark_last_stores(watch, warp, absent, point_of(warp->frame, instruction), skip);
 }
 
-static void report_bypass(Report *report, const Access *access, const Bypass *bypass) {
+static void report_skip(Report *report, const Access *access, const SkippedCall *skip) {
     const Block *block = access->warp->block;
     Location store = warp_location(access->warp, access->instruction);
-    if (is_written_before(&report->source_map, store, bypass->call))
+    if (is_written_before(&report->source_map, store, skip->call))
         return;
     Finding *finding =
-        report_begin(report, FINDING_BARRIER_DIVERGENCE, origin_at(bypass->call), origin_at(store));
+        report_begin(report, FINDING_BARRIER_DIVERGENCE, origin_at(skip->call), origin_at(store));
     if (!finding)
         return;
-    Words absent = describe_position("thread", block->grid->threads, bypass->absent_thread);
+    Words absent = describe_position("thread", block->grid->threads, skip->absent_thread);
     SET_FIELD(finding->message, "%s",
-              bypass->callers_warp
-                  ? "this call's mask names lanes that never come to it"
-                  : "some threads of a block go past a barrier that others wait at");
+              skip->callers_warp ? "this call's mask names lanes that never come to it"
+                                 : "some threads of a block go past a barrier that others wait at");
     SET_FIELD(finding->place.label, "%s waits here",
               describe_thread(access->warp, first_lane(access->lanes)).text);
     SET_FIELD(finding->other.label, "%s has gone on to here", absent.text);
     SET_FIELD(finding->note, "%s", describe_block(block).text);
     SET_FIELD(finding->help, "%s",
-              bypass->callers_warp
+              skip->callers_warp
                   ? "let every lane make the call, outside the `if`, or take the mask from a "
                     "`__ballot_sync` before it"
-                  : "a condition round a barrier, and the count of a loop round one, must be the "
-                    "same for the whole block");
+                  : "all threads of a block must reach the same barriers: an `if` or a loop around "
+                    "one must go the same way for all of them");
     report_send(report, finding);
+}
+
+static bool made_the_call(const SkippedCall *skip, const Access *access) {
+    if (!skip->callers_warp) /* every thread that is still running waited at the barrier */
+        return true;
+    return skip->callers_warp == access->warp && (skip->callers & access->lanes);
 }
 
 OUT_OF_LINE static void note_store(Observer *self, BlockWatch *watch, const Access *access) {
     CodePoint point = point_of(access->warp->frame, access->instruction);
-    for (const Bypass *bypass = watch->bypasses; bypass < watch->bypasses + watch->bypass_count;
-         bypass++)
-        if (bypass->store.path == point.path &&
-            (!bypass->callers_warp ||
-             (bypass->callers_warp == access->warp && (bypass->callers & access->lanes))))
-            report_bypass(report_of(self), access, bypass);
+    for (size_t i = 0; i < watch->skip_count; i++) {
+        const SkippedCall *skip = &watch->skips[i];
+        if (skip->store.path == point.path && made_the_call(skip, access))
+            report_skip(report_of(self), access, skip);
+    }
     LastStore *stores = watch->stores[access->warp->first_thread / WARP_SIZE];
     LastStore *free_one = stores;
     for (LastStore *store = stores; store < stores + STORES_KEPT; store++) {

@@ -17,7 +17,8 @@ static Origin origin_of(const Fault *fault) {
 static Finding *begin(Faults *faults, const Fault *fault, FindingKind kind, const char *deed,
                       Origin other) {
     Finding *finding = report_begin(faults->checker.report, kind, origin_of(fault), other);
-    finding = finding ? finding : &faults->repeat;
+    if (!finding)
+        finding = &faults->repeat;
     SET_FIELD(finding->place.label, "%s %s here", describe_thread(fault->warp, fault->lane).text,
               deed);
     SET_FIELD(finding->note, "%s", describe_block(fault->warp->block).text);
@@ -64,7 +65,9 @@ static void explain_shared(Faults *faults, const Fault *fault) {
     uint64_t size = variable->is_extern ? fault->warp->block->grid->dynamic_shared : variable->size;
     int64_t offset = first_byte_outside(fault->address - variable->address, size);
     if (variable->is_extern)
-        SET_FIELD(finding->help, "its size is the launch's third argument, in bytes: here %" PRIu64,
+        SET_FIELD(finding->help,
+                  "the size of an `extern __shared__` array is the launch's third argument, in "
+                  "bytes: here %" PRIu64,
                   size);
     explain_overrun(fault, describe_shared_element(variable, offset, element_size_of(fault)),
                     offset, size / element_size_of(fault), finding);
@@ -156,9 +159,8 @@ static void explain_global(Faults *faults, const Fault *fault) {
     } else if (is_near_device || fault->address >> 48) {
         Finding *finding = begin_access(faults, fault, FINDING_OUT_OF_BOUNDS, (Origin){0});
         SET_FIELD(finding->message, "a kernel %s far outside any allocation", verb);
-        SET_FIELD(finding->help,
-                  "an unsigned index wraps round below zero, and an `int` above 2^31; "
-                  "or is the index or the pointer never set?");
+        SET_FIELD(finding->help, "an unsigned index wraps around below zero, and an `int` above "
+                                 "2^31. Or is the index or the pointer never set?");
     } else if (!allocation && loads_function_address(fault)) {
         Finding *finding = begin_access(faults, fault, FINDING_HOST_POINTER, (Origin){0});
         SET_FIELD(finding->message,
@@ -171,26 +173,29 @@ static void explain_global(Faults *faults, const Fault *fault) {
         SET_FIELD(finding->message, "a kernel %s %s%sthe host's memory", verb,
                   allocation ? describe_allocation(allocation).text : "",
                   allocation ? ", which is in " : "");
-        SET_FIELD(
-            finding->help,
-            "the device has a memory of its own: copy the data to memory from `cudaMalloc` or "
-            "`cudaMallocManaged`, and use that pointer, inside any struct too");
+        SET_FIELD(finding->help, "the device has a memory of its own: copy the data to memory from "
+                                 "`cudaMalloc` or `cudaMallocManaged`, and pass that pointer. The "
+                                 "same goes for a pointer inside a struct");
     }
 }
 
 static void explain_local(Faults *faults, const Fault *fault) {
     Finding *finding = begin_access(faults, fault, FINDING_OUT_OF_BOUNDS, (Origin){0});
     Region region = exec_local_region(fault->warp, fault->address);
-    if (region.start == 0 || region.size == 0) {
-        SET_FIELD(finding->message, "a local %s is %s %s", region.start ? "variable" : "array",
-                  describe_participle(fault->access),
-                  region.start ? "after its function has returned" : "outside its bounds");
+    const char *done = describe_participle(fault->access);
+    if (region.start == 0) {
+        SET_FIELD(finding->message, "a local array is %s outside its bounds", done);
+        return;
+    }
+    if (region.size == 0) {
+        SET_FIELD(finding->message, "a local variable is %s after its function has returned", done);
         return;
     }
     int64_t offset = first_byte_outside(fault->address - region.start, region.size);
     SET_FIELD(finding->message, "element %" PRId64 " of a local array is %s, outside its bounds",
-              describe_index(offset, element_size_of(fault)), describe_participle(fault->access));
-    SET_FIELD(finding->help, "each thread has its own copy, as long as its declaration says");
+              describe_index(offset, element_size_of(fault)), done);
+    SET_FIELD(finding->help, "each thread has its own copy of a local array, with only the length "
+                             "that it was declared with");
 }
 
 static void explain_address(Faults *faults, const Fault *fault) {
@@ -226,10 +231,11 @@ static void explain_barrier(Faults *faults, const Fault *fault) {
             finding->other.label, "%s waits here",
             describe_position("thread", fault->warp->block->grid->threads, barrier->first_thread)
                 .text);
-    SET_FIELD(finding->help, "%s",
-              fault->kind == FAULT_DEADLOCK
-                  ? "every lane that a `_sync` function's mask names must call it, or have exited"
-                  : "a condition round a barrier must be the same for all who wait there");
+    SET_FIELD(
+        finding->help, "%s",
+        fault->kind == FAULT_DEADLOCK
+            ? "every lane that a `_sync` function's mask names must call it, or have exited"
+            : "an `if` around a barrier must go the same way for all the threads that wait there");
 }
 
 static void explain_runaway(Faults *faults, const Fault *fault) {
@@ -248,20 +254,21 @@ static void explain_runaway(Faults *faults, const Fault *fault) {
 
 static void explain_crash(Faults *faults, const Fault *fault) {
     Finding *finding = begin(faults, fault, FINDING_CRASH, "stops", (Origin){0});
-    if (fault->kind == FAULT_ASSERT)
+    if (fault->kind == FAULT_ASSERT) {
         SET_FIELD(finding->message, "the assertion `%s` failed", fault->text);
-    else if (fault->kind == FAULT_STACK_OVERFLOW)
+    } else if (fault->kind == FAULT_STACK_OVERFLOW) {
         SET_FIELD(finding->message, "calls of %s, %u deep, outgrew the thread's stack",
                   describe_name(fault->text).text, fault->warp->frame->depth + 1);
-    else
-        SET_FIELD(finding->message, "%s",
-                  fault->kind == FAULT_TRAP
-                      ? "a kernel reached a trap"
-                      : "a kernel called through a pointer that is not a device function's");
-    if (fault->kind == FAULT_STACK_OVERFLOW)
-        SET_FIELD(finding->help,
-                  "it has %zu bytes: use a loop, or raise `cudaLimitStackSize` before the launch",
-                  executor_of(fault->warp)->stack_limit);
+        SET_FIELD(
+            finding->help,
+            "the stack has %zu bytes: use a loop, or raise `cudaLimitStackSize` before the launch",
+            executor_of(fault->warp)->stack_limit);
+    } else if (fault->kind == FAULT_TRAP) {
+        SET_FIELD(finding->message, "a kernel reached a trap");
+    } else {
+        SET_FIELD(finding->message,
+                  "a kernel called through a pointer that is not a device function's");
+    }
 }
 
 static bool explain_feature(Faults *faults, const Fault *fault) {

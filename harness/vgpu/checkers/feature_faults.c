@@ -46,7 +46,7 @@ static void explain_broken_warp(const Fault *fault, Finding *finding) {
               count_lanes(present));
     SET_FIELD(finding->help, "%s",
               is_short ? "make the threads in a block a multiple of 32"
-                       : "a condition round it, or a `return` before it, must be the same for the "
+                       : "an `if` around it, or a `return` before it, must go the same way for the "
                          "whole warp");
 }
 
@@ -91,11 +91,13 @@ static void explain_grid_deadlock(const Fault *fault, Finding *finding) {
 static void explain_alloca(const Fault *fault, Finding *finding) {
     finding->kind = FINDING_CRASH;
     SET_FIELD(finding->message, "`alloca` of %u bytes outgrew the thread's stack", fault->size);
-    SET_FIELD(finding->help, "it has %zu bytes: raise `cudaLimitStackSize` before the launch",
+    SET_FIELD(finding->help,
+              "the stack has %zu bytes: raise `cudaLimitStackSize` before the launch",
               MIN_OF(executor_of(fault->warp)->stack_limit, (size_t)DEVICE_MOST_STACK));
 }
 
-/* The header traps if the driver has given it no workspace. */
+/* In a launch that is not cooperative, the driver gives the grid no workspace for its barrier, and
+ * cooperative_groups.h then traps. */
 static bool lacks_workspace(const Fault *fault) {
     const Grid *grid = fault->warp->block->grid;
     return fault->kind == FAULT_TRAP && fault->instruction->is_in_groups_header &&

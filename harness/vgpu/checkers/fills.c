@@ -32,11 +32,12 @@ static void on_access(Observer *self, const Access *access) {
                                     origin_at(warp_location(access->warp, access->instruction)));
     if (!finding)
         return;
-    SET_FIELD(finding->message, "this sets every byte to %u, so %s is not %u: an `int` is %u",
+    SET_FIELD(finding->message, "this sets every byte to %u, so %s is not %u: as an `int` it is %u",
               found & UINT8_MAX, describe_accessed(access, access->offsets[lane]).text,
               found & UINT8_MAX, found);
     SET_FIELD(finding->other.label, "read here");
-    SET_FIELD(finding->help, "store any number but zero with a kernel, or with a copy");
+    SET_FIELD(finding->help, "`cudaMemset` sets single bytes. To store a number other than zero, "
+                             "use a kernel or a copy");
     report_send(report_of(self), finding);
 }
 

@@ -1,5 +1,5 @@
-/* Warns of what CUDA forbids and an H100 goes on from: a fragment that only some GPUs can load,
- * and a texture object that cannot serve a fetch. */
+/* Warns of what CUDA forbids but an H100 lets pass: a fragment that only some GPUs can load, and a
+ * texture object that cannot serve a fetch. */
 #include <inttypes.h>
 
 #include "vgpu/checkers/checkers.h"
@@ -12,8 +12,8 @@ static void explain_fragment(const Misuse *misuse, Finding *finding) {
                   "lanes 0 and %u of a warp give a fragment different pointers or leading "
                   "dimensions",
                   misuse->lane);
-        SET_FIELD(finding->help, "the whole warp moves one tile: work its place out from the "
-                                 "warp's number, which is the thread's divided by 32");
+        SET_FIELD(finding->help, "the whole warp moves one tile: work out its position from the "
+                                 "warp's number, which is the thread's number divided by 32");
     } else if (misuse->kind == MISUSE_FRAGMENT_STRIDE) {
         SET_FIELD(finding->message,
                   "a fragment's leading dimension, %" PRIu64 ", is not a multiple of %u",

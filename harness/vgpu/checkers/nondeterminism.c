@@ -37,10 +37,10 @@ static void on_access(Observer *self, const Access *access) {
     const char *help = "threads take their turns in no fixed order, whatever their numbers: wait "
                        "at a barrier, or split the kernel in two";
     if (access->kind == ACCESS_ATOMIC && access->instruction->mode == MODE_CAS)
-        help = "other threads may change the cell between any two swaps, in any order. A swap has "
+        help = "other threads may change the value between any two swaps, in any order. A swap has "
                "worked exactly when it returns the value that you told it to expect";
     blame_order(self, suspect(self, kind, access->warp, access->instruction),
-                "what this finds depends on who has been here before", help);
+                "the value found here depends on which threads came first", help);
 }
 
 static void on_fence(Observer *self, Warp *warp, const Instruction *instruction, uint32_t lanes) {

@@ -4,10 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    EXIT_NO_VERDICT = 3,
-};
-
 static void set_place(const Report *report, Place *place, const Origin *origin) {
     memcpy(place->host_frames, origin->host_frames, sizeof place->host_frames);
     if (origin->location) {
@@ -21,23 +17,34 @@ bool origins_equal(const Origin *a, const Origin *b) {
            memcmp(a->host_frames, b->host_frames, sizeof a->host_frames) == 0;
 }
 
+/* The two places may come in either order. */
+static bool is_same_finding(const ReportEntry *entry, FindingKind kind, const Origin *place,
+                            const Origin *other) {
+    if (entry->finding.kind != kind)
+        return false;
+    return (origins_equal(&entry->place, place) && origins_equal(&entry->other, other)) ||
+           (origins_equal(&entry->place, other) && origins_equal(&entry->other, place));
+}
+
+/* Warnings must not crowd out the errors, nor errors the finding that ends the program. */
+static size_t room_for(FindingKind kind) {
+    if (kind == FINDING_UNSUPPORTED)
+        return WIRE_MAX_FINDINGS;
+    return finding_severity(kind) == SEVERITY_ERROR ? WIRE_MAX_FINDINGS - 1 : WIRE_MAX_FINDINGS / 2;
+}
+
 Finding *report_begin(Report *report, FindingKind kind, Origin place, Origin other) {
     report->total++;
     for (ReportEntry *entry = report->entries; entry < report->entries + report->count; entry++) {
-        if (entry->finding.kind == kind &&
-            ((origins_equal(&entry->place, &place) && origins_equal(&entry->other, &other)) ||
-             (origins_equal(&entry->place, &other) && origins_equal(&entry->other, &place)))) {
-            entry->finding.count += entry->finding.count < UINT32_MAX;
+        if (is_same_finding(entry, kind, &place, &other)) {
+            if (entry->finding.count < UINT32_MAX)
+                entry->finding.count++;
             report->latest = &entry->finding;
             return NULL;
         }
     }
-    /* Warnings must not crowd out the errors, nor those the one that ends the program. */
-    size_t room = kind == FINDING_UNSUPPORTED                ? WIRE_MAX_FINDINGS
-                  : finding_severity(kind) == SEVERITY_ERROR ? WIRE_MAX_FINDINGS - 1
-                                                             : WIRE_MAX_FINDINGS / 2;
     report->latest = NULL;
-    if (report->count >= room)
+    if (report->count >= room_for(kind))
         return NULL;
     ReportEntry *entry = &report->entries[report->count++];
     *entry = (ReportEntry){.finding = {.kind = kind, .count = 1}, .place = place, .other = other};
@@ -92,7 +99,7 @@ static _Noreturn void give_up(Report *report, const char *what, Origin place, co
         SET_FIELD(finding->note, "this is a limit of the virtual GPU, and not a mistake of yours");
         SET_FIELD(finding->help, "%s, or run it on a real GPU", help);
     }
-    report_and_stop(report, EXIT_NO_VERDICT);
+    report_and_stop(report, WIRE_NO_VERDICT_STATUS);
 }
 
 _Noreturn void report_unsupported(Report *report, const char *what, Origin place) {
@@ -118,6 +125,6 @@ _Noreturn void report_own_fault(Report *report, const char *why) {
     SET_FIELD(error.message, "the virtual GPU failed: %s", why);
     wire_send(report->channel, WIRE_FAULT, &error, sizeof error);
     fprintf(stderr, "error: %s\n", error.message);
-    report->stop(report, EXIT_NO_VERDICT);
+    report->stop(report, WIRE_NO_VERDICT_STATUS);
     abort();
 }

@@ -44,7 +44,8 @@ struct Report {
 /* A new finding to fill in and pass to report_send, or null if it only adds to an earlier one. */
 Finding *report_begin(Report *report, FindingKind kind, Origin place, Origin other);
 void report_send(Report *report, const Finding *finding);
-/* Counts the latest occurrence among those that may have been meant. */
+/* Marks the latest occurrence as one that a right program could have too. If all of a finding's
+ * occurrences are, it counts only with a wrong answer: see finding_is_excusable. */
 void report_may_be_meant(Report *report);
 /* Sends the counts that have grown. */
 void report_flush(Report *report);

@@ -1,5 +1,12 @@
-/* Finds a read of device, managed, pinned or shared memory that nothing has written. Each word has
- * one flag, so a word that is partly written counts as written. */
+/* Finds a read of device, managed, pinned or shared memory that nothing has written.
+ *
+ * Method. Shadow memory has one flag for each word. A store sets it, and a copy carries it from the
+ * source to the destination. A load whose words all have clear flags is reported. downloads.c
+ * follows the flags into the host's own memory.
+ *
+ * A false alarm costs an honest student, so every doubt counts as written: a word that is partly
+ * written, padding in a struct that is only copied, and memory that the host may have filled where
+ * the hooks cannot see. */
 #include <string.h>
 
 #include "vgpu/checkers/checkers.h"
@@ -19,7 +26,7 @@ static bool is_zero(const uint8_t *bytes, uint64_t start, uint64_t end) {
            (!bytes[start] && memcmp(bytes + start, bytes + start + 1, end - start - 1) == 0);
 }
 
-/* Apart from what the access has just stored. */
+/* Whether the allocation is all zero, apart from what the access has just stored. */
 static bool is_blank(const Access *access) {
     uint64_t low = UINT64_MAX;
     uint64_t high = 0;
@@ -42,10 +49,11 @@ static bool is_followed(const Allocation *allocation) {
 /* Pinned memory that is no longer poison has been filled in some way that cannot be seen. */
 static void note_unseen_writes(const Allocation *pinned, uint8_t *flags, uint64_t first,
                                uint64_t count) {
-    for (uint64_t word = first; word < first + count; word++)
+    for (uint64_t word = first; word < first + count; word++) {
+        bool is_partial = 4 * word + 4 > pinned->size;
         if (!flags[word])
-            flags[word] =
-                4 * word + 4 > pinned->size || memcmp(pinned->storage + 4 * word, &POISON, 4) != 0;
+            flags[word] = is_partial || memcmp(pinned->storage + 4 * word, &POISON, 4) != 0;
+    }
 }
 
 /* Variables start as zero, and host code may fill its own memory in ways that cannot be seen. So
@@ -62,7 +70,9 @@ static uint8_t *flags_of(const Observer *self, Allocation *allocation, const Acc
 
 /* Most shared arrays are filled whole and then only read, and need no look at each lane's flag. */
 typedef struct {
-    uint64_t full, searched; /* a bit for each of the first arrays; the second, since a barrier */
+    /* Each has a bit for each of the first 64 arrays. */
+    uint64_t full;     /* all of it has been written */
+    uint64_t searched; /* it has been tested for that since the latest barrier */
     uint8_t flags[];
 } SharedFlags;
 
@@ -98,7 +108,7 @@ static uint8_t *flags_of_shared(const Observer *self, const Access *access) {
 static const char *help_for(const Access *access, const uint8_t *flags) {
     const Allocation *allocation = access->allocation;
     if (!allocation)
-        return "shared memory starts with leftovers: does a thread fill this element, and is it "
+        return "shared memory does not start as zero: does a thread fill this element, and is it "
                "sure to have done so by now?";
     if (allocation->kind == MEMORY_PINNED)
         return "new pinned memory is not zero: did the host fill all of it?";
@@ -158,10 +168,11 @@ static bool is_librarys_own(const Access *access) {
 }
 
 static bool all_are_written(const Access *access, const uint8_t *flags) {
-    if (access->is_dense)
-        return !memchr(flags + access->offsets[0] / 4, 0,
-                       (access->offsets[WARP_SIZE - 1] + access->size - 1) / 4 -
-                           access->offsets[0] / 4 + 1);
+    if (access->is_dense) {
+        uint64_t first = access->offsets[0] / 4;
+        uint64_t last = (access->offsets[WARP_SIZE - 1] + access->size - 1) / 4;
+        return !memchr(flags + first, 0, last - first + 1);
+    }
     uint8_t all = access->size <= 4 || access->kind == ACCESS_LOAD;
     FOR_ALL_LANES(lane)
         all &= flags[access->offsets[lane] / 4];
@@ -182,7 +193,8 @@ static void on_access(Observer *self, const Access *access) {
                  (access->kind == ACCESS_ATOMIC && access->instruction->mode != MODE_EXCH);
     FOR_EACH_LANE(lane, access->lanes) {
         uint8_t *first = flags + access->offsets[lane] / 4;
-        if (reads && !*first && !memchr(first, 1, words) && !is_padding(access, first, lane) &&
+        bool reads_unwritten = reads && !*first && !memchr(first, 1, words);
+        if (reads_unwritten && !is_padding(access, first, lane) &&
             !is_filled_unseen(access, lane) && !is_librarys_own(access))
             report(self, access, flags, lane);
         for (size_t i = 0; access->kind != ACCESS_LOAD && i < words; i++)
@@ -200,9 +212,11 @@ static void check_operand(const Observer *self, const Transfer *read) {
     if (allocation->kind == MEMORY_PINNED)
         note_unseen_writes(allocation, flags, first, count);
     const uint8_t *gap = memchr(flags + first, 0, count);
+    if (!gap)
+        return;
     Origin made = allocation->name[0] ? (Origin){0} : allocation->made;
     Finding *finding =
-        gap ? report_begin(report_of(self), FINDING_UNINITIALIZED_READ, *read->origin, made) : NULL;
+        report_begin(report_of(self), FINDING_UNINITIALIZED_READ, *read->origin, made);
     if (!finding)
         return;
     SET_FIELD(finding->message, "`%s` reads its `%s` before anything has written it", read->routine,
@@ -216,19 +230,20 @@ static void check_operand(const Observer *self, const Transfer *read) {
     report_send(report_of(self), finding);
 }
 
-static void on_transfer(Observer *self, const Transfer *transfer) {
-    if (transfer->routine && !transfer->is_write)
-        check_operand(self, transfer);
+static void note_download(Observer *self, const Transfer *transfer) {
     size_t first = transfer->offset / 4;
-    if (transfer->destination) {
-        uint8_t *flags = flags_of(self, transfer->allocation, NULL);
-        if (flags && transfer->allocation->kind == MEMORY_PINNED)
-            note_unseen_writes(transfer->allocation, flags, first, transfer->size / 4);
-        downloads_note(((Uninitialized *)self)->downloads, transfer->destination, transfer->size,
-                       flags && transfer->offset % 4 == 0 ? flags + first : NULL,
-                       *transfer->origin);
-    }
-    uint8_t *flags = transfer->is_write ? flags_of(self, transfer->allocation, NULL) : NULL;
+    uint8_t *flags = flags_of(self, transfer->allocation, NULL);
+    if (flags && transfer->allocation->kind == MEMORY_PINNED)
+        note_unseen_writes(transfer->allocation, flags, first, transfer->size / 4);
+    const uint8_t *copied = flags && transfer->offset % 4 == 0 ? flags + first : NULL;
+    downloads_note(((Uninitialized *)self)->downloads, transfer->destination, transfer->size,
+                   copied, *transfer->origin);
+}
+
+/* The destination takes the source's flags if those are known, and otherwise counts as written. */
+static void note_written(const Observer *self, const Transfer *transfer) {
+    size_t first = transfer->offset / 4;
+    uint8_t *flags = flags_of(self, transfer->allocation, NULL);
     if (!flags)
         return;
     bool is_from_pinned = transfer->source && transfer->source->kind == MEMORY_PINNED;
@@ -243,6 +258,15 @@ static void on_transfer(Observer *self, const Transfer *transfer) {
         memmove(flags + first, source + transfer->source_offset / 4, count);
     else
         memset(flags + first, 1, count);
+}
+
+static void on_transfer(Observer *self, const Transfer *transfer) {
+    if (transfer->routine && !transfer->is_write)
+        check_operand(self, transfer);
+    if (transfer->destination)
+        note_download(self, transfer);
+    if (transfer->is_write)
+        note_written(self, transfer);
 }
 
 void uninitialized_check_pinned(Observer *checker, Allocation *pinned, uint64_t offset,

@@ -61,8 +61,10 @@ static bool is_mere_copy(const Access *access, const StackWatch *watch, unsigned
     if (!(load->flags & FLAG_ONLY_COPIED))
         return !(load->usage & USE_ANY);
     uint64_t word = word_of(access, lane);
-    return !(load->usage & USE_STORED) ||
-           (!type_is_float(load->type) && word % 2 && (watch->writers[word - 1] >> lane & 1));
+    if (!(load->usage & USE_STORED))
+        return true;
+    /* It may be the padding between a 4-byte member and an 8-byte one. */
+    return !type_is_float(load->type) && word % 2 && (watch->writers[word - 1] >> lane & 1);
 }
 
 static void report_read(Report *report, const Access *access, unsigned lane) {
@@ -76,7 +78,7 @@ static void report_read(Report *report, const Access *access, unsigned lane) {
     SET_FIELD(finding->place.label, "%s reads here", describe_thread(access->warp, lane).text);
     SET_FIELD(finding->note, "%s", describe_block(access->warp->block).text);
     SET_FIELD(finding->help,
-              "a local array starts with leftovers: `= {}` in its declaration sets it to zero");
+              "a local array does not start as zero: `= {}` in its declaration sets it to zero");
     report_send(report, finding);
 }
 

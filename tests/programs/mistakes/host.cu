@@ -63,7 +63,7 @@ static void managed_taken_for_zero() {
 }
 
 static void memset_as_assignment() {
-    // expect byte-fill: an `int` is 16843009
+    // expect byte-fill: as an `int` it is 16843009
     cudaMemset(device, 1, BYTES);
     twice<<<1, 32>>>(device);
     // expect byte-fill: cannot store 1000

@@ -10,7 +10,7 @@ __global__ void plus_for_times(int *out) {
 __global__ void serial_loop_kept(int *values, int n) {
 #pragma unroll 1
     for (int i = 0; i < n; i++)
-        // expect global-race: give it one owner
+        // expect global-race: leave that to one thread
         values[i] += 1;
 }
 

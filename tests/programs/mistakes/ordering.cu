@@ -36,7 +36,7 @@ __global__ void fence_of_device_scope(int *data, int *flag, int *out) {
     } else {
         wait_for(flag);
         __threadfence();
-        // expect global-race: is one block, and these threads are in two
+        // expect global-race: is one block, but these threads are in different blocks
         *out = *data;
     }
 }
@@ -78,7 +78,7 @@ __global__ void flag_of_device_scope(int *data, int *flag, int *out) {
         // expect global-race: the scope is too narrow
         while (!narrow.load(cuda::memory_order_acquire)) {
         }
-        // expect global-race: is one block, and these threads are in two
+        // expect global-race: is one block, but these threads are in different blocks
         *out = *data;
     }
 }
@@ -357,7 +357,7 @@ __global__ void zeroed_beforehand(int *total, int *, int *) {
     if (blockIdx.x == 0)
         // other side
         *total = 0;
-    // expect global-race: a late starting value
+    // expect global-race: may be stored late
     atomicAdd(total, 1);
 }
 

@@ -62,7 +62,7 @@ __global__ void least_not_set_up(int *out) {
     if (threadIdx.x == 0)
         // other side
         least = 1000;
-    // expect shared-race: a late starting value
+    // expect shared-race: may be stored late
     atomicMin(&least, 100 - (int)threadIdx.x);
     __syncthreads();
     out[threadIdx.x] = least;

@@ -7,14 +7,14 @@ __global__ void look_before_atomic(int *greatest) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     // other side
     if (i > *greatest)
-        // expect tolerated-race: only saves an atomic
+        // expect tolerated-race: only used to skip an atomic
         atomicMax(greatest, i);
 }
 
 __global__ void look_before_counting(int *count) {
     // other side
     if (*count < 50)
-        // expect tolerated-race: only saves an atomic
+        // expect tolerated-race: only used to skip an atomic
         atomicAdd(count, 1);
 }
 
@@ -22,14 +22,14 @@ __global__ void look_before_counting(int *count) {
 __global__ void reach_level(int *level, int next) {
     // other side
     if (next > *level)
-        // expect tolerated-race: only saves an atomic
+        // expect tolerated-race: only used to skip an atomic
         atomicExch(level, next);
 }
 
 __global__ void name_any_finder(int *finder) {
     // other side
     if (*finder == 0)
-        // expect tolerated-race: only saves an atomic
+        // expect tolerated-race: only used to skip an atomic
         atomicExch(finder, blockIdx.x * blockDim.x + threadIdx.x + 1);
 }
 

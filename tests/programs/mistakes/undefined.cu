@@ -23,7 +23,7 @@ __global__ void named_lanes_shuffle(int *out) {
         return;
     int sum = threadIdx.x;
     for (int step = 16; step > 0; step /= 2)
-        // expect barrier-divergence: it never comes
+        // expect barrier-divergence: it never makes the call
         sum += __shfl_down_sync(ALL, sum, step);
     if (threadIdx.x == 0)
         *out = sum;

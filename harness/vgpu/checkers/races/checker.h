@@ -3,16 +3,16 @@
 #define VGPU_CHECKERS_RACES_CHECKER_H
 
 #include "vgpu/checkers/checkers.h"
-#include "vgpu/checkers/races/chain.h"
+#include "vgpu/checkers/races/happens_before.h"
 #include "vgpu/checkers/races/idioms.h"
-#include "vgpu/checkers/races/order.h"
+#include "vgpu/checkers/races/sync_log.h"
 
 typedef struct {
     uint32_t start, length;
-} Ticks;
+} TickRange;
 
-static inline bool ticks_hold(Ticks ticks, uint32_t tick) {
-    return tick - ticks.start < ticks.length;
+static inline bool range_holds(TickRange range, uint32_t tick) {
+    return tick - range.start < range.length;
 }
 
 /* A load from shared memory that has not been put into the shadow. */
@@ -33,7 +33,7 @@ typedef struct {
 } AsyncCopy;
 
 typedef struct {
-    BlockOrder order;
+    BlockSync sync;
     bool is_running;
     Allocation shared; /* stands in for its shared memory, to hold the shadow */
     /* Since the last whole barrier; each shared array has a bit. */
@@ -54,33 +54,35 @@ typedef struct {
 
 typedef struct {
     Checker checker;
-    Order order;
+    HappensBefore hb;
     Sites sites;
     KnownSite recent_sites[512]; /* by a hash of the instruction */
-    Chain chain;
+    SyncLog log;
     ARRAY_OF(BlockState *) blocks; /* those that are not running are spare */
     BlockState *block;
     const Footprint *kernel;
     /* The kernel has no order but whole barriers and __syncwarp, so two readers stand for all. */
     bool is_structured;
-    Ticks finished;  /* of blocks of such a kernel that have ended */
-    Ticks preceding; /* of some Work that has not settled, and is ordered before this one */
+    TickRange finished;  /* in such a kernel, the blocks that have ended */
+    TickRange preceding; /* a cache: one Work that has not settled, but happens before this one */
 
     uint32_t warned[64]; /* pairs of sites that have had their warning, by a hash */
     const Function *lockstep_kernel;
     Origin lockstep_places[2];
 } Races;
 
-/* One instruction's or one transfer's use of one shadow. A tick is "closed" if it is known without
- * asking to be ordered before this use, and "open" if not. */
+/* One instruction's or one transfer's use of one shadow. It holds the ranges of ticks whose
+ * relation to this use is known in advance, so that the fast paths need only compare numbers. */
 typedef struct {
     Races *races;
     RaceShadow shadow;
-    uint32_t settled;  /* closed: all before this */
-    Ticks barred;      /* closed: the block's own, before its latest barrier */
-    Ticks preceding;   /* closed */
-    Ticks finished;    /* open, for every thread of this grid */
-    uint32_t interval; /* from this on, the block's own since its latest barrier */
+    /* These three happen before this use. */
+    uint32_t settled;         /* every tick before this one */
+    TickRange before_barrier; /* the block's own, before its latest whole barrier */
+    TickRange preceding;      /* as in Races */
+
+    TickRange finished; /* ended blocks of this grid, which are concurrent with this use */
+    uint32_t interval;  /* ticks from this on are the block's own, since its latest barrier */
     uint32_t traits;
     bool is_shared;
     bool is_late_copy; /* its conflicts were looked for when it began, and while it was in flight */
@@ -88,12 +90,27 @@ typedef struct {
     const Transfer *transfer;
 } Visit;
 
-static inline bool visit_is_closed(const Visit *visit, uint32_t tick) {
-    return tick < visit->settled || ticks_hold(visit->barred, tick) ||
-           ticks_hold(visit->preceding, tick);
+/* A quick test of happens-before. False only means that cell_precedes or a vector clock must
+ * decide. */
+static inline bool is_known_ordered(const Visit *visit, uint32_t tick) {
+    return tick < visit->settled || range_holds(visit->before_barrier, tick) ||
+           range_holds(visit->preceding, tick);
+}
+
+static inline unsigned warp_index(const Warp *warp) {
+    return warp->first_thread / WARP_SIZE;
 }
 
 /* ---- races.c */
+
+/* Adds a step by these lanes to the log. `kind` has STEP_ bits. */
+void races_log_step(Races *races, const Warp *warp, const Instruction *instruction, uint32_t lanes,
+                    unsigned kind, uint64_t address);
+
+/* ---- accesses.c */
+
+void races_on_access(Observer *self, const Access *access);
+void races_on_transfer(Observer *self, const Transfer *transfer);
 
 /* With no allocation, it is a use of the running block's shared memory. */
 Visit visit_of(Races *races, Allocation *allocation, uint32_t traits);
@@ -107,7 +124,7 @@ void copies_note_access(Races *races, const Access *access, Record record);
 void copies_step(Races *races, const Warp *warp, const Instruction *instruction, uint32_t lanes);
 void copies_forget(BlockState *block);
 
-/* ---- words.c: the common cases, in which no question need be asked. */
+/* ---- words.c: the fast paths, which need no vector clock. */
 
 /* `record` has the lanes; `silent` is those that stored what was there. */
 void words_note(Visit *visit, Record record, const uint64_t *offsets, uint32_t size, bool is_dense,
@@ -116,7 +133,8 @@ void words_note_transfer(Visit *visit, Record record, uint64_t offset, uint64_t 
 
 /* ---- cells.c: every other case. */
 
-/* Whether the tick is closed, or belongs to work that is ordered before the running one. */
+/* Whether is_known_ordered holds, or the tick belongs to work that happens before the running
+ * one. */
 bool cell_precedes(Visit *visit, uint32_t tick);
 void cell_note(Visit *visit, uint64_t word, Record record);
 

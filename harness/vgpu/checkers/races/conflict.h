@@ -5,15 +5,15 @@
 #include "vgpu/checkers/races/shadow.h"
 #include "vgpu/checkers/races/sites.h"
 
-/* What is wrong if two accesses have no order. The last three are no data race to the PTX ISA,
- * since both accesses are strong, but each gives wrong answers. */
+/* What is wrong if two accesses have no order. In the last four both accesses are strong, and yet
+ * they give wrong answers. */
 typedef enum {
     HAZARD_NONE,
     HAZARD_DATA_RACE,
     HAZARD_SCOPE,         /* two atomics, one of which holds only within its block */
     HAZARD_LOST_UPDATE,   /* both load, compute and then write */
     HAZARD_LOCKSTEP,      /* lanes of a warp pass values through `volatile` */
-    HAZARD_VOLATILE_DATA, /* other threads do */
+    HAZARD_VOLATILE_DATA, /* threads of different warps do the same */
 } Hazard;
 
 typedef struct {

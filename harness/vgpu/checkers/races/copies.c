@@ -27,9 +27,9 @@ static void begin_copy(BlockState *block, const Access *store, Record record) {
 
 static void record_again(Races *races, const AsyncCopy *copy, uint32_t lanes) {
     Record record = copy->record;
-    if (!lanes || record.tick >= races->order.tick)
+    if (!lanes || record.tick >= races->hb.tick)
         return;
-    record.tick = races->order.tick;
+    record.tick = races->hb.tick;
     record.lanes = lanes;
     Visit visit = visit_of(races, NULL, races->sites.all.items[record.site].traits);
     visit.access = &copy->store;
@@ -46,9 +46,13 @@ static void finish(BlockState *block, AsyncCopy *copy, uint32_t lanes) {
 
 static void drop_finished(BlockState *block) {
     size_t kept = 0;
-    for (size_t i = 0; i < block->copies.count; i++)
-        if (block->copies.items[i].store.lanes && kept++ != i)
-            block->copies.items[kept - 1] = block->copies.items[i];
+    for (size_t i = 0; i < block->copies.count; i++) {
+        if (!block->copies.items[i].store.lanes)
+            continue;
+        if (kept != i) /* a copy is large */
+            block->copies.items[kept] = block->copies.items[i];
+        kept++;
+    }
     block->copies.count = kept;
 }
 
@@ -133,7 +137,7 @@ void copies_note_access(Races *races, const Access *access, Record record) {
         for (uint64_t at = access->offsets[lane]; at < access->offsets[lane] + access->size;
              at += 4) {
             if (block->in_flight[at / 4]) {
-                report_early_use(races->order.report, access, lane, at, block->in_flight[at / 4]);
+                report_early_use(races->hb.report, access, lane, at, block->in_flight[at / 4]);
                 return;
             }
         }

@@ -63,22 +63,24 @@ static bool stores_same_value(const Conflict *conflict) {
 static bool stores_own_data(const Conflict *conflict) {
     uint32_t both = conflict->earlier.traits & conflict->current.traits;
     if (!conflict->is_same_grid)
-        return (both & VALUE_VARIES) && (conflict->current.record.flags & RECORD_BLANK);
+        return (both & VALUE_VARIES) && (conflict->current.record.flags & RECORD_ALL_ZERO);
     return ((both & VALUE_THREAD_DATA) && conflict->earlier.thread != conflict->current.thread) ||
            ((both & VALUE_BLOCK_DATA) && !conflict->is_same_block);
 }
 
+/* Such as `found = 1;` by many threads. */
 static bool is_equal_stores(const Conflict *conflict) {
     return stores_same_value(conflict) && !stores_own_data(conflict);
 }
 
 static bool is_equal_data(const Conflict *conflict) {
-    return stores_same_value(conflict) && !(conflict->current.record.flags & RECORD_BLANK);
+    return stores_same_value(conflict) && !(conflict->current.record.flags & RECORD_ALL_ZERO);
 }
 
+/* A thread loads a value that it stored itself, while others store the same value. */
 static bool is_reading_back(const Conflict *conflict) {
     bool store_came_first = is_load(&conflict->current);
-    return is_load_and_store(conflict) && (load_of(conflict)->record.flags & RECORD_REPEATS) &&
+    return is_load_and_store(conflict) && (load_of(conflict)->record.flags & RECORD_READS_BACK) &&
            (store_came_first || (conflict->current.record.flags & RECORD_SILENT));
 }
 
@@ -86,13 +88,15 @@ static bool is_reading_back(const Conflict *conflict) {
 static bool is_unchanged_store(const Conflict *conflict) {
     const Side *store = write_of(conflict);
     return is_load_and_store(conflict) && !(store->traits & VALUE_ACCUMULATES) &&
-           (store->record.flags & (RECORD_SILENT | RECORD_BLANK)) == RECORD_SILENT;
+           (store->record.flags & (RECORD_SILENT | RECORD_ALL_ZERO)) == RECORD_SILENT;
 }
 
+/* Such as `x = max(x, v);` where x stays as it was. */
 static bool is_writing_back(const Conflict *conflict) {
     return is_unchanged_store(conflict) && (write_of(conflict)->traits & VALUE_FROM_OLD);
 }
 
+/* Such as `if (!visited[i]) visited[i] = 1;`. */
 static bool is_test_before_setting(const Conflict *conflict) {
     uint32_t load = load_of(conflict)->traits;
     uint32_t store = write_of(conflict)->traits;
@@ -106,7 +110,8 @@ static bool is_test_before_setting(const Conflict *conflict) {
 
 /* ---- Plain accesses among atomics. */
 
-/* Unoptimised code passes a seed through the stack, where it cannot be followed. */
+/* A seed is the plain load that starts a compare-and-swap loop: if it is stale, the swap fails and
+ * tries again. Unoptimised code passes a seed through the stack, where it cannot be followed. */
 static bool is_seed(const Conflict *conflict) {
     const Side *load = load_of(conflict);
     uint32_t write = write_of(conflict)->traits;
@@ -115,6 +120,7 @@ static bool is_seed(const Conflict *conflict) {
     return is_load(load) && (write & SITE_STRONG) && ((load->traits & USE_EXPECTED) || may_be_seed);
 }
 
+/* Such as `if (v > *best) atomicMax(best, v);`. */
 static bool is_guard(const Conflict *conflict) {
     uint32_t load = load_of(conflict)->traits;
     bool takes_total =
@@ -145,10 +151,10 @@ static bool is_store_among_atomics(const Conflict *conflict) {
         return !(atomic->traits & SITE_SWAPS);
     /* A flag or a lock is lowered. Shared memory's first store gives it its starting value. */
     return is_store(plain) && (atomic->traits & SITE_SWAPS) &&
-           !(conflict->is_shared && (plain->record.flags & RECORD_FIRST));
+           !(conflict->is_shared && (plain->record.flags & RECORD_INITIALISES));
 }
 
-/* ---- Order that is nearly there. */
+/* ---- Accesses that are nearly ordered. */
 
 static bool is_unfenced_lock(const Conflict *conflict) {
     return conflict->lacks_only_acquire;
@@ -192,8 +198,9 @@ static const Idiom idioms[] = {
      .warning = "the store leaves the value as it was this time. If other data would change it, "
                 "put a barrier between"},
     {"guard", is_guard,
-     .warning = "the plain load may find an old value. That is harmless if it only saves an atomic "
-                "that would change nothing; an atomic load, as `cuda::atomic_ref` has, is exact"},
+     .warning = "the plain load may find an old value. That is harmless if it is only used to skip "
+                "an atomic that would change nothing. Otherwise use an atomic load, such as that "
+                "of `cuda::atomic_ref`"},
     {"stale input", is_stale_input,
      .warning = "an atomic does not wait for the other threads' updates, so the load may find an "
                 "old value. If it needs the final one, where must the block wait?",

@@ -61,7 +61,7 @@ void shadow_expand(RaceShadow *shadow, Line *line) {
         cells[i].write = line->write;
         cells[i].write.lanes <<= i >> line->write_shift;
         if (!(line->silent >> i & 1))
-            cells[i].write.flags &= (uint8_t) ~(RECORD_SILENT | RECORD_BLANK);
+            cells[i].write.flags &= (uint8_t) ~(RECORD_SILENT | RECORD_ALL_ZERO);
     }
     for (unsigned i = 0; line->read.tick && i < LINE_WORDS; i++) {
         cells[i].read = line->read;
@@ -103,9 +103,11 @@ void shadow_put(RaceShadow *shadow, uint64_t word, const Records *records, uint3
     const Record *read = NULL;
     for (const Record *record = records->items; record < records->items + records->count;
          record++) {
-        const Record **slot = record->flags & RECORD_WRITES ? &write : &read;
-        if (!*slot || record->tick > (*slot)->tick)
-            *slot = record;
+        bool is_write = record->flags & RECORD_WRITES;
+        if (is_write && (!write || record->tick > write->tick))
+            write = record;
+        if (!is_write && (!read || record->tick > read->tick))
+            read = record;
     }
     uint32_t list = 0;
     for (unsigned i = records->count; i-- > 0;) {
@@ -116,8 +118,10 @@ void shadow_put(RaceShadow *shadow, uint64_t word, const Records *records, uint3
         if (record->flags & RECORD_WRITES)
             flags |= CELL_MORE_WRITES;
     }
-    *shadow_cell(shadow, word) = (Cell){write ? *write : (Record){0}, read ? *read : (Record){0},
-                                        list << CELL_FLAG_BITS | flags};
+    Cell *cell = shadow_cell(shadow, word);
+    cell->write = write ? *write : (Record){0};
+    cell->read = read ? *read : (Record){0};
+    cell->more = list << CELL_FLAG_BITS | flags;
 }
 
 void shadow_add_read(RaceShadow *shadow, uint64_t word, Record read, uint32_t flags) {

@@ -1,9 +1,9 @@
-/* What the race checker remembers of an allocation, or of a block's shared memory.
+/* Shadow memory: what the race checker remembers of an allocation, or of a block's shared memory.
  *
- * Most memory is used a whole 128-byte line at a time, by a copy or by a warp's lanes in a row, so
- * a line has one record of a write and one of a read. When its words come to differ, the line is
- * expanded into a cell for each word. A cell has room for a write and a read, and a list for more.
- */
+ * A record is an access's epoch, with its line of code and the bytes that it used. Most memory is
+ * used a whole 128-byte line at a time, by a copy or by a warp's lanes in a row, so a line starts
+ * with one record of a write and one of a read. When its words come to differ, the line is expanded
+ * into a cell for each word. A cell has room for a write and a read, and a list for more. */
 #ifndef VGPU_CHECKERS_RACES_SHADOW_H
 #define VGPU_CHECKERS_RACES_SHADOW_H
 
@@ -18,13 +18,13 @@ enum {
 
 enum {
     RECORD_WRITES = 1 << 0,
-    RECORD_PLAIN = 1 << 1,    /* a weak read that is no guard, seed or reading back */
-    RECORD_SPLIT = 1 << 2,    /* `lanes` is four lane numbers, one for each byte */
-    RECORD_SILENT = 1 << 3,   /* a write of the value that was there already */
-    RECORD_BLANK = 1 << 4,    /* and all that the warp stored was zero */
-    RECORD_FIRST = 1 << 5,    /* a store that was the first use of its word, and so sets it up */
-    RECORD_REPEATS = 1 << 6,  /* a read by a thread that had stored that value itself */
-    RECORD_OBSERVED = 1 << 7, /* a strong write that a strong read has since found */
+    RECORD_PLAIN = 1 << 1,       /* a weak read that is no guard, seed or reading back */
+    RECORD_SPLIT = 1 << 2,       /* `lanes` is four lane numbers, one for each byte */
+    RECORD_SILENT = 1 << 3,      /* a write of the value that was there already */
+    RECORD_ALL_ZERO = 1 << 4,    /* a silent write in which the whole warp stored zeros */
+    RECORD_INITIALISES = 1 << 5, /* a store that was the first use of its word */
+    RECORD_READS_BACK = 1 << 6,  /* a read by a thread that had stored that value itself */
+    RECORD_OBSERVED = 1 << 7,    /* a strong write that a strong read has since found */
 };
 
 /* One access to one word, by some lanes of one warp. With a tick of 0 it is none. */
@@ -56,9 +56,11 @@ enum {
     CELL_MORE_WRITES = 1 << 0, /* its list has a write */
     /* Its plain reads are by threads so far apart that any writer would race with one of them. */
     CELL_READS_COVERED = 1 << 1,
-    /* The same for its writes, and all that is open in it is from the site of `write`. */
+    /* The same for its writes. Also, every record in it that may be concurrent is from the site of
+     * `write`. */
     CELL_WRITES_COVERED = 1 << 2,
     CELL_FLAG_BITS = 3,
+    CELL_FLAGS = (1 << CELL_FLAG_BITS) - 1,
 };
 
 typedef struct {
@@ -71,12 +73,13 @@ typedef struct {
     uint32_t next;
 } Node;
 
-/* Word i was used by the lane that is (i >> shift) after the first word's. */
+/* The records are those of the line's first word. Word i was used by the lane that is (i >> shift)
+ * after that word's lane: with a float4 for each lane, the shift is 2. */
 typedef struct {
-    Record write, read; /* of its first word */
-    uint32_t silent;    /* the words whose write is RECORD_SILENT */
+    Record write, read;
+    uint32_t silent; /* the words whose write is RECORD_SILENT */
     uint8_t write_shift, read_shift;
-    uint32_t cells; /* unless it is 0, the line is expanded, and they start at this node's place */
+    uint32_t cells; /* where its cells start in the arena; 0 until the line is expanded */
 } Line;
 
 typedef struct {

@@ -4,8 +4,8 @@
 
 enum {
     SLOTS = 1 << 16,
-    /* Further sites lose their lines, and then their usage, and so stay within MOST_SITES.
-     */
+    /* Past these counts, new sites lose their lines, and then their usage, so that there are never
+     * more than MOST_SITES. */
     MOST_WITH_PLACES = 24000,
     MOST_WITH_USAGE = 31000,
 };
@@ -32,10 +32,12 @@ uint32_t site_traits_of(const Access *access) {
     else if (access->kind == ACCESS_ATOMIC)
         traits |= traits_of_atomic(instruction->mode);
     uint32_t flags = instruction->flags;
-    if (flags & (FLAG_VOLATILE | FLAG_RELAXED | FLAG_BLOCK_SCOPE))
-        traits |= (flags & FLAG_VOLATILE ? SITE_VOLATILE : 0) |
-                  (flags & FLAG_RELAXED ? SITE_ORDERED : 0) |
-                  (flags & FLAG_BLOCK_SCOPE ? SITE_BLOCK_SCOPE : 0);
+    if (flags & FLAG_VOLATILE)
+        traits |= SITE_VOLATILE;
+    if (flags & FLAG_RELAXED)
+        traits |= SITE_ORDERED;
+    if (flags & FLAG_BLOCK_SCOPE)
+        traits |= SITE_BLOCK_SCOPE;
     return traits;
 }
 

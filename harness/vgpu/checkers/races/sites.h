@@ -42,7 +42,7 @@ uint16_t sites_number(Sites *sites, Site site);
 void sites_free(Sites *sites);
 
 /* Whether a strong access looks at what other threads have written, in order to act on it. */
-static inline bool site_listens(uint32_t traits) {
+static inline bool site_observes(uint32_t traits) {
     if (traits & SITE_ATOMIC)
         return traits & USE_ANY;
     return (traits & SITE_VOLATILE) && (traits & (USE_STEERS | USE_UNKNOWN));

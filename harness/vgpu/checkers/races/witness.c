@@ -1,4 +1,4 @@
-/* Words for a race: both accesses, the reason that nothing orders them, and what would. */
+/* Words for a race: both accesses (the witness), why nothing orders them, and what would. */
 #include "vgpu/checkers/describe.h"
 #include "vgpu/checkers/races/checker.h"
 
@@ -11,8 +11,8 @@ typedef struct {
 } Party;
 
 static Party party_of(Races *races, const Side *side) {
-    Party party = {.side = side, .span = order_span(&races->order, side->record.tick)};
-    party.work = &races->order.works.items[party.span->work];
+    Party party = {.side = side, .span = hb_span(&races->hb, side->record.tick)};
+    party.work = &races->hb.works.items[party.span->work];
     uint64_t place = races->sites.all.items[side->record.site].place;
     if (party.work->kernel)
         party.origin = origin_at((Location)place);
@@ -41,11 +41,12 @@ static void label(Place *place, const Party *party, bool names_block) {
     const Work *work = party->work;
     Words subject = who(party);
     if (work->kernel)
-        SET_FIELD(subject.text, "%s%s%s",
-                  describe_position("thread", work->threads, party->side->thread).text,
-                  names_block ? " of " : "",
-                  names_block ? describe_position("block", work->blocks, party->span->block).text
-                              : "");
+        subject = describe_position("thread", work->threads, party->side->thread);
+    if (work->kernel && names_block) {
+        Words thread = subject;
+        Words block = describe_position("block", work->blocks, party->span->block);
+        SET_FIELD(subject.text, "%s of %s", thread.text, block.text);
+    }
     SET_FIELD(place->label, "%s %s here", subject.text, describe_verb(kind_of(party)));
 }
 
@@ -56,18 +57,19 @@ static const char *const gap_help[][2] = {
          " makes no thread wait, and a fence orders only its own thread's accesses: use "
          "`__syncthreads()` within a block, and between blocks a second launch, or a "
          "flag that the other thread waits for"},
-    [GAP_WRITER_FENCE] = {"the writer's fence is missing: the flag or ticket of line ",
-                          " can be seen before the access that it announces. Call "
-                          "`__threadfence()` between the two, or give it `memory_order_release`"},
+    [GAP_WRITER_FENCE] = {"the writer's fence is missing: the flag or counter written on line ",
+                          " can be seen before the data is. Call `__threadfence()` between the "
+                          "two, or write it with `memory_order_release`"},
     [GAP_UNLOCK_FENCE] = {"a fence is missing before line ",
                           " drops the lock: a lock orders other memory only with `__threadfence()` "
                           "after taking it and before dropping it"},
-    [GAP_WRITER_BARRIER] = {"a barrier is missing: line ",
-                            " speaks for the whole block, but its thread has not waited for the "
-                            "others. Call `__threadfence()` and then `__syncthreads()` before it"},
+    [GAP_WRITER_BARRIER] =
+        {"a barrier is missing: line ",
+         " signals that the whole block is done, but its thread has not waited for the others. "
+         "Call `__threadfence()` and then `__syncthreads()` before it"},
     [GAP_SCOPE] = {"the scope of line ",
-                   " is one block, and these threads are in two: use `__threadfence()`, an atomic "
-                   "with no `_block`, or `thread_scope_device`"},
+                   " is one block, but these threads are in different blocks: use "
+                   "`__threadfence()`, an atomic with no `_block`, or `thread_scope_device`"},
     [GAP_READER_FENCE] = {"the reader's fence is missing: line ",
                           " is relaxed, and orders nothing after it. Give it "
                           "`memory_order_acquire`, or call `__threadfence()` after it"},
@@ -124,17 +126,17 @@ static const char *help_within_grid(const Conflict *conflict) {
         return "`__syncthreads()` waits for one block only. In a cooperative launch, the grid's "
                "own `sync()` waits for all of them: does one stand between these two?";
     if (!conflict->is_same_block)
-        return "blocks run in any order and cannot wait for each other: give each element one "
-               "owner, use an atomic, or split the kernel in two";
+        return "blocks run in any order and cannot wait for each other: let only one block use "
+               "each element, use an atomic, or split the kernel in two";
     if ((earlier->traits | current->traits) & SITE_UPDATES)
         return "an atomic does not wait for the other threads' updates. Where must the block wait?";
     if ((earlier->traits | current->traits) & VALUE_ACCUMULATES)
-        return "another thread can come between this line's read and its write. If they update one "
-               "element, give it one owner or use an atomic; if each reads a neighbour's, wait "
-               "between the two";
+        return "another thread can come between this line's read and its write. If they update the "
+               "same element, leave that to one thread or use an atomic; if each reads a "
+               "neighbour's, wait between the two";
     if (earlier->traits & current->traits & SITE_WRITES)
-        return "which write lands last is luck: give each element one owner, use an atomic, or put "
-               "a barrier between";
+        return "either write may come last: let only one thread write each element, use an atomic, "
+               "or put a barrier between them";
     return "a thread can run ahead of its neighbour, even in one warp. Where must the block wait?";
 }
 
@@ -142,10 +144,10 @@ static const char *help_within_grid(const Conflict *conflict) {
 static const char *help_within_warp(const Races *races, const Conflict *conflict) {
     if (!conflict->is_same_block || conflict->earlier.record.warp != conflict->current.record.warp)
         return NULL;
-    const WarpOrder *warp = &races->order.block->warps[conflict->current.record.warp];
+    const WarpSync *warp = &races->hb.block->warps[conflict->current.record.warp];
     uint32_t tick = conflict->earlier.record.tick;
     unsigned lane = conflict->current.thread % WARP_SIZE;
-    if (warp->met_by_lane && warp->met_by_lane[lane][lane] > tick)
+    if (warp->lane_syncwarps && warp->lane_syncwarps[lane][lane] > tick)
         return "`__syncwarp` waits only for the lanes in its mask, and no mask between these two "
                "accesses names both threads";
     if (warp->shuffled > tick)
@@ -156,32 +158,32 @@ static const char *help_within_warp(const Races *races, const Conflict *conflict
 
 static void write_help(Races *races, const Conflict *conflict, const Party *earlier,
                        const Party *current, Finding *finding) {
-    Gap gap = chain_find_gap(
-        &races->chain,
-        (ChainEnd){earlier->side->record.tick, earlier->span->started, earlier->side->thread},
-        (ChainEnd){current->side->record.tick, current->span->started, current->side->thread});
+    Gap gap = sync_log_find_gap(
+        &races->log,
+        (Endpoint){earlier->side->record.tick, earlier->span->started, earlier->side->thread},
+        (Endpoint){current->side->record.tick, current->span->started, current->side->thread});
     const char *help = help_for_hazard(conflict);
     if (!help && !conflict->is_same_grid && (gap.kind == GAP_NO_WAIT || !gap.location))
         help = help_across_grids(earlier, current);
     if (!help && gap.kind != GAP_UNKNOWN && gap.location) {
         SET_FIELD(finding->help, "%s%u%s", gap_help[gap.kind][0],
-                  races->order.report->source_map.items[gap.location - 1].line,
-                  gap_help[gap.kind][1]);
+                  races->hb.report->source_map.items[gap.location - 1].line, gap_help[gap.kind][1]);
         return;
     }
-    if (!help && (earlier->side->record.flags & RECORD_FIRST) && kind_of(current) == ACCESS_ATOMIC)
+    if (!help && (earlier->side->record.flags & RECORD_INITIALISES) &&
+        kind_of(current) == ACCESS_ATOMIC)
         help = conflict->is_same_block
-                   ? "a late starting value wipes out the updates before it: put a barrier between"
-                   : "a late starting value wipes out the updates before it, and blocks run in any "
-                     "order: store it in an earlier launch";
+                   ? "the starting value may be stored late, and wipe out earlier updates: put a "
+                     "barrier between the two"
+                   : "blocks run in any order, so the starting value may be stored late, and wipe "
+                     "out earlier updates: store it in an earlier launch";
     if (!help)
         help = help_within_warp(races, conflict);
     SET_FIELD(finding->help, "%s", help ? help : help_within_grid(conflict));
 }
 
-/* Arrays that a kernel swaps by their pointers have lost their names, so aliases.c cannot tell
- * which one an access means. Two of them with a race in their memory are worth a word all the same.
- */
+/* If a kernel swaps pointers to its `extern __shared__` arrays, aliases.c cannot tell which array
+ * an access means. So any race in that memory mentions that the arrays overlap. */
 static void mention_extern_twins(const Access *access, Finding *finding) {
     if (!access || !access->shared || !access->shared->variable->is_extern)
         return;
@@ -216,7 +218,7 @@ static void write_message(const Visit *visit, const Conflict *conflict, const Pa
         return;
     uint32_t flags = conflict->earlier.record.flags | conflict->current.record.flags;
     SET_FIELD(finding->note, "%s%s", describe_block(visit->access->warp->block).text,
-              flags & RECORD_BLANK ? ", where the data is zero and hides it" : "");
+              flags & RECORD_ALL_ZERO ? ", where the data is all zero, which hides the race" : "");
 }
 
 /* Each step of an unrolled warp reduction races with the next, and all for one reason. */
@@ -232,7 +234,7 @@ static void use_first_lockstep_race(Races *races, const Function *kernel, Origin
 static void send(const Visit *visit, const Conflict *conflict, const Idiom *idiom, uint64_t offset,
                  bool is_warning) {
     Races *races = visit->races;
-    Report *report = races->order.report;
+    Report *report = races->hb.report;
     Party earlier = party_of(races, &conflict->earlier);
     Party current = party_of(races, &conflict->current);
     FindingKind kind = FINDING_STREAM_RACE;
@@ -253,7 +255,8 @@ static void send(const Visit *visit, const Conflict *conflict, const Idiom *idio
                         (conflict->current.record.flags & RECORD_SILENT);
     /* A lab's part has a right answer, and one that gives it needs no warning. */
     bool is_in_part = visit->access && !visit->access->warp->worker->block_allowance;
-    if (is_warning ? is_in_part : idiom || is_idle_swap)
+    bool may_be_meant = is_warning ? is_in_part : idiom || is_idle_swap;
+    if (may_be_meant)
         report_may_be_meant(report);
     if (!finding)
         return;

@@ -1,9 +1,9 @@
 /* The race checker's fast paths, in which it spends nearly all its time.
  *
  * A warp's access is split into 128-byte lines, and into words where it does not fill a line.
- * Nearly always, the shadow holds only accesses that plainly happen before this one, or the same
- * thread's. (checker.h calls such an epoch "closed".) Then no vector clock is needed, and the new
- * record just replaces the old one, as in FastTrack's constant-time cases.
+ * Nearly always, the shadow holds only epochs that are the same thread's, or that is_known_ordered
+ * shows to happen before this access. Then no vector clock is needed, and the new record just
+ * replaces the old one, as in FastTrack's constant-time cases.
  *
  * Invariant: nothing here reports a race. A word with any record that may be concurrent goes to
  * cells.c, unless the records that it has already stand for this access too. */
@@ -22,26 +22,30 @@ static inline bool is_own(const Visit *visit, Record earlier, Record record) {
 }
 
 static inline Record as_read_back(Record record) {
-    record.flags = (uint8_t)((record.flags & ~RECORD_PLAIN) | RECORD_REPEATS);
+    record.flags = (uint8_t)((record.flags & ~RECORD_PLAIN) | RECORD_READS_BACK);
     return record;
 }
 
 /* ---- Whole lines. These return false, with nothing done, if its words need a look each. */
 
-static bool is_closed_line(Visit *visit, uint32_t tick) {
-    return visit_is_closed(visit, tick) || cell_precedes(visit, tick);
+static bool is_ordered_line(Visit *visit, uint32_t tick) {
+    return is_known_ordered(visit, tick) || cell_precedes(visit, tick);
+}
+
+static inline bool can_replace_read(Visit *visit, const Line *line, Record record, unsigned shift) {
+    return is_ordered_line(visit, line->read.tick) ||
+           (is_own(visit, line->read, record) && line->read_shift == shift);
 }
 
 static bool read_line(Visit *visit, Line *line, Record record, unsigned shift) {
-    if (!is_closed_line(visit, line->write.tick)) {
+    if (!is_ordered_line(visit, line->write.tick)) {
         if (!is_own(visit, line->write, record) || line->write_shift != shift)
             return false;
         record = as_read_back(record);
     }
-    if (ticks_hold(visit->finished, line->read.tick) && (line->read.flags & RECORD_PLAIN))
+    if (range_holds(visit->finished, line->read.tick) && (line->read.flags & RECORD_PLAIN))
         return true;
-    if (!is_closed_line(visit, line->read.tick) &&
-        !(is_own(visit, line->read, record) && line->read_shift == shift))
+    if (!can_replace_read(visit, line, record, shift))
         return false;
     line->read = record;
     line->read_shift = (uint8_t)shift;
@@ -49,16 +53,16 @@ static bool read_line(Visit *visit, Line *line, Record record, unsigned shift) {
 }
 
 static uint32_t first_use(const Visit *visit, Record write, Record read) {
-    uint32_t start = visit->is_shared ? visit->races->order.block->started : visit->settled;
-    return write.tick < start && read.tick < start ? RECORD_FIRST : 0;
+    uint32_t start = visit->is_shared ? visit->races->hb.block->started : visit->settled;
+    return write.tick < start && read.tick < start ? RECORD_INITIALISES : 0;
 }
 
 /* `silent` has a bit for each word. */
 static bool write_line(Visit *visit, Line *line, Record record, unsigned shift, uint32_t silent) {
     bool has_own_write = is_own(visit, line->write, record) && line->write_shift == shift;
-    if ((!has_own_write && !is_closed_line(visit, line->write.tick)) ||
-        (!is_closed_line(visit, line->read.tick) &&
-         !(is_own(visit, line->read, record) && line->read_shift == shift)))
+    if (!has_own_write && !is_ordered_line(visit, line->write.tick))
+        return false;
+    if (!can_replace_read(visit, line, record, shift))
         return false;
     record.flags |= (uint8_t)first_use(visit, line->write, line->read);
     if (has_own_write)
@@ -102,22 +106,23 @@ static uint32_t note_lines(Visit *visit, Record record, uint64_t offset, uint32_
 
 /* ---- Single words. */
 
-static inline bool has_only_closed_writes(const Visit *visit, const Cell *cell) {
+static inline bool has_only_ordered_writes(const Visit *visit, const Cell *cell) {
     return cell->write.tick < visit->settled ||
-           (!(cell->more & CELL_MORE_WRITES) && visit_is_closed(visit, cell->write.tick));
+           (!(cell->more & CELL_MORE_WRITES) && is_known_ordered(visit, cell->write.tick));
 }
 
-/* Whether `record` can take the place of `earlier`, which is closed. */
+/* Whether `record` can take the place of `earlier`, which happens before it. */
 static inline bool replaces(const Visit *visit, Record record, Record earlier) {
     return earlier.tick < visit->settled || !(earlier.bytes & ~record.bytes);
 }
 
-/* The cell's first read is open. */
+/* The cell's first read may be concurrent with this one. True if this read has been recorded, or
+ * need not be. */
 static inline bool read_word_again(Visit *visit, Cell *cell, uint64_t word, Record record) {
     Record first = cell->read;
     if (!(first.flags & RECORD_PLAIN) || (record.bytes & ~first.bytes))
         return record.bytes != WHOLE_WORD && record_absorb(&cell->read, record);
-    if (ticks_hold(visit->finished, first.tick))
+    if (range_holds(visit->finished, first.tick))
         return true;
     if (first.tick < visit->interval || !visit->races->is_structured)
         return false;
@@ -137,11 +142,11 @@ static inline bool read_word_again(Visit *visit, Cell *cell, uint64_t word, Reco
 static inline void read_word(Visit *visit, uint64_t word, Record record) {
     const Line *line = &visit->shadow.all->lines[word / LINE_WORDS];
     /* A halo is read by the block next to the one that read its whole line. */
-    if (!line->cells && ticks_hold(visit->finished, line->read.tick) &&
+    if (!line->cells && range_holds(visit->finished, line->read.tick) &&
         (line->read.flags & RECORD_PLAIN) && line->write.tick < visit->settled)
         return;
     Cell *cell = shadow_cell(&visit->shadow, word);
-    if (!has_only_closed_writes(visit, cell)) {
+    if (!has_only_ordered_writes(visit, cell)) {
         if ((cell->more & CELL_MORE_WRITES) || !is_own(visit, cell->write, record) ||
             visit->races->sites.all.items[cell->write.site].traits & SITE_STRONG) {
             cell_note(visit, word, record);
@@ -149,7 +154,7 @@ static inline void read_word(Visit *visit, uint64_t word, Record record) {
         }
         record = as_read_back(record);
     }
-    if (visit_is_closed(visit, cell->read.tick) && replaces(visit, record, cell->read)) {
+    if (is_known_ordered(visit, cell->read.tick) && replaces(visit, record, cell->read)) {
         cell->read = record;
         cell->more &= ~(uint32_t)CELL_READS_COVERED;
     } else if (!read_word_again(visit, cell, word, record)) {
@@ -157,23 +162,23 @@ static inline void read_word(Visit *visit, uint64_t word, Record record) {
     }
 }
 
-static inline bool is_closed_or_own(const Visit *visit, Record earlier, Record record) {
-    return (visit_is_closed(visit, earlier.tick) && replaces(visit, record, earlier)) ||
+static inline bool is_ordered_or_own(const Visit *visit, Record earlier, Record record) {
+    return (is_known_ordered(visit, earlier.tick) && replaces(visit, record, earlier)) ||
            is_own(visit, earlier, record);
 }
 
 static inline void write_word(Visit *visit, uint64_t word, Record record) {
     Cell *cell = shadow_cell(&visit->shadow, word);
     bool has_settled = cell->write.tick < visit->settled && cell->read.tick < visit->settled;
-    if ((cell->more && !has_settled) || !is_closed_or_own(visit, cell->read, record) ||
-        !is_closed_or_own(visit, cell->write, record)) {
+    if ((cell->more && !has_settled) || !is_ordered_or_own(visit, cell->read, record) ||
+        !is_ordered_or_own(visit, cell->write, record)) {
         cell_note(visit, word, record);
         return;
     }
     if (cell->write.tick >= visit->interval && !(cell->write.flags & RECORD_SILENT))
-        record.flags &= (uint8_t) ~(RECORD_SILENT | RECORD_BLANK);
+        record.flags &= (uint8_t) ~(RECORD_SILENT | RECORD_ALL_ZERO);
     record.flags |= (uint8_t)first_use(visit, cell->write, cell->read);
-    *cell = (Cell){.write = record, .more = cell->more >> CELL_FLAG_BITS << CELL_FLAG_BITS};
+    *cell = (Cell){.write = record, .more = cell->more & ~(uint32_t)CELL_FLAGS};
 }
 
 static inline void update_word(Visit *visit, uint64_t word, Record record) {
@@ -181,7 +186,7 @@ static inline void update_word(Visit *visit, uint64_t word, Record record) {
     bool adds_nothing =
         (cell->more & CELL_WRITES_COVERED) && cell->write.site == record.site &&
         cell->write.bytes == record.bytes &&
-        (cell->write.tick >= visit->interval || ticks_hold(visit->finished, cell->write.tick));
+        (cell->write.tick >= visit->interval || range_holds(visit->finished, cell->write.tick));
     if (!adds_nothing)
         cell_note(visit, word, record);
 }
@@ -197,8 +202,9 @@ static inline void note_word(Visit *visit, uint64_t word, Record record) {
 
 /* ---- Lanes. */
 
-/* Takes from `lanes` the first, and those after it that use its address. A write's first lane goes
- * alone, so that the others are checked against it, and so does each that changes the value. */
+/* Takes from `lanes` the first lane, and those after it that use its address, so that they can
+ * share a record. A write's first lane goes alone, so that the others are checked against it. So
+ * does each lane that changes the value. */
 static inline uint32_t take_run(const Visit *visit, uint32_t *lanes, const uint64_t *offsets,
                                 uint32_t silent, bool is_first_there) {
     unsigned first = first_lane(*lanes);
@@ -223,7 +229,7 @@ static uint32_t read_settled_words(const Visit *visit, Record record, uint32_t l
                                    const uint64_t *offsets) {
     const RaceShadow shadow = visit->shadow;
     const uint32_t settled = visit->settled;
-    const Ticks finished = visit->finished;
+    const TickRange finished = visit->finished;
     const Cell *just_read = NULL;
     uint32_t left = 0;
     FOR_EACH_LANE(lane, lanes) {
@@ -240,7 +246,7 @@ static uint32_t read_settled_words(const Visit *visit, Record record, uint32_t l
             just_read = cell;
         } else if (cell == just_read) {
             cell->read.lanes |= 1U << lane;
-        } else if (!is_readable || !ticks_hold(finished, cell->read.tick) ||
+        } else if (!is_readable || !range_holds(finished, cell->read.tick) ||
                    !(cell->read.flags & RECORD_PLAIN) || cell->read.bytes != WHOLE_WORD) {
             left |= 1U << lane;
         }
@@ -252,12 +258,13 @@ static uint32_t read_settled_words(const Visit *visit, Record record, uint32_t l
 static uint32_t write_settled_words(Visit *visit, Record record, uint32_t lanes,
                                     const uint64_t *offsets, uint32_t silent) {
     const uint32_t settled = visit->settled;
-    const uint32_t first = visit->is_shared ? visit->races->order.block->started : settled;
-    /* By whether it is silent, and the word's first use. Setting bit fields in the loop is slow. */
+    const uint32_t first = visit->is_shared ? visit->races->hb.block->started : settled;
+    /* The record's four forms, indexed by whether the store is silent, and by whether it is the
+     * word's first use. Setting bit fields inside the loop would be slow. */
     Record forms[2][2] = {{record, record}, {record, record}};
     for (size_t i = 0; i < 2; i++) {
-        forms[0][i].flags &= (uint8_t) ~(RECORD_SILENT | RECORD_BLANK);
-        forms[i][1].flags |= RECORD_FIRST;
+        forms[0][i].flags &= (uint8_t) ~(RECORD_SILENT | RECORD_ALL_ZERO);
+        forms[i][1].flags |= RECORD_INITIALISES;
     }
     uint64_t line = UINT64_MAX;
     Cell *cells = NULL;
@@ -274,7 +281,7 @@ static uint32_t write_settled_words(Visit *visit, Record record, uint32_t lanes,
         cell->write = forms[silent >> lane & 1][latest < first];
         cell->write.lanes = 1U << lane;
         cell->read.tick = 0;
-        cell->more = cell->more >> CELL_FLAG_BITS << CELL_FLAG_BITS;
+        cell->more &= ~(uint32_t)CELL_FLAGS;
     }
     return 0;
 }
@@ -301,7 +308,7 @@ static void note_lanes(Visit *visit, Record model, uint32_t lanes, const uint64_
         record.lanes = take_run(visit, &lanes, offsets, silent, offset != previous);
         previous = offset;
         if (record.lanes & ~silent)
-            record.flags &= (uint8_t) ~(RECORD_SILENT | RECORD_BLANK);
+            record.flags &= (uint8_t) ~(RECORD_SILENT | RECORD_ALL_ZERO);
         for (uint32_t i = 0; i < size / 4; i++)
             note_word(visit, offset / 4 + i, record);
         if (size >= 4)

@@ -1,4 +1,4 @@
-#include "vgpu/checkers/races/clock.h"
+#include "vgpu/checkers/races/vector_clock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,31 +7,31 @@
 
 /* NOLINTBEGIN(clang-analyzer-unix.Malloc): the analyser does not count references. */
 
-/* How a Leaf and a Branch begin. A branch's keys all have `prefix` above `bit`, and differ at it.
- */
-struct Clock {
+/* How a Leaf and a Branch begin. All the keys under a branch have `prefix` in the bits above `bit`,
+ * and `bit` chooses the side. */
+struct VectorClock {
     uint64_t prefix; /* a leaf's is its key */
     uint64_t bit;    /* 0 in a leaf */
     uint32_t references;
 };
 
 typedef struct {
-    Clock node;
+    VectorClock node;
     uint32_t row[CLOCK_ROW];
 } Leaf;
 
 typedef struct {
-    Clock node;
-    Clock *sides[2];
+    VectorClock node;
+    VectorClock *sides[2];
 } Branch;
 
-static Clock *share(Clock *clock) {
+static VectorClock *share(VectorClock *clock) {
     if (clock)
         clock->references++;
     return clock;
 }
 
-static void drop(ClockHeap *heap, Clock *clock) {
+static void drop(ClockHeap *heap, VectorClock *clock) {
     if (!clock || --clock->references > 0)
         return;
     if (clock->bit) {
@@ -42,16 +42,17 @@ static void drop(ClockHeap *heap, Clock *clock) {
     free(clock);
 }
 
-static Clock *make_leaf(ClockHeap *heap, uint64_t key, const uint32_t *row) {
+static VectorClock *make_leaf(ClockHeap *heap, uint64_t key, const uint32_t *row) {
     Leaf *leaf = alloc_required(malloc(sizeof *leaf));
     heap->bytes += sizeof *leaf;
-    leaf->node = (Clock){key, 0, 1};
+    leaf->node = (VectorClock){key, 0, 1};
     memcpy(leaf->row, row, sizeof leaf->row);
     return &leaf->node;
 }
 
 /* It takes over the references to its sides. */
-static Clock *make_branch(ClockHeap *heap, uint64_t prefix, uint64_t bit, Clock *const sides[2]) {
+static VectorClock *make_branch(ClockHeap *heap, uint64_t prefix, uint64_t bit,
+                                VectorClock *const sides[2]) {
     Branch *branch = alloc_required(malloc(sizeof *branch));
     heap->bytes += sizeof *branch;
     *branch = (Branch){{prefix, bit, 1}, {sides[0], sides[1]}};
@@ -62,11 +63,11 @@ static uint64_t bits_above(uint64_t key, uint64_t bit) {
     return key & ~(bit | (bit - 1));
 }
 
-static bool lies_under(const Clock *inner, const Clock *outer) {
+static bool lies_under(const VectorClock *inner, const VectorClock *outer) {
     return outer->bit > inner->bit && bits_above(inner->prefix, outer->bit) == outer->prefix;
 }
 
-static Clock *join_leaves(ClockHeap *heap, Leaf *a, Leaf *b) {
+static VectorClock *join_leaves(ClockHeap *heap, Leaf *a, Leaf *b) {
     uint32_t row[CLOCK_ROW];
     for (unsigned i = 0; i < CLOCK_ROW; i++)
         row[i] = MAX_OF(a->row[i], b->row[i]);
@@ -77,19 +78,19 @@ static Clock *join_leaves(ClockHeap *heap, Leaf *a, Leaf *b) {
     return make_leaf(heap, a->node.prefix, row);
 }
 
-static bool has_sides(const Clock *clock, Clock *const sides[2]) {
+static bool has_sides(const VectorClock *clock, VectorClock *const sides[2]) {
     const Branch *branch = (const Branch *)clock;
     return clock->bit && branch->sides[0] == sides[0] && branch->sides[1] == sides[1];
 }
 
 /* Returns a new reference. Where the result equals an input it is that input, so that later joins
  * find equal pointers and stop early. */
-static Clock *join(ClockHeap *heap, Clock *a, Clock *b) {
+static VectorClock *join(ClockHeap *heap, VectorClock *a, VectorClock *b) {
     if (a == b || !a || !b)
         return share(b ? b : a);
-    Clock *outer = a->bit > b->bit ? a : b;
-    Clock *inner = a->bit > b->bit ? b : a;
-    Clock *sides[2];
+    VectorClock *outer = a->bit > b->bit ? a : b;
+    VectorClock *inner = a->bit > b->bit ? b : a;
+    VectorClock *sides[2];
     if (a->bit == b->bit && a->prefix == b->prefix) {
         if (!a->bit)
             return join_leaves(heap, (Leaf *)a, (Leaf *)b);
@@ -97,7 +98,7 @@ static Clock *join(ClockHeap *heap, Clock *a, Clock *b) {
             sides[i] = join(heap, ((Branch *)a)->sides[i], ((Branch *)b)->sides[i]);
     } else if (lies_under(inner, outer)) {
         bool side = inner->prefix & outer->bit;
-        Clock *there = ((Branch *)outer)->sides[side];
+        VectorClock *there = ((Branch *)outer)->sides[side];
         sides[side] = outer == a ? join(heap, there, b) : join(heap, a, there);
         sides[!side] = share(((Branch *)outer)->sides[!side]);
     } else {
@@ -109,42 +110,44 @@ static Clock *join(ClockHeap *heap, Clock *a, Clock *b) {
     }
     if (!has_sides(outer, sides) && !has_sides(inner, sides))
         return make_branch(heap, outer->prefix, outer->bit, sides);
-    Clock *same = share(has_sides(outer, sides) ? outer : inner);
+    VectorClock *same = share(has_sides(outer, sides) ? outer : inner);
     drop(heap, sides[0]);
     drop(heap, sides[1]);
     return same;
 }
 
-const uint32_t *clock_row(const Clock *clock, uint64_t key) {
+const uint32_t *vclock_row(const VectorClock *clock, uint64_t key) {
     while (clock && clock->bit)
         clock = ((const Branch *)clock)->sides[(key & clock->bit) != 0];
     return clock && clock->prefix == key ? ((const Leaf *)clock)->row : NULL;
 }
 
-void clock_assign(ClockHeap *heap, Clock **clock, Clock *other) {
-    Clock *old = *clock;
+void vclock_assign(ClockHeap *heap, VectorClock **clock, VectorClock *other) {
+    VectorClock *old = *clock;
     *clock = share(other);
     drop(heap, old);
 }
 
-void clock_join(ClockHeap *heap, Clock **clock, Clock *other) {
+void vclock_join(ClockHeap *heap, VectorClock **clock, VectorClock *other) {
     if (!other || other == *clock)
         return;
-    Clock *old = *clock;
+    VectorClock *old = *clock;
     *clock = join(heap, old, other);
     drop(heap, old);
 }
 
-void clock_join_row(ClockHeap *heap, Clock **clock, uint64_t key, const uint32_t row[CLOCK_ROW]) {
-    Clock *leaf = make_leaf(heap, key, row);
-    clock_join(heap, clock, leaf);
+void vclock_join_row(ClockHeap *heap, VectorClock **clock, uint64_t key,
+                     const uint32_t row[CLOCK_ROW]) {
+    VectorClock *leaf = make_leaf(heap, key, row);
+    vclock_join(heap, clock, leaf);
     drop(heap, leaf);
 }
 
-void clock_raise(ClockHeap *heap, Clock **clock, uint64_t key, unsigned column, uint32_t tick) {
+void vclock_raise(ClockHeap *heap, VectorClock **clock, uint64_t key, unsigned column,
+                  uint32_t tick) {
     uint32_t row[CLOCK_ROW] = {0};
     row[column] = tick;
-    clock_join_row(heap, clock, key, row);
+    vclock_join_row(heap, clock, key, row);
 }
 
 /* ---- The table: open addressing, at most half full. */
@@ -156,7 +159,7 @@ static ClockEntry *slot_for(const ClockTable *table, uint64_t address) {
     return &table->slots[at];
 }
 
-ClockEntry *clock_table_find(const ClockTable *table, uint64_t address) {
+ClockEntry *vclock_table_find(const ClockTable *table, uint64_t address) {
     ClockEntry *entry = table->count ? slot_for(table, address) : NULL;
     return entry && entry->address ? entry : NULL;
 }
@@ -179,7 +182,7 @@ static void rebuild(ClockHeap *heap, ClockTable *table, size_t capacity, uint32_
     free(old.slots);
 }
 
-ClockEntry *clock_table_add(ClockHeap *heap, ClockTable *table, uint64_t address) {
+ClockEntry *vclock_table_add(ClockHeap *heap, ClockTable *table, uint64_t address) {
     if (2 * (table->count + 1) > table->capacity)
         rebuild(heap, table, MAX_OF(2 * table->capacity, (size_t)8), 0);
     ClockEntry *entry = slot_for(table, address);
@@ -188,7 +191,7 @@ ClockEntry *clock_table_add(ClockHeap *heap, ClockTable *table, uint64_t address
     return entry;
 }
 
-void clock_table_forget(ClockHeap *heap, ClockTable *table, uint32_t before) {
+void vclock_table_forget(ClockHeap *heap, ClockTable *table, uint32_t before) {
     rebuild(heap, table, before == UINT32_MAX ? 0 : table->capacity, before);
 }
 

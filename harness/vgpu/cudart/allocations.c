@@ -199,7 +199,7 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t l
     return ASK(REQUEST_ATTACH, .address = NUMBER(devPtr), .size = length, .stream = NUMBER(stream));
 }
 
-/* What the answer leaves of the array is no device. */
+/* Elements of the array that the answer does not fill are set to cudaInvalidDeviceId. */
 cudaError_t cudaMemRangeGetAttribute(void *data, size_t dataSize,
                                      enum cudaMemRangeAttribute attribute, const void *devPtr,
                                      size_t count) {

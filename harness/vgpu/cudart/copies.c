@@ -13,7 +13,8 @@ Request copies_line(void *to, const void *from, size_t size, enum cudaMemcpyKind
     return rows(to, size, from, size, size, 1, kind);
 }
 
-/* The device refuses an array that it does not know, so one stands for no box at all. */
+/* Null parameters must be refused. They are sent as a box with an array that cannot exist, which
+ * the device refuses. */
 Request copies_box(const struct cudaMemcpy3DParms *parameters) {
     Request request = {REQUEST_COPY_BOX, .copy.box.srcArray = pointer_at(1)};
     if (parameters)
@@ -50,16 +51,18 @@ static Request fill_box(struct cudaPitchedPtr volume, int value, struct cudaExte
                      .copy.box = {.dstPtr = volume, .extent = extent}};
 }
 
+/* The bytes from `pointer` to the end of its block or variable; 0 if that is not known. */
 static uint64_t room_at(const void *pointer, uint32_t *place) {
-    static uint64_t (*const finders[])(const void *) = {[ROOM_IN_HEAP] = host_heap_room,
-                                                        [ROOM_IN_FRAME] = host_stack_room,
-                                                        [ROOM_IN_STATIC] = host_static_room};
-    uint64_t room = 0;
-    for (uint32_t i = 0; !room && i < COUNT_OF(finders); i++) {
-        room = finders[i](pointer);
-        *place = i;
-    }
-    return room;
+    *place = ROOM_IN_HEAP;
+    uint64_t room = host_heap_room(pointer);
+    if (room)
+        return room;
+    *place = ROOM_IN_FRAME;
+    room = host_stack_room(pointer);
+    if (room)
+        return room;
+    *place = ROOM_IN_STATIC;
+    return host_static_room(pointer);
 }
 
 void copies_measure_room(RequestCopy *copy) {

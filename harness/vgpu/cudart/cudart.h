@@ -89,6 +89,15 @@ VGPU_EXPORT void vgpu_unsupported_call(const char *name);
 
 /* ---- copies.c */
 
+/* Each form of copy as a request, which a graph's node can take too. */
+Request copies_line(void *to, const void *from, size_t size, enum cudaMemcpyKind kind);
+Request copies_box(const struct cudaMemcpy3DParms *parameters);
+Request copies_to_symbol(const void *symbol, const void *from, size_t size, size_t offset,
+                         enum cudaMemcpyKind kind);
+Request copies_from_symbol(void *to, const void *symbol, size_t size, size_t offset,
+                           enum cudaMemcpyKind kind);
+Request copies_fill_rows(void *to, size_t pitch, int value, size_t width, size_t height);
+
 /* Fills in how much room the host's blocks have at the copy's two ends. */
 void copies_measure_room(RequestCopy *copy);
 cudaError_t copies_issue(const char *call, Request request);
@@ -109,7 +118,7 @@ typedef struct {
     uint64_t low, high;
 } Region;
 
-/* It covers them all. */
+/* The smallest range that covers every region. */
 extern Region regions_span;
 
 /* False for most addresses, quickly and without the lock. */
@@ -145,9 +154,9 @@ void host_functions_watch(void);
 void host_functions_call(const Order *order);
 /* While the latest reply `has_host_functions`, call it before each access by host code. */
 void host_functions_note_access(uint64_t address, size_t size, bool is_write);
-/* Whether the program has heard from one, and the device has yet to be told. */
+/* Whether the program has seen a host function's effects, and the device has yet to be told. */
 bool host_functions_are_heard(void);
-/* Puts that news into a request that is about to be sent. */
+/* Puts that fact into a request that is about to be sent. */
 void host_functions_tell(Request *request);
 
 /* ---- without_hooks.c */
@@ -173,15 +182,5 @@ void **modules_unpack_arguments(const void *function, void **block, const uint8_
                                 size_t bytes);
 /* As it is mangled; null if it is no kernel. */
 const char *modules_kernel_name(const void *function);
-
-/* ---- copies.c: each form of copy as a request, which a graph's node can take too. */
-
-Request copies_line(void *to, const void *from, size_t size, enum cudaMemcpyKind kind);
-Request copies_box(const struct cudaMemcpy3DParms *parameters);
-Request copies_to_symbol(const void *symbol, const void *from, size_t size, size_t offset,
-                         enum cudaMemcpyKind kind);
-Request copies_from_symbol(void *to, const void *symbol, size_t size, size_t offset,
-                           enum cudaMemcpyKind kind);
-Request copies_fill_rows(void *to, size_t pitch, int value, size_t width, size_t height);
 
 #endif

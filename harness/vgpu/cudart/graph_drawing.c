@@ -66,6 +66,7 @@ cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned
     fprintf(file, "digraph dot {\n");
     draw(file, NUMBER(graph));
     fprintf(file, "}\n");
-    return fclose(file) == 0 ? cudaSuccess
-                             : ASK(REQUEST_NOTHING, .refusal = cudaErrorOperatingSystem);
+    if (fclose(file) != 0)
+        return ASK(REQUEST_NOTHING, .refusal = cudaErrorOperatingSystem);
+    return cudaSuccess;
 }

@@ -34,8 +34,8 @@ cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *pNode, cudaGraphNode_t ori
                    .node = {.graph = NUMBER(clonedGraph), .handle = NUMBER(originalNode)});
 }
 
-/* ---- Lists. With no array, `*count` gets their length. Otherwise it is the array's, what is left
- * over is cleared, and it gets the number that were given. */
+/* ---- Lists. With no array, `*count` gets the list's length. With one, `*count` gives the array's
+ * length and gets the number of nodes stored, and the rest of the array is cleared. */
 
 static cudaError_t list(const char *call, NodeList which, RequestNode about, cudaGraphNode_t *nodes,
                         void *edge_data, size_t *count) {
@@ -71,8 +71,9 @@ EXPORT_AS(NEWER_FORM("cudaGraphGetEdges", "_v2"), cudaError_t, graph_list_edges,
     static const char call[] = "cudaGraphGetEdges";
     size_t room = count && from ? *count : 0;
     cudaError_t status = list(call, LIST_EDGE_STARTS, whole(graph), from, edge_data, count);
-    return status == cudaSuccess ? list(call, LIST_EDGE_ENDS, whole(graph), to, NULL, &room)
-                                 : status;
+    if (status != cudaSuccess)
+        return status;
+    return list(call, LIST_EDGE_ENDS, whole(graph), to, NULL, &room);
 }
 
 EXPORT_AS(NEWER_FORM("cudaGraphNodeGetDependencies", "_v2"), cudaError_t, list_dependencies,
@@ -191,7 +192,7 @@ cudaError_t cudaDeviceGetGraphMemAttribute(int device, enum cudaGraphMemAttribut
                    .setting = (int32_t)attr);
 }
 
-/* Only the highest marks can be set, and only to 0. */
+/* Only the high-water marks can be set, and only to 0. */
 cudaError_t cudaDeviceSetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attr,
                                            void *value) {
     bool is_mark = attr == cudaGraphMemAttrUsedMemHigh || attr == cudaGraphMemAttrReservedMemHigh;

@@ -1,8 +1,13 @@
 /* Sees what host code reads and writes. Compiling with -fsanitize=thread makes it call these hooks,
- * and the linker's --wrap brings memcpy and its kin here; ThreadSanitizer itself is not linked.
+ * and the linker's --wrap brings memcpy and its kin here. ThreadSanitizer itself is not linked.
  *
- * Most accesses are only counted. Those to memory that kernels can use are listed in the Mailbox,
- * with neighbours joined, and the device reads the list at the next request. */
+ * The hooks have four jobs:
+ * 1. They count every access, for the model of the host's time.
+ * 2. They list, in the Mailbox, the accesses to memory that kernels can use too. Neighbouring
+ *    accesses are joined, and the device reads the list at the next request.
+ * 3. They notice a loop that polls such memory. The device defers its work until the program waits,
+ *    so it must be told that this is a wait.
+ * 4. They tell the device when the host reads poison: a result that no kernel may have written. */
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,10 +18,10 @@
 
 enum {
     ENTRIES_SEARCHED = 4, /* a loop may go through this many arrays, and still join neighbours */
-    LOOKS_BEFORE_POLLING = 16,
-    ROUNDS_BEFORE_POLLING = 1024,     /* of a loop that looks at several places */
-    LARGEST_VALUE = 16,               /* bytes, as in a float4 */
-    ACCESSES_BETWEEN_LOOKS = 1 << 22, /* at the clock */
+    READS_BEFORE_POLLING = 16,    /* of one address, in a row */
+    ROUNDS_BEFORE_POLLING = 1024, /* of a loop that reads several addresses */
+    LARGEST_VALUE = 16,           /* bytes, as in a float4 */
+    ACCESSES_BETWEEN_CLOCK_CHECKS = 1 << 22,
     SLOW_SECONDS = 5,
 };
 
@@ -51,14 +56,13 @@ __attribute__((noinline, cold)) static void say_if_slow(void) {
         atomic_flag_test_and_set(&has_spoken))
         return;
     fprintf(stderr,
-            "note: the program's host code has run for %d s\n"
-            "help: it is watched for mistakes, which makes it slow. What is built with "
-            "`--unchecked` runs at its own speed\n",
+            "note: the program's host code has run for %d s\nhelp: host code is slow because it is "
+            "checked for mistakes. With `--unchecked` it runs at full speed\n",
             SLOW_SECONDS);
 }
 
 static inline void count_access(void) {
-    if (++own_counts()->accesses % ACCESSES_BETWEEN_LOOKS == 0)
+    if (++own_counts()->accesses % ACCESSES_BETWEEN_CLOCK_CHECKS == 0)
         say_if_slow();
 }
 
@@ -67,7 +71,7 @@ static inline void count_access(void) {
 static uint64_t pages_seen[256];
 
 /* The search for a loop that keeps going over the same places, since the latest call of CUDA. */
-static struct { uint64_t address, looks, patience, rounds; } cycle;
+static struct { uint64_t address, reads, window, rounds; } cycle;
 
 void host_access_count(Request *request) {
     if (request->operation >= REQUEST_NOTHING)
@@ -136,6 +140,7 @@ static HostAccess *listed_read(uint64_t address) {
     return NULL;
 }
 
+/* A read that a compare-and-swap follows is its seed, which the race checker tolerates. */
 static void note_swap(const void *start) {
     if (!regions_may_hold(NUMBER(start)))
         return;
@@ -150,27 +155,27 @@ static void note_swap(const void *start) {
  * returns to it are counted. */
 static bool completes_rounds(uint64_t address) {
     if (address == cycle.address) {
-        cycle.looks = 0;
+        cycle.reads = 0;
         return ++cycle.rounds % ROUNDS_BEFORE_POLLING == 0;
     }
-    if (++cycle.looks > cycle.patience) {
-        cycle.patience = MIN_OF(2 * cycle.patience + 1, (uint64_t)MAILBOX_ACCESSES);
+    if (++cycle.reads > cycle.window) {
+        cycle.window = MIN_OF(2 * cycle.window + 1, (uint64_t)MAILBOX_ACCESSES);
         cycle.address = address;
-        cycle.looks = cycle.rounds = 0;
+        cycle.reads = cycle.rounds = 0;
     }
     return false;
 }
 
-/* Work is deferred, so a host that waits for a flag would wait for ever. After enough looks at one
- * place, the device is asked to run its queue. */
-static void note_look(uint64_t address, size_t size) {
+/* The device defers its work, so a host that polls a flag would wait for ever. After enough reads
+ * of one place, the device is asked to run its queue. */
+static void watch_for_polling(uint64_t address, size_t size) {
     static _Thread_local uint64_t latest;
-    static _Thread_local unsigned looks;
-    looks = address == latest ? looks + 1 : 0;
+    static _Thread_local unsigned reads;
+    reads = address == latest ? reads + 1 : 0;
     latest = address;
     if (size > sizeof(uint64_t) || !device_link.reply.has_queued_work)
         return;
-    if (looks < LOOKS_BEFORE_POLLING) {
+    if (reads < READS_BEFORE_POLLING) {
         if (completes_rounds(address))
             link_ask(&(Request){REQUEST_POLL_MEMORY}, NULL, NULL, 0);
         return;
@@ -191,7 +196,7 @@ static void note_atomic_read(const void *start, size_t size) {
         return;
     link_lock_for_hook();
     if (regions_find(NUMBER(start)).high)
-        note_look(NUMBER(start), size);
+        watch_for_polling(NUMBER(start), size);
     link_unlock();
 }
 
@@ -214,7 +219,7 @@ static bool note_shared(uint64_t address, size_t size, bool is_write, const void
     bool is_shared = regions_find(address).high;
     if (is_shared) {
         if (!is_write)
-            note_look(address, size);
+            watch_for_polling(address, size);
         list_access((HostAccess){address, size, is_write, place_of_call(code)});
     }
     link_unlock();
@@ -234,7 +239,8 @@ static void check_download(uint64_t address, size_t size, const void *code) {
     link_ask(&request, NULL, NULL, 0);
 }
 
-/* A loop may read a great deal of it, and one finding says enough. */
+/* A loop may read a great deal of poison, and one finding says enough. So a line that has just
+ * asked the device does not ask again. */
 static void check_pinned(uint64_t address, size_t size, const void *code) {
     static const void *asked_from;
     if (code == asked_from || !is_in_poison(address))
@@ -258,7 +264,7 @@ static inline void note(const void *start, size_t size, bool is_write, const voi
     bool is_shared = note_use(start, size, is_write, code);
     if (device_link.reply.has_host_functions)
         host_functions_note_access(NUMBER(start), size, is_write);
-    if (is_write || size - 1 >= LARGEST_VALUE)
+    if (is_write || size == 0 || size > LARGEST_VALUE)
         return;
     if (may_be_unwritten(NUMBER(start)))
         check_download(NUMBER(start), size, code);

@@ -5,8 +5,8 @@
  *
  * When does the function run? A thread of ours, the stream thread, runs it once the program
  * - pauses: it sleeps, yields, makes a timed wait, or makes ACCESSES_IN_PAUSE accesses with no
- *   request. The thread that paused goes on when the function has ended, or waits in its turn; or
- * - is stuck: all its threads are blocked. That lasts, so it is no matter when it is noticed.
+ *   request. The paused thread goes on once the function has ended, or is itself waiting; or
+ * - is stuck: all its threads are blocked. That state lasts, so it can be noticed at any time.
  *
  * When is the host ordered after it? Once the program has *heard* from it: it reads what the
  * function wrote, takes a semaphore, or is woken. A sleep alone orders nothing, unless the function
@@ -29,7 +29,7 @@ enum {
     WRITES_KEPT = 16,
 };
 
-/* It only sets how soon a state that lasts is noticed. */
+/* No verdict depends on this. It only sets how soon a stuck program is noticed. */
 static const struct timespec BETWEEN_LOOKS = {.tv_nsec = 200000};
 
 static struct {
@@ -51,8 +51,9 @@ static _Thread_local uint64_t latest_read; /* its address; 0 once it has been lo
 
 /* ---- Whether threads are blocked. */
 
-/* Output and the device's replies come with no help from a host function. If the kernel will not
- * say, the thread counts as blocked, which can only hide a race. */
+/* Reads which system call the thread is in. Writing output and reading the device's reply do not
+ * count, since they finish with no help from a host function. If Linux will not say, the thread
+ * counts as blocked, which can only hide a race. */
 static bool is_blocked(pid_t thread) {
     char text[64];
     SET_FIELD(text, "/proc/self/task/%d/syscall", thread);
@@ -170,7 +171,8 @@ static void pause_for_functions(void) {
 
 /* ---- Hearing from a function. */
 
-/* With no room left, a range grows, which can only add order. */
+/* Adds a host function's write to the list, unless it is to the function's own stack. If the list
+ * is full, its last range grows, which can only hide a race. */
 static void note_write(Region write) {
     if (write.low >= NUMBER(__builtin_frame_address(0)) && write.low < own_stack_top)
         return;

@@ -23,13 +23,17 @@ static int compare_ranges(const void *left, const void *right) {
     return (a->low >= b->high) - (a->high <= b->low);
 }
 
-/* Libraries free and reuse blocks unseen, so each new one clears its whole range. */
-static void *replace(void *start, size_t size, bool is_kept) {
+/* Libraries free and reuse blocks unseen, so this first forgets every block that the range
+ * overlaps. It then records the range if `is_kept`, and returns `start`. */
+static void *note_block(void *start, size_t size, bool is_kept) {
     Region range = {(uintptr_t)start, (uintptr_t)start + size};
     if (!start || size == 0)
         return start;
     pthread_mutex_lock(&lock);
-    for (Region **stale; (stale = tfind(&range, &blocks, compare_ranges));) {
+    for (;;) {
+        Region **stale = tfind(&range, &blocks, compare_ranges);
+        if (!stale)
+            break;
         Region *entry = *stale;
         tdelete(entry, &blocks, compare_ranges);
         free(entry);
@@ -66,20 +70,20 @@ static bool may_release(void *block, const char *how) {
         link_ask(&(Request){REQUEST_HOST_FREE, .address = NUMBER(block)}, how, NULL, 0) !=
             cudaSuccess)
         return false;
-    replace(block, 1, false);
+    note_block(block, 1, false);
     return true;
 }
 
 EXPORT_AS("__wrap_malloc", void *, wrap_malloc, size_t size) {
-    return replace(malloc(size), size, true);
+    return note_block(malloc(size), size, true);
 }
 
 EXPORT_AS("__wrap_calloc", void *, wrap_calloc, size_t count, size_t size) {
-    return replace(calloc(count, size), count * size, true);
+    return note_block(calloc(count, size), count * size, true);
 }
 
 EXPORT_AS("__wrap_realloc", void *, wrap_realloc, void *block, size_t size) {
-    return may_release(block, "realloc") ? replace(realloc(block, size), size, true) : NULL;
+    return may_release(block, "realloc") ? note_block(realloc(block, size), size, true) : NULL;
 }
 
 EXPORT_AS("__wrap_free", void, wrap_free, void *block) {
@@ -89,11 +93,11 @@ EXPORT_AS("__wrap_free", void, wrap_free, void *block) {
 
 /* The C++ library deletes some of these itself, so they are not kept. */
 EXPORT_AS("__wrap__Znwm", void *, wrap_new, size_t size) {
-    return replace(cxx_new(size), size, false);
+    return note_block(cxx_new(size), size, false);
 }
 
 EXPORT_AS("__wrap__Znam", void *, wrap_new_array, size_t size) {
-    return replace(cxx_new_array(size), size, true);
+    return note_block(cxx_new_array(size), size, true);
 }
 
 EXPORT_AS("__wrap__ZdlPv", void, wrap_delete, void *block) {

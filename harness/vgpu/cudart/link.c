@@ -1,4 +1,11 @@
-/* The program's side of the link: requests go out, and the device's orders are carried out. */
+/* The program's side of the link to the device. protocol/request.h has the conversation: each call
+ * sends a request, and carries out the device's orders until the reply comes.
+ *
+ * One recursive lock guards the socket and the Mailbox, so one request is open at a time. That
+ * alone could deadlock. Thread A may wait in cudaDeviceSynchronize for a kernel that polls a flag,
+ * while thread B needs the lock for the hook of the store that sets the flag. So the device can
+ * order A to lend the lock (ORDER_LEND). While it is lent, hooks may take it, and API calls may
+ * not. */
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -26,7 +33,9 @@ void link_lock(void) {
 }
 
 void link_lock_for_hook(void) {
-    if (times_held++ > 0 || pthread_mutex_trylock(&lock) == 0)
+    if (times_held++ > 0)
+        return;
+    if (pthread_mutex_trylock(&lock) == 0)
         return;
     device_link.mailbox->hooks_waiting++;
     pthread_mutex_lock(&lock);
@@ -40,7 +49,7 @@ void link_unlock(void) {
         pthread_mutex_unlock(&lock);
 }
 
-/* Until one of the hooks that are waiting has had its turn. */
+/* Lets go of the lock until one of the hooks that are waiting has had its turn. */
 static void lend_lock(void) {
     is_lent = true;
     if (device_link.mailbox->hooks_waiting > 0)
@@ -85,7 +94,8 @@ static void move_rows(const Order *order) {
     }
 }
 
-/* The buffer starts the arena, and a system call refuses a bad pointer where memcpy would fault. */
+/* Copies with a system call, which refuses a bad pointer where memcpy would fault. The Mailbox's
+ * buffer is at offset 0 of the arena's file. */
 static bool move_leniently(const Order *order) {
     void *own = pointer_at(order->address);
     if (order->kind == ORDER_READ)
@@ -110,7 +120,7 @@ static uint64_t map_arena(const Order *order) {
     return NUMBER(start);
 }
 
-/* The addresses stay taken, so that a later use faults. */
+/* The addresses stay reserved, so that a later use of them faults. */
 static bool unmap_arena(const Order *order) {
     return mmap(pointer_at(order->address), order->size, PROT_NONE,
                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) != MAP_FAILED;

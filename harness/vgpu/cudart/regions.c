@@ -35,7 +35,8 @@ Region regions_find(uint64_t address) {
     return (Region){0};
 }
 
-/* One that it overlaps was registered, and then freed without being unregistered. */
+/* Any region that the new one overlaps is stale: it was registered, and then freed without being
+ * unregistered. */
 void regions_add(Region region) {
     size_t at = first_after(region.low);
     while (at < regions.count && regions.items[at].low < region.high)

@@ -47,7 +47,8 @@ static cudaError_t get_hints(const char *call, cudaStream_t stream, bool is_vali
     return api_ask(&request, call, hints, sizeof *hints);
 }
 
-/* Where the hints keep an attribute, and how large it is. A value's every field starts it. */
+/* Where the hints keep an attribute, and how large it is; null if they do not. A
+ * cudaLaunchAttributeValue is a union, so the same bytes are at its start. */
 static void *hint_at(StreamHints *hints, cudaLaunchAttributeID attribute, size_t *size) {
     *size = sizeof(int);
     if (attribute == cudaLaunchAttributePriority)

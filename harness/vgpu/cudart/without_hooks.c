@@ -49,7 +49,8 @@ static void *run_queue_when_quiet(void *unused) {
         if (latest->has_queued_work && quiet_looks >= needed)
             link_ask(&(Request){REQUEST_POLL_MEMORY, .size = 1}, NULL, NULL, 0);
         requests = device_link.requests;
-        goes_on = has_thread = latest->has_queued_work;
+        goes_on = latest->has_queued_work;
+        has_thread = goes_on;
         link_unlock();
     }
     return unused;

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "judge/prepare.h"
 #include "judge/writer.h"
 #include "score/causes.h"
 #include "score/record.h"

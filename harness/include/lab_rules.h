@@ -72,7 +72,7 @@ void lab_require(LabCall *call, bool holds, const char *help, const char *messag
 void lab_require_at(LabCall *call, const TallyLine *line, bool holds, const char *help,
                     const char *message_format, ...) __attribute__((format(printf, 5, 6)));
 /* The usual "on the device" rule: kernels load at least 90% of `input`, and compute at least 90% of
- * the elements of `output` that the reference changed. Either may be null. Kernels from the
+ * the elements of `output` that the right answer changes. Either may be null. Kernels from the
  * toolkit's headers may help, but not with the bulk of the data, here or at the timed size. */
 void lab_require_on_device(LabCall *call, const char *input, const char *output);
 /* For a rule that cannot tell: unless the part fails for another reason, it is `needs-review`. The

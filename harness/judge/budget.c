@@ -15,12 +15,11 @@ static Finding *find_runaway(LabCall *call) {
     return (Finding *)findings_of_kind(&call->findings, FINDING_RUNAWAY);
 }
 
-/* A mistake that was seen on the way fails the case, however the run ended. */
+/* Whether running out of steps is all that went wrong. Any other mistake fails the case. */
 static bool only_ran_out(LabCall *call) {
     for (size_t i = 0; i < call->findings.count; i++) {
         const Finding *finding = &call->findings.items[i];
-        if (finding_severity(finding->kind) == SEVERITY_ERROR && finding->kind != FINDING_RUNAWAY &&
-            finding->seen < finding->count)
+        if (finding_is_mistake(finding) && finding->kind != FINDING_RUNAWAY)
             return false;
     }
     return find_runaway(call) != NULL;

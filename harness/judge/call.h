@@ -2,11 +2,12 @@
 #ifndef JUDGE_CALL_H
 #define JUDGE_CALL_H
 
+#include "judge/guard.h"
 #include "support/text.h"
 #include "wire/call.h"
 
-/* The fewest warp instructions that a case is allowed: enough for a fixed grid of 65535 full blocks
- * to find that there is no work. See budget.h. */
+/* The fewest warp instructions (steps) that a case is allowed: enough for a fixed grid of 65535
+ * full blocks to find that there is no work. See budget.h. */
 enum {
     CALL_BASE_STEP_LIMIT = 100000000
 };
@@ -16,20 +17,21 @@ typedef enum {
     COMPARE_ELEMENTS,
     COMPARE_ANY_ORDER,
     COMPARE_MOST_ELEMENTS, /* all but the share `allowance` */
-    COMPARE_NORM,          /* the error's is at most `allowance` of the expected output's */
+    COMPARE_NORM,          /* the error's norm is at most `allowance` times the expected output's */
     COMPARE_OWN,
 } Comparison;
 
 typedef struct {
-    bool given; /* `prepare` has set it */
-    void *input, *expected, *actual;
+    bool given;  /* `prepare` has set it */
+    void *input; /* the array before the call; an output starts as poison */
+    void *expected, *actual;
     WordOrigin *origins;
     double absolute_tolerance, relative_tolerance;
 
     Comparison comparison;
     double allowance;
-    void (*compare)(LabCall *call, const size_t *size);
-    size_t unused; /* elements at the end, which may hold anything */
+    CheckStep compare; /* for COMPARE_OWN */
+    size_t unused;     /* elements at the end, which may hold anything */
 
     /* Of a LAB_TEXT: an input, or what an output should say. */
     Text text;
@@ -61,21 +63,16 @@ struct LabCall {
     Error doubt;              /* why a rule wants a person to look; empty if none does */
     bool forbids_libraries;
     bool is_past_budget; /* it ran out of warp instructions, and yet may be right */
-    Error fault;         /* of check.c, as it compared; empty if there was none */
+    Error fault;         /* a mistake in check.c's own comparison; empty if there was none */
 };
 
-/* Makes the inputs and the expected outputs. `number` tells apart
- * calls with the same seed. False if check.c is at fault. Free the call in either case. */
-bool call_prepare(LabCall *call, const LabPart *part, const LabCase *lab_case, CallMode mode,
-                  uint64_t seed, uint64_t number, Error *error);
-void call_pick_sizes(const LabPart *part, const LabCase *lab_case, uint64_t seed,
-                     size_t size[LAB_MAX_AXES]);
 /* Drops the result and findings, so that the same call can be made again. */
 void call_forget_result(LabCall *call);
 void call_free(LabCall *call);
 
-/* Runs the part's rules, which add findings. False if check.c is at fault. */
-bool call_judge_rules(LabCall *call, Error *error);
+/* Runs one of check.c's callbacks on the call. False, with its line and the cause, if check.c is at
+ * fault. */
+bool call_run_step(LabCall *call, CheckStep step, Error *error);
 
 /* Appends "n = 1000", or "snow (n = 1000)". */
 void call_append_case_name(Text *name, const LabPart *part, const LabCase *lab_case,

@@ -1,27 +1,20 @@
-/* Compares what a part left in its arrays with what it should have, and describes the pattern. */
+/* Says whether single elements, or stretches of them, are right. It adds no findings: outputs.h
+ * does that, for a whole call. */
 #ifndef JUDGE_COMPARE_H
 #define JUDGE_COMPARE_H
 
-#include "judge/call.h"
-
-/* True if the part returned what it should and every array is right. Otherwise it adds one
- * `wrong-output` finding; or, if a comparison of check.c's own went wrong, sets the call's `fault`.
- */
-bool compare_result(LabCall *call);
-/* The same, for one compared array of a call whose result `has_data`. */
-bool compare_array(LabCall *call, size_t argument);
+#include "judge/elements.h"
 
 /* Whether each element is right or wrong by itself. If not, the array must be compared whole. */
 bool compare_is_elementwise(const LabCall *call, size_t argument);
-/* Whether `actual`, which holds the elements from `first` on, has all `count` of them right. */
+/* Whether the `count` elements from `first` on are all right. `actual` points to the first of
+ * them. */
 bool compare_stretch(const LabCall *call, size_t argument, size_t first, size_t count,
                      const void *actual);
 
-typedef enum {
-    ELEMENT_RIGHT,
-    ELEMENT_UNWRITTEN, /* wrong, and as it was before the call */
-    ELEMENT_WRONG
-} ElementState;
+/* Whether the call's arrays are compared piece by piece as they arrive: see timed_arrays.h. That
+ * needs a modelled run in which every array is compared element by element. */
+bool compare_is_streamed(const LabCall *call);
 
 /* These two are for a compared array of a call whose result `has_data`. */
 ElementState compare_element(const LabCall *call, size_t argument, size_t element);
@@ -29,6 +22,6 @@ ElementState compare_element(const LabCall *call, size_t argument, size_t elemen
 bool compare_belongs_at(const LabCall *call, size_t argument, size_t element, size_t place);
 
 /* False, with the cause, if the tolerance is so loose that an array of zeros would pass. */
-bool compare_has_teeth(const LabCall *call, Error *error);
+bool compare_rejects_zeros(const LabCall *call, Error *error);
 
 #endif

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "judge/elements.h"
-#include "judge/guard.h"
 
 /* ---- Choosing one. */
 
@@ -47,20 +46,19 @@ void lab_compare_with(LabCall *call, const char *name, CheckStep compare) {
 
 /* ---- In any order. */
 
-/* Numbers in their order, with NaN last; and then bits, which tell large integers apart. */
+/* Sorts elements by their first number, then by their second, and so on. NaN goes last. */
 static int order_elements(const void *a, const void *b, void *context) {
     const Element *element = context;
-    for (const NumberRun *run = element->runs; run < element->runs + element->run_count; run++) {
-        for (Member member = {run, 0}; member.index < run->count; member.index++) {
-            double x = element_number(a, member), y = element_number(b, member);
-            if (isnan(x) != isnan(y))
-                return isnan(x) ? 1 : -1;
-            if (x < y || x > y)
-                return x < y ? -1 : 1;
-            if (!call_is_floating(run->scalar) && !element_same_bits(member, a, b)) {
-                size_t offset = run->offset + member.index * sizeof(uint64_t);
-                return memcmp((const char *)a + offset, (const char *)b + offset, sizeof(uint64_t));
-            }
+    FOR_EACH_MEMBER(member, element) {
+        double x = element_number(a, member), y = element_number(b, member);
+        if (isnan(x) != isnan(y))
+            return isnan(x) ? 1 : -1;
+        if (x < y || x > y)
+            return x < y ? -1 : 1;
+        /* Only 64-bit integers can differ, and yet be equal as doubles. */
+        if (!call_is_floating(member.run->scalar) && !element_same_bits(member, a, b)) {
+            size_t offset = member.run->offset + member.index * sizeof(uint64_t);
+            return memcmp((const char *)a + offset, (const char *)b + offset, sizeof(uint64_t));
         }
     }
     return 0;
@@ -85,7 +83,8 @@ static void append_element(Text *text, const Element *element, const char *bytes
     text_format(text, "%s", is_one ? "" : "}");
 }
 
-/* Walks the two sorted arrays together, and gives the first expected element that has no match. */
+/* Walks the two sorted arrays together, and counts the expected elements that have no match.
+ * `first` gets the first of those. */
 static size_t count_missing(Array *array, const char *actual, const char *expected,
                             const char **first) {
     size_t missing = 0;
@@ -140,15 +139,12 @@ bool comparers_norm(LabCall *call, size_t argument) {
     for (size_t i = 0; i < array.count; i++) {
         const char *actual = element_at(&array, array.actual, i),
                    *expected = element_at(&array, array.expected, i);
-        for (const NumberRun *run = element->runs; run < element->runs + element->run_count;
-             run++) {
-            for (Member member = {run, 0}; member.index < run->count; member.index++) {
-                double right = element_number(expected, member),
-                       gap = element_number(actual, member) - right;
-                /* Padding that the reference left alone is NaN. */
-                error_squared += element_same_bits(member, actual, expected) ? 0 : gap * gap;
-                size_squared += isfinite(right) ? right * right : 0;
-            }
+        FOR_EACH_MEMBER(member, element) {
+            double right = element_number(expected, member),
+                   gap = element_number(actual, member) - right;
+            /* Padding that the reference left alone is NaN. */
+            error_squared += element_same_bits(member, actual, expected) ? 0 : gap * gap;
+            size_squared += isfinite(right) ? right * right : 0;
         }
     }
     if (sqrt(error_squared) <= array.data->allowance * sqrt(size_squared))
@@ -158,10 +154,10 @@ bool comparers_norm(LabCall *call, size_t argument) {
         SET_FIELD(finding->message, "some values of `%s` were never written, or are NaN",
                   array.argument->name);
     else
-        SET_FIELD(
-            finding->message,
-            "the norm of the error in `%s` is %.2g of the right answer's, and may be at most %g",
-            array.argument->name, sqrt(error_squared / size_squared), array.data->allowance);
+        SET_FIELD(finding->message,
+                  "the norm of the error in `%s` is %.2g times the norm of the right answer, and "
+                  "the limit is %g",
+                  array.argument->name, sqrt(error_squared / size_squared), array.data->allowance);
     return false;
 }
 
@@ -183,7 +179,7 @@ bool lab_check(LabCall *call, bool holds, const char *message_format, ...) {
 bool comparers_own(LabCall *call, size_t argument) {
     Error fault;
     call->is_comparing = true;
-    bool has_run = guard_run(call, call->data[argument].compare, &fault);
+    bool has_run = call_run_step(call, call->data[argument].compare, &fault);
     call->is_comparing = false;
     /* If it crashed after it had found the output wrong, that verdict stands. */
     if (findings_of_kind(&call->findings, FINDING_WRONG_OUTPUT))

@@ -1,10 +1,22 @@
-/* A part's verdict, from up to four passes over its cases: optimised, unoptimised and contrary on
- * the virtual GPU, and on the real one. docs/judging.md has the table of outcomes. */
+/* Decides whether a part is correct. docs/judging.md has the table of outcomes.
+ *
+ * The cases run in up to four passes, each in a new process:
+ * 1. Optimised code on the virtual GPU: every case, with the outputs, the checkers and the rules.
+ * 2. Unoptimised code: the small cases, for mistakes that the optimiser deleted.
+ * 3. The contrary choices, in which warps and blocks run in reverse: the cases whose answer could
+ *    depend on that order.
+ * 4. The real GPU, if there is one, and if no checker has named a mistake.
+ *
+ * Invariants. Only a student's mistake gives OUTCOME_FAILED. Running into a limit of ours gives
+ * OUTCOME_UNSUPPORTED in the first pass, and costs nothing in the second and third. If the real GPU
+ * disagrees with the virtual one, a person decides. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "judge/budget.h"
 #include "judge/habits.h"
+#include "judge/parts.h"
+#include "judge/prepare.h"
 #include "judge/trial.h"
 #include "judge/writer.h"
 
@@ -17,8 +29,8 @@ typedef struct {
     size_t busiest_case;          /* the one with the most calls that can fail */
     uint64_t busiest_calls;
     bool may_be_nondeterministic[LAB_MAX_CASES];
-    bool is_contrary; /* the pass that is being made */
-    Error doubt;      /* the first that a rule had */
+    bool is_contrary; /* the contrary pass is running */
+    Error doubt;      /* from the first rule that asked for a person */
 } Judging;
 
 static TrialStatus run_case(const Judging *judging, Session *session, size_t number,
@@ -37,10 +49,13 @@ static TrialStatus run_case(const Judging *judging, Session *session, size_t num
     TrialStatus status = is_budgeted ? budget_run(judging->submission, session, number, call)
                                      : trial_run(session, call);
     bool has_leaked = findings_of_kind(&call->findings, FINDING_LEAK) != NULL;
-    return status == TRIAL_PASSED && has_leaked && judging->leak_fails ? TRIAL_MISTAKE : status;
+    if (status == TRIAL_PASSED && has_leaked && judging->leak_fails)
+        return TRIAL_MISTAKE;
+    return status;
 }
 
-/* Small cases are quicker to repeat, so a larger one must make more calls to be chosen. */
+/* Notes which later passes the case is needed in. The habit repeats its case many times, so a large
+ * case is chosen for it only if it makes more calls than any small one. */
 static void note_case(Judging *judging, size_t number, const LabCall *call) {
     if (call->expects_error)
         return;
@@ -49,8 +64,10 @@ static void note_case(Judging *judging, size_t number, const LabCall *call) {
     judging->is_small[number] = trial_is_small(call);
     if (call->lab_case->hidden)
         return;
-    if (judging->is_small[number] ? calls >= judging->busiest_calls
-                                  : call->lab_case->judge_rules && calls > judging->busiest_calls) {
+    bool is_busiest = call->lab_case->judge_rules && calls > judging->busiest_calls;
+    if (judging->is_small[number])
+        is_busiest = calls >= judging->busiest_calls;
+    if (is_busiest) {
         judging->busiest_calls = calls;
         judging->busiest_case = number;
     }
@@ -76,24 +93,25 @@ static void keep_doubt(Judging *judging, const LabCall *call) {
         judging->doubt = call->doubt;
 }
 
-/* Stops at the first case that does not pass. One that only ran out of its budget settles nothing,
- * so the cases that can tell an endless loop from a slow answer are still run. */
+/* The first or the fourth pass. It stops at the first case that fails. A case that only ran out of
+ * its budget may be slow and right, so its findings are set aside, and the pass goes on with the
+ * cases whose budget can tell an endless loop from a slow answer. */
 static TrialStatus run_all_cases(Judging *judging, bool on_gpu, Verdict *verdict) {
     const JudgeSubmission *submission = judging->submission;
     Session session = {.program = on_gpu ? &submission->gpu : &submission->optimised,
                        .on_gpu = on_gpu};
     TrialStatus status = TRIAL_PASSED;
-    Findings unsettled = {0};
-    for (size_t i = 0;
-         status == TRIAL_PASSED && i < LAB_MAX_CASES && judging->part->cases[i].listed; i++) {
-        if (!is_chosen(judging, i) || (unsettled.count > 0 && !budget_is_ample(submission, i)))
+    Verdict set_aside = {0};
+    size_t count = parts_count_cases(judging->part);
+    for (size_t i = 0; status == TRIAL_PASSED && i < count; i++) {
+        if (!is_chosen(judging, i))
+            continue;
+        if (set_aside.findings.count > 0 && !budget_is_ample(submission, i))
             continue;
         LabCall call;
         status = run_case(judging, &session, i, &call);
         if (call.is_past_budget) {
-            Verdict aside = {.findings = unsettled};
-            trial_report(&aside, &call);
-            unsettled = aside.findings;
+            trial_report(&set_aside, &call);
             status = TRIAL_PASSED;
         } else if (on_gpu) {
             trial_report(verdict, &call);
@@ -110,11 +128,12 @@ static TrialStatus run_all_cases(Judging *judging, bool on_gpu, Verdict *verdict
         verdict->most_steps = MAX_OF(verdict->most_steps, call.result.tally.warp_instructions);
         call_free(&call);
     }
-    for (size_t i = 0; status == TRIAL_PASSED && i < unsettled.count; i++)
-        ARRAY_PUSH(verdict->findings, unsettled.items[i]);
-    if (status == TRIAL_PASSED && unsettled.count > 0)
+    if (status == TRIAL_PASSED && set_aside.findings.count > 0) {
+        for (size_t i = 0; i < set_aside.findings.count; i++)
+            ARRAY_PUSH(verdict->findings, set_aside.findings.items[i]);
         status = TRIAL_UNSUPPORTED;
-    free(unsettled.items);
+    }
+    verdict_free(&set_aside);
     if (status == TRIAL_FAULT)
         verdict->reason = session.fault;
     if (status != TRIAL_PASSED && session.output.length && !verdict->output.length)
@@ -123,10 +142,30 @@ static TrialStatus run_all_cases(Judging *judging, bool on_gpu, Verdict *verdict
     return status;
 }
 
-/* Unoptimised code is slower and needs more stack, and its results are not the ones that count. */
-static bool counts_when_unoptimised(FindingKind kind) {
-    return finding_severity(kind) == SEVERITY_ERROR && kind != FINDING_WRONG_OUTPUT &&
-           kind != FINDING_RUNAWAY && kind != FINDING_TIMEOUT && kind != FINDING_CRASH;
+/* Unoptimised code is slower and needs more stack, so these may be no fault of the student's. */
+static bool is_limit_when_unoptimised(const Finding *finding) {
+    return finding->kind == FINDING_RUNAWAY || finding->kind == FINDING_TIMEOUT ||
+           finding->kind == FINDING_CRASH;
+}
+
+/* Moves to the verdict the errors of a failed unoptimised call that count. False if none does. */
+static bool report_unoptimised(LabCall *call, Verdict *verdict) {
+    size_t all = call->findings.count;
+    trial_drop_findings(call, is_limit_when_unoptimised);
+    /* An excusable error needs a wrong answer, and a call that was cut short has no answer. */
+    if (call->findings.count < all)
+        trial_drop_findings(call, finding_is_excusable);
+    bool has_reported = false;
+    for (size_t i = 0; i < call->findings.count; i++) {
+        const Finding *finding = &call->findings.items[i];
+        /* The optimised code's outputs are the ones that are marked. */
+        if (finding_severity(finding->kind) != SEVERITY_ERROR ||
+            finding->kind == FINDING_WRONG_OUTPUT)
+            continue;
+        trial_report_finding(verdict, call, finding);
+        has_reported = true;
+    }
+    return has_reported;
 }
 
 /* Looks for the mistakes that the optimiser deleted. */
@@ -138,12 +177,8 @@ static TrialStatus run_unoptimised(const Judging *judging, TrialStatus so_far, V
             continue;
         LabCall call;
         status = run_case(judging, &session, i, &call);
-        for (size_t j = 0; status == TRIAL_MISTAKE && j < call.findings.count; j++) {
-            if (counts_when_unoptimised(call.findings.items[j].kind)) {
-                trial_report_finding(verdict, &call, &call.findings.items[j]);
-                so_far = TRIAL_MISTAKE;
-            }
-        }
+        if (status == TRIAL_MISTAKE && report_unoptimised(&call, verdict))
+            so_far = TRIAL_MISTAKE;
         call_free(&call);
     }
     if (status == TRIAL_FAULT) {
@@ -214,9 +249,12 @@ Verdict judge_part(const LabPart *part, const JudgeSubmission *submission, unsig
     if (status == TRIAL_PASSED)
         status = run_contrary(judging, &verdict);
 
-    bool is_open = status == TRIAL_PASSED || status == TRIAL_WRONG || status == TRIAL_UNSUPPORTED;
-    verdict.outcome = is_open && submission->gpu.start ? consult_gpu(&judging, status, &verdict)
-                                                       : outcome_of(status);
+    bool gpu_has_a_say =
+        status == TRIAL_PASSED || status == TRIAL_WRONG || status == TRIAL_UNSUPPORTED;
+    if (gpu_has_a_say && submission->gpu.start)
+        verdict.outcome = consult_gpu(&judging, status, &verdict);
+    else
+        verdict.outcome = outcome_of(status);
     if (verdict.outcome == OUTCOME_PASSED && *judging.doubt.message) {
         verdict.outcome = OUTCOME_NEEDS_REVIEW;
         verdict.reason = judging.doubt;

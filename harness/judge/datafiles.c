@@ -87,7 +87,7 @@ const char *lab_read(LabCall *call, size_t *size, const char *path_format, ...) 
 
 static const char SEPARATORS[] = " \t\r\n,";
 
-/* Past the mark that some editors put before UTF-8. */
+/* The text, without the byte order mark that some editors put before UTF-8. */
 static const char *text_of(const LabCall *call, const DataFile *file) {
     if (strlen(file->bytes) < file->size)
         call_misused(call,
@@ -109,10 +109,18 @@ static bool parse_number(const char *word, size_t length, LabType scalar, void *
     }
     if (!(value >= INT64_MIN && value <= UINT64_MAX))
         return false;
-    if (scalar == LAB_INT64 || scalar == LAB_LONG_LONG)
-        return value <= INT64_MAX && (((int64_t *)numbers)[index] = (int64_t)value) == value;
-    if (call_type_size(scalar) == sizeof(uint64_t))
-        return value >= 0 && (((uint64_t *)numbers)[index] = (uint64_t)value) == value;
+    if (scalar == LAB_INT64 || scalar == LAB_LONG_LONG) {
+        if (value > INT64_MAX)
+            return false;
+        ((int64_t *)numbers)[index] = (int64_t)value;
+        return (int64_t)value == value;
+    }
+    if (call_type_size(scalar) == sizeof(uint64_t)) {
+        if (value < 0)
+            return false;
+        ((uint64_t *)numbers)[index] = (uint64_t)value;
+        return (uint64_t)value == value;
+    }
     call_store_element(scalar, numbers, index, (double)value);
     return call_load_element(scalar, numbers, index) == value;
 }
@@ -145,13 +153,21 @@ static bool is_binary(const DataFile *file) {
     return suffix && strcmp(suffix, ".bin") == 0;
 }
 
+static size_t count_words(const char *text) {
+    size_t count = 0;
+    text += strspn(text, SEPARATORS);
+    for (; *text; count++) {
+        text += strcspn(text, SEPARATORS);
+        text += strspn(text, SEPARATORS);
+    }
+    return count;
+}
+
 static size_t count_elements(const LabCall *call, const DataFile *file, const Element *element) {
     size_t found = file->size, each = element->size;
     if (!is_binary(file)) {
-        found = each = 0;
-        for (const char *at = text_of(call, file); *(at += strspn(at, SEPARATORS));
-             at += strcspn(at, SEPARATORS))
-            found++;
+        found = count_words(text_of(call, file));
+        each = 0;
         for (size_t i = 0; i < element->run_count; i++)
             each += element->runs[i].count;
     }

@@ -40,8 +40,8 @@ static bool explain_status(LabCall *call, int wait_status, Error *error) {
     } else {
         SET_FIELD(finding->message, "`%s` ended the whole program with `exit(%d)`", part,
                   WEXITSTATUS(wait_status));
-        SET_FIELD(finding->help, "return the error instead: what to do about it is for the caller "
-                                 "to decide, and the caller here is the checker");
+        SET_FIELD(finding->help, "return the error instead, and let the caller decide what to do. "
+                                 "Here the caller is the grader");
     }
     return true;
 }
@@ -55,7 +55,7 @@ static void explain_slow_device(LabCall *call, uint64_t seconds) {
     SET_FIELD(finding->help, "does every loop end, and does each thread do only its own share?");
 }
 
-bool death_explain(LabCall *call, SessionTrouble trouble, int wait_status, uint64_t seconds_allowed,
+bool death_explain(LabCall *call, Trouble trouble, int wait_status, uint64_t seconds_allowed,
                    Error *error) {
     const char *part = call->part->name;
     if (is_explained(call))

@@ -5,7 +5,6 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "judge/judge.h"
@@ -13,7 +12,6 @@
 enum {
     MOST_FRAMES = 32,
     HANDLER_STACK_BYTES = 1 << 16,
-    FENCE_BYTES = 1 << 16 /* a whole number of pages on any system */
 };
 
 static const struct {
@@ -43,12 +41,15 @@ void judge_locate_with(JudgeLocator locate) {
     backtrace(running.code, 1); /* its first use loads a library, which a handler must not do */
 }
 
-/* A return address lies just past its call; but the frame after `trampoline` was interrupted. */
+/* A return address lies just past its call, so 1 is taken off to get the call's own line. The
+ * exception is the frame after the signal `trampoline`: its address is that of the crash itself. */
 static void note_stack(const void *trampoline) {
     void *frames[MOST_FRAMES];
     running.depth = (size_t)backtrace(frames, MOST_FRAMES);
-    for (size_t i = 0; i < running.depth; i++)
-        running.code[i] = (char *)frames[i] - (i == 0 || frames[i - 1] != trampoline);
+    for (size_t i = 0; i < running.depth; i++) {
+        bool was_interrupted = i > 0 && frames[i - 1] == trampoline;
+        running.code[i] = (char *)frames[i] - (was_interrupted ? 0 : 1);
+    }
 }
 
 _Noreturn void guard_escape(const char *why, CheckStep culprit) {
@@ -64,28 +65,28 @@ static void on_crash(int number) {
     longjmp(running.escape, 1);
 }
 
-static bool run_step(LabCall *call, CheckStep step) {
+static bool run_step(CheckStep step, LabCall *call, const size_t *size) {
     if (setjmp(running.escape) != 0)
         return false;
-    step(call, call->size);
+    step(call, size);
     return true;
 }
 
 /* A reference that came from another program may print, and the grader's stdout may be JSON. */
-static bool run_step_aside(LabCall *call, CheckStep step) {
+static bool run_step_with_stdout_on_stderr(CheckStep step, LabCall *call, const size_t *size) {
     fflush(stdout);
     int kept = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     if (kept < 0)
-        return run_step(call, step);
+        return run_step(step, call, size);
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    bool ok = run_step(call, step);
+    bool ok = run_step(step, call, size);
     fflush(stdout);
     dup2(kept, STDOUT_FILENO);
     close(kept);
     return ok;
 }
 
-bool guard_run(LabCall *call, CheckStep step, Error *error) {
+bool guard_run(CheckStep step, LabCall *call, const size_t *size, GuardFailure *failure) {
     static char handler_stack[HANDLER_STACK_BYTES];
     stack_t stack = {.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, old_stack;
     struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK | SA_NODEFER};
@@ -94,7 +95,7 @@ bool guard_run(LabCall *call, CheckStep step, Error *error) {
     for (size_t i = 0; i < COUNT_OF(crashes); i++)
         sigaction(crashes[i].number, &action, &old_actions[i]);
     running.signal = 0;
-    bool ok = run_step_aside(call, step);
+    bool ok = run_step_with_stdout_on_stderr(step, call, size);
     for (size_t i = 0; i < COUNT_OF(crashes); i++) {
         sigaction(crashes[i].number, &old_actions[i], NULL);
         if (crashes[i].number == running.signal)
@@ -103,35 +104,8 @@ bool guard_run(LabCall *call, CheckStep step, Error *error) {
     sigaltstack(&old_stack, NULL);
     if (ok)
         return true;
-    Error place = {0};
+    *failure = (GuardFailure){.why = running.why};
     if (locator)
-        locator(running.code, running.depth, &place);
-    return error_set(error, "%sthe checks of `%s` failed for %s: %s", place.message,
-                     call->part->name, call->case_name, running.why.message);
-}
-
-/* ---- Fenced arrays. */
-
-static size_t room_for(size_t size) {
-    return (size + FENCE_BYTES - 1) / FENCE_BYTES * FENCE_BYTES;
-}
-
-void *guard_allocate(size_t size) {
-    if (size > SIZE_MAX / 2)
-        return NULL;
-    size_t room = room_for(size);
-    char *block = mmap(NULL, room + FENCE_BYTES, PROT_READ,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (block == MAP_FAILED)
-        return NULL;
-    if (!alloc_open_pages(block, room)) {
-        munmap(block, room + FENCE_BYTES);
-        return NULL;
-    }
-    return block + room - size;
-}
-
-void guard_release(void *array, size_t size) {
-    if (array)
-        munmap((char *)array + size - room_for(size), room_for(size) + FENCE_BYTES);
+        locator(running.code, running.depth, &failure->place);
+    return false;
 }

@@ -1,19 +1,26 @@
-/* Runs a callback of check.c so that its misusing the API, or crashing, is an error at its line. */
+/* Runs a callback of a lab's check.c, and survives its mistakes.
+ *
+ * check.c is an instructor's code, and runs inside the grader. If it crashes or misuses lab.h, the
+ * grader must report that line of check.c and blame no student. So the callback runs under handlers
+ * for the fatal signals, and both a crash and guard_escape leave it by longjmp, after noting the
+ * stack. The judge has one thread, and guarded callbacks do not nest. */
 #ifndef JUDGE_GUARD_H
 #define JUDGE_GUARD_H
 
-#include "judge/call.h"
+#include "include/lab.h"
+#include "support/text.h"
 
 typedef void (*CheckStep)(LabCall *call, const size_t *size);
 
-bool guard_run(LabCall *call, CheckStep step, Error *error);
-/* Leaves the step that is running. It is blamed on the innermost line of check.c on the stack, or
- * else on the first line of `culprit`. */
-_Noreturn void guard_escape(const char *why, CheckStep culprit);
+typedef struct {
+    Error place; /* "file:line: ", or empty if it is not known */
+    Error why;
+} GuardFailure;
 
-/* Zeroed memory for an array that check.c is handed. A store past its end crashes there and then,
- * and not later in the heap. Null when there is no room. Release it with the same size. */
-void *guard_allocate(size_t size);
-void guard_release(void *array, size_t size);
+/* Calls step(call, size). False, with `failure` filled in, if the step did not return. */
+bool guard_run(CheckStep step, LabCall *call, const size_t *size, GuardFailure *failure);
+/* Leaves the step that is running. The mistake is placed at the innermost line of check.c on the
+ * stack or, if there is none, at the first line of `culprit`. */
+_Noreturn void guard_escape(const char *why, CheckStep culprit);
 
 #endif

@@ -1,6 +1,7 @@
 #include "judge/habits.h"
 
-#include "judge/compare.h"
+#include "judge/outputs.h"
+#include "judge/prepare.h"
 #include "judge/trial.h"
 
 /* Of a long run of calls, such as a copy for each row, only this many at each end are tried. */
@@ -8,26 +9,30 @@ enum {
     CALLS_AT_EACH_END = 16
 };
 
-/* A part may also get by without the failed call, as long as its answer is right. */
+/* Whether the part returned the error of the call that was made to fail. Getting the right answer
+ * without that call will do too. */
 static bool coped(LabCall *call, SessionStatus status) {
     const CallResult *result = &call->result;
-    if (!findings_of_kind(&call->findings, FINDING_UNCHECKED_ERROR))
+    bool was_made_to_fail = findings_of_kind(&call->findings, FINDING_UNCHECKED_ERROR) != NULL;
+    if (!was_made_to_fail)
         return true;
-    return status == SESSION_RETURNED &&
-           (result->returned.code == result->injected_status || compare_result(call));
+    /* If the virtual GPU could not go on, the habit was not tested, and that costs nothing. */
+    if (status != SESSION_RETURNED)
+        return findings_of_kind(&call->findings, FINDING_UNSUPPORTED) != NULL;
+    return result->returned.code == result->injected_status || outputs_are_right(call);
 }
 
 static void report(const LabCall *call, SessionStatus status, Verdict *verdict) {
     Finding finding = *findings_of_kind(&call->findings, FINDING_UNCHECKED_ERROR);
     const char *part = call->part->name;
     if (status == SESSION_RETURNED) {
-        SET_FIELD(finding.note, "the checker made this call fail, and `%s` returned `%s`", part,
+        SET_FIELD(finding.note, "the grader made this call fail, and `%s` returned `%s`", part,
                   call->result.returned.name);
     } else {
-        SET_FIELD(finding.note, "the checker made this call fail, and `%s` never returned: %s",
-                  part, ARRAY_LAST(call->findings).message);
-        SET_FIELD(finding.help, "return the error to the caller; `exit` and crashes take the "
-                                "caller down too");
+        SET_FIELD(finding.note, "the grader made this call fail, and `%s` never returned: %s", part,
+                  ARRAY_LAST(call->findings).message);
+        SET_FIELD(finding.help,
+                  "return the error to the caller; `exit` or a crash ends the caller too");
     }
     trial_report_finding(verdict, call, &finding);
 }
@@ -37,7 +42,7 @@ static void judge_clean_up(LabCall *call, Verdict *verdict) {
     if (!leak || call->result.returned.code == 0)
         return;
     Finding finding = *leak;
-    SET_FIELD(finding.note, "the checker made a later CUDA call fail, and `%s` returned early",
+    SET_FIELD(finding.note, "the grader made a later CUDA call fail, and `%s` returned early",
               call->part->name);
     trial_report_finding(verdict, call, &finding);
 }
@@ -48,6 +53,7 @@ void habits_judge_errors(const LabPart *part, const JudgeProgram *program, uint6
     bool sound =
         call_prepare(&call, part, &part->cases[number], CALL_CHECK, seed, number, &verdict->reason);
     call.request.trace_values = false;
+    trial_allow_steps(&call, verdict);
     bool kept = true;
     for (uint64_t failing = 1; sound && kept && failing <= calls; failing++) {
         if (failing > CALLS_AT_EACH_END && calls - failing >= CALLS_AT_EACH_END)
@@ -59,11 +65,14 @@ void habits_judge_errors(const LabPart *part, const JudgeProgram *program, uint6
         if (status == SESSION_FAULT) {
             verdict->reason = session.fault;
             sound = false;
-        } else if (!coped(&call, status)) {
+        } else if (coped(&call, status)) {
+            judge_clean_up(&call, verdict);
+        } else if (*call.fault.message) {
+            verdict->reason = call.fault;
+            sound = false;
+        } else {
             report(&call, status, verdict);
             kept = false;
-        } else {
-            judge_clean_up(&call, verdict);
         }
         session_free(&session);
         call_forget_result(&call);

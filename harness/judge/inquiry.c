@@ -1,12 +1,13 @@
-/* An inquiry has three stages, all in one session.
+/* An inquiry looks for the cause of a failure. It has three stages, all in one session.
  *
- * 1. The failing case runs with no checkers, to find its first wrong element. The reference is
- * asked which inputs that element depends on.
- * 2. The case runs again and is recorded. The device answers with what it saw.
- * 3. The device's edits are tried in turn, first on the smallest case that fails, since that is the
- *    quickest, or on one block of the failing case. One counts only if several cases pass with it,
- *    the failing one under the checkers. It must also leave all the code running: an edit that only
- *    steers round the faulty lines says nothing of the cause.
+ * 1. The failing case runs with no checkers, to find its first wrong element. needs.c finds the
+ *    inputs on which that element depends.
+ * 2. The case runs again while the device records it. The device reports what it saw, and lists
+ *    small edits of the kernel that might mend it, such as `<` for `<=`.
+ * 3. The edits are tried in turn. Each goes first to the smallest case that fails, or to one block
+ *    of the failing case, since those are quickest. An edit counts only if several cases pass with
+ *    it, and the failing one passes under the checkers. It must also leave all the code running: an
+ *    edit that only avoids the faulty lines says nothing of the cause.
  *
  * The third stage has a budget of work and not of time, so one file always gets one explanation. */
 #include "judge/inquiry.h"
@@ -16,6 +17,8 @@
 
 #include "judge/compare.h"
 #include "judge/needs.h"
+#include "judge/outputs.h"
+#include "judge/prepare.h"
 #include "judge/trial.h"
 
 enum {
@@ -56,10 +59,13 @@ static bool is_right(LabCall *call) {
         const CallArgument *argument = &call->request.arguments[i];
         if (!call_is_compared(argument))
             continue;
-        if (compare_is_elementwise(call, i)
-                ? !compare_stretch(call, i, 0, argument->count, call->data[i].actual)
-                : !compare_array(call, i))
+        if (compare_is_elementwise(call, i)) {
+            /* This is quicker, since it does not describe what is wrong. */
+            if (!compare_stretch(call, i, 0, argument->count, call->data[i].actual))
+                return false;
+        } else if (!outputs_array_is_right(call, i)) {
             return false;
+        }
     }
     return true;
 }
@@ -92,7 +98,7 @@ static bool is_right_so_far(const LabCall *call, bool may_be_idle) {
     return call->result.has_data && (right > 0 || may_be_idle);
 }
 
-/* Outputs that are right by luck, or by going round the slip, prove nothing. */
+/* Outputs prove nothing if they are right by luck, or because the faulty code no longer runs. */
 static bool is_sound(const LabCall *call) {
     return !findings_of_severity(&call->findings, SEVERITY_ERROR) &&
            !findings_of_kind(&call->findings, FINDING_TOLERATED_RACE) &&
@@ -108,8 +114,8 @@ static bool run(Inquiry *inquiry, Case *chosen, InquiryStep step) {
     *request = inquiry->question;
     request->step = step;
     request->step_limit = chosen->step_limit;
-    request->brief_bytes =
-        step == INQUIRY_RECORD || step == INQUIRY_FOLLOW ? call->brief.length : 0;
+    bool takes_brief = step == INQUIRY_RECORD || step == INQUIRY_FOLLOW;
+    request->brief_bytes = takes_brief ? call->brief.length : 0;
     bool has_returned = session_call(&inquiry->session, call) == SESSION_RETURNED;
     inquiry->spent += STEPS_FOR_A_CALL + bytes_of(call) / BYTES_FOR_A_STEP +
                       MIN_OF(call->result.inquiry.steps, (uint64_t)BUDGET);
@@ -225,7 +231,7 @@ static double volume_of(const LabPart *part, const LabCase *lab_case) {
     return volume;
 }
 
-/* The smallest of the other visible cases, but for those that are empty. */
+/* Chooses the smallest of the other visible cases, leaving out empty ones. */
 static void choose_other_cases(Inquiry *inquiry) {
     const LabPart *part = inquiry->inquirer->part;
     const LabCall *failed = &inquiry->failed->call;
@@ -250,23 +256,25 @@ static void choose_other_cases(Inquiry *inquiry) {
     }
 }
 
-static bool passes_with_edit(Inquiry *inquiry) {
+/* Tries the edit on the other cases: either those that fail and are smaller than the failing one,
+ * or the rest. */
+static bool others_pass(Inquiry *inquiry, bool wants_small_failures) {
     size_t own = bytes_of(&inquiry->failed->call);
+    for (size_t i = 0; i < inquiry->others.count; i++) {
+        Case *other = inquiry->others.items[i];
+        bool is_small_failure = other->fails && bytes_of(&other->call) < own;
+        if (is_small_failure == wants_small_failures && !run(inquiry, other, INQUIRY_TRY))
+            return false;
+    }
+    return true;
+}
+
+/* Most edits are wrong, so the quickest runs that could show that go first. */
+static bool passes_with_edit(Inquiry *inquiry) {
     if (inquiry->screens && !run(inquiry, inquiry->failed, INQUIRY_SCREEN))
         return false;
-    for (size_t i = 0; i < inquiry->others.count; i++) {
-        Case *other = inquiry->others.items[i];
-        if (other->fails && bytes_of(&other->call) < own && !run(inquiry, other, INQUIRY_TRY))
-            return false;
-    }
-    if (!run(inquiry, inquiry->failed, INQUIRY_TRY))
-        return false;
-    for (size_t i = 0; i < inquiry->others.count; i++) {
-        Case *other = inquiry->others.items[i];
-        if (!(other->fails && bytes_of(&other->call) < own) && !run(inquiry, other, INQUIRY_TRY))
-            return false;
-    }
-    return run(inquiry, inquiry->failed, INQUIRY_CONFIRM);
+    return others_pass(inquiry, true) && run(inquiry, inquiry->failed, INQUIRY_TRY) &&
+           others_pass(inquiry, false) && run(inquiry, inquiry->failed, INQUIRY_CONFIRM);
 }
 
 static bool passes_with_no_edit(Inquiry *inquiry, InquiryStep step) {
@@ -298,12 +306,14 @@ static bool find_edit(Inquiry *inquiry, const InquiryResult *recorded) {
     /* Right outputs with a race mostly mean a missing barrier, which no edit supplies. */
     uint64_t budget = inquiry->failed->fails ? BUDGET : BUDGET / 4;
     int restarts = 0;
-    for (uint32_t *edit = &inquiry->question.edit; *edit < edits && inquiry->spent < budget;
-         ++*edit) {
+    InquiryRequest *question = &inquiry->question;
+    for (; question->edit < edits && inquiry->spent < budget; question->edit++) {
+        /* An edit that crashed the program has taken the device and its list of edits with it. */
         if (!inquiry->session.processes.program) {
             InquiryResult again;
             ask(inquiry, INQUIRY_RECORD, &again);
-            if (++restarts > MOST_RESTARTS || again.edits != edits)
+            restarts++;
+            if (restarts > MOST_RESTARTS || again.edits != edits)
                 return false;
         }
         if (passes_with_edit(inquiry))
@@ -314,14 +324,10 @@ static bool find_edit(Inquiry *inquiry, const InquiryResult *recorded) {
 
 /* ---- Rewording. */
 
-static bool is_race(FindingKind kind) {
-    return kind == FINDING_SHARED_RACE || kind == FINDING_GLOBAL_RACE ||
-           kind == FINDING_STREAM_RACE;
-}
-
 static bool can_be_explained(FindingKind kind) {
-    return is_race(kind) || kind == FINDING_WRONG_OUTPUT || kind == FINDING_OUT_OF_BOUNDS ||
-           kind == FINDING_MISALIGNED || kind == FINDING_INVALID_COPY || kind == FINDING_RUNAWAY ||
+    return finding_kind_is_race(kind) || kind == FINDING_WRONG_OUTPUT ||
+           kind == FINDING_OUT_OF_BOUNDS || kind == FINDING_MISALIGNED ||
+           kind == FINDING_INVALID_COPY || kind == FINDING_RUNAWAY ||
            kind == FINDING_HOST_POINTER || kind == FINDING_BARRIER_DIVERGENCE;
 }
 
@@ -349,7 +355,7 @@ static void point_at(Finding *finding, const Finding *cause) {
 static void give_cause(Finding *finding, const Finding *cause, bool is_of_index) {
     point_at(finding, cause);
     SET_FIELD(finding->help, "%s", cause->help);
-    if (is_race(finding->kind) && is_of_index) {
+    if (finding_kind_is_race(finding->kind) && is_of_index) {
         Finding race = *finding;
         SET_FIELD(finding->message, "a wrong index leads to a race: %s", race.message);
     }
@@ -366,7 +372,7 @@ static void silence_others(Findings *findings, const Finding *explained) {
         if (other != explained && strcmp(other->case_name, explained->case_name) == 0 &&
             (can_be_explained(other->kind) || other->kind == FINDING_UNINITIALIZED_READ))
             SET_FIELD(other->help,
-                      "this may follow from the first finding: mend that, and check again");
+                      "this may follow from the first finding: fix that one, and check again");
 }
 
 static Cause explain(Inquiry *inquiry, Finding *finding) {
@@ -398,7 +404,7 @@ static Cause explain(Inquiry *inquiry, Finding *finding) {
     return CAUSE_UNKNOWN;
 }
 
-/* A hidden case is never named as a visible one is. */
+/* Null if no visible case has that name, as for a finding in a hidden case. */
 static Case *prepare_named(const Inquirer *inquirer, const char *name) {
     const LabPart *part = inquirer->part;
     for (size_t i = 0; i < LAB_MAX_CASES && part->cases[i].listed && !part->cases[i].hidden; i++) {
@@ -440,6 +446,7 @@ bool inquiry_follow(const Inquirer *inquirer, size_t number, InquiryRequest chos
     write_brief(&inquiry);
     run(&inquiry, inquiry.failed, INQUIRY_FOLLOW);
     inquiry_free(&inquiry);
-    return path->length > 0 ||
-           error_set(error, "the program ended before the thread's path was known");
+    if (path->length == 0)
+        return error_set(error, "the program ended before the thread's path was known");
+    return true;
 }

@@ -1,5 +1,17 @@
 /* The judge: makes a part's inputs, has a sandboxed runner call the part, and compares what comes
- * back with the CPU reference. It gives verdicts and times; points are the grader's business. */
+ * back with the CPU reference. It gives verdicts and times; points are the grader's business.
+ *
+ * Its modules, from the top down:
+ *
+ *   correctness, habits, modelled, measured   the verdicts and times that are declared here
+ *   inquiry, writer, probes                   explain a failure; test a lab's own checks
+ *   trial, budget                             make one call, and classify its result
+ *   session, death, timed_arrays              talk to the sandboxed processes
+ *   outputs, comparers, shapes, compare       say whether outputs are right, and how they are wrong
+ *   prepare, call, guard                      hold one call, and run check.c's callbacks on it
+ *   inputs, datafiles, rules, origins         the lab_* functions that check.c calls
+ *   checks, validation, stubs                 load a check.c, and write the C++ that calls its
+ * parts */
 #ifndef JUDGE_JUDGE_H
 #define JUDGE_JUDGE_H
 
@@ -58,8 +70,8 @@ typedef struct {
     JudgeProgram unoptimised; /* the same executable, with WIRE_PTX_VARIABLE naming -O0 PTX */
     JudgeProgram gpu;         /* on the real GPU; `start` is null without one */
 
-    /* It only matters whether it loses a mark: a leak that costs points fails it at once, and a
-     * wrong answer gets no line. */
+    /* A mutant is a solution with a deliberate mistake, and all that matters is whether it loses a
+     * mark. So a leak that costs points fails it at once, and a wrong answer gets no line. */
     bool is_mutant;
     uint64_t step_limit; /* for a mutant, in place of the usual, generous one; 0 for that */
 
@@ -128,7 +140,7 @@ typedef struct {
     Effort effort;
     KernelWork kernel_work;
     bool was_stopped; /* as hopeless: `seconds` is a lower bound, and no output was compared */
-    bool broke_rule;  /* why it failed, if it did; a real GPU could not excuse that */
+    bool broke_rule;  /* it failed by breaking a rule, which a real GPU could not excuse */
 
     /* Measured only. */
     double spread;            /* the interquartile range over the median */
@@ -143,7 +155,7 @@ typedef enum {
     MODEL_EVERY_BLOCK, /* which takes several times as long */
 } ModelExtent;
 
-/* What a submission's modelled run is held to. */
+/* The limits of a submission's modelled run. Par is the lab's reference solution. */
 typedef struct {
     Effort par;
     double hopeless_seconds; /* a longer time earns nothing */
@@ -156,9 +168,10 @@ typedef struct {
 Timing judge_modelled_time(const LabPart *part, const JudgeProgram *program, uint64_t seed,
                            ModelExtent extent, const Yardstick *yardstick, Verdict *verdict);
 
+/* A submission and par, to be timed against each other on a real GPU. */
 typedef struct {
     const JudgeProgram *own, *par;
-    /* Whether it is enough to know that the ratio to par lies between these. */
+    /* Whether all ratios to par from `low` to `high` earn the same, so that timing can stop. */
     bool (*is_settled)(const void *context, double low, double high);
     const void *context;
     double par_seconds; /* known beforehand, if `par` is null */

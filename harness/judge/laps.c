@@ -50,8 +50,9 @@ double laps_spread(const Laps *laps) {
     return (times.values[3 * count / 4] - times.values[count / 4]) / times.values[count / 2];
 }
 
-/* How many laps fall below the true median is binomial, whatever the noise is like. So it lies
- * between the ranks that are sqrt(count), two standard deviations, from the middle. */
+/* This is the usual confidence interval for a median, from order statistics. The number of laps
+ * below the true median is binomial, whatever the noise is like. So the true median lies between
+ * the ranks that are sqrt(count), or two standard deviations, from the middle. */
 double laps_doubt(const Laps *laps) {
     enum {
         ENOUGH_TO_BRACKET = 5

@@ -1,4 +1,5 @@
-/* The times of a submission and of par in a contest, and what can be concluded from them. */
+/* Paired timings of a submission and of par, the reference solution, and their statistics. A lap
+ * times each of them once, on the same data. */
 #ifndef JUDGE_LAPS_H
 #define JUDGE_LAPS_H
 
@@ -9,7 +10,7 @@ enum {
     LAPS_MOST = 99
 };
 
-/* In each lap both were timed on the same data. The functions need at least one. */
+/* The statistics need at least one lap. */
 typedef struct {
     size_t count;
     double own[LAPS_MOST], par[LAPS_MOST];

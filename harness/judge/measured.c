@@ -1,5 +1,6 @@
 /* A part's time on a real GPU, measured in turns with par. docs/timing.md has the method. */
 #include "judge/laps.h"
+#include "judge/prepare.h"
 #include "judge/trial.h"
 #include "support/clock.h"
 

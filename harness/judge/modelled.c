@@ -1,13 +1,16 @@
 /* A part's time on the virtual GPU. One run at the timed size gives the outputs, which are all
  * compared, and the time of the work that made them. docs/timing.md has the method. */
+#include "judge/prepare.h"
 #include "judge/rules.h"
 #include "judge/trial.h"
 
-/* A run may take more warp instructions than the usual limit where par needs that. */
-static const double STEPS_FOR_ONE_OF_PARS = 20;
-/* For par itself, too. */
+/* Where par needs more warp instructions than the usual limit, a submission gets this many times
+ * par's. */
+static const double STEPS_PER_STEP_OF_PAR = 20;
+/* The limit for any run, even that of par. */
 static const double MOST_STEPS = 4e10;
 
+/* Of the bytes in the part's arrays, or of those that par moves if that is fewer. */
 static const double LEAST_SHARE_MOVED = 0.6;
 
 static Effort effort_of(const Tally *tally) {
@@ -32,7 +35,7 @@ KernelWork judge_kernel_work(const Tally *tally) {
 static void set_limits(CallRequest *request, const Yardstick *yardstick) {
     double steps = MOST_STEPS;
     if (yardstick) {
-        steps = MIN_OF(STEPS_FOR_ONE_OF_PARS * yardstick->par.instructions, MOST_STEPS);
+        steps = MIN_OF(STEPS_PER_STEP_OF_PAR * yardstick->par.instructions, MOST_STEPS);
         request->hopeless_seconds = yardstick->hopeless_seconds;
     }
     request->step_limit = MAX_OF((uint64_t)steps, request->step_limit);
@@ -86,8 +89,11 @@ static bool is_limit_of_ours(const Finding *finding) {
 static bool is_too_slow_to_tell(LabCall *call) {
     size_t findings = call->findings.count;
     trial_drop_findings(call, is_limit_of_ours);
-    return call->findings.count < findings &&
-           !findings_of_severity(&call->findings, SEVERITY_ERROR);
+    if (call->findings.count == findings)
+        return false;
+    /* With no outputs, nothing shows that these were not meant. */
+    trial_drop_findings(call, finding_is_excusable);
+    return !findings_of_severity(&call->findings, SEVERITY_ERROR);
 }
 
 static Timing conclude(LabCall *call, Timing timing, const Yardstick *yardstick,

@@ -15,8 +15,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "judge/guard.h"
-
 enum {
     MOST_WORK = 8000000, /* solutions times the elements of all the arrays */
     MOST_CPU_SECONDS = 2,
@@ -39,13 +37,13 @@ static void disturb(const Search *search, size_t index) {
     size_t size = argument->element_size;
     if (call_is_floating(argument->type)) {
         double value = call_load_element(argument->type, values, index);
-        /* Not one factor for all, which would leave a ratio as it was. */
+        /* One factor for all elements would leave a ratio of two of them as it was. */
         call_store_element(argument->type, values, index, value * (index % 2 ? 0.625 : 0.375));
         return;
     }
-    /* Two elements of a stretch must not just change places, which leaves their sum as it was. So
-     * all take one value, from half way round the array. One that has that value already looks
-     * far from there. */
+    /* If two elements of a stretch only changed places, their sum would stay the same. So all take
+     * one value, from half way around the array. An element that already has that value tries other
+     * places. */
     size_t stride = argument->count / 8 + 1;
     for (size_t step = 0; step < MIN_OF(argument->count, (size_t)8); step++) {
         size_t from = (search->stretch_end + argument->count / 2 + step * stride) % argument->count;
@@ -59,8 +57,9 @@ static void disturb(const Search *search, size_t index) {
 
 static bool matters(Search *search, size_t first, size_t count) {
     LabCall *call = search->call;
-    if (search->solutions_left-- == 0)
+    if (search->solutions_left == 0)
         _exit(1);
+    search->solutions_left--;
     search->stretch_end = first + count;
     for (size_t i = first; i < first + count; i++)
         disturb(search, i);
@@ -69,7 +68,7 @@ static bool matters(Search *search, size_t first, size_t count) {
             memcpy(call->data[i].expected, call->data[i].input,
                    call_array_bytes(&call->request.arguments[i]));
     Error ignored;
-    if (!guard_run(call, call->part->reference, &ignored))
+    if (!call_run_step(call, call->part->reference, &ignored))
         _exit(1);
     size_t size = call->request.arguments[search->input].element_size;
     memcpy((char *)call->data[search->input].input + first * size, search->original + first * size,

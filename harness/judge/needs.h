@@ -1,5 +1,4 @@
-/* What the reference needs: the elements of the inputs on which one element of an output depends.
- */
+/* Finds the elements of the inputs on which one element of an output depends in the reference. */
 #ifndef JUDGE_NEEDS_H
 #define JUDGE_NEEDS_H
 

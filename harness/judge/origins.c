@@ -155,19 +155,29 @@ static bool is_only_cleared(const LabCall *call, size_t index, size_t element) {
     return true;
 }
 
-static bool is_result(const LabCall *call, size_t index, size_t element) {
+static bool is_result(const LabCall *call, size_t index, const char *answer, size_t element) {
     const CallData *data = &call->data[index];
     size_t size = call->request.arguments[index].element_size;
-    return memcmp((const char *)data->input + element * size,
-                  (const char *)data->expected + element * size, size) != 0 &&
+    return memcmp((const char *)data->input + element * size, answer + element * size, size) != 0 &&
            !is_only_cleared(call, index, element);
+}
+
+/* An output with a comparison of check.c's own may have no reference. The part's own answer, which
+ * has passed that comparison, then shows which elements are results. */
+static const char *right_answer(const LabCall *call, size_t index) {
+    const CallData *data = &call->data[index];
+    size_t bytes = call_array_bytes(&call->request.arguments[index]);
+    if (data->comparison == COMPARE_OWN && memcmp(data->input, data->expected, bytes) == 0)
+        return data->actual;
+    return data->expected;
 }
 
 Authorship origins_authorship(const LabCall *call, size_t index) {
     HostPart host = host_part_in(call, index);
+    const char *answer = right_answer(call, index);
     Authorship all = {0};
     for (size_t i = 0; i < count_of(call, index); i++) {
-        if (!is_result(call, index, i))
+        if (!is_result(call, index, answer, i))
             continue;
         const WordOrigin *origin = origin_of(call, index, i);
         Author author = author_of(origin, host);

@@ -4,12 +4,12 @@
 
 #include "judge/call.h"
 
-/* How an output's elements divide. They are those that the reference changed. */
+/* Who made an output's results, which are the elements that the right answer changes. */
 typedef struct {
     size_t results;
     size_t by_kernels;
-    size_t doubtful;    /* of those: the host's words went into them, and may have been the work */
-    size_t from_inputs; /* of those too */
+    size_t doubtful;    /* of the kernels' results, those that the host may really have computed */
+    size_t from_inputs; /* of the kernels' results, those that depend on an input */
     size_t by_library;  /* kernels from the toolkit's headers computed them, or alone stored them */
     size_t moved_by_library; /* nobody computed them, and both kinds of kernel moved them */
 } Authorship;

@@ -8,7 +8,9 @@
 
 #include "judge/compare.h"
 #include "judge/elements.h"
-#include "judge/guard.h"
+#include "judge/outputs.h"
+#include "judge/parts.h"
+#include "judge/prepare.h"
 #include "judge/trial.h"
 
 #define NOTE(found, ...)                                                                           \
@@ -26,17 +28,8 @@ enum {
 /* It only ends a solution that loops for ever; no case should come near it. */
 static const uint64_t SURVEY_STEP_LIMIT = 5000000000;
 
-static size_t count_cases(const LabPart *part) {
-    size_t count = 0;
-    while (count < LAB_MAX_CASES && part->cases[count].listed)
-        count++;
-    return count;
-}
-
 static bool is_output(const LabCall *call, size_t index) {
-    LabDirection direction = call->request.arguments[index].direction;
-    return call->request.arguments[index].place != LAB_VALUE && !call->expects_error &&
-           (direction == LAB_OUT || direction == LAB_IN_OUT);
+    return call_is_output(&call->request.arguments[index]) && !call->expects_error;
 }
 
 /* Whether values near the right ones pass. */
@@ -60,7 +53,7 @@ static void leave_right_answer(LabCall *call) {
 
 /* Judges what has been put in one output, and then puts the right answer back. */
 static bool passes(LabCall *call, size_t index, Error *fault) {
-    bool is_right = compare_array(call, index);
+    bool is_right = outputs_array_is_right(call, index);
     if (*call->fault.message)
         *fault = call->fault;
     call_forget_result(call);
@@ -68,7 +61,8 @@ static bool passes(LabCall *call, size_t index, Error *fault) {
     return is_right;
 }
 
-/* The most lenient zeros: none where the right answer leaves an element as it was. */
+/* Tries zeros as the output. Elements that the right answer leaves alone are left alone here too,
+ * which gives the zeros their best chance. */
 static bool zeros_pass(LabCall *call, size_t index, Error *fault) {
     const CallArgument *argument = &call->request.arguments[index];
     const CallData *data = &call->data[index];
@@ -111,29 +105,31 @@ typedef struct {
     bool copy_differs; /* from the right answer, in some case */
     size_t largest_case, largest_array;
     bool is_few; /* it has few elements in that case */
-} Record;
+} OutputProbe;
 
-static void probe_output(LabCall *call, size_t index, size_t number, Record *record, Error *fault) {
+static void probe_output(LabCall *call, size_t index, size_t number, OutputProbe *probe,
+                         Error *fault) {
     const CallData *data = &call->data[index];
     size_t bytes = call_array_bytes(&call->request.arguments[index]);
-    record->is_seen = true;
-    record->stops_zeros = record->stops_zeros || !zeros_pass(call, index, fault);
+    probe->is_seen = true;
+    if (!probe->stops_zeros)
+        probe->stops_zeros = !zeros_pass(call, index, fault);
     if (data->comparison == COMPARE_OWN)
-        record->stops_rubbish |= !rubbish_passes(call, index, fault);
+        probe->stops_rubbish |= !rubbish_passes(call, index, fault);
     else
-        record->stops_rubbish = true;
+        probe->stops_rubbish = true;
 
     const void *source = data->expected && is_lenient(data) ? likeliest_source(call, index) : NULL;
-    record->stops_copy |= !source;
-    if (!record->stops_copy) {
-        record->copy_differs |= memcmp(source, data->expected, bytes) != 0;
+    probe->stops_copy |= !source;
+    if (!probe->stops_copy) {
+        probe->copy_differs |= memcmp(source, data->expected, bytes) != 0;
         memcpy(data->actual, source, bytes);
-        record->stops_copy = !passes(call, index, fault);
+        probe->stops_copy = !passes(call, index, fault);
     }
-    if (is_lenient(data) && call_largest_array(call) > record->largest_array) {
-        record->largest_array = call_largest_array(call);
-        record->largest_case = number;
-        record->is_few = call->request.arguments[index].count <= FEW_RESULTS;
+    if (is_lenient(data) && call_largest_array(call) > probe->largest_array) {
+        probe->largest_array = call_largest_array(call);
+        probe->largest_case = number;
+        probe->is_few = call->request.arguments[index].count <= FEW_RESULTS;
     }
 }
 
@@ -177,54 +173,53 @@ static void probe_guess(const LabPart *part, const LabCase *lab_case, size_t ind
     call_free(&call);
 }
 
-static void report_output(const LabPart *part, size_t index, const Record *record, uint64_t seed,
-                          Weaknesses *found, Error *fault) {
+static void report_output(const LabPart *part, size_t index, const OutputProbe *probe,
+                          uint64_t seed, Weaknesses *found, Error *fault) {
     const char *name = part->arguments[index].name;
     size_t before = found->count;
-    if (!record->stops_rubbish)
+    if (!probe->stops_rubbish)
         NOTE(found,
              "`%s` can leave rubbish in `%s` and pass every case; have its comparison call "
              "lab_check",
              part->name, name);
-    else if (!record->stops_zeros)
+    else if (!probe->stops_zeros)
         NOTE(found, "`%s` can write %s to `%s` and pass every case; add a case with another answer",
              part->name, part->arguments[index].type == LAB_TEXT ? "nothing" : "zeros", name);
-    else if (!record->stops_copy && record->copy_differs)
+    else if (!probe->stops_copy && probe->copy_differs)
         NOTE(found,
              "`%s` can give its input as `%s` and pass every case; tighten the tolerance, or use "
              "inputs that the work changes more",
              part->name, name);
-    else if (record->largest_array > 0)
-        probe_guess(part, &part->cases[record->largest_case], index, seed, found, fault);
-    /* A total of many terms comes ever nearer its mean, so the timed size is the easiest to guess.
-     */
-    if (found->count == before && record->is_few && part->timed.listed)
+    else if (probe->largest_array > 0)
+        probe_guess(part, &part->cases[probe->largest_case], index, seed, found, fault);
+    /* A sum of many terms comes ever nearer its mean, so the timed size is easiest to guess. */
+    if (found->count == before && probe->is_few && part->timed.listed)
         probe_guess(part, &part->timed, index, seed, found, fault);
 }
 
 bool probes_wrong_outputs(const LabPart *part, uint64_t seed, Weaknesses *found, Error *error) {
-    Record records[LAB_MAX_ARGUMENTS] = {0};
+    OutputProbe probes[LAB_MAX_ARGUMENTS] = {0};
     *error = (Error){0};
-    for (size_t number = 0; number < count_cases(part) && !*error->message; number++) {
+    for (size_t number = 0; number < parts_count_cases(part) && !*error->message; number++) {
         LabCall call;
         if (call_prepare(&call, part, &part->cases[number], CALL_CHECK, seed, number, error)) {
             leave_right_answer(&call);
             for (size_t i = 0; call_is_declared(&call, i); i++)
                 if (is_output(&call, i))
-                    probe_output(&call, i, number, &records[i], error);
+                    probe_output(&call, i, number, &probes[i], error);
         }
         call_free(&call);
     }
     for (size_t i = 0; i < LAB_MAX_ARGUMENTS && !*error->message; i++)
-        if (records[i].is_seen)
-            report_output(part, i, &records[i], seed, found, error);
+        if (probes[i].is_seen)
+            report_output(part, i, &probes[i], seed, found, error);
     return !*error->message;
 }
 
 /* ---- Sizes. */
 
 static bool axes_ever_differ(const LabPart *part, size_t first, size_t second) {
-    for (const LabCase *lab_case = part->cases; lab_case < part->cases + count_cases(part);
+    for (const LabCase *lab_case = part->cases; lab_case < part->cases + parts_count_cases(part);
          lab_case++)
         if (lab_case->size[first] != lab_case->size[second] ||
             lab_case->most[first] > lab_case->size[first])
@@ -235,7 +230,7 @@ static bool axes_ever_differ(const LabPart *part, size_t first, size_t second) {
 bool probes_sizes(const LabPart *part, uint64_t seed, Weaknesses *found, Error *error) {
     size_t largest = 0;
     bool ok = true;
-    for (size_t number = 0; ok && number < count_cases(part) && largest <= LARGEST_BLOCK;
+    for (size_t number = 0; ok && number < parts_count_cases(part) && largest <= LARGEST_BLOCK;
          number++) {
         LabCall call;
         ok = call_prepare(&call, part, &part->cases[number], CALL_CHECK, seed, number, error);
@@ -261,8 +256,8 @@ bool probes_sizes(const LabPart *part, uint64_t seed, Weaknesses *found, Error *
 /* ---- Rounding.
  *
  * The reference is run with every operation rounded up, and again with every one rounded down. If
- * the two results lie k last places apart, about k roundings went into them, and another order of
- * the same operations will differ by about the square root of k. */
+ * the two results lie k units in the last place (ulps) apart, about k roundings went into them, and
+ * another order of the same operations will differ by about the square root of k. */
 
 static bool has_floats(const Array *array) {
     for (size_t i = 0; i < array->element.run_count; i++)
@@ -271,7 +266,8 @@ static bool has_floats(const Array *array) {
     return false;
 }
 
-/* Leaves each result in `expected`, and moves what was there to `actual`. */
+/* Runs the reference again with this rounding. Its result goes in `expected`, and the one before
+ * moves to `actual`. */
 static bool solve_rounding(LabCall *call, int direction, Error *error) {
     leave_right_answer(call);
     for (size_t i = 0; call_is_declared(call, i); i++)
@@ -279,32 +275,29 @@ static bool solve_rounding(LabCall *call, int direction, Error *error) {
             memcpy(call->data[i].expected, call->data[i].input,
                    call_array_bytes(&call->request.arguments[i]));
     fesetround(direction);
-    bool ok = guard_run(call, call->part->reference, error);
+    bool ok = call_run_step(call, call->part->reference, error);
     fesetround(FE_TONEAREST);
     return ok;
 }
 
 /* The widest gap between the two results, if a tenth of them are likely to fail; otherwise 0. */
 static double tolerance_needed(const Array *array) {
-    const Element *element = &array->element;
     size_t numbers = 0, at_risk = 0;
     double widest = 0;
     for (size_t i = 0; i < array->count; i++) {
-        for (const NumberRun *run = element->runs; run < element->runs + element->run_count;
-             run++) {
-            bool is_rounded = run->scalar == LAB_FLOAT || run->scalar == LAB_DOUBLE;
-            for (Member member = {run, 0}; is_rounded && member.index < run->count;
-                 member.index++) {
-                double up = element_number(element_at(array, array->actual, i), member);
-                double gap =
-                    fabs(up - element_number(element_at(array, array->expected, i), member));
-                double place = fabs(up) * (run->scalar == LAB_FLOAT ? FLT_EPSILON : DBL_EPSILON);
-                numbers++;
-                if (gap > 2 * place &&
-                    sqrt(gap * place) > array->absolute + array->relative * fabs(up)) {
-                    at_risk++;
-                    widest = fmax(widest, gap);
-                }
+        FOR_EACH_MEMBER(member, &array->element) {
+            LabType scalar = member.run->scalar;
+            if (scalar != LAB_FLOAT && scalar != LAB_DOUBLE)
+                continue;
+            double up = element_number(element_at(array, array->actual, i), member);
+            double down = element_number(element_at(array, array->expected, i), member);
+            double gap = fabs(up - down);
+            double ulp = fabs(up) * (scalar == LAB_FLOAT ? FLT_EPSILON : DBL_EPSILON);
+            double tolerance = array->absolute + array->relative * fabs(up);
+            numbers++;
+            if (gap > 2 * ulp && sqrt(gap * ulp) > tolerance) {
+                at_risk++;
+                widest = fmax(widest, gap);
             }
         }
     }
@@ -317,7 +310,7 @@ bool probes_rounding(const LabPart *part, uint64_t seed, Weaknesses *found, bool
     bool ok = true;
     *has_tolerance = false;
     for (size_t number = 0;
-         ok && part->reference && !part->is_program && number < count_cases(part); number++) {
+         ok && part->reference && !part->is_program && number < parts_count_cases(part); number++) {
         LabCall call;
         ok = call_prepare(&call, part, &part->cases[number], CALL_CHECK, seed, number, error);
         bool is_solved = false;
@@ -327,8 +320,9 @@ bool probes_rounding(const LabPart *part, uint64_t seed, Weaknesses *found, bool
             if (!is_output(&call, i) || !has_floats(&array) || !compare_is_elementwise(&call, i))
                 continue;
             *has_tolerance |= is_lenient(array.data);
-            ok = is_solved || (solve_rounding(&call, FE_UPWARD, error) &&
-                               solve_rounding(&call, FE_DOWNWARD, error));
+            if (!is_solved)
+                ok = solve_rounding(&call, FE_UPWARD, error) &&
+                     solve_rounding(&call, FE_DOWNWARD, error);
             is_solved = true;
             needed[i] = fmax(needed[i], tolerance_needed(&array));
         }
@@ -347,20 +341,13 @@ bool probes_rounding(const LabPart *part, uint64_t seed, Weaknesses *found, bool
 /* ---- The survey. */
 
 static double closeness_of(const Array *array) {
-    const Element *element = &array->element;
     double closest = 0;
     for (size_t i = 0; i < array->count; i++) {
-        for (const NumberRun *run = element->runs; run < element->runs + element->run_count;
-             run++) {
-            for (Member member = {run, 0};
-                 call_is_floating(run->scalar) && member.index < run->count; member.index++) {
-                double right = element_number(element_at(array, array->expected, i), member);
-                double gap =
-                    fabs(element_number(element_at(array, array->actual, i), member) - right);
-                closest =
-                    gap > 0 ? fmax(closest, gap / (array->absolute + array->relative * fabs(right)))
-                            : closest;
-            }
+        FOR_EACH_MEMBER(member, &array->element) {
+            double right = element_number(element_at(array, array->expected, i), member);
+            double gap = fabs(element_number(element_at(array, array->actual, i), member) - right);
+            if (call_is_floating(member.run->scalar) && gap > 0)
+                closest = fmax(closest, gap / (array->absolute + array->relative * fabs(right)));
         }
     }
     return closest;
@@ -371,7 +358,7 @@ bool probes_survey(const LabPart *part, const JudgeProgram *program, uint64_t se
     Session session = {.program = program};
     TrialStatus status = TRIAL_PASSED;
     *survey = (Survey){0};
-    for (size_t number = 0; status != TRIAL_FAULT && number < count_cases(part); number++) {
+    for (size_t number = 0; status != TRIAL_FAULT && number < parts_count_cases(part); number++) {
         LabCall call;
         status = TRIAL_FAULT;
         if (call_prepare(&call, part, &part->cases[number], CALL_CHECK, seed, number,

@@ -72,10 +72,6 @@ void lab_ask_person(LabCall *call, const char *message_format, ...) {
 
 static const char own_kernel_help[] = "write the kernel yourself: that is what this part teaches";
 
-static bool is_output(const CallArgument *argument) {
-    return call_is_compared(argument) && argument->direction != LAB_IN;
-}
-
 static uint64_t largest_array_bytes(const LabCall *call, bool (*is_meant)(const CallArgument *)) {
     uint64_t largest = 0;
     for (size_t i = 0; i < call->request.argument_count; i++)
@@ -101,7 +97,7 @@ static void require_own_kernels(LabCall *call) {
         return;
     for (size_t i = 0; i < call->request.argument_count; i++) {
         const CallArgument *argument = &call->request.arguments[i];
-        if (!is_output(argument))
+        if (!call_is_output(argument))
             continue;
         Authorship work = origins_authorship(call, i);
         lab_require(call, !is_much(work.by_library, work.results), own_kernel_help,
@@ -117,7 +113,7 @@ static void require_own_kernels(LabCall *call) {
 bool rules_hold_when_timed(LabCall *call) {
     const Tally *tally = lab_tally(call);
     uint64_t own_stores = tally->global_store_bytes - tally->library_store_bytes;
-    uint64_t output = largest_array_bytes(call, is_output);
+    uint64_t output = largest_array_bytes(call, call_is_output);
     bool takes_over =
         is_bulk(tally->library_load_bytes, largest_array_bytes(call, call_is_compared)) ||
         (is_bulk(tally->library_store_bytes, output) && !is_bulk(own_stores, output));
@@ -143,8 +139,8 @@ static void require_computed(LabCall *call, const char *output, bool needs_input
     double share = (double)work.by_kernels / (double)work.results;
     if (lab_count(call, output) == 1)
         lab_require(call, share > 0, on_device_help,
-                    "the host worked out `%s`, and the rule asks that a kernel does, down to the "
-                    "last step",
+                    "the host worked out `%s`, but the rule asks that a kernel computes it, "
+                    "including the last step",
                     output);
     lab_require(call, share >= ON_DEVICE_SHARE, on_device_help,
                 "kernels computed %d%% of `%s`, and the rule asks for at least %.0f%%",

@@ -1,3 +1,5 @@
+/* rules.c defines the verdicts of lab_rules.h, which a check.c calls. This is the one rule that the
+ * judge itself applies. */
 #ifndef JUDGE_RULES_H
 #define JUDGE_RULES_H
 

@@ -1,16 +1,30 @@
+/* The judge waits on processes that may hang, flood their output, crash or lie, and it must say
+ * whose fault that is. wire/call.h has the conversation.
+ *
+ * Method. Every read and write goes through `transfer`, which never blocks for long: between polls
+ * it drains the program's output and looks at two stopwatches, the runner's and the device's. The
+ * first thing that goes wrong is kept as the session's `trouble`, and each function then returns
+ * false up to `converse`. That ends the processes, and death.c turns the trouble into a finding or
+ * a fault.
+ *
+ * Invariants:
+ * 1. Each process greets before any of the submission's code runs, so a failure to start is never
+ *    the student's.
+ * 2. Limits count a process's own time (stopwatch.h), so a busy machine cannot use them up.
+ * 3. The judge reads only as many bytes as it expects, into memory that it has sized itself.
+ * 4. After any trouble the processes are gone, and the next call starts new ones. */
 #include "judge/session.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "judge/death.h"
+#include "judge/compare.h"
 #include "judge/host_time.h"
+#include "judge/processes.h"
 #include "judge/timed_arrays.h"
 #include "wire/marks.h"
 
@@ -18,7 +32,7 @@ enum {
     OUTPUT_KEPT = 2000,
     START_SECONDS = 60,
     EXIT_SECONDS = 10,
-    /* On the virtual GPU, a process that computes meets that one's own limits first. */
+    /* A program that computes is stopped sooner, by its request's `host_seconds`. */
     ASLEEP_SECONDS = 10,
     GPU_CALL_SECONDS = 30,
     VIRTUAL_CALL_SECONDS = 20,
@@ -34,10 +48,12 @@ typedef struct {
     int marks; /* -1 unless they have been offered */
 } Exchange;
 
-static bool fail(Session *session, SessionTrouble trouble) {
+static bool fail(Session *session, Trouble trouble) {
     session->trouble = trouble;
     return false;
 }
+
+/* ---- Limits of time. */
 
 static void allow(Session *session, double seconds, double device_seconds) {
     session->watch = stopwatch_start(session->runner);
@@ -54,7 +70,10 @@ static bool is_late(Session *session) {
 
 /* A runner sleeps while its device works, so its time counts only when the device is waiting. */
 static void look_at_clocks(Session *session) {
-    stopwatch_look(session->device_seconds_allowed > 0 ? &session->device_watch : &session->watch);
+    if (session->device_seconds_allowed > 0)
+        stopwatch_look(&session->device_watch);
+    else
+        stopwatch_look(&session->watch);
 }
 
 static bool is_in_time(Session *session) {
@@ -67,14 +86,17 @@ static bool is_in_time(Session *session) {
         return true;
     if (device->asleep + device->unseen >= STALLED_SECONDS)
         return fail(session, TROUBLE_DEVICE_STALLED);
-    return device->computing < session->device_seconds_allowed ||
-           fail(session, TROUBLE_DEVICE_SLOW);
+    if (device->computing >= session->device_seconds_allowed)
+        return fail(session, TROUBLE_DEVICE_SLOW);
+    return true;
 }
 
 static void note_device_waiting(Session *session) {
     stopwatch_look(&session->watch);
     session->device_watch.asleep = session->device_watch.unseen = 0;
 }
+
+/* ---- Moving bytes. */
 
 static void drain_output(Session *session) {
     char bytes[1 << 16];
@@ -129,17 +151,30 @@ static bool transfer(Session *session, short direction, void *bytes, size_t size
     return true;
 }
 
+/* ---- Messages. */
+
 static bool send_message(Session *session, WireType type, void *body, size_t size) {
     WireHeader header = {.type = type, .size = size};
     return transfer(session, POLLOUT, &header, sizeof header) &&
            transfer(session, POLLOUT, body, size);
 }
 
+/* Only a real GPU's runner shares a process with the submission. What a device sends is its own
+ * work, so a malformed message from it must not cost the student marks. */
+static bool fail_as_malformed(Session *session) {
+    if (!session->processes.device)
+        return fail(session, TROUBLE_GARBLED);
+    error_set(&session->fault, "the virtual GPU sent the grader a malformed message");
+    return fail(session, TROUBLE_FAULT);
+}
+
 static bool receive_finding(Session *session, LabCall *call) {
     WireFinding received;
     if (!transfer(session, POLLIN, &received, sizeof received))
         return false;
-    return wire_accept_finding(&call->findings, &received) || fail(session, TROUBLE_GARBLED);
+    if (!wire_accept_finding(&call->findings, &received))
+        return fail_as_malformed(session);
+    return true;
 }
 
 static bool receive_trace_piece(Session *session) {
@@ -158,16 +193,18 @@ static bool receive_fault(Session *session) {
 
 static bool receive_ending(Session *session) {
     WireEnded ended;
-    return transfer(session, POLLIN, &ended, sizeof ended) &&
-           fail(session, ended.ending == WIRE_PROGRAM_CLOSED ? TROUBLE_CLOSED : TROUBLE_GARBLED);
+    if (!transfer(session, POLLIN, &ended, sizeof ended))
+        return false;
+    return fail(session, ended.ending == WIRE_PROGRAM_CLOSED ? TROUBLE_CLOSED : TROUBLE_GARBLED);
 }
 
 static bool is_message(WireHeader header, WireType type, size_t size) {
     return header.type == type && header.size == size;
 }
 
-/* One of those that may come at any point. False if the call cannot go on. */
-static bool receive_aside(Session *session, LabCall *call, WireHeader header) {
+/* Receives a message that may come at any point, such as a finding. False if the call cannot go
+ * on. */
+static bool receive_unasked(Session *session, LabCall *call, WireHeader header) {
     if (is_message(header, WIRE_FINDING, sizeof(WireFinding)))
         return receive_finding(session, call);
     if (is_message(header, WIRE_FAULT, sizeof session->fault))
@@ -175,13 +212,13 @@ static bool receive_aside(Session *session, LabCall *call, WireHeader header) {
     if (is_message(header, WIRE_TRACE, sizeof(WireTrace)) && session->trace)
         return receive_trace_piece(session);
     if (!session->processes.device)
-        return fail(session, TROUBLE_GARBLED);
+        return fail_as_malformed(session);
     if (is_message(header, WIRE_HOST_WORK, sizeof session->host_work))
         return transfer(session, POLLIN, &session->host_work, sizeof session->host_work);
     if (is_message(header, WIRE_ENDED, sizeof(WireEnded)))
         return receive_ending(session);
     if (!is_message(header, WIRE_WAITING, 0))
-        return fail(session, TROUBLE_DEVICE_GONE);
+        return fail_as_malformed(session);
     note_device_waiting(session);
     return true;
 }
@@ -192,7 +229,7 @@ static bool await_body(Session *session, LabCall *call, WireType type, size_t si
     while (transfer(session, POLLIN, &header, sizeof header)) {
         if (is_message(header, type, size))
             return true;
-        if (!receive_aside(session, call, header))
+        if (!receive_unasked(session, call, header))
             return false;
     }
     return false;
@@ -206,42 +243,29 @@ static bool receive(Session *session, LabCall *call, WireType type, void *body, 
     return await_body(session, call, type, size) && receive_bytes(session, body, size);
 }
 
-static int kill_and_wait(pid_t pid) {
-    int status = 0;
-    kill(pid, SIGKILL);
-    while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status;
-}
+/* ---- Ending the processes. */
 
 /* Returns the program's wait status. */
 static int reap(Session *session) {
-    int status = kill_and_wait(session->processes.program);
-    if (session->processes.device)
-        kill_and_wait(session->processes.device);
+    int status = processes_end(&session->processes);
     close(session->channel);
     if (session->output_pipe >= 0)
         close(session->output_pipe);
-    session->processes = (Processes){0};
     session->runner = session->device = 0;
     return status;
 }
 
-static bool has_exited(pid_t pid) {
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) < 0 || info.si_pid != 0;
-}
-
-/* A process that has closed its end is on its way out, and its own status says why. One that stays
- * has only spoiled the conversation. */
+/* A process that has closed its end is usually about to exit, and its status will say why. If it
+ * keeps running, it has closed a descriptor of ours, which counts as TROUBLE_GARBLED. */
 static int reap_after_exit(Session *session) {
     allow(session, EXIT_SECONDS, 0);
-    SessionTrouble trouble = session->trouble;
+    Trouble trouble = session->trouble;
     wait_until_ready(session, 0);
     session->trouble = trouble;
-    for (; !has_exited(session->processes.program); stopwatch_look(&session->watch)) {
+    for (; !processes_program_has_exited(&session->processes); stopwatch_look(&session->watch)) {
         if (is_late(session)) {
-            session->trouble = trouble == TROUBLE_CLOSED ? TROUBLE_GARBLED : trouble;
+            if (trouble == TROUBLE_CLOSED)
+                session->trouble = TROUBLE_GARBLED;
             break;
         }
         poll(NULL, 0, 1);
@@ -249,64 +273,21 @@ static int reap_after_exit(Session *session) {
     return reap(session);
 }
 
-static bool spawn(Session *session) {
-    int channel[2];
-    int output[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
-        return error_set(&session->fault, "cannot make a socket: %s", strerror(errno));
-    if (pipe2(output, O_CLOEXEC) != 0) {
-        close(channel[0]);
-        close(channel[1]);
-        return error_set(&session->fault, "cannot make a pipe: %s", strerror(errno));
-    }
-    setsockopt(channel[0], SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int));
-    const JudgeProgram *program = session->program;
-    Processes started = program->start(program->context, channel[1], output[1], &session->fault);
-    close(channel[1]);
-    close(output[1]);
-    if (started.program <= 0) {
-        close(channel[0]);
-        close(output[0]);
-        return false;
-    }
-    session->processes = started;
-    session->channel = channel[0];
-    session->output_pipe = output[0];
-    return true;
-}
-
-/* The kernel says who sent the first byte, by the pid that they have outside the sandbox. */
-static pid_t sender_on(int channel) {
-    char byte;
-    union {
-        char bytes[CMSG_SPACE(sizeof(struct ucred))];
-        struct cmsghdr header;
-    } control;
-    struct iovec data = {&byte, 1};
-    struct msghdr message = {.msg_iov = &data,
-                             .msg_iovlen = 1,
-                             .msg_control = &control,
-                             .msg_controllen = sizeof control};
-    struct ucred sender = {0};
-    if (recvmsg(channel, &message, MSG_PEEK | MSG_DONTWAIT) == 1 && message.msg_controllen > 0 &&
-        control.header.cmsg_type == SCM_CREDENTIALS)
-        memcpy(&sender, CMSG_DATA(&control.header), sizeof sender);
-    return sender.pid;
-}
+/* ---- Starting them. */
 
 /* The device does not read the link before the first call, so the greeting is still there. */
 static bool find_runner(Session *session) {
     int channel = session->channel;
     session->channel = session->processes.link;
     if (wait_until_ready(session, POLLIN))
-        session->runner = sender_on(session->channel);
+        session->runner = processes_sender_on(session->channel);
     session->channel = channel;
     char greeting;
     return recv(session->processes.link, &greeting, 1, MSG_PEEK | MSG_DONTWAIT) == 1;
 }
 
 static bool await_greetings(Session *session, LabCall *call) {
-    pid_t greeter = wait_until_ready(session, POLLIN) ? sender_on(session->channel) : 0;
+    pid_t greeter = wait_until_ready(session, POLLIN) ? processes_sender_on(session->channel) : 0;
     if (!receive(session, call, WIRE_HELLO, NULL, 0))
         return false;
     if (!session->processes.device) {
@@ -320,7 +301,8 @@ static bool await_greetings(Session *session, LabCall *call) {
 
 /* Each greets before any of the submission's code runs, so silence is not the student's. */
 static bool start(Session *session, LabCall *call) {
-    if (!spawn(session))
+    if (!processes_start(session->program, &session->processes, &session->channel,
+                         &session->output_pipe, &session->fault))
         return false;
     allow(session, START_SECONDS, 0);
     bool has_started = await_greetings(session, call);
@@ -332,10 +314,13 @@ static bool start(Session *session, LabCall *call) {
         kill(session->processes.device, SIGKILL);
     reap_after_exit(session);
     const char *output = text_string(&session->output);
-    return session->trouble != TROUBLE_FAULT &&
-           error_set(&session->fault, "the runner did not start: %.*s", (int)strcspn(output, "\n"),
+    if (session->trouble == TROUBLE_FAULT) /* it has sent its own reason */
+        return false;
+    return error_set(&session->fault, "the runner did not start: %.*s", (int)strcspn(output, "\n"),
                      output);
 }
+
+/* ---- One call. */
 
 static bool offer_marks(Session *session, Exchange *exchange) {
     if (!wait_until_ready(session, POLLOUT))
@@ -366,11 +351,11 @@ static bool send_request(Session *session, LabCall *call, Exchange *exchange) {
         sent = send_message(session, WIRE_DATA, call->brief.data, call->brief.length);
     if (sent && request->mode == CALL_MEASURE && !session->processes.device)
         sent = offer_marks(session, exchange);
-    /* One that died early may have left the reason in the channel. */
+    /* A process that died early may have left the reason in the channel, so read on. */
     return sent || session->trouble == TROUBLE_CLOSED || session->trouble == TROUBLE_DEVICE_GONE;
 }
 
-static bool receive_trace(Session *session, LabCall *call) {
+static bool receive_origins(Session *session, LabCall *call) {
     for (size_t i = 0; i < call->request.argument_count; i++) {
         const CallArgument *argument = &call->request.arguments[i];
         if (!call_comes_back(argument))
@@ -402,25 +387,30 @@ static bool receive_result(Session *session, LabCall *call, Exchange *exchange) 
                        result->afterwards.code == 0;
     if (result->printed_length > CALL_MAX_PRINTED || result->has_data != data_is_due ||
         (result->was_stopped && call->request.mode != CALL_MODEL))
-        return fail(session, TROUBLE_GARBLED);
+        return fail_as_malformed(session);
     if (!data_is_due)
         return true;
     for (size_t i = 0; i < call->request.argument_count; i++)
         if (call_comes_back(&call->request.arguments[i]) &&
             !receive_array(session, call, i, exchange))
             return false;
-    return !call->request.trace_values || receive_trace(session, call);
+    return !call->request.trace_values || receive_origins(session, call);
 }
 
 static void allow_call(Session *session, const LabCall *call) {
+    double own_seconds = session->on_gpu ? GPU_CALL_SECONDS : VIRTUAL_CALL_SECONDS;
+    if (!session->processes.device) {
+        allow(session, own_seconds, 0);
+        return;
+    }
     uint64_t pace = call->request.mode == CALL_MODEL ? SLOWEST_UNCHECKED_STEPS_PER_SECOND
                                                      : SLOWEST_STEPS_PER_SECOND;
-    uint64_t for_steps = call->request.step_limit / pace;
-    double own = session->on_gpu ? GPU_CALL_SECONDS : VIRTUAL_CALL_SECONDS;
-    allow(session, own, session->processes.device ? (double)(VIRTUAL_CALL_SECONDS + for_steps) : 0);
+    uint64_t device_seconds = VIRTUAL_CALL_SECONDS + call->request.step_limit / pace;
+    allow(session, own_seconds, (double)device_seconds);
 }
 
-/* A modelled time stands only if the kernel's accounting agrees with the hooks. */
+/* A modelled time stands only if Linux's count of the program's processor time agrees with what the
+ * hooks saw: see host_time.h. */
 static bool time_is_believed(const Session *session, LabCall *call, double used_before) {
     if (call->request.mode != CALL_MODEL || !session->processes.device)
         return true;
@@ -463,7 +453,7 @@ SessionStatus session_call(Session *session, LabCall *call) {
     if (session->on_gpu)
         call->request.trace_values = false;
 
-    Exchange exchange = {timed_arrays_are_streamed(call), {.call = call}, .marks = -1};
+    Exchange exchange = {compare_is_streamed(call), {.call = call}, .marks = -1};
     SessionStatus status = converse(session, call, &exchange);
     timed_arrays_free(&exchange.arrays);
     if (exchange.marks >= 0)

@@ -5,20 +5,9 @@
 #define JUDGE_SESSION_H
 
 #include "judge/call.h"
+#include "judge/death.h"
 #include "judge/judge.h"
 #include "judge/stopwatch.h"
-
-typedef enum {
-    TROUBLE_NONE,
-    TROUBLE_CLOSED,
-    TROUBLE_LATE,
-    TROUBLE_FLOOD,
-    TROUBLE_GARBLED,
-    TROUBLE_FAULT,
-    TROUBLE_DEVICE_GONE, /* it ended, and did not say that the program had */
-    TROUBLE_DEVICE_SLOW,
-    TROUBLE_DEVICE_STALLED,
-} SessionTrouble;
 
 typedef struct {
     const JudgeProgram *program;
@@ -36,7 +25,7 @@ typedef struct {
     double seconds_allowed, device_seconds_allowed;
     double device_start_seconds; /* of processor time, which shows how fast the machine is */
     WireHostWork host_work;
-    SessionTrouble trouble;
+    Trouble trouble;
 } Session;
 
 typedef enum {

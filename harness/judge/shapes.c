@@ -40,7 +40,8 @@ static void count_wrong(Shape *shape) {
     }
 }
 
-/* Adds what was seen to the finding's note. Always true. */
+/* Adds what was seen to the finding's note. It returns true, so that an explain_ function can end
+ * with it: each of those returns whether its pattern fits. */
 static __attribute__((format(printf, 2, 3))) bool observe(Finding *finding, const char *format,
                                                           ...) {
     char seen[sizeof finding->note], before[sizeof finding->note];
@@ -77,7 +78,7 @@ static bool explain_leftovers(const Shape *shape, Finding *finding) {
     }
     if (added == 0)
         return false;
-    SET_FIELD(finding->message, "the right values were added to the leftovers in `%s`",
+    SET_FIELD(finding->message, "the right values were added to what was already in `%s`",
               shape->argument->name);
     SET_FIELD(finding->help, "an output does not start as zero: clear all its bytes first");
     return true;
@@ -105,7 +106,8 @@ static bool explain_prefix(const Shape *shape, Finding *finding) {
     return observe(finding, "%zu is %zu blocks of %zu", right, right / block, block);
 }
 
-/* Both shapes need a shuffle, since a block of 32 or a short row could give them otherwise. */
+/* These two patterns are named only if the part shuffles. Otherwise a block of 32 threads, or a
+ * short row, could be the cause. */
 static bool explain_lanes(const Shape *shape, Finding *finding) {
     size_t count = shape->argument->count, wrong_in_lane_0 = 0;
     if (shape->call->result.tally.shuffles == 0 || shape->unwritten > 0 ||
@@ -196,12 +198,13 @@ static bool explain_rounding(const Shape *shape, Finding *finding) {
         ElementState state = compare_element(shape->call, shape->index, i);
         if (state == ELEMENT_UNWRITTEN || (state == ELEMENT_WRONG && isnan(gap)))
             return false;
-        worst = state == ELEMENT_WRONG ? fmax(worst, gap) : worst;
+        if (state == ELEMENT_WRONG)
+            worst = fmax(worst, gap);
         largest = fmax(largest, fabs(expected));
     }
     if (!(worst <= largest * (type == LAB_FLOAT ? 1e-3 : 1e-5)) || (is_whole && largest < 0x1p24))
         return false;
-    return observe(finding, "none is out by more than %.2g, as rounding would leave them", worst);
+    return observe(finding, "none is out by more than %.2g, which looks like rounding", worst);
 }
 
 /* Whether `relation` gives about the same for each pair of values, and if so what. */
@@ -249,7 +252,8 @@ static bool explain_all_nan(const Shape *shape, Finding *finding) {
            shape->unwritten == 0 && observe(finding, "all are NaN");
 }
 
-/* 1 for the first or last of a run of `period`. */
+/* How far a position is from the nearer end of its run of `period` elements. The two ends have a
+ * depth of 1. */
 static size_t depth_in(size_t position, size_t period) {
     return period > 1 ? 1 + MIN_OF(position % period, period - 1 - position % period) : SIZE_MAX;
 }
@@ -264,9 +268,9 @@ static bool explain_edges(const Shape *shape, Finding *finding) {
         size_t x = i % shape->width, y = i / shape->width;
         size_t depth = MIN_OF(depth_in(x, shape->width), depth_in(y, shape->height));
         in_array = MAX_OF(in_array, depth);
-        if (depth > 1) /* the last block may end early */
-            in_block = MAX_OF(in_block, MIN_OF(depth, MIN_OF(depth_in(x, shape->block_width),
-                                                             depth_in(y, block_height))));
+        size_t block_depth = MIN_OF(depth_in(x, shape->block_width), depth_in(y, block_height));
+        if (depth > 1) /* the last block may end early, at the array's edge */
+            in_block = MAX_OF(in_block, MIN_OF(depth, block_depth));
     }
     size_t shortest = is_flat ? shape->width : MIN_OF(shape->width, shape->height);
     size_t block = block_height > 1 ? MIN_OF(shape->block_width, block_height) : shape->block_width;

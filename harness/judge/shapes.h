@@ -1,5 +1,6 @@
-/* Describes the shape of an array's wrong values. It only words a finding: no verdict rests on it,
- * and it names a cause only where the values prove one. The inquiry looks for the rest. */
+/* Describes the pattern of an array's wrong values: only the first block is right, they are shifted
+ * by one, and so on. It only words a finding. No verdict rests on it, and it names a cause only
+ * where the values prove one. The inquiry looks for the rest. */
 #ifndef JUDGE_SHAPES_H
 #define JUDGE_SHAPES_H
 

@@ -30,7 +30,8 @@ static Status read_status(const char *path) {
     next += strlen(") S");
     for (int field = 0; field < 12; field++) {
         double value = strtod(next, &next);
-        status.cpu_seconds += field >= 10 ? value / (double)sysconf(_SC_CLK_TCK) : 0;
+        if (field >= 10)
+            status.cpu_seconds += value / (double)sysconf(_SC_CLK_TCK);
     }
     return status;
 }

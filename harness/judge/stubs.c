@@ -9,6 +9,7 @@
 
 #include "judge/declarations.h"
 #include "judge/judge.h"
+#include "judge/parts.h"
 #include "judge/types.h"
 
 static const char stub_helpers[] =
@@ -45,21 +46,14 @@ static const char program_helpers[] =
     "(*)(),\n"
     "                                  void *const *, size_t);\n";
 
-static size_t count_arguments(const LabPart *part) {
-    size_t count = 0;
-    while (count < LAB_MAX_ARGUMENTS && part->arguments[count].name)
-        count++;
-    return count;
-}
-
 static const LabArgument *find_returned(const LabPart *part) {
-    for (size_t i = 0; i < count_arguments(part); i++)
+    for (size_t i = 0; i < parts_count_arguments(part); i++)
         if (part->arguments[i].place == LAB_RETURNED)
             return &part->arguments[i];
     return NULL;
 }
 
-/* The part's own, or the usual one. */
+/* The part's `declaration` or, if it has none, the one that follows from its arguments. */
 static Text declaration_of(const LabPart *part) {
     Text text = {0};
     if (part->declaration || part->calls || part->is_program) {
@@ -70,7 +64,7 @@ static Text declaration_of(const LabPart *part) {
     text_format(&text, "extern \"C\" %s %s(", returned ? types_spelling(returned) : "cudaError_t",
                 part->name);
     const char *separator = "";
-    for (size_t i = 0; i < count_arguments(part); i++) {
+    for (size_t i = 0; i < parts_count_arguments(part); i++) {
         const LabArgument *argument = &part->arguments[i];
         bool is_array = argument->place != LAB_VALUE;
         if (argument == returned)
@@ -84,7 +78,8 @@ static Text declaration_of(const LabPart *part) {
     return text;
 }
 
-/* Only those that `code` needs, since each adds to the time of every build. */
+/* Puts #include lines before `code`, and takes it over. Each header adds to the time of every
+ * build, so only those that the code needs are included. */
 static char *with_includes(Text *code) {
     static const struct {
         const char *sign, *header;
@@ -131,7 +126,7 @@ char *judge_functions(const LabPart *part) {
 /* ---- Stubs. */
 
 static void append_variables(Text *text, const LabPart *part) {
-    for (size_t i = 0; i < count_arguments(part); i++) {
+    for (size_t i = 0; i < parts_count_arguments(part); i++) {
         const LabArgument *argument = &part->arguments[i];
         const char *type = types_spelling(argument);
         bool is_one = argument->place == LAB_VALUE || argument->place == LAB_RETURNED;
@@ -146,7 +141,7 @@ static void append_variables(Text *text, const LabPart *part) {
 }
 
 static void append_passed(Text *text, const LabPart *part, const char *separator) {
-    for (size_t i = 0; i < count_arguments(part); i++) {
+    for (size_t i = 0; i < parts_count_arguments(part); i++) {
         if (part->arguments[i].place != LAB_RETURNED) {
             text_format(text, "%s%s", separator, part->arguments[i].name);
             separator = ", ";
@@ -161,7 +156,7 @@ static void append_call(Text *text, const LabPart *part, const Declaration *func
                     "    const size_t *lab_launch = (const size_t *)lab_values[%zu];\n"
                     "    return LAB_LAUNCH(::%.*s, lab_dim3(lab_launch), lab_dim3(lab_launch + 3), "
                     "lab_launch[6]",
-                    count_arguments(part), function->name_length, function->name);
+                    parts_count_arguments(part), function->name_length, function->name);
         append_passed(text, part, ", ");
         text_format(text, ");\n");
         return;
@@ -175,7 +170,7 @@ static void append_call(Text *text, const LabPart *part, const Declaration *func
 
 /* The functions are weak, so that a file which defines only some parts still links. */
 static void append_stub(Text *text, Text *table, const LabPart *part, size_t number) {
-    /* So that a mistake in what the author wrote is laid to this part. */
+    /* With this, the compiler names the part if the author's declaration has a mistake. */
     text_format(text, "#line 1 \"" JUDGE_STUB_FILE "%s\"\n", part->name);
     text_format(text, "%s", part->is_program ? program_helpers : "");
     text_format(table, "    {\"%s\", %s", part->name, part->is_program ? "&__real_main" : "true");
@@ -189,18 +184,19 @@ static void append_stub(Text *text, Text *table, const LabPart *part, size_t num
     text_format(table, " ? lab_is_defined : nullptr, lab_call_%zu},\n", number);
 
     text_format(text, "static int lab_call_%zu(void *const *lab_values) {\n", number);
-    if (!part->is_program)
-        append_variables(text, part);
-    if (part->is_program)
+    if (part->is_program) {
         text_format(
             text,
             "    return runner_run_program(\"%s\", __real_main, [] { std::cout.flush(); },\n"
             "                              lab_values, %zu);\n",
-            part->name, count_arguments(part));
-    else if (part->calls)
-        text_format(text, "    %s;\n    return cudaSuccess;\n", part->calls);
-    else
-        append_call(text, part, &last);
+            part->name, parts_count_arguments(part));
+    } else {
+        append_variables(text, part);
+        if (part->calls)
+            text_format(text, "    %s;\n    return cudaSuccess;\n", part->calls);
+        else
+            append_call(text, part, &last);
+    }
     text_format(text, "}\n");
     text_free(&all);
 }

@@ -89,14 +89,15 @@ static bool explain_prefixes(const Sums *sums, Finding *finding) {
             (actual(sums, i) != expected(sums, i) &&
              actual(sums, i) == call_load_element(sums->out->type, sums->out_data->input, i)))
             return false;
-        joins |= step_at(sums, actual, i) != term(sums, i) ? i : 0;
+        if (step_at(sums, actual, i) != term(sums, i))
+            joins |= i;
     }
-    size_t piece = joins & -joins;
+    size_t piece = joins & -joins; /* the largest power of two that divides every join */
     if (piece < LANES)
         return false;
     SET_FIELD(finding->message,
-              "`%s` adds up rightly within each run of %zu, but from element %zu on, runs start "
-              "from a wrong total",
+              "`%s` adds up correctly within each group of %zu, but from element %zu on, the "
+              "groups start from a wrong total",
               sums->out->name, piece, sums->first);
     SET_FIELD(finding->help, "each %s needs the sum of all the elements before it, and no others",
               piece == LANES ? "warp" : "tile");

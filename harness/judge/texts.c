@@ -42,7 +42,8 @@ void lab_ignore_lines(LabCall *call, const char *name, const char *words) {
     CallData *data = &call->data[find_text(call, name)];
     if (!*words)
         call_misused(call,
-                     "every line holds \"\"; to ignore all of `%s`, leave it out of the arguments",
+                     "lab_ignore_lines needs some words to look for; to ignore all of `%s`, leave "
+                     "it out of the arguments",
                      name);
     ARRAY_PUSH(data->ignored_lines, alloc_string(words));
 }
@@ -68,8 +69,13 @@ static bool is_ignored(const CallData *data, const char *line) {
 }
 
 static void measure_word(Reader *reader) {
-    const char *word = reader->word, *digits = word + (*word == '-' || *word == '+');
-    reader->is_number = isdigit((unsigned char)digits[*digits == '.']);
+    const char *word = reader->word;
+    const char *digits = word;
+    if (*digits == '-' || *digits == '+')
+        digits++;
+    if (*digits == '.')
+        digits++;
+    reader->is_number = isdigit((unsigned char)*digits);
     reader->length = *word != '\0';
     if (reader->is_number) {
         char *end;
@@ -87,10 +93,11 @@ static void advance(Reader *reader) {
             at += strcspn(at, "\n");
         if (!isspace((unsigned char)*at))
             break;
-        if (*at++ == '\n') {
-            reader->line = at;
+        if (*at == '\n') {
+            reader->line = at + 1;
             reader->line_number++;
         }
+        at++;
     }
     reader->word = at;
     measure_word(reader);
@@ -134,7 +141,7 @@ static void describe(const char *name, const Reader *actual, const Reader *expec
         SET_FIELD(finding->message, "`%s` should have ended, but goes on at line %u with `%.*s`",
                   name, actual->line_number, quoted_length(actual->word, SIZE_MAX), actual->word);
     else
-        SET_FIELD(finding->message, "line %u of `%s` has `%.*s` where `%.*s` is due",
+        SET_FIELD(finding->message, "line %u of `%s` has `%.*s` where `%.*s` is expected",
                   actual->line_number, name, found, actual->word, due, expected->word);
     if (*expected->word)
         SET_FIELD(finding->note, "line %u of the right output starts `%.*s`", expected->line_number,

@@ -4,19 +4,13 @@
 #include <string.h>
 
 #include "judge/compare.h"
-#include "judge/guard.h"
+#include "judge/fenced.h"
+#include "judge/prepare.h"
 #include "support/random.h"
 
 enum {
     PIECE_BYTES = 1 << 17 /* it stays in the processor's cache */
 };
-
-bool timed_arrays_are_streamed(const LabCall *call) {
-    for (size_t i = 0; i < call->request.argument_count; i++)
-        if (!compare_is_elementwise(call, i) || call->request.arguments[i].type == LAB_TEXT)
-            return false;
-    return call->request.mode == CALL_MODEL && !call->expects_error;
-}
 
 static size_t piece_bytes(const CallArgument *argument) {
     return round_up(PIECE_BYTES, argument->element_size);
@@ -37,7 +31,7 @@ static uint64_t fingerprint(const char *bytes, size_t size, uint64_t key) {
 }
 
 static void release(void **array, const CallArgument *argument) {
-    guard_release(*array, call_array_bytes(argument));
+    fenced_release(*array, call_array_bytes(argument));
     *array = NULL;
 }
 

@@ -12,12 +12,9 @@
 typedef struct {
     LabCall *call;
     uint64_t *fingerprints[LAB_MAX_ARGUMENTS];
-    size_t right_bytes[LAB_MAX_ARGUMENTS]; /* at the start of each, which `actual` does not hold */
+    size_t right_bytes[LAB_MAX_ARGUMENTS]; /* how many arrived right, and were dropped */
     bool has_wrong;
 } TimedArrays;
-
-/* Whether the call is made this way. It is not if an output must be compared as a whole. */
-bool timed_arrays_are_streamed(const LabCall *call);
 
 void timed_arrays_note_sent(TimedArrays *arrays, size_t argument);
 

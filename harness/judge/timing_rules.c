@@ -1,23 +1,26 @@
-/* Rules that a part must keep in order to be timed. */
 #include "judge/timing_rules.h"
 
-#include "judge/guard.h"
+#include "judge/prepare.h"
 #include "judge/trial.h"
 
 static TrialStatus judge_case(const LabPart *part, size_t number, Session *session, uint64_t seed,
                               Verdict *verdict) {
     LabCall call;
     TrialStatus status = TRIAL_FAULT;
-    if (call_prepare(&call, part, &part->cases[number], CALL_CHECK, seed, number, &session->fault))
+    if (call_prepare(&call, part, &part->cases[number], CALL_CHECK, seed, number,
+                     &session->fault)) {
+        trial_allow_steps(&call, verdict);
         status = trial_run(session, &call);
+    }
     size_t known = call.findings.count;
-    if (status == TRIAL_PASSED && !guard_run(&call, part->timing_rules, &session->fault))
+    if (status == TRIAL_PASSED && !call_run_step(&call, part->timing_rules, &session->fault))
         status = TRIAL_FAULT;
     for (size_t i = known; i < call.findings.count; i++) {
         SET_FIELD(call.findings.items[i].note,
                   "the results are right, but `%s` is timed only if it keeps this rule",
                   part->name);
-        status = status == TRIAL_PASSED ? TRIAL_MISTAKE : status;
+        if (status == TRIAL_PASSED)
+            status = TRIAL_MISTAKE;
     }
     trial_report(verdict, &call);
     call_free(&call);

@@ -1,3 +1,4 @@
+/* Rules that a part must keep in order to be timed. */
 #ifndef JUDGE_TIMING_RULES_H
 #define JUDGE_TIMING_RULES_H
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "judge/compare.h"
+#include "judge/outputs.h"
 
 enum {
     SMALL_CASE_ELEMENTS = 5000
@@ -10,15 +11,6 @@ enum {
 
 static bool is_error(const Finding *finding) {
     return finding_severity(finding->kind) == SEVERITY_ERROR;
-}
-
-static bool is_seen(const Finding *finding) {
-    return finding->seen >= finding->count;
-}
-
-static bool is_any(const Finding *finding) {
-    (void)finding;
-    return true;
 }
 
 void trial_drop_findings(LabCall *call, bool (*unwanted)(const Finding *)) {
@@ -29,21 +21,22 @@ void trial_drop_findings(LabCall *call, bool (*unwanted)(const Finding *)) {
     call->findings.count = kept;
 }
 
-static size_t count_errors(const LabCall *call, bool seen) {
-    size_t count = 0;
+static bool has_mistake(const LabCall *call) {
     for (size_t i = 0; i < call->findings.count; i++)
-        count += is_error(&call->findings.items[i]) && is_seen(&call->findings.items[i]) == seen;
-    return count;
+        if (finding_is_mistake(&call->findings.items[i]))
+            return true;
+    return false;
 }
 
 static TrialStatus assess_death(LabCall *call) {
-    if (count_errors(call, false) > 0 || !findings_of_kind(&call->findings, FINDING_UNSUPPORTED))
+    if (has_mistake(call) || !findings_of_kind(&call->findings, FINDING_UNSUPPORTED))
         return TRIAL_MISTAKE;
-    trial_drop_findings(call, is_seen);
+    trial_drop_findings(call, finding_is_excusable);
     return TRIAL_UNSUPPORTED;
 }
 
-/* Hardware often makes the usual choices too, so its being right would excuse nothing. */
+/* The outputs are wrong only when warps and blocks run in reverse. A real GPU often runs them in
+ * the usual order too, so it is not asked: its being right would excuse nothing. */
 static TrialStatus blame_nondeterminism(LabCall *call) {
     for (size_t i = 0; i < call->findings.count; i++)
         if (call->findings.items[i].kind == FINDING_WRONG_OUTPUT)
@@ -53,15 +46,26 @@ static TrialStatus blame_nondeterminism(LabCall *call) {
     return TRIAL_MISTAKE;
 }
 
-/* No outputs have come back. That does not matter if the time alone settles the score. */
+/* The device stopped a timed run early, so there are no outputs. That does not matter if the run is
+ * already too slow to earn points. */
 static TrialStatus assess_stop(Session *session, LabCall *call) {
     session_stop(session);
     double hopeless = call->request.hopeless_seconds;
-    if (!(hopeless > 0 && call->result.seconds >= hopeless))
+    bool is_hopeless = hopeless > 0 && call->result.seconds >= hopeless;
+    if (!is_hopeless)
         SET_FIELD(call_add_finding(call, FINDING_RUNAWAY)->message,
                   "`%s` has more work at its timed size than the virtual GPU can finish",
                   call->part->name);
-    return count_errors(call, false) > 0 ? TRIAL_MISTAKE : TRIAL_PASSED;
+    return has_mistake(call) ? TRIAL_MISTAKE : TRIAL_PASSED;
+}
+
+static TrialStatus assess_right_outputs(Session *session, LabCall *call) {
+    /* For example, the program fetched a launch's error and got the right answer another way. */
+    trial_drop_findings(call, finding_is_excusable);
+    bool judges_rules = call->request.trace_values && call->part->rules;
+    if (judges_rules && !call_run_step(call, call->part->rules, &session->fault))
+        return TRIAL_FAULT;
+    return has_mistake(call) ? TRIAL_MISTAKE : TRIAL_PASSED;
 }
 
 static TrialStatus assess_return(Session *session, LabCall *call) {
@@ -70,37 +74,33 @@ static TrialStatus assess_return(Session *session, LabCall *call) {
     if (call->expects_error) {
         /* The fault was asked for, and it leaves the process without a working device. */
         session_stop(session);
-        trial_drop_findings(call, is_any);
-        return compare_result(call) ? TRIAL_PASSED : TRIAL_MISTAKE;
+        call->findings.count = 0;
+        return outputs_are_right(call) ? TRIAL_PASSED : TRIAL_MISTAKE;
     }
-    if (count_errors(call, false) > 0)
+    if (has_mistake(call))
         return TRIAL_MISTAKE;
 
-    size_t before = call->findings.count;
-    bool was_refused = count_errors(call, true) > 0;
-    if (!compare_result(call)) {
-        if (*call->fault.message) {
-            session->fault = call->fault;
-            return TRIAL_FAULT;
-        }
-        if (was_refused)
-            call->findings.count = before;
-        if (call->request.contrary)
-            return blame_nondeterminism(call);
-        /* Real hardware often forgives an uninitialised read by luck. */
-        bool is_explained =
-            was_refused || findings_of_kind(&call->findings, FINDING_UNINITIALIZED_READ);
-        return is_explained ? TRIAL_MISTAKE : TRIAL_WRONG;
-    }
-    /* The program fetched those errors and got the right answer another way. */
-    trial_drop_findings(call, is_seen);
-    if (call->request.trace_values && !call_judge_rules(call, &session->fault))
+    size_t findings_before = call->findings.count;
+    bool has_excusable_error = findings_of_severity(&call->findings, SEVERITY_ERROR) != NULL;
+    if (outputs_are_right(call))
+        return assess_right_outputs(session, call);
+    if (*call->fault.message) {
+        session->fault = call->fault;
         return TRIAL_FAULT;
-    return count_errors(call, false) > 0 ? TRIAL_MISTAKE : TRIAL_PASSED;
+    }
+    /* That error is the cause, so the `wrong-output` that was just added is dropped. */
+    if (has_excusable_error)
+        call->findings.count = findings_before;
+    if (call->request.contrary)
+        return blame_nondeterminism(call);
+    /* A real GPU often gets the right answer after an uninitialised read, but only by luck. */
+    if (has_excusable_error || findings_of_kind(&call->findings, FINDING_UNINITIALIZED_READ))
+        return TRIAL_MISTAKE;
+    return TRIAL_WRONG;
 }
 
 TrialStatus trial_run(Session *session, LabCall *call) {
-    if (!compare_has_teeth(call, &session->fault))
+    if (!compare_rejects_zeros(call, &session->fault))
         return TRIAL_FAULT;
     switch (session_call(session, call)) {
     case SESSION_FAULT:
@@ -118,6 +118,10 @@ TrialStatus trial_run(Session *session, LabCall *call) {
         return TRIAL_FAULT;
     }
     return call->result.defined ? assess_return(session, call) : TRIAL_MISSING;
+}
+
+void trial_allow_steps(LabCall *call, const Verdict *verdict) {
+    call->request.step_limit = MAX_OF(call->request.step_limit, 2 * verdict->most_steps);
 }
 
 bool trial_is_small(const LabCall *call) {
@@ -141,14 +145,29 @@ static bool same_place(const Place *a, const Place *b) {
            memcmp(a->host_frames, b->host_frames, sizeof a->host_frames) == 0;
 }
 
-/* Of a hidden case only the kind of mistake is told. Values, counts and even the choice of a line
- * can all be made to carry its data. */
+/* For a hidden case, only the kind of mistake is shown. A submission could make values, counts and
+ * even the choice of a line spell out the hidden data. */
 static Finding without_data(const LabCall *call, const Finding *finding) {
     Finding told = {.kind = finding->kind, .count = 1};
     SET_FIELD(told.message, "`%s` has this finding in a hidden case, whose data is not shown",
               call->part->name);
     SET_FIELD(told.help, "look for sizes and values that the visible cases lack");
     return told;
+}
+
+static bool is_shown_already(const Findings *shown, const Finding *finding) {
+    for (size_t i = 0; i < shown->count; i++) {
+        const Finding *earlier = &shown->items[i];
+        if (earlier->kind != finding->kind)
+            continue;
+        /* A wrong output from a real GPU has no place, so places cannot tell two apart. */
+        if (finding->kind == FINDING_WRONG_OUTPUT)
+            return true;
+        if (same_place(&earlier->place, &finding->place) &&
+            same_place(&earlier->other, &finding->other))
+            return true;
+    }
+    return false;
 }
 
 void trial_report_finding(Verdict *verdict, const LabCall *call, const Finding *finding) {
@@ -162,12 +181,8 @@ void trial_report_finding(Verdict *verdict, const LabCall *call, const Finding *
         told = without_data(call, finding);
         finding = &told;
     }
-    for (size_t i = 0; i < shown->count; i++)
-        if (shown->items[i].kind == finding->kind &&
-            (finding->kind == FINDING_WRONG_OUTPUT || /* a real GPU's has no place */
-             (same_place(&shown->items[i].place, &finding->place) &&
-              same_place(&shown->items[i].other, &finding->other))))
-            return;
+    if (is_shown_already(shown, finding))
+        return;
     ARRAY_PUSH(*shown, *finding);
     size_t at = shown->count - 1;
     for (; at > 0 && finding_severity(shown->items[at - 1].kind) > finding_severity(finding->kind);

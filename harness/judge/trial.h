@@ -1,4 +1,5 @@
-/* A trial: one prepared call, made in a session, and what is to be made of it. */
+/* A trial makes one prepared call in a session, and classifies the result from its findings, its
+ * outputs and the part's rules. */
 #ifndef JUDGE_TRIAL_H
 #define JUDGE_TRIAL_H
 
@@ -17,10 +18,15 @@ typedef enum {
 TrialStatus trial_run(Session *session, LabCall *call);
 void trial_drop_findings(LabCall *call, bool (*unwanted)(const Finding *));
 
+/* For a case that has passed, and is to run again. It may have passed only with a larger budget
+ * (budget.h), so this allows it twice the work of the verdict's longest case. */
+void trial_allow_steps(LabCall *call, const Verdict *verdict);
+
 /* Whether the call is quick enough to be made again in other ways. */
 bool trial_is_small(const LabCall *call);
-/* Whether a call that has passed should be made again with the virtual GPU's contrary choices. Any
- * other that depended on them has a race, which is found already. */
+/* Whether a call that has passed should be made again with the contrary choices, in which warps and
+ * blocks run in reverse. Only atomics, volatile accesses and shuffles need that. Any other
+ * dependence on the order is a race, and has been found already. */
 bool trial_may_be_nondeterministic(const LabCall *call);
 void trial_make_contrary(LabCall *call);
 
@@ -28,7 +34,7 @@ void trial_make_contrary(LabCall *call);
  * go before warnings. */
 void trial_report_finding(Verdict *verdict, const LabCall *call, const Finding *finding);
 void trial_report(Verdict *verdict, const LabCall *call);
-/* With only its outcome and reason. */
+/* A Timing that has only an outcome and a reason. */
 Timing trial_timing(TrialStatus status, const Session *session);
 
 /* Times come from the submission's process, so they may be anything. */

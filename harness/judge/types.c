@@ -124,8 +124,8 @@ bool types_validate(const LabArgument *argument, Error *error) {
         if ((unsigned)field->type >= LAB_STRUCT || field->bytes % size_of(field->type) != 0 ||
             field->offset + field->bytes > layout->size)
             return error_set(error,
-                             "`%s` of %s does not have the type that its LAB_FIELD gives; of a "
-                             "struct within it, list each member",
+                             "`%s` of %s does not have the type that its LAB_FIELD gives; if it is "
+                             "itself a struct, list each of its members",
                              field->name, layout->name);
     }
     bool is_output = argument->place == LAB_RETURNED || argument->direction == LAB_OUT ||

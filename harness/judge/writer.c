@@ -1,8 +1,9 @@
 #include "judge/writer.h"
 
-#include "judge/guard.h"
+#include "judge/fenced.h"
 
-/* It shares the inputs, and has room of its own for results. False if there is not enough. */
+/* The repeat shares the call's inputs, and has its own memory for results. False if there is not
+ * enough. */
 static bool prepare_repeat(LabCall *repeat, const LabCall *call) {
     *repeat = (LabCall){.part = call->part, .lab_case = call->lab_case, .request = call->request};
     repeat->request.trace_values = false;
@@ -12,7 +13,7 @@ static bool prepare_repeat(LabCall *repeat, const LabCall *call) {
         const CallArgument *argument = &call->request.arguments[i];
         repeat->data[i].input = call->data[i].input;
         if (call_comes_back(argument)) {
-            repeat->data[i].actual = guard_allocate(call_array_bytes(argument));
+            repeat->data[i].actual = fenced_allocate(call_array_bytes(argument));
             has_room &= repeat->data[i].actual != NULL;
         }
     }
@@ -26,18 +27,18 @@ static void free_repeat(LabCall *repeat) {
 }
 
 void writer_locate(const JudgeProgram *program, const LabCall *call, Findings *findings) {
+    if (!call->first_wrong.argument || !findings_of_kind(&call->findings, FINDING_WRONG_OUTPUT))
+        return;
+    if (call->lab_case->hidden || call->lab_case == &call->part->timed)
+        return;
     /* An uninitialised read has a line already, and it is nearer the cause. */
-    if (!call->first_wrong.argument || call->lab_case->hidden ||
-        call->lab_case == &call->part->timed ||
-        !findings_of_kind(&call->findings, FINDING_WRONG_OUTPUT) ||
-        findings_of_kind(&call->findings, FINDING_UNINITIALIZED_READ))
+    if (findings_of_kind(&call->findings, FINDING_UNINITIALIZED_READ))
         return;
     LabCall repeat;
     Session session = {.program = program};
-    const Finding *found =
-        prepare_repeat(&repeat, call) && session_call(&session, &repeat) == SESSION_RETURNED
-            ? findings_of_kind(&repeat.findings, FINDING_WRONG_OUTPUT)
-            : NULL;
+    const Finding *found = NULL;
+    if (prepare_repeat(&repeat, call) && session_call(&session, &repeat) == SESSION_RETURNED)
+        found = findings_of_kind(&repeat.findings, FINDING_WRONG_OUTPUT);
     for (size_t i = 0; found && i < findings->count; i++) {
         if (findings->items[i].kind == FINDING_WRONG_OUTPUT) {
             findings->items[i].place = found->place;

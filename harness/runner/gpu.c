@@ -1,4 +1,9 @@
-/* Calls a part on a real GPU, with or without the clock. See docs/timing.md. */
+/* Calls a part on a real GPU, with or without the clock. docs/timing.md has the reasons.
+ *
+ * A timed call is warmed up on the previous call's arrays, so the part first sees new data with the
+ * clock running. The L2 cache is flushed before the clock starts, and the clock stops only when the
+ * whole device is idle. The outputs are then copied at once, so that no work can be left for
+ * later. */
 #include <string.h>
 #include <unistd.h>
 
@@ -28,7 +33,8 @@ typedef struct {
     double start, seconds;
 } Lap;
 
-/* Of the call in progress, if it is timed and its stub works the clock; else null. */
+/* While a timed call with LAB_TIMED runs, the lap whose clock its stub starts and stops; else
+ * null. */
 static Lap *marked_lap;
 
 static void set_up_bench(void) {
@@ -91,8 +97,8 @@ static double time_once(const RunnerCall *call, CallResult *result, int marks) {
     return lap.seconds;
 }
 
-/* It waits for no stream, and starts with what a kernel would write last, so work that is still
- * going is caught out. */
+/* Copies the outputs without waiting for any stream. It starts with the elements that a kernel
+ * would write last, so that work which is still running gives a wrong answer. */
 static void take_arrays_at_once(RunnerCall *call) {
     enum {
         PIECE_BYTES = 1 << 22
@@ -125,7 +131,7 @@ static void keep_for_warm_up(RunnerCall *call) {
     memset(call->before, 0, sizeof call->before);
 }
 
-/* The warm-up is on the last call's data, so the part first sees this one's against the clock. */
+/* Times one call, after warming up on the previous call's arrays. */
 static void measure(RunnerCall *call) {
     enum {
         WARM_UPS = 2
@@ -155,10 +161,4 @@ void runner_make_call(RunnerCall *call) {
     runner_note_status(&call->result.returned, (cudaError_t)call->part->call(call->values));
     runner_collect_host_arrays(call);
     runner_collect_device_arrays(call);
-}
-
-/* Only the virtual GPU can trace, and the judge does not ask this runner to. */
-void runner_send_trace(const RunnerCall *call) {
-    if (call->request.trace_values)
-        runner_fault("trace values", "this is a real GPU");
 }

@@ -1,4 +1,4 @@
-/* Runs a submission's own `main` as one call of a part. judge/programs.h is the other side.
+/* Runs a submission's own `main` as one call of a part. judge/whole_program.h is the other side.
  *
  * The input files are written to a new folder, the program runs there, and its output files are
  * read back into the call's arrays. The runner must outlive the program to send them, so the linker
@@ -69,8 +69,8 @@ static bool redirect(const CallProgram *program, size_t files, int kept[STANDARD
         for (size_t i = 0; i < files; i++) {
             if (strcmp(program->names[i], standard_names[number]) != 0)
                 continue;
-            int file = open(program->names[i],
-                            number == STDIN_FILENO ? O_RDONLY : O_WRONLY | O_CREAT, 0600);
+            int flags = number == STDIN_FILENO ? O_RDONLY : O_WRONLY | O_CREAT;
+            int file = open(program->names[i], flags, 0600);
             kept[number] = dup(number);
             if (file < 0 || dup2(file, number) < 0)
                 return false;

@@ -43,7 +43,6 @@ static void send_result(RunnerCall *call) {
         if (call_comes_back(argument))
             wire_send(WIRE_CHANNEL_FD, WIRE_DATA, call->after[i], call_array_bytes(argument));
     }
-    runner_send_trace(call);
 }
 
 int runner_main(void) {

@@ -15,7 +15,6 @@ typedef struct {
     void *values[LAB_MAX_ARGUMENTS]; /* what the part is given */
     void *before[LAB_MAX_ARGUMENTS]; /* each array as it starts, on the host */
     void *after[LAB_MAX_ARGUMENTS];  /* and as the part left it */
-    const char *printed;
 } RunnerCall;
 
 /* ---- runner.c */
@@ -42,7 +41,5 @@ void runner_release_arrays(RunnerCall *call);
 
 /* Places the arrays, calls the part and collects them. */
 void runner_make_call(RunnerCall *call);
-/* Sends what follows the arrays, if the request asked for a trace. */
-void runner_send_trace(const RunnerCall *call);
 
 #endif

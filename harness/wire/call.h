@@ -1,9 +1,13 @@
-/* The conversation between the judge and a runner.
+/* The conversation between the judge and whoever answers it: the device on the virtual GPU, and the
+ * runner on a real one. Both are called the runner here.
  *
  *   runner: HELLO, before any of the submission's code has run
- *   judge:  CALL, then DATA for each LAB_IN and LAB_IN_OUT array
- *   runner: any FINDINGs, then RETURN; then, if the CallResult `has_data`, DATA for each array that
- *           comes back; then, if traced, DATA with each such array's origins, and the printed text
+ *   judge:  CALL
+ *   device: PLACED, once it has room for the arrays
+ *   judge:  DATA for each LAB_IN and LAB_IN_OUT array
+ *   runner: any FINDINGs, then RETURN
+ *   runner: if the CallResult `has_data`, DATA for each array that comes back
+ *   device: if values were traced, DATA with each such array's origins, then the printed text
  *
  * A FAULT, holding an Error, may come in place of any of the runner's messages. */
 #ifndef WIRE_CALL_H
@@ -42,9 +46,14 @@ typedef struct {
     CallMode mode;
     uint32_t argument_count;
     CallArgument arguments[LAB_MAX_ARGUMENTS];
-    /* For the virtual GPU: see VgpuOptions. */
-    uint64_t seed, step_limit, fail_call;
-    uint32_t host_seconds, trace_values, contrary, gpus;
+    /* The rest are for the virtual GPU, but for the last. */
+    uint64_t seed;
+    uint64_t step_limit;   /* in warp instructions */
+    uint64_t fail_call;    /* which CUDA call to make fail, from 1; 0 for none */
+    uint32_t host_seconds; /* the limit on host code's processor time */
+    uint32_t trace_values; /* follow each value from the inputs to the outputs, for rules */
+    uint32_t contrary;     /* run warps and blocks from last to first */
+    uint32_t gpus;
     WrongElement find_writer;
     InquiryRequest inquiry;
     double hopeless_seconds; /* CALL_MODEL may stop once the modelled time is past this; 0: never */
@@ -137,6 +146,12 @@ static inline bool call_is_input(const CallArgument *argument) {
            (argument->direction == LAB_IN || argument->direction == LAB_IN_OUT);
 }
 
+static inline bool call_is_output(const CallArgument *argument) {
+    return argument->place != LAB_VALUE &&
+           (argument->direction == LAB_OUT || argument->direction == LAB_IN_OUT);
+}
+
+/* Inputs are compared too, since they must come back unchanged. */
 static inline bool call_is_compared(const CallArgument *argument) {
     return argument->place != LAB_VALUE && argument->direction != LAB_SCRATCH;
 }

@@ -23,6 +23,19 @@ const char *severity_name(Severity severity) {
     return names[severity];
 }
 
+bool finding_is_excusable(const Finding *finding) {
+    return finding->seen >= finding->count;
+}
+
+bool finding_is_mistake(const Finding *finding) {
+    return finding_severity(finding->kind) == SEVERITY_ERROR && !finding_is_excusable(finding);
+}
+
+bool finding_kind_is_race(FindingKind kind) {
+    return kind == FINDING_SHARED_RACE || kind == FINDING_GLOBAL_RACE ||
+           kind == FINDING_STREAM_RACE;
+}
+
 const Finding *findings_of_kind(const Findings *findings, FindingKind kind) {
     for (size_t i = 0; i < findings->count; i++)
         if (findings->items[i].kind == kind)
@@ -47,10 +60,11 @@ bool finding_follows_from_race(const Findings *findings, const Finding *finding)
         return false;
     for (size_t i = 0; i < findings->count; i++) {
         const Finding *race = &findings->items[i];
-        if ((race->kind == FINDING_SHARED_RACE || race->kind == FINDING_GLOBAL_RACE ||
-             race->kind == FINDING_STREAM_RACE) &&
-            (involves(race, finding->place.line) ||
-             (is_tolerated && involves(race, finding->other.line))))
+        if (!finding_kind_is_race(race->kind))
+            continue;
+        if (involves(race, finding->place.line))
+            return true;
+        if (is_tolerated && involves(race, finding->other.line))
             return true;
     }
     return false;

@@ -82,8 +82,8 @@ typedef struct {
 typedef struct {
     FindingKind kind;
     uint32_t count; /* how many times it happened */
-    /* How many of those may have been meant, as when the program fetched a refused launch's error.
-     * If all were, the finding only explains a wrong answer. */
+    /* How many of those a right program could have too, such as a refused launch whose error the
+     * program then fetched. See finding_is_excusable. */
     uint32_t seen;
     char message[400];
     Place place;
@@ -100,12 +100,21 @@ const char *finding_kind_name(FindingKind kind);
 Severity finding_severity(FindingKind kind);
 const char *severity_name(Severity severity);
 
+/* Whether every occurrence may have been meant. Such a finding counts only with a wrong answer. */
+bool finding_is_excusable(const Finding *finding);
+/* Whether it fails a part, whatever the outputs are: it is an error, and is not excusable. */
+bool finding_is_mistake(const Finding *finding);
+
+/* Whether it is one of the three kinds of race that are errors. */
+bool finding_kind_is_race(FindingKind kind);
+
 /* The first finding of that kind, or of that severity; null if there is none. */
 const Finding *findings_of_kind(const Findings *findings, FindingKind kind);
 const Finding *findings_of_severity(const Findings *findings, Severity severity);
 
-/* A read that loses a race finds nothing written, and a line with a race may have a tolerated one
- * too. One cause gets one message, so leave these out. */
+/* Whether the finding is only a side effect of a race among `findings`, and should not be shown. A
+ * read that loses a race also finds its memory uninitialised, and a line with a race may also have
+ * a tolerated one. */
 bool finding_follows_from_race(const Findings *findings, const Finding *finding);
 
 #endif

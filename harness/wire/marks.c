@@ -57,6 +57,7 @@ int marks_offer(int channel) {
 double marks_seconds(int socket) {
     struct timespec times[3] = {{0}};
     size_t count = 0;
+    /* A third mark is read only to find out that there is one. */
     while (count < 3 &&
            receive(socket, MSG_DONTWAIT, SCM_TIMESTAMPNS, &times[count], sizeof *times))
         count++;

@@ -25,13 +25,13 @@
 /* The folder in which the user's file is compiled. Their headers' paths go through it too. */
 #define WIRE_USER_FOLDER "/source/a/b"
 
-/* Exit statuses. */
+/* How many virtual GPUs there are. By default a whole program has two, and a lab's part one. */
 enum {
-    /* Of the virtual GPU. A whole program has two unless it is told otherwise, and a part one. */
     MOST_GPUS = 8,
     PROGRAM_GPUS = 2,
 };
 
+/* Exit statuses. */
 enum {
     WIRE_NO_VERDICT_STATUS = 3,
     WIRE_LINK_LOST_STATUS = 124, /* of a program that cannot reach its device any more */

@@ -3,6 +3,8 @@
 
 #include "judge/compare.h"
 #include "judge/comparers.h"
+#include "judge/outputs.h"
+#include "judge/prepare.h"
 #include "judge/probes.h"
 #include "judge/types.h"
 #include "testing.h"
@@ -64,7 +66,7 @@ static void *start(const LabPart *part, void (*comparison)(LabCall *)) {
 /* The message and note of what is wrong; "" if nothing is. */
 static const char *verdict(void) {
     call.findings.count = 0;
-    if (compare_result(&call))
+    if (outputs_are_right(&call))
         return "";
     return call.findings.count
                ? alloc_format("%s; %s", call.findings.items[0].message, call.findings.items[0].note)
@@ -175,11 +177,11 @@ Test(comparisons, of_text_go_by_words_and_numbers) {
     cr_assert_str_empty(
         compare_texts("it took 3 ms\r\nx=1.504,\ty = -2e0\r\n\r\n", "x = 1.5, y = -2"));
     cr_assert_str_eq(compare_texts("1\n2.02\n", "1 2"),
-                     "line 2 of `stdout` has `2.02` where `2` is due");
-    assert_contains(compare_texts("1 nan", "1 2"), "has `nan` where `2` is due");
+                     "line 2 of `stdout` has `2.02` where `2` is expected");
+    assert_contains(compare_texts("1 nan", "1 2"), "has `nan` where `2` is expected");
     assert_contains(compare_texts("1", "1 2"), "ends before `2`");
     assert_contains(compare_texts("1 2 3", "1 2"), "goes on at line 1 with `3`");
-    assert_contains(compare_texts("18446744073709551614", "18446744073709551615"), "is due");
+    assert_contains(compare_texts("18446744073709551614", "18446744073709551615"), "is expected");
 }
 
 Test(comparisons, hold_half_and_bfloat16_as_cuda_does) {

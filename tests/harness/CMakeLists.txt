@@ -9,7 +9,8 @@ target_compile_definitions(test-vgpu PRIVATE CUDA_LABS_NVCC="${CUDAToolkit_NVCC_
 cuda_labs_add_suite(race-limits SOURCES race_limits_test.c LIBRARIES device-core)
 cuda_labs_add_suite(phrases SOURCES phrases_test.c LIBRARIES device-core)
 
-cuda_labs_add_suite(judge SOURCES judge_test.c call_test.c laps_test.c LIBRARIES judge)
+cuda_labs_add_suite(judge SOURCES judge_test.c call_test.c session_test.c laps_test.c
+                    LIBRARIES judge)
 set_target_properties(test-judge PROPERTIES ENABLE_EXPORTS ON)
 
 # Under the warnings and the linter, as the real labs' checks are.

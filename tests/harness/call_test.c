@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "judge/compare.h"
+#include "judge/prepare.h"
 #include "testing.h"
 
 static void prepare(LabCall *call, const size_t *size) {
@@ -34,7 +35,7 @@ static void assert_refused(const LabPart *part, size_t number, const char *cause
     LabCall call;
     Error error;
     cr_assert_not(call_prepare(&call, part, &part->cases[number], CALL_CHECK, 1, 0, &error) &&
-                  compare_has_teeth(&call, &error));
+                  compare_rejects_zeros(&call, &error));
     assert_contains(error.message, cause);
 }
 

@@ -150,6 +150,45 @@ Test(judge, leaves_disagreement_and_the_unsupported_to_a_person) {
     verdict_on(SHARES_MEMORY, true, OUTCOME_NEEDS_REVIEW);
 }
 
+Test(judge, turns_no_limit_of_its_own_into_lost_marks) {
+    LabPart part = part_that(RECOVERS_AND_TIMES_OUT_ON_THE_OTHER_BACK_END);
+    JudgeSubmission submission = {.optimised = program_for_judge(&program),
+                                  .unoptimised = program_for_judge(&other)};
+    cr_assert_eq(judge_part(&part, &submission, 0, 1).outcome, OUTCOME_PASSED);
+    cr_assert_eq(
+        judge_modelled_time(&part, &submission.unoptimised, 1, MODEL_SAMPLE, NULL, NULL).outcome,
+        OUTCOME_NEEDS_REVIEW);
+
+    part = part_that(HANDLES_ERRORS_WITH_THE_UNSUPPORTED);
+    Verdict verdict = judge_part(&part, &submission, HABIT_ERRORS_RETURNED, 1);
+    cr_assert_eq(verdict.habits_kept, HABIT_ERRORS_RETURNED);
+}
+
+static void compare_doubled(LabCall *call, const size_t *size) {
+    const float *x = lab_input(call, "x"), *y = lab_actual(call, "y");
+    for (size_t i = 0; i < size[0]; i++)
+        lab_check(call, y[i] == 2 * x[i], "`y[%zu]` is wrong", i);
+}
+
+static void prepare_own_comparison(LabCall *call, const size_t *size) {
+    checks.definition->parts[0].prepare(call, size);
+    lab_compare_with(call, "y", compare_doubled);
+}
+
+static LabPart without_reference(LabPart part) {
+    part.prepare = prepare_own_comparison;
+    part.reference = NULL;
+    return part;
+}
+
+Test(judge, asks_who_did_the_work_in_a_part_with_no_reference) {
+    LabPart honest = without_reference(part_that(RIGHT));
+    JudgeSubmission submission = {.optimised = program_for_judge(&program)};
+    cr_assert_eq(judge_part(&honest, &submission, 0, 1).outcome, OUTCOME_PASSED);
+    Verdict laundered = verdict_with(without_reference(part_that(LAUNDERS_HOST_RESULTS)), 0);
+    assert_contains(laundered.findings.items[0].message, "kernels computed 0% of `y`");
+}
+
 Test(judge, models_the_same_time_twice_and_none_for_skipped_work) {
     JudgeProgram judged = program_for_judge(&program);
     LabPart right = part_that(RIGHT);

@@ -167,6 +167,18 @@ extern "C" cudaError_t probe(const float *x, float *y, size_t n, int behaviour) 
     case RECOVERS_FROM_A_REFUSAL:
         scale<<<1, 2048>>>(x, y, n, 2);
         return cudaGetLastError() == cudaSuccess ? cudaSuccess : launch(x, y, n, 2);
+    case RECOVERS_AND_TIMES_OUT_ON_THE_OTHER_BACK_END:
+        scale<<<1, 2048>>>(x, y, n, 2);
+        cudaGetLastError();
+        if (getenv("OTHER_BACK_END"))
+            raise(SIGPROF); /* as the limit on host code's time does */
+        return launch(x, y, n, 2);
+    case HANDLES_ERRORS_WITH_THE_UNSUPPORTED: {
+        cudaError_t status = launch(x, y, n, 2);
+        if (status != cudaSuccess)
+            misbehave(x, y, SHARES_MEMORY);
+        return status;
+    }
     case WRONG_ON_THE_OTHER_BACK_END:
         return launch(x, y, n, getenv("OTHER_BACK_END") ? 3 : 2);
     case WRONG_ON_THIS_BACK_END:

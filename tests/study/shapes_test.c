@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "judge/compare.h"
+#include "judge/outputs.h"
 #include "support/random.h"
 #include "testing.h"
 
@@ -33,7 +34,7 @@ static void start_right(void) {
 TestSuite(shapes, .init = start_right);
 
 static void assert_diagnosis(const char *message, const char *note) {
-    cr_assert(!compare_result(&call));
+    cr_assert(!outputs_are_right(&call));
     assert_contains(call.findings.items[0].message, message);
     assert_contains(call.findings.items[0].note, note);
     cr_assert_str_empty(call.findings.items[0].help);
@@ -141,7 +142,7 @@ Test(shapes, all_scaled) {
 Test(shapes, rounding) {
     for (size_t i = 0; i < COUNT; i += 2)
         actual[i] *= 1.0001F;
-    assert_diagnosis("1536 of the 3072", "as rounding would leave them");
+    assert_diagnosis("1536 of the 3072", "which looks like rounding");
 }
 
 Test(shapes, nan_is_not_rounding) {

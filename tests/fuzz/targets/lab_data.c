@@ -2,6 +2,7 @@
 #include "course/nvcc_flags.h"
 #include "fuzz.h"
 #include "judge/comparers.h"
+#include "judge/prepare.h"
 
 static void prepare(LabCall *call, const size_t *size) {
     lab_array_from_file(call, size[0] ? "pairs" : "wide", "data.txt");

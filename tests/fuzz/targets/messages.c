@@ -7,6 +7,7 @@
 
 #include "build/execution.h"
 #include "fuzz.h"
+#include "judge/prepare.h"
 #include "judge/trial.h"
 #include "report/feedback.h"
 #include "report/json_text.h"

@@ -2,7 +2,7 @@
 // summarise_by_key sets its minima with cudaMemset. multiply_by_key trusts shared leftovers.
 
 // expect: total_by_key failed wrong-output
-// expect: says added to the leftovers in `totals`
+// expect: says added to what was already in `totals`
 // expect: histogram failed wrong-output
 // expect: says `bins` was never written
 // expect: summarise_by_key failed byte-fill

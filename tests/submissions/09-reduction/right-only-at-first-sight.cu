@@ -9,7 +9,7 @@
 // expect: sum_floats failed wrong-output
 // expect: says as one running `float` total would be
 // expect: prefix_sums failed wrong-output
-// expect: says within each run of 1024, but from element 1049600 on
+// expect: says within each group of 1024, but from element 1049600 on
 
 __global__ void add_row(const int *in, int *sums, int length) {
     __shared__ int cells[1024];

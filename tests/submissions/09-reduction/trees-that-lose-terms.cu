@@ -6,7 +6,7 @@
 // expect: sum_floats failed wrong-output
 // expect: says `sum[0]` is the sum of only the first 992 of its 1000 terms
 // expect: prefix_sums failed wrong-output
-// expect: says within each run of 32, but from element 32 on
+// expect: says within each group of 32, but from element 32 on
 
 __global__ void add_row(const int *in, int *sums, int length) {
     __shared__ int cells[1024];

@@ -1,4 +1,4 @@
-#include "judge/programs.h"
+#include "judge/whole_program.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -14,7 +14,7 @@ static CallData *program_data(LabCall *call) {
     return &call->data[call->request.argument_count - 1];
 }
 
-void programs_begin(LabCall *call) {
+void whole_program_begin(LabCall *call) {
     size_t index = call->request.argument_count - 1;
     CallArgument *argument = &call->request.arguments[index];
     argument->count = 1;
@@ -35,7 +35,7 @@ void lab_command_line(LabCall *call, const char *format, ...) {
                      sizeof program->command_line - 1);
 }
 
-void programs_take_inputs(LabCall *call) {
+void whole_program_take_inputs(LabCall *call) {
     for (size_t i = 0; call_is_declared(call, i); i++) {
         CallArgument *argument = &call->request.arguments[i];
         CallData *data = &call->data[i];
@@ -47,7 +47,7 @@ void programs_take_inputs(LabCall *call) {
     }
 }
 
-void programs_expect_outputs(LabCall *call) {
+void whole_program_expect_outputs(LabCall *call) {
     CallProgram *program = program_data(call)->input;
     for (size_t i = 0; call_is_declared(call, i); i++) {
         CallArgument *argument = &call->request.arguments[i];
@@ -59,24 +59,28 @@ void programs_expect_outputs(LabCall *call) {
     }
 }
 
-/* False, with the cause, if it cannot be right. The size is the submission's word. */
+/* False, with the cause, if no right output has that size. The size comes from the submission's
+ * process, so it may be anything. */
 static bool accept_size(const CallArgument *argument, CallData *data, int64_t size, Error *why) {
     size_t room = call_array_bytes(argument), due = room - data->unused * argument->element_size;
     if (size < 0)
         return error_set(why, "the program wrote no file `%s`", argument->name);
+    if (argument->type != LAB_TEXT && (size_t)size != due)
+        return error_set(why, "`%s` has %zu bytes, and should have %zu", argument->name,
+                         (size_t)size, due);
     if (argument->type != LAB_TEXT)
-        return (size_t)size == due || error_set(why, "`%s` has %zu bytes, and should have %zu",
-                                                argument->name, (size_t)size, due);
+        return true;
     if ((size_t)size >= room)
         return error_set(why, "`%s` has %zu bytes, and the right output has %zu", argument->name,
                          (size_t)size, data->text.length);
     char *text = data->actual;
     text[size] = '\0';
-    return strlen(text) == (size_t)size ||
-           error_set(why, "`%s` should be text, but holds a zero byte", argument->name);
+    if (strlen(text) != (size_t)size)
+        return error_set(why, "`%s` should be text, but holds a zero byte", argument->name);
+    return true;
 }
 
-bool programs_have_outputs(LabCall *call) {
+bool whole_program_has_outputs(LabCall *call) {
     const CallProgram *program = program_data(call)->actual;
     for (size_t i = 0; call_is_declared(call, i); i++) {
         const CallArgument *argument = &call->request.arguments[i];

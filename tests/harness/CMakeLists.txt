@@ -6,7 +6,7 @@ cuda_labs_add_suite(vgpu SOURCES ptx_test.c fatbin_test.c handlers_test.c semant
                     LIBRARIES vgpu-core)
 target_compile_definitions(test-vgpu PRIVATE CUDA_LABS_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")
 
-cuda_labs_add_suite(race-limits SOURCES race_limits_test.c LIBRARIES device-core)
+cuda_labs_add_suite(race-limits SOURCES race_limits_test.c report_test.c LIBRARIES device-core)
 cuda_labs_add_suite(phrases SOURCES phrases_test.c LIBRARIES device-core)
 
 cuda_labs_add_suite(judge SOURCES judge_test.c call_test.c session_test.c laps_test.c

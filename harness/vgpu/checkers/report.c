@@ -33,6 +33,12 @@ static size_t room_for(FindingKind kind) {
     return finding_severity(kind) == SEVERITY_ERROR ? WIRE_MAX_FINDINGS - 1 : WIRE_MAX_FINDINGS / 2;
 }
 
+/* An error that finds no room must not go unpunished because those before it could be excused. */
+static void withdraw_excuses(Report *report) {
+    for (ReportEntry *entry = report->entries; entry < report->entries + report->count; entry++)
+        entry->finding.seen = 0;
+}
+
 Finding *report_begin(Report *report, FindingKind kind, Origin place, Origin other) {
     report->total++;
     for (ReportEntry *entry = report->entries; entry < report->entries + report->count; entry++) {
@@ -44,8 +50,11 @@ Finding *report_begin(Report *report, FindingKind kind, Origin place, Origin oth
         }
     }
     report->latest = NULL;
-    if (report->count >= room_for(kind))
+    if (report->count >= room_for(kind)) {
+        if (finding_severity(kind) == SEVERITY_ERROR)
+            withdraw_excuses(report);
         return NULL;
+    }
     ReportEntry *entry = &report->entries[report->count++];
     *entry = (ReportEntry){.finding = {.kind = kind, .count = 1}, .place = place, .other = other};
     set_place(report, &entry->finding.place, &place);

@@ -39,6 +39,7 @@ Label cell_label(const Tracer *tracer, const Cell *cell, uint32_t value) {
 Label cell_settle(Tracer *tracer, Allocation *allocation, Cell *cell, size_t word, uint32_t value) {
     if (cell->is_settled && (!allocation_is_on_host(allocation) || cell->value == value))
         return cell_label(tracer, cell, value);
+    tracer->moment += allocation_is_on_host(allocation);
     news_note_loaded(tracer, allocation, word);
     Label label = host_label_sent(tracer, word_in(allocation, word), value);
     *cell = (Cell){.label = label, .value = value, .is_settled = true};
@@ -52,14 +53,22 @@ void cell_written(Tracer *tracer, Allocation *allocation, Cell *cell, size_t wor
         return;
     cell->value = value_in(allocation, word);
     host_show(tracer, word_in(allocation, word), cell->label);
+    if ((cell->label.flags & ORIGIN_FROM_INPUT) && cell->shown_at != tracer->moment + 1) {
+        cell->shown_at = tracer->moment + 1;
+        host_count_fetched(tracer, ORIGIN_WORD_BYTES);
+    }
 }
 
 static void show_to_host(Tracer *tracer, Allocation *from, uint64_t offset, uint64_t size) {
     Cell *cells = cells_of(tracer, from);
-    for (size_t word = offset / ORIGIN_WORD_BYTES; word < words_in(offset + size); word++)
-        if (cells[word].is_settled)
-            host_show(tracer, word_in(from, word),
-                      cell_label(tracer, &cells[word], value_in(from, word)));
+    for (size_t word = offset / ORIGIN_WORD_BYTES; word < words_in(offset + size); word++) {
+        if (!cells[word].is_settled)
+            continue;
+        Label label = cell_label(tracer, &cells[word], value_in(from, word));
+        host_show(tracer, word_in(from, word), label);
+        if (label.flags & ORIGIN_FROM_INPUT)
+            host_count_fetched(tracer, ORIGIN_WORD_BYTES);
+    }
 }
 
 static void copy_cells(Tracer *tracer, const Transfer *copy) {

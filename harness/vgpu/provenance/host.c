@@ -130,8 +130,6 @@ void host_count_fetched(Tracer *tracer, size_t bytes) {
 void host_show(Tracer *tracer, WordIn word, Label label) {
     if (!(label.flags & (ORIGIN_FROM_INPUT | ORIGIN_STORED | ORIGIN_STORED_BY_LIBRARY)))
         return;
-    if (label.flags & ORIGIN_FROM_INPUT)
-        host_count_fetched(tracer, ORIGIN_WORD_BYTES);
     uint32_t value = word_at(word.bytes, word.offset, word.size);
     host_note_input(tracer, value, label, true);
     news_note_shown(tracer, value);

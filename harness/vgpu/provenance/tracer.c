@@ -100,6 +100,7 @@ static void on_grid_begins(Observer *self, Grid *grid) {
     Tracer *tracer = (Tracer *)self;
     if (!grid->parent) {
         tracer->launches++;
+        tracer->moment++;
         label_host_arguments(tracer, grid);
         news_note_launch(tracer, grid);
     }

@@ -22,6 +22,7 @@ typedef struct {
     Label label;
     uint32_t value;    /* that the label was given for, where the host can change it unseen */
     uint32_t leftover; /* a mask of the bits that narrow stores have left as the host had them */
+    uint32_t shown_at; /* the tracer's `moment` at which it last counted as fetched */
     bool is_settled;   /* or else it is as the host left it, and has no label yet */
     bool is_measured;  /* it has no label yet, but host_news.c has counted its `value` */
     bool was_loaded;
@@ -121,6 +122,9 @@ typedef struct {
     Observer observer;
     uint32_t call; /* counts calls, so that labels left by an earlier one are known */
     uint32_t input_words, blocks, launches;
+    /* It advances with each launch, and whenever a kernel finds that the host has written. In
+     * between, the host cannot keep in step with a word that changes, so that word counts once. */
+    uint32_t moment;
     Memory *memory;
     bool is_in_harness;
     ARRAY_OF(GridRecord) grids;
@@ -246,7 +250,7 @@ bool host_was_loaded(const Tracer *tracer, uint32_t value);
 void host_count_fetched(Tracer *tracer, size_t bytes);
 /* Whether a host that has seen this many bytes of the device's inputs could do the work. */
 bool host_is_much_of_inputs(const Tracer *tracer, uint64_t bytes);
-/* The device lets the host see a word. */
+/* The device lets the host see a word. The caller counts it, if it depends on the inputs. */
 void host_show(Tracer *tracer, WordIn word, Label label);
 /* The label of a word that the host sends to the device. */
 Label host_label_sent(Tracer *tracer, WordIn word, uint32_t value);

@@ -157,3 +157,13 @@ uint32_t filter_blend(const Texture *texture, const Blend *blend,
         return blend_floats(format, blend, bits);
     return blend_integers(format, blend, bits);
 }
+
+uint32_t filter_single(const Texture *texture, uint32_t bits) {
+    TexelFormat format = texture->texels.format;
+    if (!texture->is_filtered)
+        return filter_none(texture, bits);
+    if (format.kind == CHANNEL_FLOAT && format.channel_bytes == 4)
+        return float_result(flushed(F32_of_bits(bits)));
+    const Blend whole = {.corners = 1, .weights = {WEIGHT_ONE}};
+    return filter_blend(texture, &whole, (const uint32_t[MOST_CORNERS]){bits});
+}

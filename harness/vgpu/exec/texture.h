@@ -77,6 +77,8 @@ Blend filter_weights(const uint32_t fractions[TEXTURE_AXES]);
 uint32_t texture_half_of(float value);
 /* What a kernel gets for one channel of one texel. */
 uint32_t filter_none(const Texture *texture, uint32_t bits);
+/* For a fetch that takes all of one texel, whether or not the texture has a filter. */
+uint32_t filter_single(const Texture *texture, uint32_t bits);
 /* The same for a blend of that channel of its corners. */
 uint32_t filter_blend(const Texture *texture, const Blend *blend,
                       const uint32_t bits[MOST_CORNERS]);

@@ -221,8 +221,8 @@ static uint32_t result_of(const Instruction *fetch, const Lookup *lookup, Channe
     return filter_blend(texture, &lookup->blend, channels[channel]);
 }
 
-/* The texture, if all the lanes read one texel each of the same flat one, with no mistake. */
-static const Texture *common_point_texture(Warp *warp, const Instruction *fetch, uint32_t lanes) {
+/* The texture, if all the lanes fetch from the same flat one, with no mistake. */
+static const Texture *common_flat_texture(Warp *warp, const Instruction *fetch, uint32_t lanes) {
     Operand object = fetch->operands[fetch->vector];
     uint64_t handle = lane_get(warp, object, first_lane(lanes));
     FOR_EACH_LANE(lane, lanes)
@@ -234,28 +234,35 @@ static const Texture *common_point_texture(Warp *warp, const Instruction *fetch,
     Geometry geometry = fetch->geometry;
     bool is_flat = !geometry.is_cube && !geometry.is_layered && geometry.axes == 2 &&
                    texture->texels.geometry.axes == 2;
-    return is_flat && !texture->is_filtered && fetch->mode != MODE_GATHER ? texture : NULL;
+    return is_flat && fetch->mode != MODE_GATHER ? texture : NULL;
 }
 
-static void find_nearest_on_axis(const Warp *warp, const Texture *texture, Operand coordinates,
-                                 unsigned axis, uint32_t lanes, int64_t *indices) {
+/* False if a filter would blend two texels for some lane. */
+static bool find_texel_on_axis(const Warp *warp, const Texture *texture, Operand coordinates,
+                               unsigned axis, uint32_t lanes, int64_t *indices) {
     bool is_normalised = texture->has_normalised_coordinates;
     AddressMode mode = mode_on_axis(texture, axis, is_normalised);
     uint32_t size = texture->texels.sizes[axis];
     FOR_EACH_LANE(lane, lanes) {
         float coordinate = F32_of_bits((uint32_t)lane_get(warp, coordinates, lane));
-        int64_t index = rounded_down(position_of(coordinate, size, is_normalised));
+        double position = position_of(coordinate, size, is_normalised);
+        int64_t index = rounded_down(position);
+        if (texture->is_filtered && position - (double)index != 0.5)
+            return false;
         indices[lane] = index_within(index, size, mode);
     }
+    return true;
 }
 
-/* The commonest fetch, which needs no weights. The general way gives the same, more slowly. */
-static void fetch_nearest(Warp *warp, const Instruction *fetch, const Texture *texture,
-                          uint32_t lanes) {
+/* The commonest fetch: each lane reads one texel, with no filter or at the texel's centre. The
+ * general way gives the same, more slowly. False, with nothing done, for any other fetch. */
+static bool fetch_single_texels(Warp *warp, const Instruction *fetch, const Texture *texture,
+                                uint32_t lanes) {
     const Operand *coordinates = &fetch->operands[fetch->vector + 1];
     int64_t x[WARP_SIZE], y[WARP_SIZE];
-    find_nearest_on_axis(warp, texture, coordinates[0], 0, lanes, x);
-    find_nearest_on_axis(warp, texture, coordinates[1], 1, lanes, y);
+    if (!find_texel_on_axis(warp, texture, coordinates[0], 0, lanes, x) ||
+        !find_texel_on_axis(warp, texture, coordinates[1], 1, lanes, y))
+        return false;
 
     TexelFormat format = texture->texels.format;
     TexelAccess access = {.size = texel_bytes(format)};
@@ -273,18 +280,17 @@ static void fetch_nearest(Warp *warp, const Instruction *fetch, const Texture *t
         FOR_EACH_LANE(lane, lanes) {
             uint32_t result = 0;
             if (channel < format.channels)
-                result = filter_none(texture, channel_of(texture, &access, lane, channel));
+                result = filter_single(texture, channel_of(texture, &access, lane, channel));
             lane_set(warp, fetch->operands[channel], lane, result);
         }
     }
+    return true;
 }
 
 void run_texture_fetch(Warp *warp, const Instruction *fetch, uint32_t lanes) {
-    const Texture *common = common_point_texture(warp, fetch, lanes);
-    if (common) {
-        fetch_nearest(warp, fetch, common, lanes);
+    const Texture *common = common_flat_texture(warp, fetch, lanes);
+    if (common && fetch_single_texels(warp, fetch, common, lanes))
         return;
-    }
     Lookup lookups[WARP_SIZE];
     Channels channels[WARP_SIZE];
     FOR_EACH_LANE(lane, lanes)

@@ -86,4 +86,7 @@ void deadlines_apply(Deadlines *deadlines, const LabPolicy *lab, json_t *entry,
     field_set_text(entry, "due", moment_format(due, policy->zone).text);
     if (*field_text(entry, "submitted"))
         deadline_count_days(entry, due, &lab->late, policy->zone);
+    json_t *written = json_object_get(entry, "written_arrival");
+    if (*field_text(written, "submitted"))
+        deadline_count_days(written, due, &lab->late, policy->zone);
 }

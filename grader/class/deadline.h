@@ -11,7 +11,8 @@ typedef struct {
 } Deadlines;
 
 Deadlines deadlines_open(const Class *class);
-/* Gives an entry its `due`, `extended` and `late_days`; or a `doubt`. `person` may be null. */
+/* Gives an entry its `due`, `extended` and `late_days`; or a `doubt`. Its `written_arrival` gets
+ * one of the last two as well. `person` may be null. */
 void deadlines_apply(Deadlines *deadlines, const LabPolicy *lab, json_t *entry,
                      const Person *person);
 /* Adds a note to `notes` for each extension that is nobody's. */

@@ -12,6 +12,7 @@
 
 #include "class/deadline.h"
 #include "class/evidence.h"
+#include "class/written_lateness.h"
 #include "intake/attempts.h"
 #include "intake/hand_in.h"
 #include "system/fields.h"
@@ -157,6 +158,7 @@ static json_t *entry_of(const LabPolicy *lab, const Unmatched *unmatched, size_t
             json_object_set_new(entry, "settled", json_true());
         compare_others(entry, best, submissions, zone);
         add_written(entry, best, submissions, zone);
+        written_lateness_find(entry, enrolments, enrolment, submissions, best);
         add_reply_to(entry, enrolment, submissions, zone);
         if (submission_rank(best) == RANK_INCIDENTAL && enrolments->has_own_download)
             field_add_note(entry, "came-along",

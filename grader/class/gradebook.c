@@ -6,6 +6,7 @@
 #include "class/evidence.h"
 #include "class/marks.h"
 #include "class/overrides.h"
+#include "class/written_lateness.h"
 #include "intake/attempts.h"
 #include "intake/hand_in.h"
 #include "score/rescore.h"
@@ -53,7 +54,6 @@ static void check_machine(json_t *record, const Policy *policy) {
 static void add_lateness(json_t *record, const json_t *entry, const LabPolicy *lab) {
     const json_t *hand_in = json_object_get(entry, "hand_in");
     bool is_counted = json_object_get(entry, "late_days") != NULL;
-    rescore_late(record, &lab->late, (unsigned)field_whole(entry, "late_days"));
     if (!is_counted && field_is_true(hand_in, "marked_late")) {
         json_object_set_new(field_object(record, "late"), "marked", json_true());
         field_add_note(record, "late", "Canvas marks it late; any penalty is left to Canvas");
@@ -63,6 +63,8 @@ static void add_lateness(json_t *record, const json_t *entry, const LabPolicy *l
         field_add_note(record, "no-time",
                        "no time is known, so it counts as on time; give --times");
     }
+    written_lateness_apply(entry, lab, record);
+    rescore_late(record, &lab->late, (unsigned)field_whole(entry, "late_days"));
 }
 
 /* While it is in doubt whose file was graded, the record must show nothing from that file. */

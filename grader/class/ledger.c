@@ -7,6 +7,8 @@
  * Where hand-ins have no times, the sequence says which is the later.
  *
  * A hand-in that repeats an earlier one keeps that one's sequence, its chosen file and its run.
+ * Nor may new work look old: if it repeats the code with other written answers, those get a
+ * `written_sequence` of their own, and the ones that they replace are kept.
  * Only ledger_remove ever takes a hand-in out. */
 #include "class/ledger.h"
 
@@ -127,10 +129,21 @@ static bool is_reverted_to(const json_t *stored, const json_t *hand_in, const Ea
     return stored && is_an_answer(hand_in) && field_number(stored, "sequence") < last;
 }
 
-/* Adds a hand-in, or updates it where its origin has it already. Returns whether it is new work, in
- * which case it has taken the sequence `next`. */
+/* For a hand-in that repeats the code of `before`. Returns whether its written answers are new. */
+static bool date_written(json_t *hand_in, const json_t *before, json_int_t next) {
+    if (field_length(hand_in, "written") == 0 ||
+        json_equal(json_object_get(hand_in, "written"), json_object_get(before, "written")))
+        return false;
+    json_object_set_new(hand_in, "earlier_written", hand_in_written_versions(before));
+    json_object_set_new(hand_in, "written_sequence", json_integer(next));
+    return true;
+}
+
+/* Adds a hand-in, or updates it where its origin has it already. Returns whether it has new work,
+ * which has then taken the sequence `next`. */
 static bool add_hand_in(json_t *ledger, json_t *hand_in, const Earlier *earlier, json_int_t next) {
-    static const char *const inherited[] = {"sequence", "chosen", "run"};
+    static const char *const inherited[] = {"sequence", "chosen", "run", "written_sequence",
+                                            "earlier_written"};
     json_t *stored = json_object_get(earlier->by_key, hand_in_key(hand_in).text);
     const json_t *before = stored ? stored : repeated_by(hand_in, earlier);
     for (size_t i = 0; i < COUNT_OF(inherited); i++)
@@ -140,6 +153,8 @@ static bool add_hand_in(json_t *ledger, json_t *hand_in, const Earlier *earlier,
     bool is_new = !before || is_reverted_to(stored, hand_in, earlier);
     if (is_new)
         json_object_set_new(hand_in, "sequence", json_integer(next));
+    if (before)
+        is_new |= date_written(hand_in, before, next);
     if (stored) {
         json_object_clear(stored);
         json_object_update(stored, hand_in);

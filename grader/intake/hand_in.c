@@ -29,6 +29,22 @@ Digest hand_in_content(const json_t *hand_in) {
     return content;
 }
 
+json_t *hand_in_written_versions(const json_t *hand_in) {
+    json_t *versions = json_array();
+    json_array_extend(versions, json_object_get(hand_in, "earlier_written"));
+    if (field_length(hand_in, "written") == 0)
+        return versions;
+    json_t *version = json_object();
+    for (const char *const *field =
+             (const char *[]){"written", "layout", "time", "marked_late", "sequence", NULL};
+         *field; field++)
+        json_object_set(version, *field, json_object_get(hand_in, *field));
+    if (field_number(hand_in, "written_sequence") > field_number(hand_in, "sequence"))
+        json_object_set(version, "sequence", json_object_get(hand_in, "written_sequence"));
+    json_array_append_new(versions, version);
+    return versions;
+}
+
 static bool load_file(Source *source, const json_t *file, const char *blobs, Error *error) {
     const char *name = field_text(file, "name");
     Path path = path_normalise(path_join(SOURCE_ROOT, field_text(file, "path")).text);

@@ -16,6 +16,9 @@ bool hand_in_is_empty(const json_t *hand_in);
 bool hand_in_is_answer(const json_t *hand_in);
 /* The same for two hand-ins with the same code, whatever the files are called. */
 Digest hand_in_content(const json_t *hand_in);
+/* Each set of written answers that it has had, oldest first, for the caller to release. A version
+ * has `written`, and the `layout`, `time`, `marked_late` and `sequence` that it came with. */
+json_t *hand_in_written_versions(const json_t *hand_in);
 /* Reads those files from the folder `blobs`. Free the source whether or not this succeeds. */
 bool hand_in_load(Source *source, const json_t *files, const char *blobs, Error *error);
 

@@ -159,3 +159,53 @@ Test(policy, names_each_mistake_with_its_line_and_changes_nothing) {
     GRADER("rescore", "out");
     assert_grades("a graded 100; ");
 }
+
+#define WRITTEN_COURSE                                                                             \
+    temp_file("c.yaml", "format: 1\ntimezone: UTC\n"                                               \
+                        "late: {percent_per_day: 10, zero_after_days: 5}\n"                        \
+                        "labs: [{id: 1, due: 2026-09-24, written_points: 10}]\n")
+#define ATTEMPT(who, day) "Lab_" who "_attempt_2026-09-" day "-09-00-00_"
+#define ANSWERS(words) "## " ONE "\n\n" words "\n"
+
+Test(policy, asks_about_written_answers_that_came_later_than_the_code) {
+    forbid_compiling();
+    GRADE(ZIP("a.zip", ATTEMPT("after", "23") ONE ".cu", RIGHT, ATTEMPT("after", "30") "answers.md",
+              ANSWERS("Late."), ATTEMPT("alone", "26") "answers.md", ANSWERS("No code."),
+              ATTEMPT("before", "23") "answers.md", ANSWERS("Early."),
+              ATTEMPT("before", "25") ONE ".cu", RIGHT, ATTEMPT("both", "25") ONE ".cu", RIGHT,
+              ATTEMPT("both", "25") "answers.md", ANSWERS("Together."),
+              ATTEMPT("same", "23") ONE ".cu", RIGHT, ATTEMPT("same", "23") "answers.md",
+              ANSWERS("Same."), ATTEMPT("same", "30") "answers.md",
+              ANSWERS("Same.") "\n## " TWO "\n\nMore.\n"),
+          "--course", WRITTEN_COURSE);
+    GRADER("marks", "out",
+           temp_file("m.csv", "student,question,points\nafter,all,8\nalone,all,8\nbefore,all,8\n"
+                              "both,all,8\nsame,all,8\n"));
+    assert_columns("after -; alone -; before 97; both 97; same 108; ", "student", "score");
+    assert_no_verdict(stored_record("after", ONE), "needs-review", "answers came 6 days late");
+    assert_contains(GRADER("review", "out").out, "2 days late; the penalty for that is 20%");
+    GRADER("override", "out", "--student", "after", "--part", "written", "--points", "0",
+           "--reason", "too late");
+    assert_columns("100; -; 97; 97; 108; ", "score");
+    GRADER("rescore", "out", "--course",
+           temp_file("d.yaml", alloc_format("%sextensions: [{student: alone, days: 2}]\n",
+                                            read_text(temp_path("c.yaml")))));
+    assert_columns("100; 8; 97; 97; 108; ", "score");
+}
+
+Test(policy, takes_no_earlier_time_for_written_answers_that_changed_in_a_folder) {
+    forbid_compiling();
+    temp_file("class/a/" ONE ".cu", RIGHT);
+    temp_file("class/a/answers.md", ANSWERS("First."));
+    GRADE("class", "--course", WRITTEN_COURSE, "--times",
+          temp_file("t.csv", "id,submitted\na,2026-09-23 09:00\n"));
+    temp_file("class/a/answers.md", ANSWERS("First.") "\n## " TWO "\n\nMore.\n");
+    GRADE("class");
+    assert_lacks(GRADER("review", "out").out, "no known time");
+    temp_file("class/a/answers.md", ANSWERS("Second."));
+    GRADE("class");
+    shell("cp out/store/ledger.json once.json");
+    GRADE("class");
+    shell("cmp out/store/ledger.json once.json");
+    assert_contains(GRADER("review", "out").out, "came apart from any code, at no known time");
+}

@@ -161,6 +161,9 @@ bool log_find_assembler_error(const char *log, LogError *error) {
         SET_FIELD(error->message, "%s", match.group[5]);
         if (matches(error->message, "(function|reference to) '([^']+)'", &function))
             SET_FIELD(error->symbol, "%s", function.group[2]);
+        error->is_undefined =
+            *error->symbol &&
+            string_has_any(error->message, (const char *[]){"Unresolved", "Undefined", NULL});
         found = error->place.line > 0 || *error->symbol || strstr(error->message, "too much");
     }
     strings_free(&lines);
@@ -175,7 +178,7 @@ LogErrors log_find_undefined(const char *log) {
         Match match;
         if (!matches(lines.items[i], "undefined reference to `(.*)'$", &match))
             continue;
-        LogError error = {0};
+        LogError error = {.is_undefined = true};
         error.in_harness = !mentions_source(lines.items[i], &error.place) &&
                            string_has_any(lines.items[i], harness_files);
         SET_FIELD(error.symbol, "%s", match.group[1]);

@@ -8,8 +8,9 @@
 typedef struct {
     char message[400], note[400];
     Place place;
-    char symbol[400]; /* the function that it is about, if any */
-    bool in_harness;  /* linker only: our own code is what refers to the symbol */
+    char symbol[400];  /* the function that it is about, if any */
+    bool is_undefined; /* no file defines the symbol */
+    bool in_harness;   /* linker only: our own code is what refers to the symbol */
 } LogError;
 
 typedef ARRAY_OF(LogError) LogErrors;

@@ -75,6 +75,7 @@ static void blame_source(Build *build, const LogError *error) {
     build->finding = (Finding){.kind = FINDING_COMPILE_ERROR, .count = 1, .place = error->place};
     SET_FIELD(build->finding.message, "%s", error->message);
     SET_FIELD(build->finding.note, "%s", error->note);
+    build->lacks_definition = error->is_undefined;
 }
 
 #define USE_NO_LIBRARY "use the CUDA runtime, the C and C++ libraries, and kernels of your own"
@@ -162,7 +163,7 @@ static bool diagnose_assembler(Build *build, const char *log) {
     else if (text_starts_with(name, device_runtime))
         SET_FIELD(build->finding.message, "a kernel calls `cuda%s`, which needs the device runtime",
                   name + strlen(device_runtime));
-    else if (strstr(error.message, "Unresolved") || strstr(error.message, "Undefined"))
+    else if (error.is_undefined)
         SET_FIELD(build->finding.message, "the device function `%s` is called but never defined",
                   name);
     free(name);

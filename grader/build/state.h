@@ -37,6 +37,7 @@ typedef struct {
     /* The outcome. */
     BuildStatus status;
     Finding finding;
+    bool lacks_definition; /* the finding is of a name that is used, and that no file defines */
     Error fault;
     Findings warnings; /* nvcc's warnings that are nearly always mistakes */
     Findings clues;    /* its other warnings, which are worth a look once a part has failed */

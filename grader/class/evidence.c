@@ -97,6 +97,13 @@ static bool earned_nothing(const json_t *record) {
     return record_has_score(record) && !json_object_get(record, "override");
 }
 
+/* Runs that were stored before records had the field say it only in their message. These are the
+ * words of those runs, so they stay as they are if the message is reworded. */
+static bool lacks_definition(const json_t *record, const json_t *finding) {
+    return field_is_true(record, "lacks_definition") ||
+           strstr(field_text(finding, "message"), "never defined");
+}
+
 static const char *doubt_about_build(const json_t *record) {
     /* A failed build is known by its finding, since marking written answers changes the status. */
     const json_t *finding = json_array_get(json_object_get(record, "findings"), 0);
@@ -106,7 +113,7 @@ static const char *doubt_about_build(const json_t *record) {
         return "the text that they typed in does not compile, and may not be meant as a program";
     if (*field_text(record, "changed_file"))
         return "it does not compile with the course's copy of a file that they changed";
-    if (!strstr(field_text(finding, "message"), "never defined"))
+    if (!lacks_definition(record, finding))
         return NULL;
     EACH_JSON(name, json_object_get(record, "unused"))
         if (json_is_string(name) && companions_may_include(json_string_value(name)))

@@ -62,6 +62,8 @@ static void add_build_failure(json_t *record, const Lab *lab, const BuildRequest
     note_changed_file(record, &finding, request);
     json_array_append_new(json_object_get(record, "findings"),
                           record_finding(&finding, NULL, build->request.source));
+    if (build->status == BUILD_FAILED && build->lacks_definition)
+        json_object_set_new(record, "lacks_definition", json_true());
     if (build->status == BUILD_FAILED)
         record_end_unjudged(record, lab, RECORD_BUILD_FAILED, NULL);
     else

@@ -125,3 +125,20 @@ Test(several_files, do_not_include_the_students_own_test) {
     GRADE("class");
     assert_columns("100 " ONE ".cu; ", "score", "file");
 }
+
+Test(several_files, get_no_zero_for_a_definition_that_an_unused_file_may_have) {
+    temp_file("class/a/" ONE ".cu", alloc_format("int blocks(int);\n%s",
+                                                 replaced(RIGHT, "(n + 255) / 256", "blocks(n)")));
+    temp_file("class/a/other.cu", "#define NAME blo##cks\nint NAME(int n) { return n; }");
+    GRADE("class");
+    assert_no_verdict(stored_record("a", ONE), "needs-review", "lacks a definition");
+    /* The message may have any words. */
+    shell("sed -i -E 's/(\"message\": ?\")[^\"]*/\\1reworded/' out/store/runs/*.json");
+    GRADER("rescore", "out");
+    assert_no_verdict(stored_record("a", ONE), "needs-review", "lacks a definition");
+    /* An older run has only its message. */
+    shell("sed -i 's/lacks_definition/unknown/; s/reworded/`blocks(int)` is used but never "
+          "defined/' out/store/runs/*.json");
+    GRADER("rescore", "out");
+    assert_no_verdict(stored_record("a", ONE), "needs-review", "lacks a definition");
+}

@@ -61,7 +61,8 @@ static bool value_differs(const json_t *then, const json_t *now, const char *fie
 }
 
 static void explain_file(Text *why, const json_t *then, const json_t *now) {
-    if (!*field_text(now, "sha256"))
+    /* A record that was published while its owner was in doubt has no file and no parts. */
+    if (!*field_text(now, "sha256") || field_is_true(then, "owner_in_doubt"))
         return;
     if (!*field_text(then, "sha256"))
         add_cause(why, "%s has been graded", field_text(now, "file"));
@@ -135,7 +136,7 @@ static void explain_parts(Text *why, const json_t *then, const json_t *now) {
     /* When a file is graded for the first time every part changes, and that is not worth listing.
      */
     bool is_first = !*field_text(then, "sha256") && *field_text(now, "sha256");
-    if (!is_first)
+    if (!is_first && !field_is_true(then, "owner_in_doubt"))
         EACH_JSON(part, json_object_get(now, "parts"))
             explain_part(why, rescore_part(then, field_text(part, "name")), part, now);
     EACH_JSON(part, json_object_get(then, "parts"))

@@ -57,6 +57,12 @@ static void compare_others(json_t *entry, const Submission *best, const Submissi
             compare_with_best(entry, submissions->items[i], best, zone);
 }
 
+/* One download lists each student once, so these are two people's. */
+static bool is_a_namesakes(const Submission *submission, const Submission *best) {
+    return submissions_are_namesakes(submission, best) &&
+           field_equals(submission->hand_in, "origin", field_text(best->hand_in, "origin"));
+}
+
 /* Written answers may be handed in apart from the code, so the latest ones count. */
 static void add_written(json_t *entry, const Submission *best, const Submissions *submissions,
                         const char *zone) {
@@ -65,6 +71,7 @@ static void add_written(json_t *entry, const Submission *best, const Submissions
         const Submission *submission = submissions->items[i];
         if (field_length(submission->hand_in, "written") > 0 &&
             !field_is_true(submission->hand_in, "incidental") &&
+            !is_a_namesakes(submission, best) &&
             (!latest || submission_order(submission, latest, zone) > 0))
             latest = submission;
     }
@@ -168,6 +175,9 @@ static json_t *entry_of(const LabPolicy *lab, const Unmatched *unmatched, size_t
         !(best && best->is_settled))
         field_add_note(entry, "stranger", "not found in the roster");
     evidence_list_doubts(entry, unmatched, place, best);
+    /* Every doubt so far is about which work is theirs. One about its time hides nothing. */
+    if (*field_text(entry, "doubt"))
+        json_object_set_new(entry, "owner_in_doubt", json_true());
     deadlines_apply(deadlines, lab, entry, enrolment->identity.person);
     return entry;
 }

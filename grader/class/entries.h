@@ -18,8 +18,9 @@
  * the cause. An entry has `lab`, `student` and `name`; and where they apply `person`, `email`,
  * `layout`, `group`, `other_ids` (that their work came under), `settled` (a person said whose it
  * is), `hand_in` and `reply_to` (the ledger's own objects), `doubt` (why a person must choose),
- * `zero_doubts` (see evidence.h), `submitted`, `due`, `late_days`, `extended`, `written`,
- * `written_arrival` (see written_lateness.h) and `notes`. */
+ * `owner_in_doubt` (the work may be a classmate's), `zero_doubts` (see evidence.h), `submitted`,
+ * `due`, `late_days`, `extended`, `written`, `written_arrival` (see written_lateness.h) and
+ * `notes`. */
 json_t *entries_list(const Class *class, Error *error);
 
 #endif

@@ -90,7 +90,8 @@ static json_t *record_of(const Class *class, const json_t *entry, const json_t *
         record = gradebook_unrun(lab->lab, hand_in, field_whole(lab_settings, "seed"));
     copy_fields(record, entry,
                 (const char *[]){"student", "name", "person", "email", "layout", "group",
-                                 "submitted", "due", "extended", "written", "other_ids", NULL});
+                                 "submitted", "due", "extended", "written", "other_ids",
+                                 "owner_in_doubt", NULL});
     copy_fields(record, hand_in, (const char *[]){"unused", NULL});
     copy_notes(record, hand_in);
     copy_notes(record, entry);
@@ -98,7 +99,7 @@ static json_t *record_of(const Class *class, const json_t *entry, const json_t *
         (field_equals(hand_in, "claim", "misnamed") || field_equals(hand_in, "claim", "unknown")))
         field_add_note(record, "doubtful-file", "%s was taken for the answer, and does not compile",
                        field_text(record, "file"));
-    if (*field_text(entry, "doubt"))
+    if (field_is_true(entry, "owner_in_doubt"))
         remove_quotations(record);
     rescore_points(record, lab);
     marks_apply(class, marks, entry, record);

@@ -34,15 +34,31 @@ typedef struct {
     Error *error;
 } Pass;
 
+/* The record as its student may see it, for the caller to release. While the work may be a
+ * classmate's, that is nothing about the work: its files, its verdicts or the comments on it. */
+static json_t *for_student(const json_t *record) {
+    static const char *const of_the_work[] = {
+        "file",  "sha256",    "headers",   "changed_file", "lacks_definition", "written", "marks",
+        "notes", "other_ids", "submitted", "late"};
+    json_t *shown = json_copy((json_t *)record);
+    if (!field_is_true(record, "owner_in_doubt"))
+        return shown;
+    for (size_t i = 0; i < COUNT_OF(of_the_work); i++)
+        json_object_del(shown, of_the_work[i]);
+    json_object_set_new(shown, "parts", json_array());
+    return shown;
+}
+
 bool publish_page(Text *page, const Store *store, const json_t *entry, const json_t *record,
                   Error *error) {
     const json_t *files = hand_in_files(json_object_get(entry, "hand_in"));
     Source source = {0};
-    /* If it is in doubt whose the file is, it may be a classmate's, and is not shown. */
-    bool is_shown = files && !*field_text(entry, "doubt");
+    json_t *shown = for_student(record);
+    bool is_shown = files && !field_is_true(record, "owner_in_doubt");
     bool ok = !is_shown || hand_in_load(&source, files, store->blobs.text, error);
     if (ok)
-        student_page_append(page, record, &source);
+        student_page_append(page, shown, &source);
+    json_decref(shown);
     source_free(&source);
     return ok;
 }
@@ -81,12 +97,13 @@ static bool put_copy(const Pass *pass, const json_t *record, const json_t *file)
 static bool put_record(const Pass *pass, const json_t *record) {
     const json_t *labs = json_object_get(pass->store->ledger, "labs");
     bool is_secret = field_is_true(json_object_get(labs, field_text(record, "lab")), "secret");
-    json_t *seedless = json_copy((json_t *)record);
+    json_t *shown = for_student(record), *seedless = json_copy(shown);
     json_object_del(seedless, "seed");
     bool ok = put_view(pass, class_view_path(record, "json").text, json_text_append,
-                       is_secret ? seedless : record) &&
+                       is_secret ? seedless : shown) &&
               put_view(pass, class_view_path(record, "txt").text, feedback_append_record, seedless);
     json_decref(seedless);
+    json_decref(shown);
     return ok;
 }
 
@@ -155,8 +172,9 @@ static void remove_stale(const Store *store, json_t *before, const json_t *now) 
     const char *name;
     json_t *ignored;
     json_object_foreach(before, name, ignored) {
-        if (json_object_get(now, name) || !text_starts_with(name, "students/") ||
-            strstr(name, "/."))
+        bool is_view = text_starts_with(name, "students/") ||
+                       text_starts_with(name, CLASS_WITHHELD_FOLDER "/");
+        if (json_object_get(now, name) || !is_view || strstr(name, "/."))
             continue;
         unlink(path_join(store->root.text, name).text);
         for (Path folder = path_parent(name); strchr(folder.text, '/');

@@ -101,16 +101,30 @@ Test(roster, gives_no_namesake_anothers_grade_or_a_zero, .init = use_two_labs) {
     temp_file("roster.csv", "id,name\na,Student Twin\nb,Student Twin\nc,Student One\n");
     Run run = GRADE(ZIP("lab.zip", "Student Twin_11_assignsubmission_file/" ONE ".cu", RIGHT,
                         "Student One_12_assignsubmission_file/" ONE ".cu", RIGHT,
+                        "Student One_13_assignsubmission_file/mine.md", "My own words.",
                         "Student One_13_assignsubmission_file/" ONE ".cu", WRONG),
                     "--roster", "roster.csv");
     assert_status(run, 3);
     assert_columns("- 100; c -; a -; b -; ", "person", "score");
     assert_lacks(read_text(temp_path("out/students/13/" ONE ".html")), "in[i]");
     assert_lacks(read_text(temp_path("out/students/13/" ONE ".html")), "wrong-output");
+    shell("! grep -rE 'tiny[.]cu|mine[.]md|own words|round_trip' out/students/13");
+    assert_contains(GRADER("review", "out").out, "out/store/withheld/13/" ONE "/mine.md");
+    assert_contains(read_text(temp_path("out/store/withheld/13/" ONE "/mine.md")), "own words");
     temp_file("roster.csv", "id,name,participant\na,Student Twin,\nb,Student Twin,11\nc,Student "
                             "One,12\nd,Student One,13\n");
     GRADE("lab.zip");
     assert_columns("b 100; c 100; d 40; a 0; ", "person", "score");
+    shell("test ! -e out/store/withheld; grep -q 'own words' out/students/13/" ONE "/mine.md");
+}
+
+Test(roster, gives_nobody_a_namesakes_written_answers, .init = use_two_labs) {
+    forbid_compiling();
+    GRADE(ZIP("lab.zip", "Student One_12_assignsubmission_file/" ONE ".cu", RIGHT,
+              "Student One_13_assignsubmission_file/mine.md", "My own words."),
+          "--roster", temp_file("roster.csv", "id,name\nc,Student One\n"));
+    assert_contains(GRADER("review", "out").out, "fit one person, by name alone");
+    shell("! grep -rE 'mine[.]md|own words' out/students");
 }
 
 Test(roster, shares_a_grade_within_listed_groups_for_that_lab_only, .init = use_two_labs) {

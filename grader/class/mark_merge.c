@@ -137,8 +137,38 @@ static void apply(Merge *merge, const Filled *filled) {
     }
 }
 
+static bool replaces_a_members_mark(const Merge *merge, const Filled *filled) {
+    EACH_JSON(member, filled->row->members) {
+        const json_t *mark = mark_row_of_member(merge->rows, filled->row, member);
+        if (mark && !are_same(value_of(filled), mark_value(true, field_number(mark, "score"),
+                                                           field_text(mark, "comment"))))
+            return true;
+    }
+    return false;
+}
+
+/* A split row has no one mark to be the base, so it clashes with each mark that it would change. */
+static void merge_split_row(Merge *merge, const Filled *filled) {
+    bool is_typed_removal = filled->removes && !filled->has_key;
+    if (is_typed_removal || merge->request->replaces || !replaces_a_members_mark(merge, filled)) {
+        apply(merge, filled);
+        return;
+    }
+    char *points = mark_row_list_points(merge->rows, filled->row);
+    refuse(merge, filled, "clash",
+           path_format("the group's members differ in their marks (points so far: %s); --anyway "
+                       "gives them all this one",
+                       points)
+               .text);
+    free(points);
+}
+
 static void merge_row(Merge *merge, const Filled *filled) {
     const MarkRow *row = filled->row;
+    if (row->is_split) {
+        merge_split_row(merge, filled);
+        return;
+    }
     Tag current = current_mark(row);
     bool is_own = is_own_mark(merge, filled, current);
     bool is_typed_removal = filled->removes && !filled->has_key;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "intake/hand_in.h"
+#include "report/phrases.h"
 #include "score/rescore.h"
 #include "system/fields.h"
 #include "system/secret.h"
@@ -66,12 +67,26 @@ Digest mark_row_answer(MarkRows *rows, const MarkRow *row, Text *text) {
 
 /* ---- Listing. */
 
-static const json_t *mark_in(const json_t *record, const Question *question) {
+const json_t *mark_row_of_member(const MarkRows *rows, const MarkRow *row, const json_t *member) {
+    const json_t *record = json_array_get(rows->records, (size_t)json_integer_value(member));
     EACH_JSON(mark, json_object_get(record, "marks"))
-        if (field_equals(mark, "question", question->name) &&
-            (question->points == 0 || record_has_score(mark)))
+        if (field_equals(mark, "question", row->item) &&
+            (row->out_of == 0 || record_has_score(mark)))
             return mark;
     return NULL;
+}
+
+char *mark_row_list_points(const MarkRows *rows, const MarkRow *row) {
+    json_t *points = json_array();
+    EACH_JSON(member, row->members) {
+        const json_t *mark = mark_row_of_member(rows, row, member);
+        if (mark)
+            json_array_append_new(points,
+                                  json_string(phrase_amount(field_number(mark, "score")).text));
+    }
+    char *list = fields_join(points);
+    json_decref(points);
+    return list;
 }
 
 static MarkRow row_for(const MarkRows *rows, MarkKind kind, const AnswerForm *form,
@@ -85,14 +100,15 @@ static MarkRow row_for(const MarkRows *rows, MarkKind kind, const AnswerForm *fo
 static void add_question(MarkRows *rows, const AnswerForm *form, json_t *members,
                          const Question *question) {
     MarkRow row = row_for(rows, MARK_QUESTION, form, members);
-    const json_t *mark = mark_in(row.record, question);
     row.item = question->name;
     row.out_of = question->points;
-    row.is_marked = true;
-    EACH_JSON(place, members) {
-        const json_t *record = json_array_get(rows->records, (size_t)json_integer_value(place));
-        row.is_marked &= json_equal(mark, mark_in(record, question));
+    const json_t *mark = mark_row_of_member(rows, &row, json_array_get(members, 0));
+    EACH_JSON(member, members) {
+        const json_t *own = mark_row_of_member(rows, &row, member);
+        row.is_awaited |= !own;
+        row.is_split |= (own || mark) && !json_equal(own, mark);
     }
+    row.is_marked = mark && !row.is_split;
     row.points = field_number(mark, "score");
     row.comment = field_text(mark, "comment");
     ARRAY_PUSH(rows->list, row);
@@ -105,6 +121,7 @@ static void add_part(MarkRows *rows, const AnswerForm *form, json_t *members, co
     row.item = name;
     row.out_of = field_number(scored, "max_score");
     row.is_marked = override != NULL;
+    row.is_awaited = !row.is_marked;
     row.points = field_number(scored, "score");
     row.comment = field_text(override, "reason");
     ARRAY_PUSH(rows->list, row);

@@ -36,6 +36,8 @@ typedef struct {
     bool is_marked; /* if so, with these: */
     double points;
     const char *comment;
+    bool is_split;   /* a group's members have different marks, so the row has none of its own */
+    bool is_awaited; /* some member has no mark */
 } MarkRow;
 
 typedef struct {
@@ -51,6 +53,11 @@ typedef struct {
 void mark_rows_list(MarkRows *rows, Class *class, const json_t *entries, const json_t *gradebook,
                     const Lab *lab);
 void mark_rows_free(MarkRows *rows);
+
+/* The mark that one of a question's `members` has, as in a record's `marks`; or null. */
+const json_t *mark_row_of_member(const MarkRows *rows, const MarkRow *row, const json_t *member);
+/* "3, 4", the points of those members who have a mark, for the caller to free. */
+char *mark_row_list_points(const MarkRows *rows, const MarkRow *row);
 
 /* A student's pseudonym in an anonymous sheet. */
 Tag mark_alias(const MarkRows *rows, const json_t *entry);

@@ -36,7 +36,7 @@ typedef struct {
 
 bool mark_is_requested(const MarkRequest *request, const MarkRow *row) {
     return row->kind == request->kind && (!request->item || !strcmp(request->item, row->item)) &&
-           !(request->only_unmarked && row->is_marked);
+           (!request->only_unmarked || row->is_awaited);
 }
 
 /* An anonymous sheet is sorted by pseudonym, since the class's own order would show who is who. */
@@ -197,6 +197,22 @@ static void put_who(Writer *writer, const Line *line) {
     json_decref(names);
 }
 
+/* The cell for points is empty in a split row, so the marker is told here what has been given. */
+static void put_prompt(Writer *writer, const MarkRow *row) {
+    char *prompt = answer_form_prompt(row->form, row->item);
+    Text cell = {0};
+    text_format(&cell, "%s", prompt);
+    if (row->is_split) {
+        char *points = mark_row_list_points(writer->rows, row);
+        text_format(&cell, "%s(the group's members differ in their marks; points so far: %s)",
+                    *prompt ? "\n" : "", points);
+        free(points);
+    }
+    put_cell(writer, text_string(&cell));
+    text_free(&cell);
+    free(prompt);
+}
+
 static void put_score(Writer *writer, const MarkRow *row) {
     bool is_total = strcmp(row->item, MARK_TOTAL) == 0;
     const json_t *scored = is_total ? row->record : rescore_part(row->record, row->item);
@@ -212,9 +228,7 @@ static bool put_line(Writer *writer, const Line *line, bool is_first_of_student)
     put_who(writer, line);
     put_cell(writer, row->item);
     if (row->kind == MARK_QUESTION) {
-        char *prompt = answer_form_prompt(row->form, row->item);
-        put_cell(writer, prompt);
-        free(prompt);
+        put_prompt(writer, row);
         put_answer(writer, row, &answer);
         ok = put_files(writer, line, is_first_of_student);
     } else {

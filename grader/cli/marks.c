@@ -35,7 +35,7 @@ static size_t count_unmarked(Results *results, const Lab *lab) {
     size_t count = 0;
     for (size_t i = 0; i < rows.list.count; i++) {
         const MarkRow *row = &rows.list.items[i];
-        count += row->kind == MARK_QUESTION && row->out_of > 0 && !row->is_marked;
+        count += row->kind == MARK_QUESTION && row->out_of > 0 && row->is_awaited;
     }
     mark_rows_free(&rows);
     return count;

@@ -1,5 +1,6 @@
 #include "report/phrases.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,6 +15,10 @@ Phrase phrase_format(const char *format, ...) {
     vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
     va_end(arguments);
     return phrase;
+}
+
+Phrase phrase_amount(double points) {
+    return phrase_format("%.10g", round(points * 100) / 100);
 }
 
 Phrase phrase_points(const json_t *object, const char *field) {

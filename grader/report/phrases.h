@@ -10,7 +10,9 @@ typedef struct {
 } Phrase;
 
 Phrase phrase_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
-/* "32.3", or "" for null. */
+/* Points for a reader: "32.3", with at most two decimals. */
+Phrase phrase_amount(double points);
+/* The same for a field, or "" for null. */
 Phrase phrase_points(const json_t *object, const char *field);
 /* "32.3 / 40", or "- / 40" with no verdict. */
 Phrase phrase_score(const json_t *object);

@@ -205,6 +205,25 @@ Test(marks, take_a_typed_sheet_and_give_a_group_one_row) {
     assert_scores("103.5; 103.5; -; ");
 }
 
+Test(marks, that_differ_within_a_group_clash_with_its_row) {
+    shell("cp class/ann/answers.md class/bob; rm class/bob/report.txt");
+    temp_file("class/bob/" ONE ".cu", RIGHT);
+    GRADE("class");
+    MARKS(temp_file("typed.csv", "student,question,points\nann,1,3\nbob,1,4\nann,2,5\n"));
+    GRADER("rescore", "out", "--groups", temp_file("g.csv", "id,group\n001,red\n002,red\n"));
+    MARKS("--unmarked", "--out", "rest.csv");
+    cr_assert_eq(load("rest.csv").rows.count, 2);
+    MARKS(NULL);
+    assert_contains(cell(SHEET, 2, "asks"), "points so far: 3, 4");
+    Run run = MARKS(POINTS(SHEET, SHEET, "1", "5"));
+    assert_status(run, 1);
+    assert_contains(run.out, "row 2: clash: ann, question 1: the group's members differ");
+    assert_contains(run.out, "Applied: 1. Unchanged: 0. Not applied: 1. Left to mark: 0.");
+    assert_scores("0; 108; 109; ");
+    MARKS(SHEET, "--anyway");
+    assert_scores("0; 106; 106; ");
+}
+
 Test(marks, carry_overrides_in_bulk) {
     GRADER("rescore", "out", "--course", "none");
     MARKS("--overrides", "--part", "twice", "--out", "o.csv");

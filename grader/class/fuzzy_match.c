@@ -4,6 +4,7 @@
  * skipped, so the work for one submission does not grow with the class. */
 #include "class/fuzzy_match.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,7 +26,7 @@ enum {
 typedef enum {
     PIECE_WHOLE = 'w',
     PIECE_WORD = 'p',
-    PIECE_DELETION = 's', /* an id, or one with a character left out */
+    PIECE_DELETION = 's', /* an id, or one with a letter left out */
 } PieceKind;
 
 FuzzyIndex fuzzy_open(const char *blobs) {
@@ -51,14 +52,16 @@ static void add_key(FuzzyIndex *index, PieceKind kind, const char *text, const P
         g_ptr_array_add(holders, (void *)person);
 }
 
-/* The word, and the word without each of its characters in turn. Two words that differ by one
- * added, dropped or changed character have one of these in common. */
+/* The word, and the word without each of its letters in turn. Two words that differ by one added,
+ * dropped or changed letter have one of these in common. Digits are never left out: ids are given
+ * out in sequence, so 1005 is no misspelling of 1004, but the next student. */
 static Strings deletions_of(const char *word) {
     Strings deletions = {0};
     size_t length = strlen(word);
     for (size_t i = 0; i <= length && length > SHORTEST_PIECE && length < LONGEST_NAME; i++)
-        strings_take(&deletions,
-                     alloc_format("%.*s%s", (int)i, word, word + MIN_OF(i + 1, length)));
+        if (!isdigit((unsigned char)word[i]))
+            strings_take(&deletions,
+                         alloc_format("%.*s%s", (int)i, word, word + MIN_OF(i + 1, length)));
     return deletions;
 }
 
@@ -114,12 +117,18 @@ static void credit(Search *search, PieceKind kind, const char *text, size_t leng
     }
 }
 
+static bool is_inside_number(const char *word, size_t place) {
+    return place > 0 && isdigit((unsigned char)word[place - 1]) &&
+           isdigit((unsigned char)word[place]);
+}
+
 /* Systems run the words of a name together, so any part of a word may be one. */
 static void search_within(Search *search, const char *word) {
     size_t length = MIN_OF(strlen(word), (size_t)LONGEST_NAME);
     for (size_t start = 0; start < length; start++)
         for (size_t size = SHORTEST_PIECE; start + size <= length; size++)
-            credit(search, PIECE_WORD, word + start, size, size);
+            if (!is_inside_number(word, start) && !is_inside_number(word, start + size))
+                credit(search, PIECE_WORD, word + start, size, size);
     Strings deletions = deletions_of(word);
     for (size_t i = 0; i < deletions.count; i++)
         credit(search, PIECE_DELETION, deletions.items[i], strlen(deletions.items[i]), 2);
@@ -127,10 +136,10 @@ static void search_within(Search *search, const char *word) {
 }
 
 static void search_text(Search *search, const char *text, const char *why) {
-    search->why = why;
     Strings words = utf8_words(text);
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
+        search->why = search->is_own_name && string_is_number(word) ? "it has their id" : why;
         g_autofree char *pair =
             alloc_format("%s%s", word, i + 1 < words.count ? words.items[i + 1] : "-");
         credit(search, PIECE_WHOLE, word, strlen(word), WHOLE);

@@ -22,7 +22,7 @@ typedef struct {
 typedef ARRAY_OF(Suggestion) Suggestions;
 
 FuzzyIndex fuzzy_open(const char *blobs);
-/* Someone with no submission is also found by an id that is one typing mistake away from theirs. */
+/* Someone with no submission is also found by an id that differs from theirs in one letter. */
 void fuzzy_add(FuzzyIndex *index, const Person *person, bool has_no_submission);
 void fuzzy_close(FuzzyIndex *index);
 /* The likeliest first. `hand_in` may be null. Free its items. */

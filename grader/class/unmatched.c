@@ -121,6 +121,12 @@ static void start_search(Search *search) {
     }
 }
 
+/* A folder that is named by a number says whose it is, so nobody with another number is guessed. */
+static bool has_another_number(const Identity *submitter, const Identity *absent) {
+    return strcmp(submitter->layout, LAYOUT_PLAIN) == 0 && string_is_number(submitter->id) &&
+           string_is_number(absent->person->id);
+}
+
 /* Suggests the students whose names or ids resemble the submitter's. If there are none, and only
  * a few students have no answer, it suggests those. */
 static void suggest_alike(Search *search, json_t *item, const Identity *submitter,
@@ -144,10 +150,13 @@ static void suggest_alike(Search *search, json_t *item, const Identity *submitte
     free(found.items);
     if (best > 0 || search->absent.count > MOST_SUGGESTED)
         return;
-    for (size_t i = 0; i < search->absent.count; i++)
-        if (!is_ruled_out(&unmatched->submissions[search->absent.items[i]], hand_in))
-            suggest(item, &enrolments->list.items[search->absent.items[i]].identity,
-                    "they have no submission");
+    for (size_t i = 0; i < search->absent.count; i++) {
+        size_t enrolment = search->absent.items[i];
+        const Identity *absent = &enrolments->list.items[enrolment].identity;
+        if (!is_ruled_out(&unmatched->submissions[enrolment], hand_in) &&
+            !has_another_number(submitter, absent))
+            suggest(item, absent, "they have no submission");
+    }
 }
 
 /* For a submitter who fits several people: each of them may be its author. */

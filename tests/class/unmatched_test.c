@@ -55,6 +55,27 @@ Test(unmatched, withholds_any_score_from_someone_whom_it_names) {
     cr_assert_str_eq(exported(), "= =4.00 =\n");
 }
 
+Test(unmatched, ids_that_differ_in_their_digits_are_not_alike) {
+    forbid_compiling();
+    for (const char *const *id = LIST("1005", "s2005", "s20041", "ffax", "1004 final"); *id; id++)
+        temp_file(path_format("class/%s/" ONE ".cu", *id).text, RIGHT);
+    GRADE("class", "--roster",
+          temp_file("r.csv",
+                    "id,login,name\n1004,dd,\"Fox, Dee\"\n7,s2004,Eve Gray\n8,ffox,Al Ho\n"));
+    Text found = {0};
+    EACH_JSON(item, json_object_get(parse_json(GRADER("review", "out", "--json").out), "unmatched"))
+        EACH_JSON(likely, json_object_get(item, "likely"))
+            if (!field_equals(likely, "why", "they have no submission") ||
+                field_equals(item, "student", "1005"))
+                text_format(&found, "%s: %s, %s; ", field_text(item, "student"),
+                            field_text(likely, "person"), field_text(likely, "why"));
+    cr_assert_str_eq(text_string(&found),
+                     "1004 final: 1004, it has their id; ffax: 8, the names are alike; ", "%s",
+                     text_string(&found));
+    assert_contains(GRADER("review", "out").out, "--student 1005 --person ID");
+    assert_no_verdict(stored_record("1004", ONE), "needs-review", "may be theirs");
+}
+
 static void grade_anonymously(void) {
     forbid_compiling();
     write_gradebook();

@@ -46,9 +46,9 @@ __attribute__((format(printf, 2, 3))) static void add_cause(Text *why, const cha
     text_format(why, "%s%s", why->length > 0 ? "; " : "", cause);
 }
 
-/* Published numbers have ten digits, so numbers are compared as they are shown. */
+/* Published numbers have ten digits, so numbers are compared to that many. */
 static bool number_differs(const json_t *then, const json_t *now, const char *field) {
-    return strcmp(phrase_points(then, field).text, phrase_points(now, field).text) != 0;
+    return strcmp(phrase_exact(then, field).text, phrase_exact(now, field).text) != 0;
 }
 
 static bool text_differs(const json_t *then, const json_t *now, const char *field) {
@@ -150,9 +150,10 @@ static void explain_lateness(Text *why, const json_t *then, const json_t *now) {
         field_number(old, "penalty") == field_number(new, "penalty"))
         return;
     if (field_number(new, "days") > 0)
-        add_cause(why, "%g off for %.0f late day%s, not %g", field_number(new, "penalty"),
-                  field_number(new, "days"), field_number(new, "days") > 1 ? "s" : "",
-                  field_number(old, "penalty"));
+        add_cause(why, "%s off for %.0f late day%s, not %s",
+                  phrase_amount(field_number(new, "penalty")).text, field_number(new, "days"),
+                  field_number(new, "days") > 1 ? "s" : "",
+                  phrase_amount(field_number(old, "penalty")).text);
     else
         add_cause(why, "it no longer counts as late");
 }

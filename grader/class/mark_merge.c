@@ -5,6 +5,7 @@
 
 #include "class/marks.h"
 #include "class/overrides.h"
+#include "report/phrases.h"
 #include "system/fields.h"
 
 typedef struct {
@@ -182,8 +183,9 @@ static void merge_row(Merge *merge, const Filled *filled) {
         apply(merge, filled);
         return;
     }
-    Path has = row->points == filled->points ? path_format("another comment")
-                                             : path_format("%g points", row->points);
+    Path has = row->points == filled->points
+                   ? path_format("another comment")
+                   : path_format("%s points", phrase_amount(row->points).text);
     refuse(merge, filled, "clash",
            path_format("it has %s from elsewhere; --anyway replaces that", has.text).text);
 }

@@ -216,7 +216,7 @@ static void put_prompt(Writer *writer, const MarkRow *row) {
 static void put_score(Writer *writer, const MarkRow *row) {
     bool is_total = strcmp(row->item, MARK_TOTAL) == 0;
     const json_t *scored = is_total ? row->record : rescore_part(row->record, row->item);
-    put_cell(writer, row->is_marked ? "overridden" : field_text(scored, "status"));
+    put_cell(writer, row->is_marked ? "overridden" : phrase_status(scored));
     put_cell(writer, phrase_points(scored, "score").text);
 }
 

@@ -17,7 +17,7 @@ static void append_cell(Text *text, const char *value, const char *end) {
 }
 
 static void append_field(Text *text, const json_t *object, const char *field) {
-    Phrase number = phrase_points(object, field);
+    Phrase number = phrase_exact(object, field);
     append_cell(text, *number.text ? number.text : field_text(object, field), ",");
 }
 

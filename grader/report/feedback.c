@@ -199,7 +199,7 @@ char *feedback_total_remarks(const json_t *record) {
 
 /* Takes over `remarks`. */
 static void add_row(Table *table, const char *name, const json_t *scored, char *remarks) {
-    TABLE_ROW(table, name, field_text(scored, "status"), phrase_score(scored).text, remarks);
+    TABLE_ROW(table, name, phrase_status(scored), phrase_score(scored).text, remarks);
     free(remarks);
 }
 

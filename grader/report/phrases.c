@@ -22,10 +22,23 @@ Phrase phrase_amount(double points) {
 }
 
 Phrase phrase_points(const json_t *object, const char *field) {
+    if (!json_is_number(json_object_get(object, field)))
+        return (Phrase){0};
+    return phrase_amount(field_number(object, field));
+}
+
+Phrase phrase_exact(const json_t *object, const char *field) {
     Phrase phrase = {0};
     if (json_is_number(json_object_get(object, field)))
         SET_FIELD(phrase.text, "%.10g", field_number(object, field));
     return phrase;
+}
+
+const char *phrase_status(const json_t *scored) {
+    bool is_written = field_equals(scored, "name", RESCORE_WRITTEN_PART);
+    if (is_written && record_has_status(scored, "unsupported"))
+        return record_has_score(scored) ? "marked" : "unmarked";
+    return field_text(scored, "status");
 }
 
 Phrase phrase_score(const json_t *object) {
@@ -105,7 +118,8 @@ Phrase phrase_score_so_far(const json_t *record) {
     EACH_JSON(part, json_object_get(record, "parts"))
         sum += field_number(part, "score");
     Phrase phrase;
-    SET_FIELD(phrase.text, "%.10g+? / %s", sum, phrase_points(record, "max_score").text);
+    SET_FIELD(phrase.text, "%.20s+? / %.20s", phrase_amount(sum).text,
+              phrase_points(record, "max_score").text);
     return phrase;
 }
 

@@ -14,6 +14,11 @@ Phrase phrase_format(const char *format, ...) __attribute__((format(printf, 1, 2
 Phrase phrase_amount(double points);
 /* The same for a field, or "" for null. */
 Phrase phrase_points(const json_t *object, const char *field);
+/* A number with all its digits, for a file that programs read; "" for null. */
+Phrase phrase_exact(const json_t *object, const char *field);
+/* A record's or a part's status; but "marked" or "unmarked" for written answers, which no program
+ * judges. */
+const char *phrase_status(const json_t *scored);
 /* "32.3 / 40", or "- / 40" with no verdict. */
 Phrase phrase_score(const json_t *object);
 /* The same, followed by "(course: 16 / 20)" if the record has that too. */

@@ -18,8 +18,9 @@ enum {
 static void append_parts(Text *text, const json_t *record) {
     EACH_JSON(part, json_object_get(record, "parts")) {
         char *remarks = feedback_part_remarks(part);
-        TEMPLATE(text, "student-part", TEMPLATE_FIELD(part, "name"), TEMPLATE_FIELD(part, "status"),
-                 {"score", phrase_score(part).text}, {"remarks", remarks});
+        TEMPLATE(text, "student-part", TEMPLATE_FIELD(part, "name"),
+                 {"status", phrase_status(part)}, {"score", phrase_score(part).text},
+                 {"remarks", remarks});
         free(remarks);
     }
 }

@@ -75,8 +75,23 @@ Test(review, waits_for_written_answers_that_carry_points) {
     GRADE("class", "--course",
           temp_file("c.yaml", "{format: 1, labs: [{id: 1, written_points: 10}]}"));
     assert_columns("needs-review - 110; missing 0 110; ", "status", "score", "max_score");
-    OVERRIDE("a", "--part", "written", "--points", "7");
+    shell("grep -E '^written +unmarked +- / 10' out/students/a/" ONE ".txt");
+    assert_lacks(OVERRIDE("a", "--part", "written", "--points", "7").out, "unsupported");
+    shell("grep -E '^written +marked +7 / 10' out/students/a/" ONE ".txt");
+    assert_contains(read_text(temp_path("out/students/a/" ONE ".html")), ">marked<");
     assert_grades("a graded 47; b missing 0; ");
+}
+
+Test(review, shows_a_scaled_override_to_two_decimals) {
+    forbid_compiling();
+    temp_file("class/a/" ONE ".cu", WRONG);
+    GRADE("class", "--course",
+          temp_file("c.yaml", "{format: 1, labs: [{id: 1, written_points: 10}]}"));
+    OVERRIDE("a", "--points", "75");
+    temp_file("c.yaml", "{format: 1, labs: [{id: 1, written_points: 20}]}");
+    assert_contains(GRADER("rescore", "out").out, "81.82 / 120");
+    assert_contains(read_text(temp_path("out/students/a/" ONE ".txt")), "81.82 / 120");
+    assert_grades("a graded 81.8182; ");
 }
 
 Test(review, replays_an_appeal_from_the_results_alone) {

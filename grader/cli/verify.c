@@ -56,9 +56,13 @@ static json_t *grade_solution(const Grading *grading, const Lab *lab) {
 static json_t *file_job(const void *context, size_t index) {
     const Verification *verification = context;
     const Lab *lab = &verification->labs[index / 2];
-    if (index % 2)
-        return grade_solution(&verification->grading, lab);
-    return grade_course_file(&verification->grading, lab, lab->skeleton.text);
+    const Grading *grading = &verification->grading;
+    if (index % 2 == 0)
+        return grade_course_file(grading, lab, lab->skeleton.text);
+    /* Labs wait for each other's turns on a GPU, so how long one takes says nothing of a check. */
+    if (grading->machine->backend == BACKEND_GPU && verification->lab_count > 1)
+        return grade_course_file(grading, lab, lab->solution.text);
+    return grade_solution(grading, lab);
 }
 
 static void note_duration(Text *text, const Lab *lab, const json_t *solution) {

@@ -70,9 +70,13 @@ size_t field_length(const json_t *object, const char *field) {
 char *fields_join(const json_t *strings) {
     Text text = {0};
     size_t count = json_array_size(strings);
+    const char *separator = ", ";
+    EACH_JSON(item, strings)
+        if (json_is_string(item) && strchr(json_string_value(item), ','))
+            separator = "; ";
     EACH_JSON(item, strings)
         if (item_index < MOST_JOINED && json_is_string(item))
-            text_format(&text, "%s%s", item_index > 0 ? ", " : "", json_string_value(item));
+            text_format(&text, "%s%s", item_index > 0 ? separator : "", json_string_value(item));
     if (count > MOST_JOINED)
         text_format(&text, " and %zu more", count - MOST_JOINED);
     return text_take(&text);

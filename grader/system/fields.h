@@ -37,7 +37,8 @@ bool field_equals(const json_t *object, const char *field, const char *text);
 /* A count, a line or a seed; 0 unless the field is a number from 0 to the largest. */
 uint64_t field_whole(const json_t *object, const char *field);
 size_t field_length(const json_t *object, const char *field);
-/* "a, b, c and 2 more" from an array of strings, for the caller to free. */
+/* "a, b, c and 2 more" from an array of strings, for the caller to free. If any has a comma, as
+ * a name may, semicolons part them. */
 char *fields_join(const json_t *strings);
 bool fields_contain(const json_t *strings, const char *string);
 /* `compare` is qsort's, on pointers to the elements. */

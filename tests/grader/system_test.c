@@ -73,3 +73,8 @@ Test(paths, are_compared_by_whole_steps) {
     cr_expect_str_eq(path_normalise("/a/../../..//b").text, "/b");
     cr_expect_str_eq(path_normalise("/..").text, "/");
 }
+
+Test(fields, are_joined_so_that_names_with_commas_stay_apart) {
+    cr_assert_str_eq(fields_join(json_pack("[ss]", "ada", "bob")), "ada, bob");
+    cr_assert_str_eq(fields_join(json_pack("[ss]", "Dee, Di", "Eve")), "Dee, Di; Eve");
+}

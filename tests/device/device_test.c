@@ -8,6 +8,7 @@
 #include "course/lab_reader.h"
 #include "testing.h"
 #include "tricks.h"
+#include "vgpu/libraries/blas.h"
 
 static Machine machine;
 static Checks checks;
@@ -123,6 +124,26 @@ Test(registered_memory, is_shared_with_kernels_copies_and_host_functions) {
     assert_status(run, 0);
     cr_assert_str_eq(run.out, "100 111 104; 11 4\n");
     cr_assert_str_empty(run.err);
+}
+
+Test(bookkeeping, follows_pools_registered_ranges_and_error_strings) {
+    Run run = GRADER("run", "--unchecked", "-rdc=true", repo_path("tests/device/bookkeeping.cu"));
+    cr_assert_str_eq(run.out,
+                     "pool: 0 bytes in use\n"
+                     "overlap: cudaErrorHostMemoryAlreadyRegistered\n"
+                     "names: 65536 threads share one\n",
+                     "%s%s", run.out, run.err);
+}
+
+Test(blas, counts_one_multiply_add_for_each_element_of_a_matrix) {
+    BlasCall wide_product = {.routine = BLAS_GEMV, .m = 4, .n = 100000};
+    BlasCall wide_update = {.routine = BLAS_GER, .m = 4, .n = 100000};
+    BlasCall tall_product = {.routine = BLAS_GEMV, .m = 100000, .n = 4};
+    BlasCall symmetric = {.routine = BLAS_SYMV, .n = 300};
+    cr_assert_eq((int64_t)blas_plan(&wide_product).multiply_adds, 400000);
+    cr_assert_eq((int64_t)blas_plan(&wide_update).multiply_adds, 400000);
+    cr_assert_eq((int64_t)blas_plan(&tall_product).multiply_adds, 400000);
+    cr_assert_eq((int64_t)blas_plan(&symmetric).multiply_adds, 90000);
 }
 
 Test(unchecked, gives_results_and_faults_but_no_other_findings) {

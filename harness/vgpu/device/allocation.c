@@ -28,11 +28,24 @@ Allocation *allocation_make(Device *device, MemoryKind kind, uint64_t size, Orig
 
 void allocation_free(Device *device, Allocation *allocation, Origin origin) {
     allocation->freed = origin;
+    pools_note_free(allocation);
     if (allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_MANAGED)
         arena_release(device, allocation->storage);
     else if (allocation->kind == MEMORY_REGISTERED)
         mirrors_drop(device, allocation);
     memory_release(&device->executor->memory, allocation);
+}
+
+Allocation *allocation_overlapping(const Device *device, uint64_t address, uint64_t size,
+                                   MemoryKind ignored) {
+    const Memory *memory = &device->executor->memory;
+    for (size_t i = memory->sorted.count; i > 0; i--) {
+        Allocation *other = memory->sorted.items[i - 1];
+        bool overlaps = other->address < address + size && address < other->address + other->size;
+        if (overlaps && other->kind != ignored)
+            return other;
+    }
+    return NULL;
 }
 
 void allocation_free_all(Device *device) {

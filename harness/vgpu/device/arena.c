@@ -36,7 +36,10 @@ ArenaBlock arena_allocate(Device *device, uint64_t size, bool is_cudas) {
     block.address = link_order(device, map).address;
     if (block.address == 0)
         return (ArenaBlock){0};
-    if (!link_is_host_range(block.address, size))
+    /* The program chooses the address, and must not hide one allocation behind another. Only a
+     * registered range can honestly be there: it may have been unmapped while still registered. */
+    if (!link_is_host_range(block.address, size) ||
+        allocation_overlapping(device, block.address, size, MEMORY_REGISTERED))
         device_end(device, WIRE_PROGRAM_GARBLED);
     void *storage = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, device->setup.arena,
                          (off_t)block.offset);

@@ -181,6 +181,7 @@ void device_destroy(Device *device) {
     text_free(&device->printed.waiting);
     text_free(&device->printed.watched);
     free(device->timer.launched.items);
+    free((void *)device->error_strings.items);
     free(device->threads.items);
     free(device->caller_arrays.items);
     link_close(device);
@@ -190,6 +191,7 @@ void device_destroy(Device *device) {
 cudaError_t serve_reset(Device *device, const Request *request) {
     (void)request;
     host_wait_for_device(device);
+    children_reset(device);
     allocation_free_all(device);
     device->last_reset = device->call.origin;
     device->gpus[device->gpu].peers = 0;

@@ -6,7 +6,8 @@
 
 uint64_t native_argument(const NativeCall *call, size_t index, size_t size) {
     uint64_t value = 0;
-    memcpy(&value, call->arguments[index], size);
+    if (call->arguments[index]) /* the PTX may declare the function with too few parameters */
+        memcpy(&value, call->arguments[index], size);
     return value;
 }
 
@@ -81,11 +82,18 @@ static uint64_t get_attribute(const NativeCall *call) {
     return native_answer(call, (uint64_t)value, 4);
 }
 
+/* Every thread of a large grid may ask for the same text, so each GPU gets one copy of it. */
 static uint64_t place_string(Device *device, const char *string) {
+    for (size_t i = 0; i < device->error_strings.count; i++) {
+        const Allocation *placed = device->error_strings.items[i];
+        if (placed->gpu == device->gpu && strcmp((const char *)placed->storage, string) == 0)
+            return placed->address;
+    }
     Allocation *allocation =
         alloc_required(allocation_reserve(device, MEMORY_CONSTANT, strlen(string) + 1));
     allocation->is_static = true;
     memcpy(allocation->storage, string, allocation->size);
+    ARRAY_PUSH(device->error_strings, allocation);
     return allocation->address;
 }
 

@@ -38,13 +38,23 @@ void children_free(Children *children) {
     free(children);
 }
 
+void children_reset(Device *device) {
+    Children *children = device->children;
+    for (size_t i = 0; i < children->configured.count; i++) {
+        exec_free_grid(children->configured.items[i].grid);
+        memory_release(&device->executor->memory, children->configured.items[i].buffer);
+    }
+    children->configured.count = 0;
+}
+
 uint64_t native_create_handle(const NativeCall *call) {
     return native_answer(call, HANDLE_FIRST_NAMED + device_of(call)->children->handles_made++, 8);
 }
 
 static Dim3 dim3_argument(const NativeCall *call, size_t index) {
-    Dim3 value;
-    memcpy(&value, call->arguments[index], sizeof value);
+    Dim3 value = {0};
+    if (call->arguments[index])
+        memcpy(&value, call->arguments[index], sizeof value);
     return value;
 }
 

@@ -18,7 +18,8 @@
 static const char CALLER[] = "the part's caller";
 
 typedef struct {
-    uint64_t address; /* 0 for a value, and for an empty array that CUDA allocates */
+    uint64_t address;       /* 0 for a value, and for an empty array that CUDA allocates */
+    Allocation *allocation; /* null if the array is empty, or in pageable memory */
     uint8_t *storage;
     size_t bytes;
     uint8_t *before; /* a copy of how it started, if values are traced */
@@ -69,6 +70,9 @@ static void place(Device *device, const CallArgument *argument, Array *array) {
         report_own_fault(&device->report, "it has no room for the part's arrays");
     array->address = allocation->address;
     array->storage = allocation->storage;
+    /* The part may register a pageable array, which replaces its Allocation. */
+    if (argument->place != LAB_HOST)
+        array->allocation = allocation;
     SET_FIELD(allocation->name, "%s", argument->name);
     allocation->element_size = argument->element_size;
     allocation->row_length = argument->row_length;
@@ -227,14 +231,8 @@ static void note_status(CallStatus *slot, cudaError_t status) {
     SET_FIELD(slot->name, "%s", cudaGetErrorName(status));
 }
 
-static bool was_freed(const Device *device, const CallArgument *argument, const Array *array) {
-    return argument->place != LAB_HOST && array->bytes > 0 &&
-           device_find(device, array->address)->is_freed;
-}
-
-/* Null if the array is in pageable memory. */
-static Allocation *allocation_of(Device *device, const CallArgument *argument, const Array *array) {
-    return argument->place == LAB_HOST ? NULL : device_find(device, array->address);
+static bool was_freed(const Array *array) {
+    return array->allocation && array->allocation->is_freed;
 }
 
 /* The caller reads them as they are now, before anything waits for the device. */
@@ -242,15 +240,14 @@ static void take_host_arrays(Device *device, Call *call) {
     for (size_t i = 0; i < call->request.argument_count; i++) {
         const CallArgument *argument = &call->request.arguments[i];
         Array *array = &call->arrays[i];
-        if (argument->place == LAB_DEVICE || !call_comes_back(argument) ||
-            was_freed(device, argument, array))
+        if (argument->place == LAB_DEVICE || !call_comes_back(argument) || was_freed(array))
             continue;
         if (argument->direction != LAB_IN && call->result.returned.code == cudaSuccess)
             host_access_announce(device, &(HostAccess){array->address, array->bytes}, CALLER);
         array->after = alloc_copy(array->storage, array->bytes);
         if (argument->direction != LAB_IN && device->options.trace_values)
-            provenance_note_output(device->value_tracer, allocation_of(device, argument, array),
-                                   array->after, array->bytes);
+            provenance_note_output(device->value_tracer, array->allocation, array->after,
+                                   array->bytes);
     }
 }
 
@@ -275,7 +272,7 @@ static void end_watch(Device *device, Call *call) {
     note_status(&result->afterwards, device->sticky);
     for (size_t i = 0; i < call->request.argument_count; i++) {
         const CallArgument *argument = &call->request.arguments[i];
-        if (call_comes_back(argument) && was_freed(device, argument, &call->arrays[i]))
+        if (call_comes_back(argument) && was_freed(&call->arrays[i]))
             note_status(&result->afterwards, cudaErrorInvalidValue);
     }
 }
@@ -310,9 +307,8 @@ static void send_trace(Device *device, const Call *call) {
             continue;
         size_t size = call_origins_size(&call->request.arguments[i]);
         uint8_t *origins = alloc_zeroed(size, 1);
-        Allocation *allocation = allocation_of(device, &call->request.arguments[i], array);
-        provenance_origins(device->value_tracer, allocation, array->before, final_bytes(array),
-                           array->bytes, origins);
+        provenance_origins(device->value_tracer, array->allocation, array->before,
+                           final_bytes(array), array->bytes, origins);
         wire_send(device->setup.channel, WIRE_DATA, origins, size);
         free(origins);
     }
@@ -350,12 +346,11 @@ static void release_pageable(Device *device, ArenaBlock block) {
 
 static void release_arrays(Device *device, Call *call) {
     for (size_t i = 0; i < call->request.argument_count; i++) {
-        const CallArgument *argument = &call->request.arguments[i];
         Array *array = &call->arrays[i];
         free(array->before);
         free(array->after);
-        if (array->bytes > 0 && argument->place != LAB_HOST && !was_freed(device, argument, array))
-            allocation_free(device, device_find(device, array->address), (Origin){0});
+        if (array->allocation && !was_freed(array))
+            allocation_free(device, array->allocation, (Origin){0});
     }
     while (device->caller_arrays.count > 0)
         release_pageable(device, device->caller_arrays.items[--device->caller_arrays.count]);

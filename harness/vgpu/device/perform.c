@@ -18,10 +18,11 @@ static void call_host_function(Device *device, const HostFunctionWork *call) {
 
 static void free_when_due(Device *device, uint64_t address) {
     Allocation *allocation = device_find(device, address);
-    if (allocation && allocation->is_of_graph && graph_memory_is_wanted_again(device, address))
+    if (!allocation || allocation->is_freed || allocation->kind >= MEMORY_REGISTERED)
         return;
-    if (allocation && !allocation->is_freed)
-        allocation_free(device, allocation, *streams_running_origin(device));
+    if (allocation->is_of_graph && graph_memory_is_wanted_again(device, address))
+        return;
+    allocation_free(device, allocation, *streams_running_origin(device));
 }
 
 double work_perform(Device *device, const Work *work, double ready) {

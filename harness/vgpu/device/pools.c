@@ -51,10 +51,17 @@ static Pool *find(const Device *device, uint64_t handle) {
 
 static void add_use(Pool *pool, uint64_t bytes) {
     uint64_t *values = pool->attributes;
-    uint64_t used = values[cudaMemPoolAttrUsedMemCurrent] += bytes;
+    uint64_t used = values[cudaMemPoolAttrUsedMemCurrent] + bytes;
+    values[cudaMemPoolAttrUsedMemCurrent] = used;
     values[cudaMemPoolAttrReservedMemCurrent] = used;
     values[cudaMemPoolAttrUsedMemHigh] = MAX_OF(values[cudaMemPoolAttrUsedMemHigh], used);
     values[cudaMemPoolAttrReservedMemHigh] = MAX_OF(values[cudaMemPoolAttrReservedMemHigh], used);
+}
+
+void pools_note_free(Allocation *allocation) {
+    if (allocation->pool)
+        add_use(allocation->pool, 0 - allocation->size);
+    allocation->pool = NULL;
 }
 
 static cudaError_t capture_allocation(Device *device, Stream *stream, uint64_t size, uint32_t gpu) {
@@ -108,8 +115,7 @@ cudaError_t serve_free_in_stream(Device *device, const Request *request) {
     cudaError_t status = allocation_releasable(device, request->address, false, &allocation);
     if (status != cudaSuccess)
         return status;
-    if (allocation->pool)
-        add_use(allocation->pool, 0 - allocation->size);
+    pools_note_free(allocation);
     if (allocation->is_of_graph)
         graph_memory_note_free(device, request->address);
     stream_enqueue(device, stream, (Work){WORK_FREE, .address = request->address});

@@ -116,11 +116,13 @@ static uint8_t *storage_for(Device *device, uint64_t address, uint64_t size) {
 cudaError_t serve_register(Device *device, const Request *request) {
     if (!link_is_host_range(request->address, request->size))
         return cudaErrorInvalidValue;
-    Allocation *known = device_find(device, request->address);
-    if (known && known->kind == MEMORY_REGISTERED)
+    const Allocation *taken =
+        allocation_overlapping(device, request->address, request->size, MEMORY_PAGEABLE);
+    if (taken && taken->kind == MEMORY_REGISTERED)
         return cudaErrorHostMemoryAlreadyRegistered;
-    if (known && known->kind != MEMORY_PAGEABLE)
+    if (taken)
         return cudaErrorInvalidValue;
+    Allocation *known = device_find(device, request->address);
     uint8_t *storage = storage_for(device, request->address, request->size);
     if (!storage)
         return cudaErrorMemoryAllocation;

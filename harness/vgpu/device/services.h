@@ -167,6 +167,9 @@ Allocation *allocation_reserve(Device *device, MemoryKind kind, uint64_t size);
 /* The same, but poisoned and marked with where it was made. */
 Allocation *allocation_make(Device *device, MemoryKind kind, uint64_t size, Origin origin);
 void allocation_free(Device *device, Allocation *allocation, Origin origin);
+/* An allocation, freed or not, that shares a byte with the range; null if there is none. */
+Allocation *allocation_overlapping(const Device *device, uint64_t address, uint64_t size,
+                                   MemoryKind ignored);
 /* All of the current GPU's. */
 void allocation_free_all(Device *device);
 /* Adds the time that the call being served spends on making or releasing it. */
@@ -193,6 +196,8 @@ void mirrors_drop(Device *device, const Allocation *allocation);
 
 Pools *pools_create(void);
 void pools_free(Pools *pools);
+/* Stops counting the allocation as in use in its pool, if it has one. */
+void pools_note_free(Allocation *allocation);
 
 /* ---- library.c */
 
@@ -278,6 +283,8 @@ const char *native_string(const NativeCall *call, uint64_t address);
 
 Children *children_create(void);
 void children_free(Children *children);
+/* Drops the launches that kernels prepared and never made, as when a thread faults in between. */
+void children_reset(Device *device);
 /* The grid's own blocks, and its children but for tail launches, have run. */
 void children_note_finished(Device *device, const Grid *grid);
 void children_forget_findings(Children *children);

@@ -241,6 +241,7 @@ typedef struct Device {
     Children *children;
     Libraries *libraries;
     TextureTables textures;
+    ARRAY_OF(Allocation *) error_strings; /* those that kernels have asked for */
     Printed printed;
     HostTimer timer;
     EventSpans event_spans;

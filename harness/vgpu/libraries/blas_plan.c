@@ -78,7 +78,8 @@ static void plan_level_2(BlasPlan *plan, const BlasCall *call) {
     const Matrix none = {0};
     int64_t m = call->m;
     int64_t n = call->n;
-    plan->multiply_adds = (double)MAX_OF(m, n) * (double)n;
+    bool is_rectangular = call->routine == BLAS_GEMV || call->routine == BLAS_GER;
+    plan->multiply_adds = (double)(is_rectangular ? m : n) * (double)n;
     switch (call->routine) {
     case BLAS_GEMV: {
         /* With an empty matrix, the BLAS leaves y alone. */

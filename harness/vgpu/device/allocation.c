@@ -3,8 +3,8 @@
 #include "vgpu/device/services.h"
 #include "vgpu/device/streams.h"
 
-static const char PARTNERS[] =
-    "release each allocation once, with its own partner: `cudaFree` for `cudaMalloc`, "
+static const char MATCHING_FREE_HELP[] =
+    "release each allocation once, with the matching call: `cudaFree` for `cudaMalloc`, "
     "`cudaFreeHost` for `cudaMallocHost`, `free` for `malloc`";
 
 Allocation *allocation_reserve(Device *device, MemoryKind kind, uint64_t size) {
@@ -64,9 +64,11 @@ void allocation_free_all(Device *device) {
 }
 
 static double cost_of(MemoryKind kind, uint64_t size) {
-    double per_byte = kind == MEMORY_PINNED       ? profile.pinning_per_byte
-                      : kind == MEMORY_REGISTERED ? profile.registering_per_byte
-                                                  : 0;
+    double per_byte = 0;
+    if (kind == MEMORY_PINNED)
+        per_byte = profile.pinning_per_byte;
+    else if (kind == MEMORY_REGISTERED)
+        per_byte = profile.registering_per_byte;
     return profile.device_allocation + per_byte * (double)size;
 }
 
@@ -76,7 +78,9 @@ void allocation_charge(Device *device, const Allocation *allocation) {
     bottleneck_note_allocation(&device->ledger, allocation->made, seconds);
 }
 
-static void note_churn(Device *device, const Allocation *allocation) {
+/* Notes a line that allocates again what it has just freed, as a loop with cudaMalloc in it
+ * does. */
+static void note_reallocation(Device *device, const Allocation *allocation) {
     for (size_t i = 0; i < COUNT_OF(device->recently_freed); i++) {
         if (origins_equal(&device->recently_freed[i], &allocation->made)) {
             overhead_note(&device->overheads, OVERHEAD_ALLOCATIONS, allocation->made,
@@ -97,7 +101,7 @@ cudaError_t allocation_serve(Device *device, MemoryKind kind, uint64_t size, All
         report_too_large(&device->report, "this much memory", device->call.origin);
     if (!allocation)
         return cudaErrorMemoryAllocation;
-    note_churn(device, allocation);
+    note_reallocation(device, allocation);
     allocation_charge(device, allocation);
     *made = allocation;
     return ANSWER(device, uint64_t, allocation->address);
@@ -141,25 +145,35 @@ cudaError_t serve_allocate_rows(Device *device, const Request *request) {
     return status;
 }
 
+/* Says what was given to be freed, or returns null if it may be. */
+static const char *why_not_releasable(const Allocation *allocation, uint64_t address,
+                                      bool wants_pinned) {
+    if (!allocation || allocation->kind >= MEMORY_REGISTERED)
+        return "a pointer that CUDA did not allocate";
+    if (allocation->is_freed)
+        return "memory that is already freed";
+    if (allocation->address != address)
+        return "a pointer into the middle of an allocation";
+    if (allocation->is_static)
+        return "a variable";
+    if (allocation->kind == MEMORY_HEAP)
+        return "memory that a kernel allocated";
+    if ((allocation->kind == MEMORY_PINNED) != wants_pinned)
+        return wants_pinned ? "device memory" : "pinned host memory";
+    return NULL;
+}
+
 cudaError_t allocation_releasable(Device *device, uint64_t address, bool wants_pinned,
                                   Allocation **found) {
     Allocation *allocation = device_find(device, address);
-    const char *problem = NULL;
-    if (!allocation || allocation->kind >= MEMORY_REGISTERED)
-        problem = "a pointer that CUDA did not allocate";
-    else if (allocation->is_freed)
-        problem = "memory that is already freed";
-    else if (allocation->address != address)
-        problem = "a pointer into the middle of an allocation";
-    else if (allocation->is_static || allocation->kind == MEMORY_HEAP)
-        problem = allocation->is_static ? "a variable" : "memory that a kernel allocated";
-    else if ((allocation->kind == MEMORY_PINNED) != wants_pinned)
-        problem = wants_pinned ? "device memory" : "pinned host memory";
+    const char *problem = why_not_releasable(allocation, address, wants_pinned);
     *found = allocation;
     if (!problem)
         return cudaSuccess;
-    if (allocation && allocation->is_freed && allocation->freed.host_frames[0] &&
-        origins_equal(&allocation->freed, &device->last_reset))
+    bool was_freed_by_reset = allocation && allocation->is_freed &&
+                              allocation->freed.host_frames[0] &&
+                              origins_equal(&allocation->freed, &device->last_reset);
+    if (was_freed_by_reset)
         return refuse(device, cudaErrorInvalidValue, FINDING_INVALID_FREE, allocation,
                       "free it before the reset, or leave the reset out. A destructor runs at the "
                       "end of its scope, which may be after the reset",
@@ -167,8 +181,8 @@ cudaError_t allocation_releasable(Device *device, uint64_t address, bool wants_p
                       device->call.name);
     if (allocation)
         allocation->is_given_up = true;
-    return refuse(device, cudaErrorInvalidValue, FINDING_INVALID_FREE, allocation, PARTNERS,
-                  "`%s` is given %s", device->call.name, problem);
+    return refuse(device, cudaErrorInvalidValue, FINDING_INVALID_FREE, allocation,
+                  MATCHING_FREE_HELP, "`%s` is given %s", device->call.name, problem);
 }
 
 /* Like cudart's, this waits for the device first. */
@@ -189,8 +203,9 @@ cudaError_t serve_free(Device *device, const Request *request) {
         graph_memory_note_free(device, allocation->address);
     if (status == cudaSuccess && !allocation->is_freed) {
         allocation_charge(device, allocation);
-        device->recently_freed[device->frees++ % COUNT_OF(device->recently_freed)] =
-            allocation->made;
+        size_t slot = device->frees % COUNT_OF(device->recently_freed);
+        device->recently_freed[slot] = allocation->made;
+        device->frees++;
         allocation_free(device, allocation, device->call.origin);
     }
     return status;
@@ -207,8 +222,8 @@ cudaError_t serve_host_free(Device *device, const Request *request) {
     if (finding) {
         SET_FIELD(finding->message, "`%s` is given memory that CUDA allocated", device->call.name);
         SET_FIELD(finding->other.label, "allocated here");
-        SET_FIELD(finding->note, "with a real GPU, this crashes or spoils the heap");
-        SET_FIELD(finding->help, "%s", PARTNERS);
+        SET_FIELD(finding->note, "with a real GPU, this crashes or corrupts the host's heap");
+        SET_FIELD(finding->help, "%s", MATCHING_FREE_HELP);
         report_send(&device->report, finding);
     }
     return cudaErrorInvalidValue;

@@ -1,5 +1,9 @@
-/* Hands out the arena. Its offsets are used again, so that its size bounds the program's memory;
- * the program's addresses are not, so that a stale pointer faults. */
+/* Hands out the arena: the in-memory file that holds pinned and managed memory, and that both
+ * the program and the device map. The Mailbox is at its start.
+ *
+ * Offsets in the file are used again once they are free, so the file's size limits only the
+ * memory that is in use at once. Addresses in the program are never used again, so that a stale
+ * pointer faults. */
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -7,7 +11,8 @@
 #include "vgpu/device/link.h"
 #include "vgpu/device/services.h"
 
-/* Gives the index that a block at the lowest free offset would have; false if there is no room. */
+/* First fit. Finds the lowest free offset, and the index that a block there would have in the
+ * list. Returns false if there is no room. */
 static bool find_room(const Link *link, uint64_t size, uint64_t *offset, size_t *index) {
     *offset = round_up(sizeof(Mailbox), ARENA_UNIT);
     for (*index = 0; *index < link->blocks.count; ++*index) {

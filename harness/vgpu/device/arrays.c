@@ -5,7 +5,7 @@
 #include "vgpu/device/services.h"
 #include "vgpu/device/textures.h"
 
-/* Handles lie where no memory does. */
+/* An array's handle is an address in a range that holds no memory. */
 static const uint64_t ARRAY_HANDLES = (uint64_t)0x49 << WINDOW_BITS;
 
 enum {
@@ -42,8 +42,10 @@ cudaError_t arrays_read_format(Device *device, struct cudaChannelFormatDesc desc
                       "a texel has 1, 2 or 4 channels, all of 8, 16 or 32 bits: keep a `float3` in "
                       "a `float4`, and a `double` in an `int2`",
                       "`%s` is given a channel format that no texture can have", device->call.name);
-    *format =
-        (TexelFormat){(ChannelKind)description.f, 1U + has_two + 2U * has_four, (uint32_t)bits / 8};
+    uint32_t channels = has_two ? 2 : 1;
+    if (has_four)
+        channels = 4;
+    *format = (TexelFormat){(ChannelKind)description.f, channels, (uint32_t)bits / 8};
     return cudaSuccess;
 }
 
@@ -87,11 +89,12 @@ cudaError_t serve_array_create(Device *device, const Request *request) {
     cudaError_t status = arrays_read_format(device, array.shape.format, &texels->format);
     if (status != cudaSuccess)
         return status;
-    if (fault_of_shape(array.shape))
+    const char *fault = fault_of_shape(array.shape);
+    if (fault)
         return refuse(device, cudaErrorInvalidValue, FINDING_REFUSED_CALL, NULL,
-                      "an array's size counts texels, not bytes, and is 0 along the axes that it "
-                      "lacks",
-                      "`%s` is given %s", device->call.name, fault_of_shape(array.shape));
+                      "an array's size counts texels, not bytes, and is 0 along any axis that the "
+                      "array does not have",
+                      "`%s` is given %s", device->call.name, fault);
     texels->geometry = geometry_of(array.shape);
     texels->sizes[0] = (uint32_t)size.width;
     texels->sizes[1] = (uint32_t)MAX_OF(size.height, 1);
@@ -130,8 +133,9 @@ cudaError_t arrays_find(Device *device, uint64_t handle, const CudaArray **array
 cudaError_t serve_array_describe(Device *device, const Request *request) {
     const CudaArray *array = NULL;
     cudaError_t status = arrays_find(device, request->handle, &array);
-    return status != cudaSuccess ? status
-                                 : serve_answer(device, &array->shape, sizeof array->shape);
+    if (status != cudaSuccess)
+        return status;
+    return serve_answer(device, &array->shape, sizeof array->shape);
 }
 
 cudaError_t serve_array_free(Device *device, const Request *request) {
@@ -159,7 +163,8 @@ static bool range_fits(size_t start, size_t length, size_t size) {
     return start <= size && length <= size - start;
 }
 
-/* The extent's width is in bytes already. */
+/* Checks that the copy stays inside the array, and replaces the array with its memory. The
+ * extent's width is in bytes already. */
 static cudaError_t resolve_end(Device *device, BoxEnd end, const Texels *texels,
                                struct cudaExtent extent, ArrayUnits units) {
     if (end.is_said_to_be_on_host)
@@ -177,7 +182,7 @@ static cudaError_t resolve_end(Device *device, BoxEnd end, const Texels *texels,
         fits &= range_fits(place.x, extent.width, texels->pitch) &&
                 range_fits(place.y, extent.height, texels->sizes[1]) &&
                 range_fits(place.z, extent.depth, texels->sizes[2]);
-    if (!fits && extent.width && extent.height && extent.depth)
+    if (!fits && !extent_is_empty(extent))
         return refuse(device, cudaErrorInvalidValue, FINDING_INVALID_COPY, NULL,
                       units == ARRAY_IN_TEXELS
                           ? "with an array at either end, the extent's width counts texels"

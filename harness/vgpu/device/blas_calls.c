@@ -7,7 +7,7 @@
 #include "vgpu/device/streams.h"
 #include "vgpu/libraries/blas.h"
 
-/* About as many take as long as a warp instruction. */
+/* What a call costs against the limit on steps, where a step is one warp instruction. */
 enum {
     MULTIPLY_ADDS_PER_STEP = 256,
     STEPS_PER_MEMBER = 100, /* of a batch */
@@ -39,7 +39,8 @@ static CopyEnd end_of(BlasArray array) {
     return (CopyEnd){array.address, (uint64_t)array.step * element_size(array.type)};
 }
 
-/* As a copy, each element takes along what is known of it: whether it was written, and by whom. */
+/* cublas<t>copy is queued as an ordinary copy, so that the checkers follow what they know of
+ * each element: whether it was written, and by whom. */
 static cudaError_t issue_as_copy(Device *device, const BlasCall *call, uint64_t stream) {
     Copy copy = {end_of(call->output),
                  end_of(call->first),
@@ -110,7 +111,9 @@ cudaError_t serve_blas(Device *device, const Request *request) {
     cudaError_t status = issue(device, work, request->stream);
     if (status == cudaErrorStreamCaptureUnsupported)
         return ANSWER(device, int32_t, BLAS_INTERNAL_ERROR);
-    return status != cudaSuccess ? status : ANSWER(device, int32_t, BLAS_SUCCESS);
+    if (status != cudaSuccess)
+        return status;
+    return ANSWER(device, int32_t, BLAS_SUCCESS);
 }
 
 /* ---- When its turn comes. Each of these is false if the device has failed. */
@@ -163,7 +166,7 @@ static bool perform_member(LibraryRun *run, BlasPlan plan, uint64_t member) {
         library_announce_read(run, &plan.operands[i]);
     if (!blas_compute(&plan))
         report_too_large(&run->device->report, "this much memory",
-                         *streams_running_origin(run->device));
+                         *queue_running_origin(run->device));
     for (size_t i = 0; i < BLAS_OPERANDS; i++)
         library_announce_write(run, &plan.operands[i]);
     run->load.count += plan.multiply_adds * (element_is_complex(plan.call->first.type) ? 4 : 1);

@@ -1,9 +1,10 @@
 /* Stream capture: work that is put in a stream becomes a node of a graph, and is not done.
  *
  * Each stream in a capture keeps the nodes that its next work would depend on. An event that is
- * recorded there takes a copy of them, and a stream that waits for the event joins the capture and
- * adds them to its own. A call that the capture does not allow fails, and spoils the capture: all
- * further work in it fails too, and it ends with no graph. Only that first call is reported. */
+ * recorded there takes a copy of them, and a stream that waits for the event joins the capture
+ * and adds them to its own. A call that the capture does not allow fails, and invalidates the
+ * capture: all further work in it fails too, and it ends with no graph. Only that first call is
+ * reported. */
 #include <stdlib.h>
 
 #include "vgpu/device/graphs.h"
@@ -14,7 +15,7 @@
 struct Capture {
     uint64_t id;
     Graph *graph;
-    bool owns_graph, is_spoilt;
+    bool owns_graph, is_invalidated;
     enum cudaStreamCaptureMode mode;
     uint32_t thread;
     Origin began;
@@ -70,15 +71,16 @@ void capture_note_destroyed(Device *device, Stream *stream) {
 
 /* ---- Refusals. */
 
-/* Spoils the capture, and reports the call being served, which "`call` `deed`" describes. */
-static cudaError_t spoil(Device *device, Capture *capture, cudaError_t status, const char *deed,
-                         const char *help) {
+/* Invalidates the capture, and reports the call being served. `problem` follows the call's name
+ * in the message. */
+static cudaError_t invalidate(Device *device, Capture *capture, cudaError_t status,
+                              const char *problem, const char *help) {
     Finding *finding =
         report_begin(&device->report, FINDING_INVALID_CAPTURE, device->call.origin, capture->began);
-    capture->is_spoilt = true;
+    capture->is_invalidated = true;
     if (!finding)
         return status;
-    SET_FIELD(finding->message, "`%s` %s", device->call.name, deed);
+    SET_FIELD(finding->message, "`%s` %s", device->call.name, problem);
     SET_FIELD(finding->other.label, "the capture began here");
     SET_FIELD(finding->note, "the call returns `%s`, and the capture gives no graph",
               cudaGetErrorName(status));
@@ -87,24 +89,25 @@ static cudaError_t spoil(Device *device, Capture *capture, cudaError_t status, c
     return status;
 }
 
-static cudaError_t spoil_as_unsupported(Device *device, Capture *capture) {
-    return spoil(device, capture, cudaErrorStreamCaptureUnsupported,
-                 "is not allowed while a stream is being captured",
-                 "a capture only writes work down: allocate before it begins, and wait for "
-                 "results after `cudaGraphLaunch`");
+static cudaError_t invalidate_as_unsupported(Device *device, Capture *capture) {
+    return invalidate(
+        device, capture, cudaErrorStreamCaptureUnsupported,
+        "is not allowed while a stream is being captured",
+        "a capture records work without running it: allocate before it begins, and wait for "
+        "results after `cudaGraphLaunch`");
 }
 
 cudaError_t capture_refuse(Device *device, const Stream *stream) {
-    return spoil_as_unsupported(device, stream->capture);
+    return invalidate_as_unsupported(device, stream->capture);
 }
 
-void capture_spoil(const Stream *stream) {
+void capture_invalidate(const Stream *stream) {
     if (stream && stream->capture)
-        stream->capture->is_spoilt = true;
+        stream->capture->is_invalidated = true;
 }
 
-/* A capture that has a stream on that GPU; with `must_block`, one that the legacy stream waits for.
- */
+/* Finds a capture that has a stream on that GPU. With `must_block`, the stream must be a
+ * blocking one, which the legacy default stream would wait for. */
 static Capture *capture_on(const Device *device, uint32_t gpu, bool must_block) {
     for (size_t i = 0; i < device->graphs->captures.count; i++) {
         Capture *capture = device->graphs->captures.items[i];
@@ -135,14 +138,15 @@ static Capture *capture_forbidding(Device *device) {
 static cudaError_t admit_to_stream(Device *device, const Stream *stream, unsigned rules) {
     if (stream->capture && (rules & CAPTURE_CANNOT))
         return capture_refuse(device, stream);
-    if (stream->capture && stream->capture->is_spoilt)
+    if (stream->capture && stream->capture->is_invalidated)
         return cudaErrorStreamCaptureInvalidated;
     Capture *blocking = capture_on(device, stream->gpu, true);
     if (stream->kind == STREAM_LEGACY && blocking)
-        return spoil(device, blocking, cudaErrorStreamCaptureImplicit,
-                     "uses the default stream while another stream is being captured",
-                     "give the captured stream to every launch, and to the `Async` form of every "
-                     "copy and memset");
+        return invalidate(
+            device, blocking, cudaErrorStreamCaptureImplicit,
+            "uses the default stream while another stream is being captured",
+            "give the captured stream to every launch, and to the `Async` form of every "
+            "copy and memset");
     return cudaSuccess;
 }
 
@@ -158,7 +162,7 @@ cudaError_t capture_admit(Device *device, const Request *request, unsigned rules
         objecting = capture_on(device, device->gpu, false);
     else if (rules & CAPTURE_IS_UNSAFE)
         objecting = capture_forbidding(device);
-    return objecting ? spoil_as_unsupported(device, objecting) : cudaSuccess;
+    return objecting ? invalidate_as_unsupported(device, objecting) : cudaSuccess;
 }
 
 /* ---- Work. */
@@ -204,8 +208,8 @@ cudaError_t capture_refuse_event(Device *device, const CapturedRecord *record) {
         "event around `cudaGraphLaunch`";
     Capture *capture = capture_of(device, record);
     if (capture)
-        return spoil(device, capture, cudaErrorCapturedEvent,
-                     "is given an event that was recorded in a capture", help);
+        return invalidate(device, capture, cudaErrorCapturedEvent,
+                          "is given an event that was recorded in a capture", help);
     return refuse(device, cudaErrorInvalidValue, FINDING_INVALID_CAPTURE, NULL, help,
                   "`%s` is given an event that was last recorded in a capture", device->call.name);
 }
@@ -215,23 +219,25 @@ cudaError_t capture_wait(Device *device, Stream *stream, const CapturedRecord *r
     if (!capture)
         return capture_refuse_event(device, record);
     if (stream->kind == STREAM_LEGACY)
-        return spoil(device, capture, cudaErrorStreamCaptureImplicit,
-                     "would bring the default stream into a capture", "use a stream of your own");
+        return invalidate(device, capture, cudaErrorStreamCaptureImplicit,
+                          "would bring the default stream into a capture",
+                          "use a stream of your own");
     if (stream->capture && stream->capture != capture) {
-        capture->is_spoilt = true;
-        return spoil(device, stream->capture, cudaErrorStreamCaptureMerge,
-                     "would join two captures",
-                     "begin one capture only: other streams enter it by waiting for its events");
+        capture->is_invalidated = true;
+        return invalidate(
+            device, stream->capture, cudaErrorStreamCaptureMerge, "would join two captures",
+            "begin one capture only: other streams enter it by waiting for its events");
     }
     join(capture, stream, &record->nodes);
     return cudaSuccess;
 }
 
 cudaError_t capture_refuse_outside_wait(Device *device, const Stream *stream) {
-    return spoil(device, stream->capture, cudaErrorStreamCaptureIsolation,
-                 "makes captured work wait for an event from outside the capture",
-                 "first bring the other stream into the capture, by making it wait for an event "
-                 "that is recorded in this one");
+    return invalidate(
+        device, stream->capture, cudaErrorStreamCaptureIsolation,
+        "makes captured work wait for an event from outside the capture",
+        "first bring the other stream into the capture, by making it wait for an event "
+        "that is recorded in this one");
 }
 
 /* ---- The services. */
@@ -299,16 +305,16 @@ static bool is_joined(Device *device, const Capture *capture) {
 static cudaError_t check_ending(Device *device, Capture *capture) {
     if (capture->mode != cudaStreamCaptureModeRelaxed &&
         capture->thread != device->call.request->thread)
-        return spoil(device, capture, cudaErrorStreamCaptureWrongThread,
-                     "ends a capture that another thread began",
-                     "only a capture in `cudaStreamCaptureModeRelaxed` may change threads");
-    if (capture->is_spoilt)
+        return invalidate(device, capture, cudaErrorStreamCaptureWrongThread,
+                          "ends a capture that another thread began",
+                          "only a capture in `cudaStreamCaptureModeRelaxed` may change threads");
+    if (capture->is_invalidated)
         return cudaErrorStreamCaptureInvalidated;
     if (!is_joined(device, capture))
-        return spoil(device, capture, cudaErrorStreamCaptureUnjoined,
-                     "ends a capture while another stream has work that nothing waits for",
-                     "record an event after the last work of each other stream, and make the "
-                     "first stream wait for it");
+        return invalidate(device, capture, cudaErrorStreamCaptureUnjoined,
+                          "ends a capture while another stream has work that nothing waits for",
+                          "record an event after the last work of each other stream, and make the "
+                          "first stream wait for it");
     return cudaSuccess;
 }
 
@@ -321,9 +327,9 @@ cudaError_t serve_capture_end(Device *device, const Request *request) {
     if (!capture)
         return cudaErrorIllegalState;
     if (capture->streams.items[0] != stream)
-        return spoil(device, capture, cudaErrorStreamCaptureUnmatched,
-                     "is given another stream than the one in which the capture began",
-                     "join this stream to that one with an event, and end the capture there");
+        return invalidate(device, capture, cudaErrorStreamCaptureUnmatched,
+                          "is not given the stream in which the capture began",
+                          "join this stream to that one with an event, and end the capture there");
     cudaError_t status = check_ending(device, capture);
     if (status == cudaSuccess)
         ANSWER(device, uint64_t, capture->graph->handle);
@@ -341,7 +347,7 @@ cudaError_t serve_capture_describe(Device *device, const Request *request) {
     const Capture *capture = stream->capture;
     if (!capture)
         return ANSWER(device, AnswerCapture, {cudaStreamCaptureStatusNone});
-    if (capture->is_spoilt)
+    if (capture->is_invalidated)
         return ANSWER(device, AnswerCapture, {cudaStreamCaptureStatusInvalidated, capture->id});
     const Handles *last = &stream->captured;
     uint64_t given = MIN_OF(last->count, request->node.count);

@@ -1,4 +1,13 @@
-/* Copies and fills: the checks that cudart makes, what the host waits for, and moving the bytes. */
+/* Copies and fills. Every form of cudaMemcpy and cudaMemset arrives here as a Copy, which is a
+ * box of rows (copy_requests.c).
+ *
+ * A copy is checked when it is issued, as cudart checks it, and its bytes move later, when its
+ * turn in the stream comes. By then an end may have been freed, so each is looked up again. The
+ * device holds the bytes of device, pinned and managed memory. Other host memory is in the
+ * program's process, and is read or written through the link.
+ *
+ * An upload from pageable memory is "staged": its source is saved at the call, since the program
+ * may change it as soon as the call returns. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +19,7 @@
 #include "vgpu/device/services.h"
 #include "vgpu/device/streams.h"
 
-/* Moving this many takes about as long as a warp instruction. */
+/* Moving this many bytes takes us about as long as running a warp instruction. */
 enum {
     BYTES_PER_STEP = 128
 };
@@ -19,7 +28,7 @@ static uint64_t volume_of(const Copy *copy) {
     return copy->extent.width * copy->extent.height * copy->extent.depth;
 }
 
-/* From its first byte to just past its last; all ones if that overflows. */
+/* The bytes from the first of this end to just past its last; UINT64_MAX if that is absurd. */
 static uint64_t span_of(const Copy *copy, CopyEnd end) {
     double span = (double)(copy->extent.depth - 1) * (double)end.slice +
                   (double)(copy->extent.height - 1) * (double)end.pitch +
@@ -44,6 +53,8 @@ static bool is_managed_as_host(const Allocation *allocation, const Copy *copy,
            (copy->kind == own || copy->kind == cudaMemcpyHostToHost);
 }
 
+/* ---- Checking. */
+
 static cudaError_t check_end(Device *device, const Copy *copy, CopyEnd end, const char *role,
                              bool must_be_device, bool is_for_graph) {
     const char *call = device->call.name;
@@ -51,11 +62,11 @@ static cudaError_t check_end(Device *device, const Copy *copy, CopyEnd end, cons
     if (!allocation && address_is_on_device(end.address))
         allocation = memory_nearest(&device->executor->memory, end.address);
     bool is_one_row = copy->extent.height == 1 && copy->extent.depth == 1;
-    if (copy->extent.width > end.pitch && !(is_one_row && end.pitch == 0))
-        return refuse(device,
-                      copy->is_fill || is_one_row ? cudaErrorInvalidValue
-                                                  : cudaErrorInvalidPitchValue,
-                      FINDING_INVALID_COPY, NULL,
+    bool has_no_pitch = is_one_row && end.pitch == 0;
+    cudaError_t bad_pitch =
+        copy->is_fill || is_one_row ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue;
+    if (copy->extent.width > end.pitch && !has_no_pitch)
+        return refuse(device, bad_pitch, FINDING_INVALID_COPY, NULL,
                       "a pitch is the bytes from one row to the next, and each side has its own",
                       "`%s` is given rows of %zu bytes, and a %s pitch of only %" PRIu64, call,
                       copy->extent.width, role, end.pitch);
@@ -90,14 +101,14 @@ static cudaError_t check_end(Device *device, const Copy *copy, CopyEnd end, cons
             (int64_t)(end.address - allocation->address), allocation->size);
     if (!allocation && end.room && span_of(copy, end) > end.room)
         return refuse(device, cudaErrorInvalidValue, FINDING_INVALID_COPY, NULL,
-                      "`malloc` takes bytes too. A real GPU may not notice, and spoil the heap",
+                      "`malloc` takes bytes too. A real GPU may not notice, and corrupt the heap",
                       "`%s` runs outside its %s on the host: it needs %" PRIu64
                       " bytes, and %" PRIu64 " are left in that allocation",
                       call, role, span_of(copy, end), end.room);
     return cudaSuccess;
 }
 
-/* No two of its rows overlap, and its size fits in a number. */
+/* Whether the end's slices stay clear of each other, and its span is of a sane size. */
 static bool is_a_box(const Copy *copy, CopyEnd end) {
     double slice = (double)copy->extent.height * (double)end.pitch;
     return span_of(copy, end) != UINT64_MAX &&
@@ -121,6 +132,8 @@ static cudaError_t check(Device *device, const Copy *copy, bool is_for_graph) {
     return are_boxes ? cudaSuccess : cudaErrorInvalidValue;
 }
 
+/* ---- Moving the bytes. */
+
 static bool fills_elements(const Copy *copy) {
     return copy->element_size == sizeof(uint16_t) || copy->element_size == sizeof(uint32_t);
 }
@@ -132,11 +145,6 @@ static void fill_row(uint8_t *row, const Copy *copy) {
     }
     for (size_t at = 0; at + copy->element_size <= copy->extent.width; at += copy->element_size)
         memcpy(row + at, &copy->fill, copy->element_size);
-}
-
-static uint64_t row_address(CopyEnd end, const Copy *copy, uint64_t row) {
-    return end.address + row / copy->extent.height * end.slice +
-           row % copy->extent.height * end.pitch;
 }
 
 /* One end of a copy that is being done. */
@@ -166,13 +174,14 @@ static Side packed(const Copy *copy, uint8_t *bytes) {
 }
 
 static void announce_rows(Device *device, const Copy *copy, const Side *to, const Side *from) {
-    const Origin *origin = streams_running_origin(device);
+    const Origin *origin = queue_running_origin(device);
     size_t width = copy->extent.width;
     for (uint64_t row = 0; row < copy->extent.height * copy->extent.depth; row++) {
-        uint64_t target = row_address(to->end, copy, row);
+        uint64_t target = copy_row_address(to->end, copy->extent, row);
         uint64_t source_offset = 0;
         if (from->allocation)
-            source_offset = row_address(from->end, copy, row) - from->allocation->address;
+            source_offset =
+                copy_row_address(from->end, copy->extent, row) - from->allocation->address;
         if (!is_pageable(from->allocation))
             ANNOUNCE(device->executor, transfer,
                      &(Transfer){.allocation = from->allocation,
@@ -318,13 +327,13 @@ static void count(Device *device, const CopyWork *work) {
         tally->download_bytes += bytes;
     else if (work->route == ROUTE_ON_DEVICE)
         tally->device_copy_bytes += bytes;
-    if (device->options.mode == RUN_SAMPLED && device->is_watching)
+    if (device->options.mode == RUN_SAMPLED && device->is_in_part)
         bottleneck_note_copy(&device->ledger, device->call.origin, work->route, bytes,
                              work->is_pageable);
     serve_charge_steps(device, bytes / BYTES_PER_STEP);
 }
 
-/* Pageable memory goes through the host's hands in a graph too. */
+/* The host stages pageable memory for a graph's copies too, which takes its time. */
 void copy_charge_replay(Device *device, const CopyWork *work) {
     count(device, work);
     if (work->is_pageable)
@@ -352,18 +361,26 @@ static void queue_copy(Device *device, Stream *stream, Work work, uint32_t fence
     gpus_raise_fence(device, fenced_gpus, &stream->clock);
 }
 
+/* Whether the call returns only once the copy has finished. Even cudaMemcpy need not wait. */
+static bool blocks_host(const Device *device, const CopyWork *work, bool is_staged, bool is_async) {
+    const Allocation *to = device_find(device, work->copy.to.address);
+    const Allocation *from = source_of(device, &work->copy);
+    if (is_pageable(to) || (work->route == ROUTE_ON_HOST && !work->copy.is_fill))
+        return true;
+    if (is_async)
+        return false;
+    if (to->kind == MEMORY_MANAGED || (from && from->kind == MEMORY_MANAGED))
+        return true;
+    bool stays_on_device = work->route == ROUTE_ON_DEVICE || work->route == ROUTE_FILL;
+    return !stays_on_device && !is_staged;
+}
+
 static cudaError_t queue_and_wait(Device *device, Stream *stream, Work work, bool is_async) {
     CopyWork *issued = &work.copy;
     const Copy *copy = &issued->copy;
-    const Allocation *to = device_find(device, copy->to.address);
-    const Allocation *from = source_of(device, copy);
     Route route = issued->route;
-    bool is_staged = route == ROUTE_UPLOAD && is_pageable(from);
-    bool touches_managed =
-        (to && to->kind == MEMORY_MANAGED) || (from && from->kind == MEMORY_MANAGED);
-    bool stays_on_device = (route == ROUTE_ON_DEVICE || route == ROUTE_FILL) && !touches_managed;
-    bool waits = is_pageable(to) || (route == ROUTE_ON_HOST && !copy->is_fill) ||
-                 (!is_async && !stays_on_device && (!is_staged || touches_managed));
+    bool is_staged = route == ROUTE_UPLOAD && is_pageable(source_of(device, copy));
+    bool waits = blocks_host(device, issued, is_staged, is_async);
     uint32_t fenced_gpus = gpus_to_fence(device, copy, stream, is_async);
     count(device, issued);
     cudaError_t status = cudaSuccess;
@@ -371,7 +388,7 @@ static cudaError_t queue_and_wait(Device *device, Stream *stream, Work work, boo
         status = host_wait_for_stream(device, stream);
 
     /* With nothing ahead of it, a pageable upload may as well happen now, and save the staging. */
-    bool runs_now = is_staged && streams_queued(device) == 0;
+    bool runs_now = is_staged && queue_length(device) == 0;
     Side source;
     if (is_staged && !runs_now && find_side(device, copy, copy->from, &source))
         issued->staged = stage(device, copy, &source);
@@ -379,7 +396,7 @@ static cudaError_t queue_and_wait(Device *device, Stream *stream, Work work, boo
     timeline_issue_copy(&device->timeline, route, volume_of(copy), issued->is_pageable);
     queue_copy(device, stream, work, fenced_gpus);
     if (runs_now)
-        streams_run_queued(device);
+        queue_run_all(device);
     return waits ? host_wait_for_stream(device, stream) : status;
 }
 
@@ -390,7 +407,7 @@ cudaError_t copy_issue(Device *device, Copy copy, uint64_t handle, bool is_async
     if (stream->capture && !is_async)
         return capture_refuse(device, stream);
     inquiries_see_copy(device, &copy);
-    if (!copy.extent.width || !copy.extent.height || !copy.extent.depth)
+    if (extent_is_empty(copy.extent))
         return cudaSuccess;
     Work work;
     cudaError_t status = copy_describe(device, &copy, stream->capture != NULL, &work);

@@ -19,22 +19,19 @@ static Copy copy_of(const Request *request) {
                   .kind = box->kind};
 }
 
-static uint64_t row_start(CopyEnd end, struct cudaExtent extent, uint64_t row) {
-    return end.address + row / extent.height * end.slice + row % extent.height * end.pitch;
-}
-
-/* copy_issue has accepted it, so each end's rows are in the order of their addresses. A copy onto
- * itself changes nothing, however it is done. */
+/* Whether the source and the destination share a byte. The copy has been checked, so each end's
+ * rows are in the order of their addresses, and the two lists can be merged. A copy onto itself
+ * does not count, since it changes nothing. */
 static bool overlaps(const Copy *copy) {
     struct cudaExtent extent = copy->extent;
     uint64_t rows = extent.height * extent.depth;
-    if (copy->is_fill || !rows || !extent.width ||
-        (copy->to.address == copy->from.address &&
-         (rows == 1 || copy->to.pitch == copy->from.pitch)))
+    bool is_onto_itself =
+        copy->to.address == copy->from.address && (rows == 1 || copy->to.pitch == copy->from.pitch);
+    if (copy->is_fill || extent_is_empty(extent) || is_onto_itself)
         return false;
     for (uint64_t to = 0, from = 0; to < rows && from < rows;) {
-        uint64_t target = row_start(copy->to, extent, to);
-        uint64_t source = row_start(copy->from, extent, from);
+        uint64_t target = copy_row_address(copy->to, extent, to);
+        uint64_t source = copy_row_address(copy->from, extent, from);
         if (target + extent.width <= source)
             to++;
         else if (source + extent.width <= target)
@@ -57,20 +54,19 @@ static void report_overlap(Device *device) {
     report_send(&device->report, finding);
 }
 
-/* For an end in a variable of the host's. An end in a block from malloc is copy_issue's to check.
- */
+/* Checks an end that is a variable of the host's. copy_issue checks one that came from malloc. */
 static cudaError_t check_variable(Device *device, struct cudaExtent extent, CopyEnd end,
                                   uint32_t place, const char *role) {
-    if (place == ROOM_IN_HEAP || !end.room || !extent.width || !extent.height || !extent.depth)
+    if (place == ROOM_IN_HEAP || !end.room || extent_is_empty(extent))
         return cudaSuccess;
-    uint64_t needed =
-        row_start(end, extent, extent.height * extent.depth - 1) + extent.width - end.address;
+    uint64_t needed = copy_row_address(end, extent, extent.height * extent.depth - 1) +
+                      extent.width - end.address;
     if (needed <= end.room)
         return cudaSuccess;
     return refuse(
         device, cudaErrorInvalidValue, FINDING_INVALID_COPY, NULL,
         "is the host's array as long as the device's, and is this the array itself and not the "
-        "address of a pointer to it? A real GPU may not notice, and spoil what lies beyond",
+        "address of a pointer to it? A real GPU may not notice, and overwrite what follows it",
         "`%s` runs outside its %s, %s: it needs %" PRIu64 " bytes, and at most %" PRIu64
         " are left",
         device->call.name, role,
@@ -90,7 +86,7 @@ static cudaError_t check_variables(Device *device, const Request *request, const
     return status;
 }
 
-/* A value such as 0x7f7f7f7f is stored as it was meant. */
+/* Warns of a memset whose value is not one byte. A value such as 0x7f7f7f7f does get stored. */
 static void check_fill(Device *device, int value) {
     if ((value >= INT8_MIN && value <= UINT8_MAX) ||
         (unsigned)value == (uint8_t)value * 0x01010101U)
@@ -99,19 +95,20 @@ static void check_fill(Device *device, int value) {
         report_begin(&device->report, FINDING_BYTE_FILL, device->call.origin, (Origin){0});
     if (!finding)
         return;
-    SET_FIELD(finding->message, "`%s` cannot store %d: it sets every byte to the lowest, %u",
+    SET_FIELD(finding->message,
+              "`%s` cannot store %d: it sets every byte to %u, the value's lowest byte",
               device->call.name, value, (uint8_t)value);
-    SET_FIELD(finding->help, "store any number but zero with a kernel, or with a copy");
+    SET_FIELD(finding->help, "to store any number other than zero, use a kernel or a copy");
     report_send(&device->report, finding);
 }
 
 /* cudart takes a `ysize` of 0 to mean that there is only one slice. */
 static cudaError_t check_box(Device *device, struct cudaPitchedPtr volume, struct cudaPos at,
                              struct cudaExtent extent, cudaError_t if_slices_overlap) {
-    bool is_empty = !extent.width || !extent.height || !extent.depth;
     bool rows_fit =
         at.y + extent.height <= volume.ysize || (volume.ysize == 0 && extent.depth == 1);
-    if (is_empty || (rows_fit && (at.x == 0 || at.x + extent.width <= volume.pitch)))
+    bool width_fits = at.x == 0 || at.x + extent.width <= volume.pitch;
+    if (extent_is_empty(extent) || (rows_fit && width_fits))
         return cudaSuccess;
     bool slices_overlap = volume.ptr && extent.depth > 1 && extent.height > volume.ysize;
     return refuse(
@@ -200,7 +197,7 @@ cudaError_t copy_describe_node(Device *device, const Request *request, Work *wor
         return status;
     if (copy.is_fill != (request->node.type == cudaGraphNodeTypeMemset))
         return cudaErrorInvalidValue;
-    if (!copy.extent.width || !copy.extent.height || !copy.extent.depth)
+    if (extent_is_empty(copy.extent))
         return cudaErrorInvalidValue;
     if (copy.is_fill && request->size != 1 && request->size != 2 && request->size != 4)
         return refuse(device, cudaErrorInvalidValue, FINDING_INVALID_COPY, NULL,

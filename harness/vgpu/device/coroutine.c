@@ -1,3 +1,6 @@
+/* A coroutine is a second stack and two saved contexts: its own and its caller's. The stack is
+ * kept from one function to the next. ASan and TSan must be told of every switch, or they would
+ * take it for corruption. */
 #include "vgpu/device/coroutine.h"
 
 #include <stdlib.h>
@@ -44,7 +47,7 @@ static void arrive_from(Side *other) {
 #endif
 }
 
-/* This is swapcontext, of which ASan would print a warning. */
+/* This does what swapcontext does. ASan prints a warning if that function is used. */
 static void switch_sides(Side *from, Side *to) {
     volatile bool is_back = false;
     getcontext(&from->context);

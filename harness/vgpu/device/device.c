@@ -78,7 +78,7 @@ static bool is_occasion(const Device *device, Occasion occasion) {
     case IF_WRITER_SOUGHT:
         return options->find_writer;
     case IF_WHOLE_PROGRAM:
-        return options->mode == RUN_CHECKED && device_is_unwatched(device);
+        return options->mode == RUN_CHECKED && device_runs_whole_program(device);
     case IF_TRACED:
         return options->mode != RUN_UNCHECKED && device->setup.traces;
     case IF_SEVERAL_GPUS:
@@ -179,7 +179,7 @@ void device_destroy(Device *device) {
         free(lines->items[i].file);
     free(lines->items);
     text_free(&device->printed.waiting);
-    text_free(&device->printed.watched);
+    text_free(&device->printed.flushed_in_part);
     free(device->timer.launched.items);
     free((void *)device->error_strings.items);
     free(device->threads.items);
@@ -203,17 +203,16 @@ cudaError_t serve_reset(Device *device, const Request *request) {
     return cudaSuccess;
 }
 
-/* The program is exiting. Work that nobody waited for still runs, so that its mistakes are found.
- */
+/* The program is exiting. Work that nobody waited for still runs, to find its mistakes. */
 cudaError_t serve_finish(Device *device, const Request *request) {
     (void)request;
-    if (streams_are_in_kernel(device))
-        streams_run_for_poll(device, NULL); /* one that still serves the host just ends with it */
+    if (queue_is_in_kernel(device))
+        queue_run_for_poll(device, NULL); /* a kernel that still waits for the host is abandoned */
     else
-        streams_run_queued(device);
+        queue_run_all(device);
     printf_check_lost(device);
     host_timers_conclude(device);
-    if (device->options.mode == RUN_CHECKED && device_is_unwatched(device)) {
+    if (device->options.mode == RUN_CHECKED && device_runs_whole_program(device)) {
         advise_on_overheads(&device->report, &device->overheads, device->timeline.host);
         if (device->sticky == cudaSuccess)
             check_leaks(&device->report, &device->executor->memory, 0);

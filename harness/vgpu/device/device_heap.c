@@ -5,15 +5,17 @@
 
 /* As an H100 adjusts the limit that it is given. */
 static const size_t LEAST_LIMIT = 4 << 20, MOST_LIMIT = 17681179680, LIMIT_UNIT = 64 << 10;
-/* For demand: even the smallest block takes room. */
+/* The demand counts each allocation as a multiple of this many bytes. */
 static const uint64_t BLOCK_UNIT = 64;
 
-/* Threads run one after another here, and together on hardware. So the demand on the heap is what
- * was held when the grid began, and the most that each of its threads holds. */
+/* How large a heap the kernel needs on hardware. Threads run one after another here, so the
+ * bytes in use at any moment would understate it. The demand is what was held when the grid
+ * began, plus the most that each of its threads holds at once. */
 typedef struct {
-    uint64_t held, bytes;
-    uint64_t block; /* one more than its index */
-    uint64_t returned[DEVICE_BLOCK_THREADS];
+    uint64_t held;  /* now */
+    uint64_t bytes; /* the demand of the grid so far */
+    uint64_t block; /* the index, plus one, of the block that `returned` is for */
+    uint64_t returned[DEVICE_BLOCK_THREADS]; /* what each thread has freed, and could reuse */
 } Demand;
 
 struct Heap {
@@ -34,8 +36,8 @@ void device_heap_reset(Device *device) {
 
 cudaError_t device_heap_set_limit(Device *device, size_t bytes) {
     if (!device->heap->is_fixed) {
-        device->limits.heap = MIN_OF(
-            round_up(MIN_OF(MAX_OF(bytes, LEAST_LIMIT), MOST_LIMIT), LIMIT_UNIT), MOST_LIMIT);
+        size_t clamped = MIN_OF(MAX_OF(bytes, LEAST_LIMIT), MOST_LIMIT);
+        device->limits.heap = MIN_OF(round_up(clamped, LIMIT_UNIT), MOST_LIMIT);
         return cudaSuccess;
     }
     Finding *finding = report_begin(&device->report, FINDING_REFUSED_CALL, device->call.origin,
@@ -138,6 +140,20 @@ uint64_t native_cuda_malloc(const NativeCall *call) {
                    : native_status(call, cudaErrorMemoryAllocation);
 }
 
+static void report_bad_free(const NativeCall *call, const Allocation *block) {
+    Report *report = &device_of(call)->report;
+    Finding *finding = report_begin(report, FINDING_INVALID_FREE, native_origin(call), (Origin){0});
+    if (!finding)
+        return;
+    const char *freed = "memory that no kernel allocated";
+    if (block && block->is_freed)
+        freed = "memory that is already freed";
+    else if (block && block->kind == MEMORY_HEAP)
+        freed = "a pointer into the middle of an allocation";
+    SET_FIELD(finding->message, "a kernel frees %s", freed);
+    report_send(report, finding);
+}
+
 uint64_t native_free(const NativeCall *call) {
     Device *device = device_of(call);
     uint64_t address = native_argument(call, 0, 8);
@@ -150,15 +166,7 @@ uint64_t native_free(const NativeCall *call) {
         count_written(device, block);
         allocation_free(device, block, native_origin(call));
     } else if (address) {
-        Finding *finding =
-            report_begin(&device->report, FINDING_INVALID_FREE, native_origin(call), (Origin){0});
-        if (finding) {
-            SET_FIELD(finding->message, "a kernel frees %s",
-                      block && block->is_freed ? "memory that is already freed"
-                      : is_on_heap             ? "a pointer into the middle of an allocation"
-                                               : "memory that no kernel allocated");
-            report_send(&device->report, finding);
-        }
+        report_bad_free(call, block);
     }
     return cudaSuccess;
 }

@@ -1,4 +1,6 @@
-/* Launches from the device. The thread gets a buffer, stores the arguments in it, and launches. */
+/* Launches from a kernel (dynamic parallelism). nvcc turns each into three steps: the thread
+ * asks for a buffer, stores the arguments in it, and launches. The child is only added to its
+ * parent's list here; launch.c runs it once the parent's blocks have ended. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +16,7 @@ enum {
     HANDLE_FIRST_NAMED = 0x100,
 };
 
+/* A launch that has its buffer, and has not been made yet. */
 typedef struct {
     Allocation *buffer;
     Grid *grid;
@@ -89,12 +92,17 @@ static Grid *take_configured(Device *device, uint64_t address) {
     return NULL;
 }
 
-/* The null stream is one for each block. Keys for these stay clear of the named streams'. */
+/* Each block has a null stream of its own, and each thread a per-thread stream. Their keys have
+ * a high bit set, so that they differ from the handles of named streams. */
 static void choose_stream(Grid *child, const NativeCall *call, uint64_t handle) {
     uint64_t block = call->warp->block->index;
-    child->kind = handle == HANDLE_TAIL              ? CHILD_TAIL
-                  : handle == HANDLE_FIRE_AND_FORGET ? CHILD_FIRE_AND_FORGET
-                                                     : CHILD_IN_STREAM;
+    if (handle == HANDLE_TAIL)
+        child->kind = CHILD_TAIL;
+    else if (handle == HANDLE_FIRE_AND_FORGET)
+        child->kind = CHILD_FIRE_AND_FORGET;
+    else
+        child->kind = CHILD_IN_STREAM;
+
     if (handle <= HANDLE_LEGACY)
         child->stream = (uint64_t)1 << 62 | block;
     else if (handle == HANDLE_PER_THREAD)
@@ -114,8 +122,8 @@ static bool pool_has_room(Device *device, const Grid *child) {
                   "%s is launched while %zu child grids are pending, which is the limit",
                   describe_name(child->kernel->name).text, device->limits.pending_launches);
         SET_FIELD(finding->note, "the launch is refused on the device, and the host sees no error");
-        SET_FIELD(finding->help, "every thread that reaches a launch makes one: should only some? "
-                                 "And does the recursion have a cut-off?");
+        SET_FIELD(finding->help, "every thread that reaches a launch makes one. Should only some "
+                                 "threads launch? Does the recursion have a cut-off?");
         report_send(&device->report, finding);
     }
     return false;
@@ -141,9 +149,11 @@ uint64_t native_launch_grid(const NativeCall *call, Grid *child, uint64_t stream
     child->origin = native_origin(call);
     child->parent = call->warp->block->grid;
     child->depth = child->parent->depth + 1;
-    cudaError_t status = launch_check(device, child) != cudaSuccess ? cudaErrorInvalidConfiguration
-                         : !pool_has_room(device, child) ? cudaErrorLaunchPendingCountExceeded
-                                                         : cudaSuccess;
+    cudaError_t status = cudaSuccess;
+    if (launch_check(device, child) != cudaSuccess)
+        status = cudaErrorInvalidConfiguration;
+    else if (!pool_has_room(device, child))
+        status = cudaErrorLaunchPendingCountExceeded;
     if (status != cudaSuccess)
         device->children->awaiting_fetch[call->warp->first_thread + call->lane] =
             device->report.latest;
@@ -160,8 +170,9 @@ uint64_t native_launch_grid(const NativeCall *call, Grid *child, uint64_t stream
 uint64_t native_launch(const NativeCall *call) {
     Device *device = device_of(call);
     Grid *child = take_configured(device, native_argument(call, 0, 8));
-    return child ? native_launch_grid(call, child, native_argument(call, 1, 8))
-                 : native_status(call, cudaErrorInvalidValue);
+    if (!child)
+        return native_status(call, cudaErrorInvalidValue);
+    return native_launch_grid(call, child, native_argument(call, 1, 8));
 }
 
 uint64_t native_peek_last_error(const NativeCall *call) {

@@ -1,13 +1,16 @@
-/* Finds two events that are meant to time some work, and are recorded in another stream than that
- * work's. They then time nothing: work was issued between them, and none of it comes before the
- * second. */
+/* Finds two events that are meant to time some work, but are recorded in a different stream from
+ * it. They then time nothing.
+ *
+ * All records of events are numbered in the order of issue. After each record, the first launch
+ * or copy in every stream is remembered. A pair of events is reported if work was issued between
+ * their records, and the second event waits for none of it. */
 #include <stdlib.h>
 
 #include "vgpu/device/services.h"
 #include "vgpu/device/streams.h"
 
 enum {
-    MOST_RUNS = 64
+    MOST_REMEMBERED = 64
 };
 
 void event_spans_note_work(Device *device) {
@@ -17,19 +20,19 @@ void event_spans_note_work(Device *device) {
     if (!stream || stream->capture || !spans->records)
         return;
     /* Only each stream's first work since the latest record need be kept. */
-    for (size_t i = spans->runs.count;
-         i > 0 && spans->runs.items[i - 1].after_record == spans->records; i--)
-        if (spans->runs.items[i - 1].stream == handle)
+    for (size_t i = spans->firsts.count;
+         i > 0 && spans->firsts.items[i - 1].after_record == spans->records; i--)
+        if (spans->firsts.items[i - 1].stream == handle)
             return;
-    if (spans->runs.count == MOST_RUNS) {
-        spans->forgotten = spans->runs.items[0].after_record;
-        free(spans->runs.items[0].clock.items);
-        for (size_t i = 1; i < MOST_RUNS; i++)
-            spans->runs.items[i - 1] = spans->runs.items[i];
-        spans->runs.count--;
+    if (spans->firsts.count == MOST_REMEMBERED) {
+        spans->forgotten = spans->firsts.items[0].after_record;
+        free(spans->firsts.items[0].clock.items);
+        for (size_t i = 1; i < MOST_REMEMBERED; i++)
+            spans->firsts.items[i - 1] = spans->firsts.items[i];
+        spans->firsts.count--;
     }
-    ARRAY_PUSH(spans->runs,
-               (WorkRun){handle, spans->records, stream_now(device, stream), device->call.origin});
+    ARRAY_PUSH(spans->firsts, (FirstWork){handle, spans->records, stream_now(device, stream),
+                                          device->call.origin});
 }
 
 static bool comes_before(const StreamClock *work, const StreamClock *event) {
@@ -42,13 +45,13 @@ static bool comes_before(const StreamClock *work, const StreamClock *event) {
 EventMark event_spans_mark(Device *device, const StreamClock *clock) {
     EventSpans *spans = &device->event_spans;
     EventMark mark = {.record = ++spans->records, .covered = spans->forgotten};
-    for (const WorkRun *run = spans->runs.items; run < spans->runs.items + spans->runs.count;
-         run++) {
-        if (comes_before(&run->clock, clock)) {
-            mark.covered = run->after_record;
+    for (size_t i = 0; i < spans->firsts.count; i++) {
+        const FirstWork *work = &spans->firsts.items[i];
+        if (comes_before(&work->clock, clock)) {
+            mark.covered = work->after_record;
         } else {
-            mark.missed = run->after_record;
-            mark.missed_origin = run->origin;
+            mark.missed = work->after_record;
+            mark.missed_origin = work->origin;
         }
     }
     return mark;
@@ -70,7 +73,7 @@ void event_spans_check(Device *device, const EventMark *start, const EventMark *
 }
 
 void event_spans_free(EventSpans *spans) {
-    for (size_t i = 0; i < spans->runs.count; i++)
-        free(spans->runs.items[i].clock.items);
-    free(spans->runs.items);
+    for (size_t i = 0; i < spans->firsts.count; i++)
+        free(spans->firsts.items[i].clock.items);
+    free(spans->firsts.items);
 }

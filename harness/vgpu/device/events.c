@@ -129,8 +129,9 @@ cudaError_t serve_stream_wait(Device *device, const Request *request) {
         return capture_as_node(device, stream, cudaGraphNodeTypeWaitEvent);
     if (event->captured.capture)
         return capture_wait(device, stream, &event->captured);
+    bool was_recorded = event->clock.count > 0;
     if (stream->capture)
-        return event->clock.count > 0 ? capture_refuse_outside_wait(device, stream) : cudaSuccess;
+        return was_recorded ? capture_refuse_outside_wait(device, stream) : cudaSuccess;
     device->timeline.host += profile.small_call;
     stream_wait_for(stream, &event->clock);
     stream_enqueue(device, stream, (Work){WORK_EVENT});
@@ -177,7 +178,7 @@ cudaError_t serve_event_elapsed(Device *device, const Request *request) {
         !streams_have_finished(device, &end->clock))
         return refuse(device, cudaErrorNotReady, FINDING_EARLY_TIMER, NULL,
                       "call `cudaEventSynchronize` on the later event first",
-                      "`%s` is asked before its events have happened", device->call.name);
+                      "`%s` is called before its events have happened", device->call.name);
     event_spans_check(device, &start->mark, &end->mark);
     double seconds =
         streams_end_time(device, &end->clock) - streams_end_time(device, &start->clock);
@@ -211,9 +212,10 @@ bool events_have_host_functions(const Device *device) {
     return !streams_have_finished(device, &device->events->host_functions);
 }
 
-/* The program seems to wait for them. That orders nothing until it hears from one. */
+/* The program seems to be waiting for its host functions, so they are run. That alone orders
+ * nothing: the host comes after one only when it reads what that one wrote. */
 cudaError_t serve_run_host_functions(Device *device, const Request *request) {
     (void)request;
-    streams_run_through(device, &device->events->host_functions);
+    queue_run_through(device, &device->events->host_functions);
     return cudaSuccess;
 }

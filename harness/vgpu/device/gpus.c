@@ -52,8 +52,9 @@ void gpus_raise_fence(Device *device, uint32_t gpus, const StreamClock *clock) {
             stream_clock_join(&device->gpus[gpu].fence, clock);
 }
 
-/* All host threads share one clock, so a kernel can seem to wait for another thread's by chance.
- * Only the same thread's count. */
+/* The instructions in the longest chain on another GPU that the kernel waits for. All host
+ * threads share one clock, so a kernel can seem to wait for another thread's kernel by chance;
+ * only those that the same thread launched count. */
 static uint64_t chain_before(const VirtualGpu *other, const Task *kernel, uint32_t thread) {
     for (size_t i = other->chains.count; i > 0; i--) {
         const KernelChain *chain = &other->chains.items[i - 1];
@@ -65,13 +66,14 @@ static uint64_t chain_before(const VirtualGpu *other, const Task *kernel, uint32
 }
 
 void gpus_extend_chain(Device *device, const Task *kernel, uint32_t thread, uint64_t instructions) {
-    if (device_is_unwatched(device))
+    if (device_runs_whole_program(device))
         return;
     VirtualGpu *own = &device->gpus[device->gpu];
     uint64_t before = own->chains.count ? ARRAY_LAST(own->chains).instructions : 0;
     for (size_t gpu = 0; gpu < device->options.gpus; gpu++) {
-        uint64_t awaited =
-            gpu == device->gpu ? 0 : chain_before(&device->gpus[gpu], kernel, thread);
+        if (gpu == device->gpu)
+            continue;
+        uint64_t awaited = chain_before(&device->gpus[gpu], kernel, thread);
         before = MAX_OF(before, awaited);
     }
     KernelChain chain = {kernel->stream, kernel->position, thread, before + instructions};

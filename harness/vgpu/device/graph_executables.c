@@ -18,32 +18,32 @@ enum {
 
 /* ---- Instantiating. */
 
-/* A depth-first search, which lists each node once all that it depends on are listed. False if the
- * edges form a cycle. */
+/* Sorts the nodes topologically, by depth-first search: each is listed once all that it depends
+ * on are listed. Returns false if the edges form a cycle. */
 static bool sort_nodes(Device *device, Graph *graph) {
     typedef struct {
         Node *node;
         size_t next_edge;
     } Step;
-    uint64_t is_open = graphs_new_mark(device);
-    uint64_t is_listed = graphs_new_mark(device);
+    uint64_t open_mark = graphs_new_mark(device);
+    uint64_t listed_mark = graphs_new_mark(device);
     ARRAY_OF(Step) path = {0};
     bool has_cycle = false;
     for (size_t i = 0; i < graph->nodes.count && !has_cycle; i++) {
-        if (graph->nodes.items[i]->mark != is_listed)
+        if (graph->nodes.items[i]->mark != listed_mark)
             ARRAY_PUSH(path, (Step){graph->nodes.items[i]});
         while (path.count > 0 && !has_cycle) {
             Step *step = &ARRAY_LAST(path);
-            step->node->mark = is_open;
+            step->node->mark = open_mark;
             if (step->next_edge == step->node->after.count) {
-                step->node->mark = is_listed;
+                step->node->mark = listed_mark;
                 ARRAY_PUSH(graph->sorted, step->node);
                 path.count--;
                 continue;
             }
             Node *earlier = step->node->after.items[step->next_edge++];
-            has_cycle = earlier->mark == is_open;
-            if (earlier->mark != is_listed)
+            has_cycle = earlier->mark == open_mark;
+            if (earlier->mark != listed_mark)
                 ARRAY_PUSH(path, (Step){earlier});
         }
     }
@@ -100,7 +100,7 @@ cudaError_t serve_executable_flags(Device *device, const Request *request) {
     return ANSWER(device, uint64_t, executable->flags & ~(uint64_t)cudaGraphInstantiateFlagUpload);
 }
 
-/* Its launches have copies of their work, and go on. */
+/* Launches that are still queued have their own copies of the work, so they are not affected. */
 cudaError_t serve_executable_destroy(Device *device, const Request *request) {
     Graph *executable = graph_find_executable(device, request->node.graph);
     if (!executable)

@@ -72,9 +72,10 @@ cudaError_t graph_memory_check(Device *device, const Graph *executable) {
                           "a graph is launched again before the memory that it allocated is freed");
         if (work->kind == WORK_FREE && !is_allocated &&
             !has_work(executable, WORK_ALLOCATE, work->address))
-            return refuse(device, cudaErrorInvalidValue, FINDING_INVALID_FREE, allocation,
-                          "launch the graph that allocates it before each that frees it",
-                          "a graph is launched that frees memory which is not allocated");
+            return refuse(
+                device, cudaErrorInvalidValue, FINDING_INVALID_FREE, allocation,
+                "launch the graph that allocates it before each launch of the one that frees it",
+                "a graph is launched that frees memory which is not allocated");
     }
     return cudaSuccess;
 }
@@ -125,7 +126,7 @@ void graph_memory_perform(Device *device, uint64_t address) {
         memory_poison(allocation->storage, allocation->size);
 }
 
-/* With `flags`, the most is forgotten. Nothing is reserved beyond what is in use. */
+/* If `flags` is set, the high-water mark is reset. No memory is reserved beyond what is in use. */
 cudaError_t serve_graph_memory(Device *device, const Request *request) {
     if (request->flags)
         device->graphs->most_memory = 0;

@@ -75,15 +75,16 @@ cudaError_t serve_node_add(Device *device, const Request *request) {
         ANSWER(device, uint64_t, graph_add(device, graph, action, &after)->handle);
     } else {
         node_action_free(device, &action);
-        status = refuse(device, cudaErrorInvalidValue, FINDING_REFUSED_CALL, NULL,
-                        "a node can depend only on nodes of its own graph, and on each once",
-                        "`%s` is given dependencies that it cannot use", device->call.name);
+        status =
+            refuse(device, cudaErrorInvalidValue, FINDING_REFUSED_CALL, NULL,
+                   "a node can depend only on nodes of its own graph, and may list each only once",
+                   "`%s` is given dependencies that it cannot use", device->call.name);
     }
     free(after.items);
     return status;
 }
 
-/* With `is_in_executable`, the request means that node's copy in its graph. */
+/* With `is_in_executable`, the request means the copy of that node in an executable graph. */
 static Node *node_meant(const Device *device, const RequestNode *named) {
     if (!named->is_in_executable)
         return node_find(device, named->handle);
@@ -114,7 +115,7 @@ cudaError_t serve_node_set(Device *device, const Request *request) {
     return cudaSuccess;
 }
 
-/* With `flags`, it is set to the request's `value` first. */
+/* Answers whether the node is enabled. If `flags` is set, the request's `value` sets that first. */
 cudaError_t serve_node_enable(Device *device, const Request *request) {
     Node *node = node_meant(device, &request->node);
     if (!node || !request->node.is_in_executable || node->action.type > cudaGraphNodeTypeMemset)

@@ -24,7 +24,8 @@ Graphs *graphs_create(void) {
 void graphs_free(Device *device) {
     Graphs *graphs = device->graphs;
     captures_free(graphs);
-    /* Children go with their nodes, but for any that was still being made. */
+    /* Outer graphs go first, and take their children with them. A child is left over only if it
+     * was still being made. */
     for (unsigned depth = 0; depth <= DEEPEST_CHILD; depth++)
         for (size_t i = 0; i < graphs->graphs.count; i++)
             if (graphs->graphs.items[i] && graphs->graphs.items[i]->depth == depth)
@@ -257,8 +258,7 @@ cudaError_t serve_node_destroy(Device *device, const Request *request) {
 
 /* ---- Lists. */
 
-/* Adds what `node` contributes to the list. `subject` is the node that the list is about, if any.
- */
+/* Adds what `node` contributes to the list, which may be about one node, `subject`. */
 static void add_to_list(Handles *list, NodeList which, const Node *node, const Node *subject) {
     bool is_listed = which == LIST_NODES || (which == LIST_ROOTS && node->after.count == 0) ||
                      (which == LIST_DEPENDENTS && has_node(&node->after, subject));

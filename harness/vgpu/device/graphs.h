@@ -90,8 +90,7 @@ Graph *graph_find_executable(const Device *device, uint64_t handle);
 Node *node_find(const Device *device, uint64_t handle);
 /* The copy of a node in the graph, or in a graph within it. */
 Node *node_find_copy(const Graph *graph, uint64_t original);
-/* It takes over the action. `after` has nodes of this graph, and any that have gone are left out.
- */
+/* Takes over the action. `after` lists nodes of this graph; destroyed ones are skipped. */
 Node *graph_add(Device *device, Graph *graph, NodeAction action, const Handles *after);
 void node_action_free(Device *device, NodeAction *action);
 /* Reads the request's list of nodes from the program. False unless they are different nodes of
@@ -126,7 +125,7 @@ typedef struct {
     Handles nodes;
 } CapturedRecord;
 
-/* How a call fares while some stream is being captured. */
+/* The rules that apply to a call while some stream is being captured. */
 typedef enum {
     CAPTURE_IGNORES = 0,
     CAPTURE_IN_STREAM = 1, /* it uses the request's stream */
@@ -142,13 +141,13 @@ void capture_action(Device *device, Stream *stream, NodeAction action);
 /* Refuses the call being served as one that cannot be captured. */
 cudaError_t capture_refuse(Device *device, const Stream *stream);
 /* A call in the stream has failed, and its capture, if it has one, fails too. */
-void capture_spoil(const Stream *stream);
+void capture_invalidate(const Stream *stream);
 void capture_record(const Stream *stream, CapturedRecord *record);
-/* The stream waits for such a record, and so joins its capture. */
+/* The stream waits for an event that was recorded in a capture, and so joins that capture. */
 cudaError_t capture_wait(Device *device, Stream *stream, const CapturedRecord *record);
 /* Refuses a wait, by a stream that is being captured, for work outside the capture. */
 cudaError_t capture_refuse_outside_wait(Device *device, const Stream *stream);
-/* Refuses the host's use of an event with such a record. */
+/* Refuses to query, time or wait for an event that was recorded in a capture. */
 cudaError_t capture_refuse_event(Device *device, const CapturedRecord *record);
 void captures_free(Graphs *graphs);
 

@@ -1,5 +1,9 @@
-/* What the hooks in the program have seen of host code. The program could hide any of it, so it
- * adds findings and time, and never earns anything. */
+/* Host code's use of pinned and managed memory. Hooks in the program list its accesses in the
+ * Mailbox, and each request hands the list over. They are announced to the checkers, and charged
+ * to the host's time.
+ *
+ * The program could avoid the hooks or forge the list. So the list can only add findings and
+ * time, and no marks rest on it alone. */
 #include <string.h>
 
 #include "vgpu/device/link.h"
@@ -15,7 +19,7 @@ static Allocation *shared_allocation_at(const Device *device, uint64_t address) 
 
 void host_access_announce(Device *device, const HostAccess *access, const char *who) {
     Allocation *allocation = shared_allocation_at(device, access->address);
-    if (allocation && access->is_write && streams_are_in_kernel(device))
+    if (allocation && access->is_write && queue_is_in_kernel(device))
         queue_note_host_write(device);
     if (!allocation || access->size == 0 || device->options.mode != RUN_CHECKED)
         return;
@@ -30,7 +34,7 @@ void host_access_announce(Device *device, const HostAccess *access, const char *
                          .is_atomic = access->is_atomic && access->is_write,
                          .host_code = access->place.frames[0]};
     /* The other checkers are in the middle of that kernel: see queue.c. */
-    if (streams_are_in_kernel(device)) {
+    if (queue_is_in_kernel(device)) {
         device->uninitialized_checker->transfer(device->uninitialized_checker, &transfer);
         return;
     }
@@ -54,13 +58,13 @@ void host_access_take(Device *device, const Request *request) {
             host_end_task(device);
             has_released = false;
         }
-        has_released |= access.is_atomic && streams_queued(device) > 0;
+        has_released |= access.is_atomic && queue_length(device) > 0;
         host_access_announce(device, &access, "the host");
         managed_charge_host(device, access.address, access.size, access.is_write != 0,
                             origin_of_place(access.place));
     }
     mailbox->access_count = 0;
-    if (request->has_heard_host_function && !streams_are_running(device))
+    if (request->has_heard_host_function && !queue_is_running(device))
         host_learns_of_finished_work(device);
 }
 
@@ -79,18 +83,19 @@ static uint64_t value_at(Device *device, uint64_t address, uint64_t size) {
 /* Host code keeps reading one place, so the queue runs. If that changes what is there, the host has
  * waited for the device. With no `size`, it keeps reading several, and is taken to have waited. */
 cudaError_t serve_poll_memory(Device *device, const Request *request) {
-    if (streams_are_running(device))
+    if (queue_is_running(device))
         return cudaSuccess;
     uint64_t before = value_at(device, request->address, request->size);
     device->executor->may_await_host = true;
-    streams_run_for_poll(device, NULL);
+    queue_run_for_poll(device, NULL);
     device->executor->may_await_host = false;
     if (!request->size || value_at(device, request->address, request->size) != before)
         host_learns_of_finished_work(device);
     return cudaSuccess;
 }
 
-/* If the request has a `handle`, host code has only copied the bytes, to that address. */
+/* Host code has read bytes that look like POISON, so they may never have been written. If the
+ * request has a `handle`, it has only copied them, to that address. */
 cudaError_t serve_read_poison(Device *device, const Request *request) {
     uint64_t code = request->place.frames[0];
     if (request->size == 0 || device->options.mode != RUN_CHECKED)
@@ -100,9 +105,9 @@ cudaError_t serve_read_poison(Device *device, const Request *request) {
         return cudaSuccess;
     }
     Allocation *allocation = shared_allocation_at(device, request->address);
-    if (!downloads_check_read(&device->downloads, &device->report, request->address, request->size,
-                              code) &&
-        allocation && allocation->kind == MEMORY_PINNED)
+    bool was_downloaded = downloads_check_read(&device->downloads, &device->report,
+                                               request->address, request->size, code);
+    if (!was_downloaded && allocation && allocation->kind == MEMORY_PINNED)
         uninitialized_check_pinned(device->uninitialized_checker, allocation,
                                    request->address - allocation->address, request->size, code);
     return cudaSuccess;

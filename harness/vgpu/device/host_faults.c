@@ -8,11 +8,15 @@ static void explain_bad_address(Device *device, uint64_t address, Origin place) 
     const Allocation *allocation = memory_nearest(&device->executor->memory, address);
     bool is_on_device = address_is_on_device(address);
     bool is_freed = allocation && allocation->is_freed && !is_on_device;
-    Finding *finding = report_begin(&device->report,
-                                    is_on_device ? FINDING_DEVICE_POINTER
-                                    : is_freed   ? FINDING_USE_AFTER_FREE
-                                                 : FINDING_CRASH,
-                                    place, is_freed ? allocation->freed : (Origin){0});
+    FindingKind kind = FINDING_CRASH;
+    Origin other = {0};
+    if (is_on_device) {
+        kind = FINDING_DEVICE_POINTER;
+    } else if (is_freed) {
+        kind = FINDING_USE_AFTER_FREE;
+        other = allocation->freed;
+    }
+    Finding *finding = report_begin(&device->report, kind, place, other);
     if (!finding)
         return;
     Words memory = allocation ? describe_allocation(allocation) : (Words){"an address"};
@@ -47,7 +51,7 @@ static void explain_timeout(Device *device, Origin place) {
     SET_FIELD(finding->help, "does the loop's condition ever become false?");
 }
 
-static const char *deed_of(uint32_t signal) {
+static const char *describe_signal(uint32_t signal) {
     if (signal == SIGFPE)
         return "divides an integer by zero";
     if (signal == SIGABRT)
@@ -65,6 +69,6 @@ void host_faults_explain(Device *device) {
     } else if (crash.signal != 0) {
         Finding *finding = report_begin(&device->report, FINDING_CRASH, place, (Origin){0});
         if (finding)
-            SET_FIELD(finding->message, "host code %s", deed_of(crash.signal));
+            SET_FIELD(finding->message, "host code %s", describe_signal(crash.signal));
     }
 }

@@ -1,6 +1,8 @@
-/* Finds a host timer that is stopped before the kernel it times has finished. A program
- * that reads one again before it gives the device
- * more work is timing the launch itself, or host work beside it, and is left alone. */
+/* Finds a host timer that is stopped before the kernel that it times has finished.
+ *
+ * The mistake is to read a clock, launch, and read a clock again without waiting. That second
+ * reading is only suspect. If the program reads a clock once more, or queries the device, before
+ * it issues more work, it is timing the launch itself or host work beside it, and is left alone. */
 #include <stdlib.h>
 
 #include "vgpu/checkers/describe.h"
@@ -39,7 +41,7 @@ void host_timers_conclude(Device *device) {
 
 cudaError_t serve_read_clock(Device *device, const Request *request) {
     HostTimer *timer = &device->timer;
-    timer->is_started = device_is_unwatched(device);
+    timer->is_started = device_runs_whole_program(device);
     bool is_launcher = request->thread == timer->thread;
     if (is_launcher && timer->kernel && !timer->is_suspect &&
         !streams_have_finished(device, &timer->launched)) {

@@ -1,4 +1,5 @@
-/* The host's place among the streams: what it waits for, and what it has learnt. */
+/* Synchronisation. The host has a vector clock like any stream (streams.h). To wait for work is
+ * to run it, and then to join its clock into the host's. */
 #include <stdlib.h>
 
 #include "vgpu/device/services.h"
@@ -26,7 +27,7 @@ static const StreamClock *work_to_run(const Device *device, const StreamClock *a
 
 cudaError_t host_wait_for(Device *device, const StreamClock *clock) {
     uint64_t kernels_before = device->kernels_ended;
-    streams_run_through(device, work_to_run(device, clock));
+    queue_run_through(device, work_to_run(device, clock));
     device->tally.host_waits += device->kernels_ended != kernels_before;
     return finish_wait(device, clock);
 }
@@ -51,13 +52,6 @@ cudaError_t host_wait_for_device(Device *device) {
     return wait_and_free(device, streams_now_on(device, UINT32_MAX));
 }
 
-static bool has_been_done(const Device *device, const StreamClock *clock) {
-    for (size_t i = HOST_STREAM + 1; i < clock->count; i++)
-        if (clock->items[i] > device->streams.items[i]->end_times.count)
-            return false;
-    return true;
-}
-
 cudaError_t host_poll(Device *device, const StreamClock *clock) {
     host_timers_excuse(device);
     if (!streams_have_finished(device, clock) && !device->host.has_polled) {
@@ -65,9 +59,11 @@ cudaError_t host_poll(Device *device, const StreamClock *clock) {
         return cudaErrorNotReady;
     }
     uint64_t kernels_before = device->kernels_ended;
-    streams_run_for_poll(device, work_to_run(device, clock));
+    queue_run_for_poll(device, work_to_run(device, clock));
     device->tally.host_waits += device->kernels_ended != kernels_before;
-    return has_been_done(device, clock) ? finish_wait(device, clock) : cudaErrorNotReady;
+    if (!streams_have_run(device, clock))
+        return cudaErrorNotReady;
+    return finish_wait(device, clock);
 }
 
 void host_learns_of_finished_work(Device *device) {
@@ -80,13 +76,13 @@ void host_learns_of_finished_work(Device *device) {
 }
 
 void host_begin_task(Device *device, const char *who) {
-    if (streams_are_running(device) || device->host.task == who)
+    if (queue_is_running(device) || device->host.task == who)
         return;
     Task task = {.stream = HOST_STREAM,
                  .position = host_clock(device)->items[HOST_STREAM],
                  .after = *host_clock(device),
                  .what = who,
-                 .is_harness = !device->is_watching && !device_is_unwatched(device)};
+                 .is_harness = !device->is_in_part && !device_runs_whole_program(device)};
     ANNOUNCE(device->executor, task_begins, &task);
     device->host.task = who;
 }

@@ -24,7 +24,7 @@ void inquiries_take_arrays(Device *device, const CallRequest *request, const uin
 }
 
 void inquiries_see_copy(Device *device, Copy *copy) {
-    if (!device->inquiry || !device->is_watching)
+    if (!device->inquiry || !device->is_in_part)
         return;
     HostCopy issued = {{[COPY_TO] = copy->to.address,
                         [COPY_FROM] = copy->from.address,

@@ -1,4 +1,5 @@
-/* Joins an inquiry (vgpu/inquiry/inquiry.h) to the device's calls of parts and to its copies. */
+/* Connects an inquiry (vgpu/inquiry/inquiry.h), which looks into why a case failed, to the
+ * device's calls of parts and to its copies. */
 #ifndef VGPU_DEVICE_INQUIRIES_H
 #define VGPU_DEVICE_INQUIRIES_H
 

@@ -35,11 +35,11 @@ cudaError_t serve_kernel_set(Device *device, const Request *request) {
     if (request->setting != cudaFuncAttributeMaxDynamicSharedMemorySize)
         return cudaSuccess;
     if (value < 0 || exec_shared_bytes(kernel, (uint64_t)value) > DEVICE_SHARED_OPT_IN)
-        return refuse(device, cudaErrorInvalidValue, FINDING_REFUSED_CALL, NULL,
-                      "the kernel's static shared memory counts too",
-                      "%d bytes of dynamic shared memory are asked for, and with the static a "
-                      "block can have %d",
-                      value, DEVICE_SHARED_OPT_IN);
+        return refuse(
+            device, cudaErrorInvalidValue, FINDING_REFUSED_CALL, NULL,
+            "the kernel's static shared memory counts too",
+            "%d bytes of dynamic shared memory are asked for, but a block can have only %d in all",
+            value, DEVICE_SHARED_OPT_IN);
     kernel->max_dynamic_shared = (uint32_t)value;
     return cudaSuccess;
 }

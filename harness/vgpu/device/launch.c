@@ -1,4 +1,6 @@
-/* Launches from the host: the checks that hardware makes, and running a grid with its children. */
+/* Launches from the host. A launch is checked when it is issued, as hardware checks it, and runs
+ * when its turn in the stream comes. A grid and all the grids that it launches, directly or not,
+ * are called a family, and run as one piece of work. */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -12,7 +14,7 @@
 #include "vgpu/model/caches.h"
 
 enum {
-    /* For a program that nobody has set a limit for. */
+    /* The warp instructions that one block of a whole program may run: see block_allowance. */
     BLOCK_ALLOWANCE = 600000000,
     ALLOWANCE_PER_BYTE = 16,
     DEEPEST_CHILD = 4096,
@@ -25,7 +27,7 @@ static const cudaError_t BAD_SHAPE = cudaErrorInvalidConfiguration;
 static const cudaError_t BAD_SHAPE = cudaErrorInvalidValue;
 #endif
 
-static bool find_problem(const Grid *grid, Words *problem, const char **help) {
+static bool find_bad_shape(const Grid *grid, Words *problem, const char **help) {
     Dim3 blocks = grid->blocks;
     Dim3 threads = grid->threads;
     double block_size = (double)threads.x * threads.y * threads.z;
@@ -58,14 +60,15 @@ static bool find_problem(const Grid *grid, Words *problem, const char **help) {
     return true;
 }
 
-/* For a grid of a shape that some kernel could have. */
+/* Whether a grid of a valid shape needs more registers or SMs than the device has. */
 static cudaError_t find_lack_of_room(const Grid *grid, Words *problem, const char **help) {
     uint64_t threads = dim3_volume(grid->threads);
     if (threads > exec_most_threads(grid->kernel)) {
         SET_FIELD(problem->text,
                   "%" PRIu64 " threads in a block, and at %u registers each only %u fit", threads,
                   exec_registers(grid->kernel), exec_most_threads(grid->kernel));
-        *help = "use a smaller block, or hold the compiler to this one with `__launch_bounds__`";
+        *help = "use a smaller block, or make the compiler use fewer registers with "
+                "`__launch_bounds__`";
         return cudaErrorLaunchOutOfResources;
     }
     uint32_t resident =
@@ -85,8 +88,9 @@ cudaError_t launch_check(Device *device, const Grid *grid) {
     exec_footprint(device->executor, grid->kernel);
     Words problem;
     const char *help = NULL;
-    cudaError_t status =
-        find_problem(grid, &problem, &help) ? BAD_SHAPE : find_lack_of_room(grid, &problem, &help);
+    cudaError_t status = BAD_SHAPE;
+    if (!find_bad_shape(grid, &problem, &help))
+        status = find_lack_of_room(grid, &problem, &help);
     if (status == cudaSuccess)
         return cudaSuccess;
     Finding *finding =
@@ -144,7 +148,7 @@ static FamilyTime run_own_blocks(Device *device, Grid *grid, double *paging) {
     tally_grid(device, grid);
     if (device->setup.reports_kernels)
         tally_report_grid(device, grid);
-    if (device->options.mode == RUN_SAMPLED || device_is_unwatched(device))
+    if (device->options.mode == RUN_SAMPLED || device_runs_whole_program(device))
         advise_on_grid(&device->report, grid, family.parent);
     return family;
 }
@@ -192,7 +196,7 @@ static Grid grid_for(const LaunchWork *launch, Origin origin) {
 /* A grid may have one block for each SM, or fewer, and loop over all the data. So how long a block
  * can honestly run grows with the memory that the program has allocated. */
 static uint64_t block_allowance(const Device *device) {
-    if (!device_is_unwatched(device))
+    if (!device_runs_whole_program(device))
         return 0;
     uint64_t bytes = device->executor->memory.device_bytes;
     return MAX_OF((uint64_t)BLOCK_ALLOWANCE, ALLOWANCE_PER_BYTE * bytes);
@@ -200,7 +204,7 @@ static uint64_t block_allowance(const Device *device) {
 
 double launch_perform(Device *device, const LaunchWork *launch, double ready) {
     Grid *grid = alloc_zeroed(1, sizeof *grid);
-    *grid = grid_for(launch, *streams_running_origin(device));
+    *grid = grid_for(launch, *queue_running_origin(device));
     grid->parameters = alloc_copy(launch->parameters, launch->kernel->parameter_bytes);
     device->executor->worker.block_allowance = block_allowance(device);
     device->executor->may_await_kernel = false;
@@ -216,8 +220,9 @@ double launch_perform(Device *device, const LaunchWork *launch, double ready) {
     return end;
 }
 
+/* Notes a cudaDeviceSynchronize between two launches, with no use of the results in between. */
 static void note_needless_wait(Device *device) {
-    if (device_is_unwatched(device) && !device->uses_several_gpus &&
+    if (device_runs_whole_program(device) && !device->uses_several_gpus &&
         device->calls_before[0] == REQUEST_SYNCHRONIZE && device->calls_before[1] == REQUEST_LAUNCH)
         overhead_note(&device->overheads, OVERHEAD_WAITS, device->call.origin,
                       profile.wait_call + profile.launch_call);
@@ -271,7 +276,7 @@ cudaError_t serve_launch(Device *device, const Request *request) {
     Work work;
     cudaError_t status = launch_describe(device, request, &work);
     if (status != cudaSuccess) {
-        capture_spoil(stream);
+        capture_invalidate(stream);
         return status;
     }
     if (stream->capture) {

@@ -1,3 +1,4 @@
+/* The checks, announcements and counts that every call of cuBLAS or cuRAND needs: see library.h. */
 #include "vgpu/device/library.h"
 
 #include <inttypes.h>
@@ -59,20 +60,16 @@ LibraryRun library_begin(Device *device, const char *name) {
 
 /* ---- Arrays that the device cannot use. */
 
-/* Null if the finding is an old one. */
+/* Makes the device fail as it does for a kernel's fault. Returns null if that was reported
+ * before. */
 static Finding *begin_fault(const LibraryRun *run, FindingKind kind, const Allocation *involved) {
     Device *device = run->device;
     device->sticky =
         kind == FINDING_MISALIGNED ? cudaErrorMisalignedAddress : cudaErrorIllegalAddress;
-    Origin other = {0};
-    if (involved && (involved->is_freed || !involved->name[0]))
-        other = involved->is_freed ? involved->freed : involved->made;
-    Finding *finding = report_begin(&device->report, kind, *streams_running_origin(device), other);
-    if (finding && involved)
-        SET_FIELD(finding->other.label, "%s here", involved->is_freed ? "freed" : "allocated");
-    return finding;
+    return refusal_begin(device, kind, *queue_running_origin(device), involved);
 }
 
+/* Returns FINDING_KIND_COUNT if the device can use the matrix. */
 static FindingKind fault_in(const Matrix *matrix, const Allocation *allocation) {
     if (matrix->address < NULL_REACH)
         return FINDING_OUT_OF_BOUNDS;
@@ -101,8 +98,9 @@ static void explain_overrun(Finding *finding, const char *call, const Matrix *ma
               "to this call, `%s` has %" PRId64 " rows and %" PRId64 " columns, which are %" PRId64
               " elements apart",
               matrix->name, matrix->rows, matrix->columns, matrix->pitch);
-    SET_FIELD(finding->help, "cuBLAS stores a matrix by columns: to it, a C matrix is its own "
-                             "transpose. Are the sizes and leading dimensions those of that?");
+    SET_FIELD(finding->help,
+              "cuBLAS stores a matrix by columns, so it sees a row-major matrix as its transpose. "
+              "Are the sizes and leading dimensions those of the transpose?");
 }
 
 static void explain_fault(Finding *finding, const char *call, const Matrix *matrix,
@@ -159,7 +157,7 @@ static void announce(LibraryRun *run, const Matrix *matrix, bool is_write) {
         return;
     Transfer transfer = {.allocation = device_find(device, matrix->address),
                          .is_write = is_write,
-                         .origin = streams_running_origin(device),
+                         .origin = queue_running_origin(device),
                          .routine = run->name,
                          .operand = matrix->name};
     size_t size = element_size(matrix->type);
@@ -202,8 +200,7 @@ double library_end(LibraryRun *run, double ready) {
     tally->global_store_bytes += (uint64_t)run->load.store_bytes;
     tally->library_store_bytes += (uint64_t)run->load.store_bytes;
     GridTime time = model_library(&run->load);
-    bottleneck_note_library(&device->ledger, *streams_running_origin(device), run->name,
-                            time.alone);
+    bottleneck_note_library(&device->ledger, *queue_running_origin(device), run->name, time.alone);
     return timeline_kernel(&device->timeline, ready,
                            (GridTime){time.alone + run->paging, time.device + run->paging});
 }

@@ -1,3 +1,11 @@
+/* The conversation with the program. The program sends Requests over a socket, and the device
+ * sends Orders back. The last order for a request is its reply. Before that, the device may
+ * order the program to do things in its own process, such as reading its memory, and each of
+ * those is answered with REQUEST_DONE. Bulk data goes through the Mailbox's buffer, in the
+ * arena.
+ *
+ * The program can write the Mailbox at any time, so a value must be copied out before it is
+ * checked. Any order may overwrite the buffer. */
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -60,7 +68,7 @@ static void await_program(Device *device) {
 /* A piece at a time, since a program could stop in the middle of a request. */
 static void receive_bytes(Device *device, void *bytes, size_t size) {
     for (char *next = bytes; size > 0;) {
-        if (!device_is_unwatched(device))
+        if (!device_runs_whole_program(device))
             await_program(device);
         ssize_t received = read(device->setup.link, next, size);
         if (received < 0 && errno == EINTR)
@@ -90,7 +98,8 @@ Request link_receive(Device *device) {
     return request;
 }
 
-/* The program reads each order before it sends again, so one that does not fit is being ignored. */
+/* The program reads each order before it sends again. So if the socket is full, the program is
+ * not following the protocol. */
 static void send_order(Device *device, const Order *order) {
     ssize_t sent = send(device->setup.link, order, sizeof *order, MSG_NOSIGNAL | MSG_DONTWAIT);
     if (sent < 0 && errno != EAGAIN)
@@ -100,14 +109,14 @@ static void send_order(Device *device, const Order *order) {
 }
 
 void link_reply(Device *device, cudaError_t status, size_t answer_size) {
-    send_order(device, &(Order){.kind = ORDER_REPLY,
-                                .status = (int32_t)status,
-                                .size = answer_size,
-                                .has_queued_work =
-                                    streams_queued(device) > 0 && !streams_are_running(device),
-                                .has_host_functions = events_have_host_functions(device),
-                                .unwritten_low = device->downloads.unwritten.low,
-                                .unwritten_high = device->downloads.unwritten.high});
+    send_order(device,
+               &(Order){.kind = ORDER_REPLY,
+                        .status = (int32_t)status,
+                        .size = answer_size,
+                        .has_queued_work = queue_length(device) > 0 && !queue_is_running(device),
+                        .has_host_functions = events_have_host_functions(device),
+                        .unwritten_low = device->downloads.unwritten.low,
+                        .unwritten_high = device->downloads.unwritten.high});
 }
 
 Request link_order(Device *device, Order order) {

@@ -47,7 +47,8 @@ void link_print(Device *device, const char *text, size_t length);
 
 /* ---- arena.c */
 
-/* Zeroed; no block if there is no room. `is_cudas` if kernels may use it. */
+/* The block is zeroed. Its address is 0 if there is no room. `is_cudas` is true if kernels may
+ * use it. */
 ArenaBlock arena_allocate(Device *device, uint64_t size, bool is_cudas);
 /* From now on, the program faults if it uses that block. */
 void arena_release(Device *device, const uint8_t *storage);

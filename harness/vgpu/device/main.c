@@ -16,14 +16,15 @@ static void on_crash(int number) {
     report_own_fault(&running->report, "it crashed");
 }
 
-/* Blocks have kept ending, or this would have been a runaway: the job is only too large. */
+/* The device has used up its processor time. An endless kernel would have been stopped as a
+ * runaway before now, so the job is only too large. */
 static void on_time_limit(int number) {
     (void)number;
     report_too_slow(&running->report);
 }
 
 static void on_no_memory(void) {
-    if (device_is_unwatched(running))
+    if (device_runs_whole_program(running))
         report_too_large(&running->report, "this much memory", running->call.origin);
     report_own_fault(&running->report, "it ran out of memory");
 }

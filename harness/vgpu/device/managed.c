@@ -9,7 +9,7 @@ static void record(Device *device, MoveKind kind, Origin place, Move move) {
     if (move.seconds == 0)
         return;
     bottleneck_note_move(&device->ledger, kind, place, move);
-    /* For a timed part, the bottleneck names plain faults already. */
+    /* In a timed part, the report of the bottleneck already names faults on first use. */
     if (kind == MOVE_DEVICE_FAULT && (move.is_return || device->options.mode != RUN_SAMPLED))
         overhead_note(&device->overheads, move.is_return ? OVERHEAD_BOUNCES : OVERHEAD_FAULTS,
                       place, move.seconds);
@@ -45,8 +45,9 @@ double managed_charge_copy(Device *device, uint64_t address, uint64_t size, bool
         return 0;
     Move move = on_host ? migration_host_uses(device->migration, range, is_write)
                         : migration_copy_uses(device->migration, range, is_write);
-    device->tally.managed_download_bytes += on_host ? (uint64_t)move.bytes : 0;
-    record(device, on_host ? MOVE_HOST_FAULT : MOVE_DEVICE_FAULT, *streams_running_origin(device),
+    if (on_host)
+        device->tally.managed_download_bytes += (uint64_t)move.bytes;
+    record(device, on_host ? MOVE_HOST_FAULT : MOVE_DEVICE_FAULT, *queue_running_origin(device),
            move);
     return move.seconds;
 }
@@ -71,7 +72,7 @@ static cudaError_t check_range(Device *device, uint64_t address, size_t size, Ma
     if (!range->allocation)
         return refuse(device, cudaErrorInvalidValue, FINDING_REFUSED_CALL,
                       device_find(device, address),
-                      "only memory from `cudaMallocManaged` moves by itself",
+                      "this call is only for memory from `cudaMallocManaged`",
                       "`%s` is given a pointer that is not to managed memory", device->call.name);
     if (range->size < size)
         return refuse(device, cudaErrorInvalidValue, FINDING_REFUSED_CALL, range->allocation,
@@ -97,8 +98,8 @@ static int location_of(RequestSide side) {
     return side.type == SIDE_DEVICE ? side.id : cudaCpuDeviceId;
 }
 
-static void note_said(Device *device, const Request *request, enum cudaMemRangeAttribute attribute,
-                      int value) {
+static void note_attribute(Device *device, const Request *request,
+                           enum cudaMemRangeAttribute attribute, int value) {
     int about = attribute == cudaMemRangeAttributeAccessedBy ? location_of(request->side) : 0;
     managed_note(device, (ManagedNote){request->address, request->address + request->size,
                                        (int)attribute, about, value});
@@ -109,23 +110,25 @@ double prefetch_perform(Device *device, const PrefetchWork *prefetch, double rea
     if (!range.allocation)
         return ready;
     Move move = migration_prefetch(device->migration, range, prefetch->to_device);
-    record(device, MOVE_PREFETCH, *streams_running_origin(device), move);
-    device->tally.managed_download_bytes += prefetch->to_device ? 0 : (uint64_t)move.bytes;
+    record(device, MOVE_PREFETCH, *queue_running_origin(device), move);
+    if (!prefetch->to_device)
+        device->tally.managed_download_bytes += (uint64_t)move.bytes;
     return timeline_prefetch(&device->timeline, ready, prefetch->to_device, move);
 }
 
 cudaError_t serve_prefetch(Device *device, const Request *request) {
     Stream *stream = stream_find(device, request->stream);
     ManagedRange range;
-    cudaError_t status =
-        stream ? check_side(device, request->side) : cudaErrorInvalidResourceHandle;
+    if (!stream)
+        return cudaErrorInvalidResourceHandle;
+    cudaError_t status = check_side(device, request->side);
     if (status == cudaSuccess)
         status = check_range(device, request->address, request->size, &range);
     if (status != cudaSuccess)
         return status;
     device->timeline.host += profile.copy_call;
-    note_said(device, request, cudaMemRangeAttributeLastPrefetchLocation,
-              location_of(request->side));
+    note_attribute(device, request, cudaMemRangeAttributeLastPrefetchLocation,
+                   location_of(request->side));
     PrefetchWork prefetch = {request->address, request->size, request->side.type == SIDE_DEVICE};
     stream_enqueue(device, stream, (Work){WORK_PREFETCH, .prefetch = prefetch});
     return cudaSuccess;
@@ -145,24 +148,24 @@ cudaError_t serve_advise(Device *device, const Request *request) {
     case cudaMemAdviseUnsetReadMostly:
         move = migration_advise(device->migration, range, ADVICE_READ_MOSTLY,
                                 advice == cudaMemAdviseSetReadMostly);
-        note_said(device, request, cudaMemRangeAttributeReadMostly,
-                  advice == cudaMemAdviseSetReadMostly);
+        note_attribute(device, request, cudaMemRangeAttributeReadMostly,
+                       advice == cudaMemAdviseSetReadMostly);
         break;
     case cudaMemAdviseSetPreferredLocation:
     case cudaMemAdviseUnsetPreferredLocation:
         move = migration_advise(device->migration, range, ADVICE_PREFERS_HOST,
                                 advice == cudaMemAdviseSetPreferredLocation && !is_device);
-        note_said(device, request, cudaMemRangeAttributePreferredLocation,
-                  advice == cudaMemAdviseSetPreferredLocation ? location_of(request->side)
-                                                              : cudaInvalidDeviceId);
+        note_attribute(device, request, cudaMemRangeAttributePreferredLocation,
+                       advice == cudaMemAdviseSetPreferredLocation ? location_of(request->side)
+                                                                   : cudaInvalidDeviceId);
         break;
     case cudaMemAdviseSetAccessedBy:
     case cudaMemAdviseUnsetAccessedBy:
         if (is_device)
             move = migration_advise(device->migration, range, ADVICE_ACCESSED_BY_DEVICE,
                                     advice == cudaMemAdviseSetAccessedBy);
-        note_said(device, request, cudaMemRangeAttributeAccessedBy,
-                  advice == cudaMemAdviseSetAccessedBy);
+        note_attribute(device, request, cudaMemRangeAttributeAccessedBy,
+                       advice == cudaMemAdviseSetAccessedBy);
         break;
     default:
         return cudaErrorInvalidValue;

@@ -32,8 +32,8 @@ static int value_at(const ManagedNotes *notes, ManagedNote question, uint64_t ad
     return question.value;
 }
 
-/* That is also the answer if the range is not the same throughout. It can change only where a note
- * begins or ends. */
+/* Returns the question's default value unless the whole range has one value. The value can
+ * change only where a note begins or ends, so only those addresses are tried. */
 static int value_throughout(const ManagedNotes *notes, ManagedNote question) {
     int value = value_at(notes, question, question.low);
     for (size_t i = 0; i < notes->count; i++) {

@@ -73,14 +73,19 @@ void modules_free(Modules *modules) {
 static void place_variable(Device *device, Variable *variable) {
     if (variable->space == SPACE_SHARED) {
         /* Slot 0 stays empty, and every `extern __shared__` array is the same one, in slot 1. */
-        uint64_t slot =
-            variable->is_extern ? 1 : 2 + device->modules->shared_slots_used++ % (SHARED_SLOTS - 2);
+        uint64_t slot = 1;
+        if (!variable->is_extern) {
+            slot = 2 + device->modules->shared_slots_used % (SHARED_SLOTS - 2);
+            device->modules->shared_slots_used++;
+        }
         variable->address = (slot << SHARED_SLOT_BITS) + SHARED_SLOT_START;
         return;
     }
-    MemoryKind kind = variable->is_managed             ? MEMORY_MANAGED
-                      : variable->space == SPACE_CONST ? MEMORY_CONSTANT
-                                                       : MEMORY_VARIABLE;
+    MemoryKind kind = MEMORY_VARIABLE;
+    if (variable->is_managed)
+        kind = MEMORY_MANAGED;
+    else if (variable->space == SPACE_CONST)
+        kind = MEMORY_CONSTANT;
     Allocation *allocation = allocation_reserve(device, kind, MAX_OF(variable->size, 1));
     if (!allocation)
         report_too_large(&device->report, "variables this large", (Origin){0});
@@ -112,7 +117,7 @@ static void place_functions(Device *device, const Module *module) {
     }
 }
 
-/* `first` is the first GPU's copy of the same code, or null if this is that. */
+/* `first` is the first GPU's copy of the same code. It is null when loading for the first GPU. */
 static void place_module(Device *device, const Module *module, const Module *first) {
     place_functions(device, module);
     for (size_t i = 0; i < module->variables.count; i++) {
@@ -135,7 +140,8 @@ static void link_pieces(Device *device, const Loaded *loaded, const Loaded *firs
                 initialise_variable(device, pieces[i]->variables.items[j]);
 }
 
-/* PTX that is not the program's own makes other calls, so ptxas's frames do not apply to it. */
+/* Reads what ptxas measured: each line has a function's name, its registers and its frame's
+ * bytes. Replacement PTX makes different calls, so the frames do not apply to it. */
 static void read_resources(const Device *device, const Module *module, bool is_own_ptx) {
     const char *path = device->setup.resources;
     FILE *file = path ? fopen(path, "re") : NULL;
@@ -219,15 +225,17 @@ cudaError_t serve_load_module(Device *device, const Request *request) {
     return ANSWER(device, uint64_t, device->modules->loaded.count);
 }
 
-/* The compiler numbers its own variables, such as strings, afresh in each compilation. */
+/* Finds the same variable in another compilation. The name is not enough, since the compiler
+ * numbers its own variables, such as strings, afresh each time. */
 static const Variable *same_variable(const Module *module, const Variable *variable) {
     const Variable *same = ptx_find_variable(module, variable->name);
     if (!same || variable->space == SPACE_SHARED || same->size != variable->size ||
         same->initial.length != variable->initial.length)
         return NULL;
     size_t length = same->initial.length;
-    return length == 0 || memcmp(same->initial.data, variable->initial.data, length) == 0 ? same
-                                                                                          : NULL;
+    if (length > 0 && memcmp(same->initial.data, variable->initial.data, length) != 0)
+        return NULL;
+    return same;
 }
 
 Function *module_graft(Device *device, Module *other, const Function *kernel) {

@@ -32,7 +32,7 @@ typedef struct {
     Array arrays[LAB_MAX_ARGUMENTS];
     uint64_t first_allocation;  /* the part's own are numbered from this */
     double start, kernels_busy; /* on the timeline, when the clock started */
-    PartProgress mark;          /* the last that counted of LAB_TIMED's two */
+    PartProgress mark;          /* the latest accepted start or end of LAB_TIMED */
     Tally timed;                /* of the statements in LAB_TIMED, once they have ended */
 } Call;
 
@@ -85,7 +85,8 @@ static void receive_input(Device *device, const Array *array) {
         report_own_fault(&device->report, "the judge has gone");
 }
 
-/* Observers hear of it as of a copy that has ended. Managed pages start on the host, unseen. */
+/* Observers hear of the filling as if it were a finished copy. Managed memory needs no
+ * announcement, since its pages start on the host. */
 static void announce_filled(Device *device, const CallArgument *argument, const Array *array) {
     if (array->bytes == 0 || (argument->place != LAB_DEVICE && argument->place != LAB_PINNED))
         return;
@@ -163,7 +164,8 @@ static void stop_clock(Device *device, const Call *call) {
     }
 }
 
-/* The wait is the caller's, so no rule counts it. */
+/* Waits for the device on behalf of the part's caller, so the wait is not counted against the
+ * part. */
 static cudaError_t await_device(Device *device) {
     uint64_t host_waits = device->tally.host_waits;
     cudaError_t status = host_wait_for_device(device);
@@ -191,11 +193,11 @@ static void take_mark(Device *device, Call *call, PartProgress mark) {
 
 /* ---- The call itself. */
 
-static void begin_watch(Device *device, Call *call) {
+static void begin_part(Device *device, Call *call) {
     report_forget(&device->report);
     device->awaiting_fetch = NULL;
     children_forget_findings(device->children);
-    text_free(&device->printed.watched);
+    text_free(&device->printed.flushed_in_part);
     const CallRequest *request = &call->request;
     start_clock(device, call, request->has_timed_statements ? 0 : request->hopeless_seconds);
     call->first_allocation = device->executor->memory.next_number;
@@ -206,10 +208,10 @@ static void begin_watch(Device *device, Call *call) {
         worker->step_limit = call->request.inquiry.step_limit;
     device->host_steps = 0;
     device->injected = cudaSuccess;
-    device->is_watching = true;
+    device->is_in_part = true;
 }
 
-static void start_part(Device *device, const Call *call) {
+static void send_call(Device *device, const Call *call) {
     const CallRequest *request = &call->request;
     PartCall part = {.host_seconds = request->host_seconds,
                      .argument_count = request->argument_count};
@@ -235,7 +237,8 @@ static bool was_freed(const Array *array) {
     return array->allocation && array->allocation->is_freed;
 }
 
-/* The caller reads them as they are now, before anything waits for the device. */
+/* Saves the host's arrays as the part left them, before anything waits for the device. A part
+ * that returns before its download has finished is then seen to be wrong. */
 static void take_host_arrays(Device *device, Call *call) {
     for (size_t i = 0; i < call->request.argument_count; i++) {
         const CallArgument *argument = &call->request.arguments[i];
@@ -252,7 +255,7 @@ static void take_host_arrays(Device *device, Call *call) {
 }
 
 /* Lets the device finish, and completes the result. */
-static void end_watch(Device *device, Call *call) {
+static void end_part(Device *device, Call *call) {
     Tally *tally = &device->tally;
     if (await_device(device) == cudaSuccess)
         check_leaks(&device->report, &device->executor->memory, call->first_allocation);
@@ -268,7 +271,8 @@ static void end_watch(Device *device, Call *call) {
     result->tally = call->mark == PART_TIME_ENDS ? call->timed : *tally;
     result->seconds = result->tally.seconds;
     result->injected_status = (int32_t)device->injected;
-    result->printed_length = MIN_OF(device->printed.watched.length, (size_t)CALL_MAX_PRINTED);
+    result->printed_length =
+        MIN_OF(device->printed.flushed_in_part.length, (size_t)CALL_MAX_PRINTED);
     note_status(&result->afterwards, device->sticky);
     for (size_t i = 0; i < call->request.argument_count; i++) {
         const CallArgument *argument = &call->request.arguments[i];
@@ -277,21 +281,21 @@ static void end_watch(Device *device, Call *call) {
     }
 }
 
-static void watch_part(Device *device, Call *call) {
-    begin_watch(device, call);
-    start_part(device, call);
+static void run_part(Device *device, Call *call) {
+    begin_part(device, call);
+    send_call(device, call);
     Request returned = serve_until_next_call(device);
     while (returned.flags == PART_TIME_BEGINS || returned.flags == PART_TIME_ENDS) {
         take_mark(device, call, (PartProgress)returned.flags);
         link_reply(device, cudaSuccess, 0);
         returned = serve_until_next_call(device);
     }
-    device->is_watching = false;
+    device->is_in_part = false;
     device->tally.unfinished_work = streams_unfinished(device);
     call->result.defined = returned.flags != PART_WAS_UNDEFINED;
     note_status(&call->result.returned, (cudaError_t)returned.value);
     take_host_arrays(device, call);
-    end_watch(device, call);
+    end_part(device, call);
 }
 
 /* ---- Sending the result. */
@@ -312,7 +316,7 @@ static void send_trace(Device *device, const Call *call) {
         wire_send(device->setup.channel, WIRE_DATA, origins, size);
         free(origins);
     }
-    wire_send(device->setup.channel, WIRE_DATA, device->printed.watched.data,
+    wire_send(device->setup.channel, WIRE_DATA, device->printed.flushed_in_part.data,
               call->result.printed_length);
 }
 
@@ -332,7 +336,7 @@ static void send_result(Device *device, Call *call) {
         send_trace(device, call);
 }
 
-/* Whatever the part left registered in it goes too. */
+/* Releases a pageable array, and any range in it that the part left registered. */
 static void release_pageable(Device *device, ArenaBlock block) {
     Memory *memory = &device->executor->memory;
     for (size_t i = memory->sorted.count; i > 0; i--) {
@@ -401,7 +405,7 @@ _Noreturn void part_calls_serve(Device *device) {
         device_configure(device, &options);
         inquiries_begin(device, &call->request);
         place_arrays(device, call);
-        watch_part(device, call);
+        run_part(device, call);
         call->result.inquiry = inquiries_conclude(device, &call->request);
         send_result(device, call);
         release_arrays(device, call);

@@ -22,7 +22,7 @@ static void free_when_due(Device *device, uint64_t address) {
         return;
     if (allocation->is_of_graph && graph_memory_is_wanted_again(device, address))
         return;
-    allocation_free(device, allocation, *streams_running_origin(device));
+    allocation_free(device, allocation, *queue_running_origin(device));
 }
 
 double work_perform(Device *device, const Work *work, double ready) {

@@ -68,17 +68,17 @@ void printf_flush(Device *device) {
     if (device->printed.waiting.length == 0)
         return;
     link_print(device, device->printed.waiting.data, device->printed.waiting.length);
-    if (device->is_watching && device->printed.watched.length < device->limits.printf)
-        text_append(&device->printed.watched, device->printed.waiting.data,
+    if (device->is_in_part && device->printed.flushed_in_part.length < device->limits.printf)
+        text_append(&device->printed.flushed_in_part, device->printed.waiting.data,
                     device->printed.waiting.length);
     text_free(&device->printed.waiting);
 }
 
 void printf_check_lost(Device *device) {
+    if (device->printed.waiting.length == 0)
+        return;
     Finding *finding =
-        device->printed.waiting.length
-            ? report_begin(&device->report, FINDING_LOST_OUTPUT, device->printed.first, (Origin){0})
-            : NULL;
+        report_begin(&device->report, FINDING_LOST_OUTPUT, device->printed.first, (Origin){0});
     if (!finding)
         return;
     SET_FIELD(finding->message, "the program ended before a kernel's printed text was flushed");

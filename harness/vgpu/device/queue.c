@@ -25,7 +25,8 @@ enum {
     MOST_QUEUED = 4096
 };
 
-/* A kernel may just be reading much volatile memory, and a copy's race with it should be found. */
+/* A kernel that seems to poll may only be reading a lot of volatile memory, and a copy that
+ * races with it should be reported. So a copy overtakes only after this many idle rounds. */
 enum {
     IDLE_ROUNDS_BEFORE_OVERTAKING = 1 << 14
 };
@@ -35,9 +36,9 @@ typedef struct {
     Work work;
     Issue issue;
     uint32_t peers;  /* those that its GPU could reach when it was issued */
-    double issued;   /* the modelled time of that */
-    uint32_t thread; /* the host's, that issued it */
-    bool is_taken;   /* what it points to is no longer this entry's */
+    double issued;   /* the modelled time at which it was issued */
+    uint32_t thread; /* the host thread that issued it */
+    bool is_taken;   /* it has been started or released, and owns nothing */
 } Queued;
 
 struct WorkQueue {
@@ -47,8 +48,8 @@ struct WorkQueue {
     bool is_running;
     bool may_suspend; /* the request that is being served only polls */
     Coroutine *coroutine;
-    bool is_in_coroutine; /* `current` is, whether it runs now or is suspended */
-    bool has_news;        /* the kernel may find memory changed since it last stalled */
+    bool is_in_coroutine;    /* `current` is on the coroutine, running or suspended */
+    bool memory_has_changed; /* since the kernel last stalled */
 };
 
 static void release(Queued *entry) {
@@ -74,37 +75,37 @@ void queue_free(WorkQueue *queue) {
     free(queue);
 }
 
-size_t streams_queued(const Device *device) {
+size_t queue_length(const Device *device) {
     return device->queue->waiting.count + device->queue->is_in_coroutine;
 }
 
-bool streams_are_running(const Device *device) {
+bool queue_is_running(const Device *device) {
     return device->queue->is_running;
 }
 
-bool streams_are_in_kernel(const Device *device) {
+bool queue_is_in_kernel(const Device *device) {
     const Queued *current = &device->queue->current;
     return !current->is_taken && current->work.kind == WORK_LAUNCH;
 }
 
-const Origin *streams_running_origin(const Device *device) {
+const Origin *queue_running_origin(const Device *device) {
     return &device->queue->running;
 }
 
 void queue_note_host_write(Device *device) {
-    device->queue->has_news = true;
+    device->queue->memory_has_changed = true;
 }
 
 /* ---- Doing one piece of work. */
 
-static void turn_to(Device *device, const Queued *entry) {
+static void switch_to(Device *device, const Queued *entry) {
     device->queue->running = entry->task.origin;
     device->host.task = NULL;
     gpus_begin_work(device, entry->issue.gpu, entry->peers);
 }
 
 static void perform(Device *device, Queued *entry) {
-    turn_to(device, entry);
+    switch_to(device, entry);
     ANNOUNCE(device->executor, task_begins, &entry->task);
     double ready = MAX_OF(entry->issued, streams_end_time(device, &entry->task.after));
     uint64_t instructions_before = device->tally.warp_instructions;
@@ -116,7 +117,8 @@ static void perform(Device *device, Queued *entry) {
     gpus_end_work(device);
     ANNOUNCE(device->executor, task_ends, &entry->task, ready, end);
     ARRAY_PUSH(device->streams.items[entry->task.stream]->end_times, end);
-    device->kernels_ended += !entry->task.what;
+    if (entry->work.kind == WORK_LAUNCH)
+        device->kernels_ended++;
     release(entry);
 }
 
@@ -139,15 +141,16 @@ static void start(Device *device, Queued *entry) {
     }
     if (!queue->coroutine)
         queue->coroutine = coroutine_create();
-    queue->is_in_coroutine = true;
-    queue->is_in_coroutine = !coroutine_start(queue->coroutine, perform_current, device);
+    queue->is_in_coroutine = true; /* queue_on_stall reads this while the kernel runs */
+    bool has_ended = coroutine_start(queue->coroutine, perform_current, device);
+    queue->is_in_coroutine = !has_ended;
 }
 
 /* The host has seen some of what the kernel did, and how much cannot be told. So when the kernel
  * ends, the host counts as having waited for it. */
 static void resume(Device *device) {
     WorkQueue *queue = device->queue;
-    turn_to(device, &queue->current);
+    switch_to(device, &queue->current);
     queue->is_in_coroutine = !coroutine_resume(queue->coroutine);
     if (!queue->is_in_coroutine)
         host_learns_of_finished_work(device);
@@ -156,13 +159,7 @@ static void resume(Device *device) {
 /* ---- Work that overtakes a kernel. */
 
 static bool is_ready(const Device *device, const Queued *entry) {
-    if (entry->is_taken)
-        return false;
-    const StreamClock *after = &entry->task.after;
-    for (size_t i = HOST_STREAM + 1; i < after->count; i++)
-        if (after->items[i] > device->streams.items[i]->end_times.count)
-            return false;
-    return true;
+    return !entry->is_taken && streams_have_run(device, &entry->task.after);
 }
 
 static bool can_overtake(const Device *device, const Queued *entry) {
@@ -179,10 +176,11 @@ static bool is_other_stream_kept_waiting(const Device *device) {
     return false;
 }
 
-/* Only the checker of uninitialized reads hears of it. */
+/* Runs the copies and events that need not wait for the stalled kernel. The checkers are in the
+ * middle of that kernel, so only the one for uninitialized reads is told of them. */
 static void overtake(Device *device) {
     WorkQueue *queue = device->queue;
-    if (!device_is_unwatched(device))
+    if (!device_runs_whole_program(device))
         return;
     Observers everyone = device->executor->observers;
     device->executor->observers =
@@ -190,11 +188,11 @@ static void overtake(Device *device) {
     for (size_t i = 0; i < queue->waiting.count; i++) {
         if (can_overtake(device, &queue->waiting.items[i])) {
             perform(device, &queue->waiting.items[i]);
-            queue->has_news = true;
+            queue->memory_has_changed = true;
         }
     }
     device->executor->observers = everyone;
-    turn_to(device, &queue->current);
+    switch_to(device, &queue->current);
 }
 
 void queue_on_stall(Worker *worker) {
@@ -203,8 +201,8 @@ void queue_on_stall(Worker *worker) {
     if (worker->idle_rounds >= IDLE_ROUNDS_BEFORE_OVERTAKING)
         overtake(device);
     worker->executor->may_await_kernel =
-        device_is_unwatched(device) && is_other_stream_kept_waiting(device);
-    if (queue->is_in_coroutine && queue->may_suspend && !queue->has_news) {
+        device_runs_whole_program(device) && is_other_stream_kept_waiting(device);
+    if (queue->is_in_coroutine && queue->may_suspend && !queue->memory_has_changed) {
         coroutine_yield(queue->coroutine);
     } else if (device->link.mailbox->hooks_waiting > 0) {
         mirrors_store(device);
@@ -212,9 +210,9 @@ void queue_on_stall(Worker *worker) {
     }
     mirrors_load(device);
     /* A kernel that is being answered is no runaway. Without hooks, answers cannot be seen. */
-    if (queue->has_news || (queue->may_suspend && device->options.mode == RUN_UNCHECKED))
+    if (queue->memory_has_changed || (queue->may_suspend && device->options.mode == RUN_UNCHECKED))
         worker_note_progress(worker);
-    queue->has_news = false;
+    queue->memory_has_changed = false;
 }
 
 /* ---- Running the queue. */
@@ -262,22 +260,22 @@ static void run(Device *device, const StreamClock *clock, bool may_suspend) {
     gpus_select(device, callers_gpu);
 }
 
-void streams_run_queued(Device *device) {
+void queue_run_all(Device *device) {
     run(device, NULL, false);
 }
 
-void streams_run_through(Device *device, const StreamClock *clock) {
+void queue_run_through(Device *device, const StreamClock *clock) {
     run(device, clock, false);
 }
 
-void streams_run_for_poll(Device *device, const StreamClock *clock) {
+void queue_run_for_poll(Device *device, const StreamClock *clock) {
     run(device, clock, true);
 }
 
 void queue_add(Device *device, Stream *stream, Work work, Issue issue) {
     WorkQueue *queue = device->queue;
     if (queue->waiting.count >= MOST_QUEUED)
-        streams_run_queued(device);
+        queue_run_all(device);
     Task task = {.stream = stream->index,
                  .position = stream_issued(stream) + 1,
                  .after = stream_now(device, stream),

@@ -43,7 +43,7 @@ static NamedGenerator *generator_for(Device *device, const RandomCall *call) {
         index++;
     if (index == MOST_GENERATORS)
         report_too_large(&device->report, "this many of cuRAND's generators",
-                         *streams_running_origin(device));
+                         *queue_running_origin(device));
     bool is_new = index == libraries->generators.count;
     if (is_new)
         ARRAY_PUSH(libraries->generators, (NamedGenerator){call->generator});
@@ -53,7 +53,8 @@ static NamedGenerator *generator_for(Device *device, const RandomCall *call) {
     return named;
 }
 
-/* A large draw takes many seconds, and only an announcement lets the device say that it is busy. */
+/* A large draw takes many seconds. The device can tell the grader that it is still busy only
+ * when it announces something, so the draw is done in pieces. */
 static void draw_in_pieces(LibraryRun *run, Generator *generator, RandomDraw draw,
                            const Matrix *output) {
     for (int64_t done = 0; done < output->rows; done += VALUES_IN_A_PIECE) {

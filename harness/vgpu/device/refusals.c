@@ -4,21 +4,26 @@
 
 #include "vgpu/device/services.h"
 
+Finding *refusal_begin(Device *device, FindingKind kind, Origin place, const Allocation *involved) {
+    /* A live allocation that has a name needs no line to identify it. */
+    if (!involved || (involved->name[0] && !involved->is_freed))
+        return report_begin(&device->report, kind, place, (Origin){0});
+    Origin other = involved->is_freed ? involved->freed : involved->made;
+    Finding *finding = report_begin(&device->report, kind, place, other);
+    if (finding)
+        SET_FIELD(finding->other.label, "%s here", involved->is_freed ? "freed" : "allocated");
+    return finding;
+}
+
 cudaError_t refuse(Device *device, cudaError_t status, FindingKind kind, const Allocation *involved,
                    const char *help, const char *format, ...) {
-    bool shows_origin = involved && (involved->is_freed || !involved->name[0]);
-    Origin other = {0};
-    if (shows_origin)
-        other = involved->is_freed ? involved->freed : involved->made;
-    Finding *finding = report_begin(&device->report, kind, device->call.origin, other);
+    Finding *finding = refusal_begin(device, kind, device->call.origin, involved);
     if (!finding)
         return status;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(finding->message, sizeof finding->message, format, arguments);
     va_end(arguments);
-    if (shows_origin)
-        SET_FIELD(finding->other.label, "%s here", involved->is_freed ? "freed" : "allocated");
     SET_FIELD(finding->note, "the call does nothing, and returns `%s`", cudaGetErrorName(status));
     SET_FIELD(finding->help, "%s", help ? help : "");
     report_send(&device->report, finding);
@@ -56,8 +61,8 @@ static void explain_bad_handle(Device *device) {
     }
 }
 
-/* A right program may ask for what is not there, and do without. */
-static bool may_be_a_probe(cudaError_t status) {
+/* A correct program may try such a call, see it fail, and carry on in another way. */
+static bool may_be_expected(cudaError_t status) {
     return status == cudaErrorMemoryAllocation || status == cudaErrorInvalidDevice ||
            status == cudaErrorUnsupportedLimit || status == cudaErrorPeerAccessUnsupported ||
            status == cudaErrorHostMemoryAlreadyRegistered ||
@@ -70,21 +75,22 @@ static void explain_refusal(Device *device, cudaError_t status) {
     refuse(device, status, FINDING_REFUSED_CALL, NULL,
            "check each argument against the call's documentation", "`%s` is refused: %s",
            device->call.name, cudaGetErrorString(status));
-    if (may_be_a_probe(status))
+    if (may_be_expected(status))
         report_may_be_meant(&device->report);
 }
 
-/* A whole program prints its own probes' errors, but a part can only return them, with no line. */
+/* An error that may be expected is not reported in a whole program, which can print it for
+ * itself. A part can only return it, and the student would not learn which line it came from. */
 void refusal_keep(Device *device, cudaError_t status, bool is_explained) {
     HostThread *thread = serve_thread(device);
     thread->failed_call[0] = '\0';
-    /* A capture that has been spoilt fails for a cause that was reported then. */
+    /* A capture that has been invalidated fails for a cause that was reported then. */
     if (is_explained || device->sticky != cudaSuccess ||
         status == cudaErrorStreamCaptureInvalidated)
         return;
     if (status == cudaErrorInvalidResourceHandle) {
         explain_bad_handle(device);
-    } else if (may_be_a_probe(status) && device_is_unwatched(device)) {
+    } else if (may_be_expected(status) && device_runs_whole_program(device)) {
         SET_FIELD(thread->failed_call, "%s", device->call.name);
         thread->failed_at = device->call.origin;
         thread->has_launched_since = false;

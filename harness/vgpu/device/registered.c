@@ -47,8 +47,8 @@ bool mirrors_is_remote(const Device *device, const Allocation *allocation) {
     return !allocation || (allocation->kind == MEMORY_REGISTERED && mirror_of(device, allocation));
 }
 
-/* The program may have freed it without unregistering it, which hardware forgives. */
-static HostRows stretch_of(const Mirror *mirror, uint64_t start, uint64_t end) {
+/* The rows are lenient, since hardware lets a program free memory that is still registered. */
+static HostRows range_of(const Mirror *mirror, uint64_t start, uint64_t end) {
     return (HostRows){.address = mirror->address + start,
                       .own = mirror->storage + start,
                       .width = end - start,
@@ -60,14 +60,14 @@ void mirrors_load(Device *device) {
     Mirrors *mirrors = device->mirrors;
     for (size_t i = 0; !mirrors->are_loaded && i < mirrors->all.count; i++) {
         const Mirror *mirror = &mirrors->all.items[i];
-        link_read(device, stretch_of(mirror, 0, mirror->size));
+        link_read(device, range_of(mirror, 0, mirror->size));
         memcpy(mirror->loaded, mirror->storage, mirror->size);
     }
     mirrors->are_loaded = true;
 }
 
-/* From the first byte that has changed to the last. Another of the program's threads that uses
- * registered memory meanwhile waits in its hook. */
+/* Writes back everything from the first changed byte to the last. That loses no write of the
+ * host, since a thread that uses registered memory meanwhile waits in its hook. */
 static void store_changes(Device *device, const Mirror *mirror) {
     if (memcmp(mirror->storage, mirror->loaded, mirror->size) == 0)
         return;
@@ -77,7 +77,7 @@ static void store_changes(Device *device, const Mirror *mirror) {
         start++;
     while (mirror->storage[end - 1] == mirror->loaded[end - 1])
         end--;
-    link_write(device, stretch_of(mirror, start, end));
+    link_write(device, range_of(mirror, start, end));
 }
 
 void mirrors_store(Device *device) {

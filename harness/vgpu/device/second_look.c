@@ -48,7 +48,8 @@ struct SecondLooks {
 
 /* ---- In the copy. */
 
-/* The others are about the code's size or speed, or are no different unoptimised. */
+/* Whether the optimiser can hide this kind of mistake. Other findings are about the code's size
+ * or speed, or are the same in both compilations. */
 static bool may_have_been_deleted(FindingKind kind) {
     return kind == FINDING_SHARED_RACE || kind == FINDING_GLOBAL_RACE ||
            kind == FINDING_BARRIER_DIVERGENCE || kind == FINDING_OUT_OF_BOUNDS ||
@@ -63,6 +64,7 @@ static _Noreturn void end_copy(Report *report, int status) {
     _exit(status);
 }
 
+/* Gives the forked copy a private view of the arena, and closes its ways to reach anyone else. */
 static void cut_off(Device *device) {
     for (size_t i = 0; i < device->link.blocks.count; i++) {
         const ArenaBlock *block = &device->link.blocks.items[i];
@@ -119,8 +121,8 @@ void second_looks_free(SecondLooks *looks) {
     free(looks);
 }
 
-/* Also says whether one of them ran to its end. */
-static size_t looks_like(const SecondLooks *looks, const Grid *grid, bool *is_complete) {
+/* Counts the looks at this kernel and shape, and says whether any of them ran to its end. */
+static size_t count_looks_at(const SecondLooks *looks, const Grid *grid, bool *is_complete) {
     size_t count = 0;
     for (const Look *look = looks->taken; look < looks->taken + looks->count; look++) {
         if (look->kernel != grid->kernel ||
@@ -146,7 +148,8 @@ static void take_look(Device *device, Grid *grid, FamilyRunner *run) {
     device->executor->has_unoptimised_run |= looks->outcome->is_complete;
 }
 
-/* Counts how often the findings that would make a second look's needless have happened. */
+/* Counts the errors and uninitialized reads so far. If the true launch adds one, the student
+ * needs nothing more from the second look. */
 static uint64_t mistakes_so_far(const Report *report) {
     uint64_t total = 0;
     for (const ReportEntry *entry = report->entries; entry < report->entries + report->count;
@@ -178,7 +181,7 @@ GridTime second_look_and_run(Device *device, Grid *grid, FamilyRunner *run) {
 
     looks->outcome->count = 0;
     device->executor->has_unoptimised_run = false;
-    if (looks_like(looks, grid, &device->executor->has_unoptimised_run) < LOOKS_AT_EACH_SHAPE &&
+    if (count_looks_at(looks, grid, &device->executor->has_unoptimised_run) < LOOKS_AT_EACH_SHAPE &&
         looks->count < MOST_LOOKS)
         take_look(device, grid, run);
     uint64_t mistakes = mistakes_so_far(&device->report);

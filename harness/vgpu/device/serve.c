@@ -1,4 +1,9 @@
-/* What every request has in common: who serves it, errors that stick, and failure on demand. */
+/* Dispatches each request to its service, and does what all API calls have in common.
+ *
+ * A call is admitted before it is served. It fails at once if a host function makes it, if a
+ * kernel has faulted (the error is then "sticky"), if the judge has chosen it to fail in order
+ * to test the part's error handling, or if a capture forbids it. So a service may assume that
+ * the request's `ordinal` is one of the GPUs, but must check every other field. */
 #include <string.h>
 
 #include "vgpu/device/graphs.h"
@@ -32,7 +37,7 @@ enum {
     NOT_IN_GRAPH = CAPTURE_IN_STREAM | CAPTURE_CANNOT,
 };
 
-/* One that has no service is never the program's to send at this point. */
+/* A request that has no row here is a breach of the protocol, and ends the run. */
 static const struct {
     Service *serve;
     Fallibility fallibility;
@@ -174,10 +179,11 @@ cudaError_t serve_answer(Device *device, const void *answer, size_t size) {
     return cudaSuccess;
 }
 
-/* Such a loop spends its time in the device, and so would be slow to meet the host's own limit. */
+/* An endless loop of CUDA calls spends its time in the device, so it would take very long to
+ * reach the limit on the program's own processor time. */
 void serve_charge_steps(Device *device, uint64_t steps) {
     device->host_steps += steps;
-    if (!device->is_watching || device->host_steps <= device->options.step_limit)
+    if (!device->is_in_part || device->host_steps <= device->options.step_limit)
         return;
     Finding *finding =
         report_begin(&device->report, FINDING_TIMEOUT, device->call.origin, (Origin){0});
@@ -190,7 +196,7 @@ void serve_charge_steps(Device *device, uint64_t steps) {
     report_and_stop(&device->report, 1);
 }
 
-/* These touch nothing that running work could be using. */
+/* The calls that a host function may make: they touch nothing that running work could be using. */
 static bool is_question(uint32_t operation) {
     return operation == REQUEST_NOTHING || operation == REQUEST_COUNT_GPUS ||
            operation == REQUEST_PROPERTIES || operation == REQUEST_ATTRIBUTE;
@@ -199,14 +205,17 @@ static bool is_question(uint32_t operation) {
 /* Anything but success is the call's answer, and it is not to be carried out. */
 static cudaError_t admit(Device *device, const Request *request) {
     Fallibility fallibility = services[request->operation].fallibility;
-    if (streams_are_running(device) && !is_question(request->operation))
+    if (queue_is_running(device) && !is_question(request->operation))
         return refuse(device, cudaErrorNotPermitted, FINDING_REFUSED_CALL, NULL,
-                      "let the function leave a note, and make the call from your own thread",
+                      "a host function may not call CUDA: have it set a flag, and make the call "
+                      "from your own thread",
                       "a stream's host function calls `%s`", device->call.name);
     if (device->sticky != cudaSuccess && request->operation != REQUEST_RESET)
         return device->sticky;
-    if (device->is_watching && fallibility != NEVER_FAILS &&
-        ++device->tally.fallible_calls == device->options.fail_call) {
+    bool may_be_failed = device->is_in_part && fallibility != NEVER_FAILS;
+    if (may_be_failed)
+        device->tally.fallible_calls++;
+    if (may_be_failed && device->tally.fallible_calls == device->options.fail_call) {
         device->injected = (cudaError_t)fallibility;
         refusal_injected(device);
         return device->injected;
@@ -238,7 +247,7 @@ void serve_request(Device *device, const Request *request) {
         device_end(device, WIRE_PROGRAM_GARBLED);
     Serving outer = device->call; /* a host function's requests come in the middle of another */
     device->call = (Serving){request, request->call, origin_of_place(request->place)};
-    if (!streams_are_running(device))
+    if (!queue_is_running(device))
         gpus_select(device, is_api_call ? request->gpu : 0);
     cudaError_t status = is_api_call ? serve_api_call(device, request) : serve(device, request);
     link_reply(device, status, device->call.answer_size);

@@ -1,7 +1,9 @@
-/* The service behind each request, and what the services ask of each other.
+/* The functions that the device's files share. A service is the function that answers one kind
+ * of request, and serve.c has the table of them.
  *
- * They call one another in every direction, as the API makes them: waiting for a stream runs a host
- * function, whose own requests are served meanwhile. So their declarations stand together here. */
+ * The files call one another in every direction, because the API does: waiting for a stream runs
+ * a host function, whose own requests are served meanwhile. So their declarations stand together
+ * here, except those in link.h, streams.h, graphs.h and a few smaller headers. */
 #ifndef VGPU_DEVICE_SERVICES_H
 #define VGPU_DEVICE_SERVICES_H
 
@@ -25,21 +27,27 @@ Request serve_until_next_call(Device *device);
 /* Serves one, and replies to it. */
 void serve_request(Device *device, const Request *request);
 HostThread *serve_thread(Device *device);
-/* Stops a part whose host code never stops calling CUDA. */
+/* Charges host code for work that it gave the device, as if in warp instructions. Past the
+ * limit, a part is stopped as an endless loop, and this does not return. */
 void serve_charge_steps(Device *device, uint64_t steps);
 
-/* Gives the answer to the request being served, and success. */
+/* Sets the answer to the request being served, and returns cudaSuccess. */
 cudaError_t serve_answer(Device *device, const void *answer, size_t size);
 #define ANSWER(device, Type, ...) serve_answer(device, (Type[]){__VA_ARGS__}, sizeof(Type))
 
 /* ---- refusals.c */
 
-/* Reports a misuse by the call being served, and gives `status`. */
+/* Reports a misuse by the call being served, and returns `status`. `involved` and `help` may be
+ * null. */
 cudaError_t refuse(Device *device, cudaError_t status, FindingKind kind, const Allocation *involved,
                    const char *help, const char *format, ...) __attribute__((format(printf, 6, 7)));
-/* Reports that the call being served was made to fail. */
+/* Begins a finding that also shows where `involved`, which may be null, was freed or allocated.
+ * Returns null if the finding has been reported before. */
+Finding *refusal_begin(Device *device, FindingKind kind, Origin place, const Allocation *involved);
+/* Reports that the call being served was made to fail, to test the part's error handling. */
 void refusal_injected(Device *device);
-/* The call being served has failed, with a finding of its own or without. */
+/* The call being served has failed. Unless `is_explained` says that it has a finding already,
+ * this gives it one, or remembers it in case its error is blamed on a later launch. */
 void refusal_keep(Device *device, cudaError_t status, bool is_explained);
 
 /* ---- The services. Each takes the request that its operation names, and gives the status. */
@@ -53,7 +61,8 @@ Service serve_symbol_address, serve_symbol_size;                          /* mod
 Service serve_poll_memory, serve_read_poison;                             /* host_access.c */
 Service serve_read_clock;                                                 /* host_timers.c */
 Service serve_properties, serve_attribute, serve_priority_range;          /* properties.c */
-Service serve_memory_info, serve_set_limit, serve_get_limit;              /* properties.c */
+Service serve_memory_info;                                                /* properties.c */
+Service serve_set_limit, serve_get_limit;                                 /* limits.c */
 Service serve_set_flags, serve_get_flags;                                 /* properties.c */
 Service serve_set_cache_config, serve_get_cache_config;                   /* properties.c */
 Service serve_allocate, serve_allocate_pinned, serve_allocate_managed;    /* allocation.c */
@@ -96,9 +105,10 @@ Service serve_blas, serve_random, serve_close_library;                    /* see
 
 /* ---- gpus.c */
 
-/* Makes it the one that calls and new allocations are for. */
+/* Makes `gpu` the one that calls and new allocations are for. */
 void gpus_select(Device *device, uint32_t gpu);
-/* Queued work is about to run there, or to go on; `peers` are those that it may reach. */
+/* Queued work is about to start or resume on `gpu`. `peers` has a bit for each other GPU whose
+ * memory it may use. */
 void gpus_begin_work(Device *device, uint32_t gpu, uint32_t peers);
 void gpus_end_work(Device *device);
 /* All later work on a set of GPUs, with a bit for each, waits for the clock. */
@@ -114,7 +124,7 @@ Graphs *graphs_create(void);
 void graphs_free(Device *device);
 /* A free of memory that a graph allocated has been issued. */
 void graph_memory_note_free(Device *device, uint64_t address);
-/* Whether a launch that is still queued allocates it. */
+/* Whether a launch of a graph that is still queued will allocate that address again. */
 bool graph_memory_is_wanted_again(const Device *device, uint64_t address);
 
 /* ---- capture.c: graphs.h has the rest. */
@@ -129,12 +139,12 @@ Events *events_create(void);
 void events_free(Events *events);
 /* Whether the host has yet to be ordered after some host function. */
 bool events_have_host_functions(const Device *device);
-/* The stream's latest work is one. */
+/* The stream's latest work is a host function. */
 void events_note_host_function(Device *device, const Stream *stream);
 bool event_exists(const Device *device, uint64_t handle);
-/* These two do nothing if the event has gone. It is recorded after the stream's latest work; its
- * latest record is added to the clock. */
+/* Records the event after the stream's latest work. Does nothing if the event was destroyed. */
 void event_note_record(Device *device, uint64_t handle, const Stream *stream);
+/* Makes the clock cover the event's latest record. Does nothing if the event was destroyed. */
 void event_join_record(const Device *device, uint64_t handle, StreamClock *clock);
 
 /* ---- event_spans.c */
@@ -149,12 +159,13 @@ void event_spans_free(EventSpans *spans);
 
 Modules *modules_create(void);
 void modules_free(Modules *modules);
-/* Each takes the program's own address for it, and gives null if that is nothing's. */
+/* Each takes the address by which host code knows the kernel or variable, and returns null if
+ * none was registered there. */
 Function *module_kernel(Device *device, uint64_t host_function);
 Allocation *module_variable(Device *device, uint64_t host_variable);
-/* Device code of our own. It is parsed once. */
+/* Parses PTX of our own the first time, and returns that same module ever after. */
 Module *module_built_in(Device *device, const char *text);
-/* Null, with the cause, if it is not PTX that can be read. */
+/* Returns null, and sets `error`, if the file is not PTX that we can read. */
 Module *module_parse_file(Device *device, const char *path, Error *error);
 /* Loads another compilation of the program's one module, to use the same variables. Gives its
  * version of the kernel; null if it has none, or the program has several modules. */
@@ -162,21 +173,23 @@ Function *module_graft(Device *device, Module *other, const Function *kernel);
 
 /* ---- allocation.c */
 
-/* Zeroed, of any kind that CUDA allocates. Null if there is no room. */
+/* Makes a zeroed allocation of any kind that CUDA allocates. Returns null if there is no room. */
 Allocation *allocation_reserve(Device *device, MemoryKind kind, uint64_t size);
-/* The same, but poisoned and marked with where it was made. */
+/* The same, but filled with POISON, so that a read before any write can be found, and marked
+ * with where it was made. */
 Allocation *allocation_make(Device *device, MemoryKind kind, uint64_t size, Origin origin);
 void allocation_free(Device *device, Allocation *allocation, Origin origin);
 /* An allocation, freed or not, that shares a byte with the range; null if there is none. */
 Allocation *allocation_overlapping(const Device *device, uint64_t address, uint64_t size,
                                    MemoryKind ignored);
-/* All of the current GPU's. */
+/* Frees what the program allocated on the current GPU, as cudaDeviceReset does. */
 void allocation_free_all(Device *device);
 /* Adds the time that the call being served spends on making or releasing it. */
 void allocation_charge(Device *device, const Allocation *allocation);
-/* For the call being served. `made` is left null for no bytes, and on failure. */
+/* Allocates for the call being served, and answers it with the address. `made` is set to null if
+ * `size` is 0, and on failure. */
 cudaError_t allocation_serve(Device *device, MemoryKind kind, uint64_t size, Allocation **made);
-/* Success, with the allocation, if the call being served may release the address. */
+/* Finds the allocation that the call being served wants to free, or refuses the call. */
 cudaError_t allocation_releasable(Device *device, uint64_t address, bool wants_pinned,
                                   Allocation **found);
 
@@ -219,9 +232,12 @@ void managed_note(Device *device, ManagedNote note);
 
 /* ---- properties.c */
 
-void device_limits_reset(Device *device);
-/* One that the virtual GPU does not know is reported as unsupported. */
+/* An attribute that the virtual GPU does not know is reported as unsupported. */
 int device_attribute(Device *device, enum cudaDeviceAttr attribute, Origin asked);
+
+/* ---- limits.c */
+
+void device_limits_reset(Device *device);
 
 /* ---- launch.c */
 
@@ -229,13 +245,14 @@ int device_attribute(Device *device, enum cudaDeviceAttr attribute, Origin asked
 cudaError_t launch_check(Device *device, const Grid *grid);
 /* Checks the launch that a request describes, and on success gives its work. */
 cudaError_t launch_describe(Device *device, const Request *request, Work *work);
-/* The call being served has queued it, as the stream's last kernel. */
+/* The call being served has queued the launch, as the stream's last kernel. */
 void launch_note_queued(Device *device, const LaunchWork *launch, const Stream *stream);
 
 /* ---- perform.c, and the files of each kind of work */
 
-/* Does it, unless the device has failed. Takes the modelled time at which its stream is ready, and
- * gives the time at which it ends; so does each function below. */
+/* Does the work. Takes the modelled time at which its stream is ready, and returns the time at
+ * which the work ends; so do the functions below. After a fault, no kernel or copy changes
+ * memory. */
 double work_perform(Device *device, const Work *work, double ready);
 double launch_perform(Device *device, const LaunchWork *launch, double ready);
 double copy_perform(Device *device, const CopyWork *work, double ready);
@@ -265,7 +282,7 @@ cudaError_t copy_describe_node(Device *device, const Request *request, Work *wor
 void tally_grid(Device *device, Grid *grid);
 void tally_report_grid(const Device *device, Grid *grid);
 
-/* ---- device_*.c and printf.c: what kernels can call. */
+/* ---- device_calls.c. A native function is one that kernels call, and that we write in C. */
 
 static inline Device *device_of(const NativeCall *call) {
     return executor_of(call->warp)->owner;
@@ -281,6 +298,8 @@ uint64_t native_answer(const NativeCall *call, uint64_t value, size_t size);
 /* Null if the address holds no complete string. */
 const char *native_string(const NativeCall *call, uint64_t address);
 
+/* ---- device_launch.c */
+
 Children *children_create(void);
 void children_free(Children *children);
 /* Drops the launches that kernels prepared and never made, as when a thread faults in between. */
@@ -293,12 +312,17 @@ uint64_t native_get_parameter_buffer(const NativeCall *call);
 uint64_t native_launch(const NativeCall *call);
 /* Takes over a grid that has its kernel, shape and parameters. */
 uint64_t native_launch_grid(const NativeCall *call, Grid *child, uint64_t stream);
-uint64_t native_copy(const NativeCall *call);
-uint64_t native_fill(const NativeCall *call);
 uint64_t native_get_last_error(const NativeCall *call);
 uint64_t native_peek_last_error(const NativeCall *call);
 
-/* Free it with free. */
+/* ---- device_copy.c */
+
+uint64_t native_copy(const NativeCall *call);
+uint64_t native_fill(const NativeCall *call);
+
+/* ---- device_heap.c */
+
+/* Release the result with `free`. */
 Heap *device_heap_create(void);
 uint64_t native_malloc(const NativeCall *call);
 uint64_t native_cuda_malloc(const NativeCall *call);
@@ -310,6 +334,8 @@ void device_heap_note_launch(Device *device, const Grid *grid);
 void device_heap_begin_grid(Device *device);
 /* Completes the tally of a part's call, whose allocations are numbered from `first_number`. */
 void device_heap_conclude(Device *device, uint64_t first_number);
+
+/* ---- printf.c */
 
 uint64_t native_printf(const NativeCall *call);
 void printf_flush(Device *device);
@@ -332,10 +358,11 @@ void host_access_announce(Device *device, const HostAccess *access, const char *
 
 /* ---- host_timers.c */
 
-/* `launched` is the launch's own place in its stream, and is taken over. */
+/* `launched` is the stream's clock just after the launch. This takes ownership of it. */
 void host_timers_note_launch(Device *device, const Grid *grid, StreamClock launched);
-/* The program has gone on to other work, or has ended. */
+/* The program has gone on to other work, or has ended: reports a timer that was stopped early. */
 void host_timers_conclude(Device *device);
+/* The program knows that its kernel may be unfinished, so its timer is not to be reported. */
 void host_timers_excuse(Device *device);
 
 /* ---- host_faults.c */

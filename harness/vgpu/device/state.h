@@ -1,5 +1,10 @@
-/* Everything that a device holds. The files of this folder are its methods, and each keeps the
- * types that only it needs behind a pointer here. */
+/* Everything that a device holds. The files of this folder are the methods of one object, the
+ * Device at the end of this file. A type that only one file needs is defined there, and is only
+ * a pointer here.
+ *
+ * The "program" is the process that makes CUDA calls, and nothing that it sends is trusted. An
+ * "address" is one that the program or its kernels see; "storage" is where the device itself
+ * keeps those bytes. */
 #ifndef VGPU_DEVICE_STATE_H
 #define VGPU_DEVICE_STATE_H
 
@@ -11,6 +16,8 @@
 #include "vgpu/model/counts.h"
 #include "vgpu/model/timeline.h"
 #include "vgpu/protocol/request.h"
+
+/* ---- Settings. */
 
 /* What stays the same for as long as the device runs. */
 typedef struct {
@@ -38,7 +45,9 @@ typedef struct {
     uint32_t gpus;           /* how many the program sees; 0 stands for 1 */
 } DeviceOptions;
 
-/* Part of the arena that both processes have mapped. */
+/* ---- The link to the program (link.c and arena.c). */
+
+/* A piece of the arena, the in-memory file that both processes map. */
 typedef struct {
     uint64_t offset, size;
     uint64_t address; /* the program's; 0 for no block */
@@ -50,14 +59,16 @@ typedef struct {
     uint64_t arena_bytes;
     ARRAY_OF(ArenaBlock) blocks; /* those in use, by offset */
     bool has_greeted;
-    double unreported_wait; /* seconds spent waiting for the program */
+    double unreported_wait; /* seconds waited for the program since the judge was told */
 } Link;
 
-/* Of a graph's nodes. */
+/* ---- Streams: streams.h explains their clocks. */
+
+/* The handles of some nodes of a graph. */
 typedef ARRAY_OF(uint64_t) Handles;
 
 typedef enum {
-    STREAM_HOST,
+    STREAM_HOST,       /* not a real stream: it stands for host code */
     STREAM_LEGACY,     /* a GPU's default stream */
     STREAM_PER_THREAD, /* cudaStreamPerThread, for one thread and one GPU */
     STREAM_CREATED,
@@ -86,9 +97,11 @@ enum {
 
 /* What the host has been doing. */
 typedef struct {
-    const char *task; /* who is announced, if the host's clock has not changed since */
-    bool has_polled;  /* since work was last queued */
+    const char *task; /* the host task that observers last heard of; null once it is over */
+    bool has_polled;  /* a query has said "not ready" since work was last queued */
 } HostState;
+
+/* ---- Arrays and textures. */
 
 typedef struct {
     ArrayShape shape;
@@ -102,10 +115,12 @@ typedef struct {
     ARRAY_OF(TextureSettings) settings; /* one for each of the executor's textures */
 } TextureTables;
 
+/* ---- The program's calls. */
+
 /* The request that is being served. */
 typedef struct {
     const Request *request;
-    const char *name;
+    const char *name; /* of the API function, such as "cudaMalloc" */
     Origin origin;
     size_t answer_size;
 } Serving;
@@ -120,11 +135,14 @@ typedef struct {
     bool has_launched_since;
 } HostThread;
 
+/* ---- The GPUs. */
+
+/* What cudaDeviceSetLimit sets. The stack's limit is in the Executor. */
 typedef struct {
     size_t heap, printf, pending_launches, fetch_granularity, persisting_cache;
 } Limits;
 
-/* When each is next free, in modelled time. */
+/* The modelled time at which each of a GPU's engines is next free. */
 typedef struct {
     double device_free, upload_free, download_free;
 } GpuEngines;
@@ -138,8 +156,8 @@ typedef struct {
 typedef struct {
     uint32_t legacy_stream; /* its index; 0 until it is used */
     uint32_t peers;         /* a bit for each GPU whose memory its kernels may use */
-    StreamClock fence;      /* all its new work waits for this, a copy to or from another GPU */
-    GpuEngines engines;     /* while the timeline has another's */
+    StreamClock fence;      /* the latest copy to or from another GPU; new work waits for it */
+    GpuEngines engines;     /* saved here while the timeline models another GPU */
     ARRAY_OF(KernelChain) chains; /* in this call of a part; each is longer than the last */
     unsigned flags;
     int cache_preference;
@@ -155,6 +173,48 @@ typedef struct {
 
 typedef ARRAY_OF(ManagedNote) ManagedNotes;
 
+/* ---- Output from kernels (printf.c). */
+
+typedef struct {
+    Text waiting;         /* not flushed yet */
+    Text flushed_in_part; /* kept for the lab's rules */
+    Origin first;         /* where the oldest waiting text was printed */
+} Printed;
+
+/* ---- Mistakes in timing (host_timers.c and event_spans.c). */
+
+typedef struct {
+    bool is_started;        /* the program has read a clock */
+    bool is_suspect;        /* it read one again, at `stop`, before `kernel` had finished */
+    uint32_t thread;        /* the one that launched; another's clock may be timing anything */
+    const Function *kernel; /* launched since the last reading; null if none was */
+    StreamClock launched;
+    Origin launch, stop;
+} HostTimer;
+
+/* A stream's first launch or copy since an event was recorded. Records count from 1. */
+typedef struct {
+    uint64_t stream, after_record;
+    StreamClock clock;
+    Origin origin;
+} FirstWork;
+
+typedef struct {
+    ARRAY_OF(FirstWork) firsts; /* the most recent, in the order of issue */
+    uint64_t records;           /* how many times any event has been recorded */
+    uint64_t forgotten; /* the `after_record` of the last entry that was dropped from `firsts` */
+} EventSpans;
+
+/* One record of an event. `covered` and `missed` are values of FirstWork.after_record. */
+typedef struct {
+    uint64_t record;
+    uint64_t covered; /* of the latest work that the event waits for */
+    uint64_t missed;  /* of the latest work that it does not wait for */
+    Origin missed_origin;
+} EventMark;
+
+/* ---- The device. */
+
 typedef struct Listener Listener;
 typedef struct WorkQueue WorkQueue;
 typedef struct Graphs Graphs;
@@ -167,39 +227,6 @@ typedef struct Children Children;
 typedef struct Libraries Libraries;
 typedef struct SecondLooks SecondLooks;
 
-/* Text from printf in kernels. */
-typedef struct {
-    Text waiting, watched;
-    Origin first; /* where the oldest waiting text was printed */
-} Printed;
-
-typedef struct {
-    bool is_started, is_suspect;
-    uint32_t thread;        /* the one that launched; another's clock may be timing anything */
-    const Function *kernel; /* launched since the last reading; null if none was */
-    StreamClock launched;
-    Origin launch, stop;
-} HostTimer;
-
-/* A stream's first launch or copy since an event was recorded. Records count from 1. */
-typedef struct {
-    uint64_t stream, after_record;
-    StreamClock clock;
-    Origin origin;
-} WorkRun;
-
-typedef struct {
-    ARRAY_OF(WorkRun) runs;
-    uint64_t records, forgotten; /* the second is the latest record that a dropped run came after */
-} EventSpans;
-
-/* One record of an event, and the latest records after which work was issued that it does and
- * does not wait for. */
-typedef struct {
-    uint64_t record, covered, missed;
-    Origin missed_origin;
-} EventMark;
-
 typedef struct Device {
     Report report; /* first, so that its `stop` can find the device */
     DeviceSetup setup;
@@ -207,7 +234,8 @@ typedef struct Device {
     Executor *executor;
     Link link;
 
-    /* The observers, in the order in which they hear events; and those that are spoken to. */
+    /* All the observers, in the order in which they hear events, and then those among them that
+     * the device also calls directly. */
     ARRAY_OF(Listener) listeners;
     Observer *fault_checker, *value_tracer, *writer_finder, *tracer, *uninitialized_checker;
     Observer *peer_checker;
@@ -222,7 +250,7 @@ typedef struct Device {
     Overheads overheads;
     Cached cached;
 
-    /* What the API keeps. */
+    /* The objects and settings of the runtime API. */
     VirtualGpu gpus[MOST_GPUS];
     uint32_t gpu;          /* the calling thread's current one, or that of the work being done */
     uint32_t modelled_gpu; /* the one whose engines the timeline has */
@@ -247,7 +275,7 @@ typedef struct Device {
     EventSpans event_spans;
     Origin last_reset;
     Limits limits;
-    Origin recently_freed[8]; /* where those allocations had been made */
+    Origin recently_freed[8]; /* where the last few freed allocations had been made */
     size_t frees;
     cudaError_t sticky; /* after a kernel's fault, every call fails with this */
 
@@ -255,19 +283,19 @@ typedef struct Device {
     Serving call;
     Operation calls_before[2]; /* the latest first; 0 where host code used shared memory */
     ARRAY_OF(HostThread) threads;
-    Finding *awaiting_fetch;
+    Finding *awaiting_fetch; /* a refused launch that cudaGetLastError has yet to return */
 
     /* The part that is being called, if the judge calls parts. */
     Tally tally;
     WireHostWork host_work;
-    uint64_t host_steps; /* what its requests and copies cost, as if they were instructions */
-    cudaError_t injected;
-    ARRAY_OF(ArenaBlock) caller_arrays; /* those in pageable memory */
-    bool is_watching;                   /* the part is running */
+    uint64_t host_steps;  /* what its requests and copies cost, as if they were instructions */
+    cudaError_t injected; /* the error that `fail_call` caused, if any */
+    ARRAY_OF(ArenaBlock) caller_arrays; /* the part's arrays that are in pageable memory */
+    bool is_in_part;                    /* the part has been called, and has not returned */
 } Device;
 
-/* Whether a whole program runs, and not a lab's part. */
-static inline bool device_is_unwatched(const Device *device) {
+/* False if the judge is calling a lab's parts, which always have a limit on their steps. */
+static inline bool device_runs_whole_program(const Device *device) {
     return !device->options.step_limit;
 }
 

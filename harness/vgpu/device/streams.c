@@ -60,7 +60,7 @@ void streams_free(Streams *streams) {
     free((void *)streams->items);
 }
 
-/* Such a stream is made when it is first used. Until then, `*index` is 0. */
+/* A default stream is made when it is first used. Until then, `*index` is 0. */
 static Stream *default_stream(Device *device, uint32_t *index, StreamKind kind) {
     if (*index == 0) {
         Stream *stream = stream_create(device, kind);
@@ -92,7 +92,9 @@ StreamClock stream_now(const Device *device, const Stream *stream) {
     stream_clock_join(&clock, &gpu->fence);
     if (stream->is_blocking && gpu->legacy_stream)
         stream_clock_join(&clock, &stream_at(device, gpu->legacy_stream)->clock);
-    for (size_t i = 0; stream->kind == STREAM_LEGACY && i < device->streams.count; i++) {
+    if (stream->kind != STREAM_LEGACY)
+        return clock;
+    for (size_t i = 0; i < device->streams.count; i++) {
         const Stream *other = stream_at(device, i);
         if (other->is_blocking && other->gpu == stream->gpu)
             stream_clock_join(&clock, &other->clock);
@@ -104,7 +106,7 @@ StreamClock streams_now_on(const Device *device, uint32_t gpus) {
     StreamClock clock = {0};
     for (size_t i = HOST_STREAM + 1; i < device->streams.count; i++) {
         const Stream *stream = stream_at(device, i);
-        if (!device->uses_several_gpus) /* then all streams are taken, and this is quicker */
+        if (!device->uses_several_gpus) /* every stream is wanted, so no join is needed */
             stream_clock_raise(&clock, i, stream_issued(stream));
         else if (gpus >> stream->gpu & 1)
             stream_clock_join(&clock, &stream->clock);
@@ -137,6 +139,13 @@ uint64_t streams_unfinished(const Device *device) {
     for (size_t i = HOST_STREAM + 1; i < device->streams.count; i++)
         count += stream_issued(stream_at(device, i)) - stream_clock_at(host, i);
     return count;
+}
+
+bool streams_have_run(const Device *device, const StreamClock *clock) {
+    for (size_t i = HOST_STREAM + 1; i < clock->count; i++)
+        if (clock->items[i] > stream_at(device, i)->end_times.count)
+            return false;
+    return true;
 }
 
 bool streams_have_finished(const Device *device, const StreamClock *clock) {

@@ -1,12 +1,17 @@
 /* Streams, and the queue of work that has not been done yet.
  *
- * Order is kept with vector clocks. Each stream numbers its work from 1, and a StreamClock says how
- * much of each stream's work comes before something. Stream 0 stands for the host: all of the
- * program's threads share it, so what one has waited for counts for them all.
+ * Order is kept with vector clocks. Each stream numbers its work from 1, and a StreamClock has
+ * one entry for each stream. The clock {5, 0, 2} "covers" the first two pieces of work in stream
+ * 2, and none in stream 1: it says that they happen before whatever has this clock. Stream 0
+ * stands for the host. All of the program's threads share it, so what one has waited for counts
+ * for them all.
  *
- * Every clock is closed: if it covers some work, it covers all which that work waits for. The queue
- * is in the order of issue, so doing the work that a clock covers, in that order, is always right.
- */
+ * Every clock is transitively closed: if it covers some work, it covers all that this work waits
+ * for. The queue is in the order of issue, so doing the work that a clock covers, in that order,
+ * is always right.
+ *
+ * Work has "run" once the device has done it, and has "finished" only once the host has waited
+ * for it too. Host code that uses the result of unfinished work has a race. */
 #ifndef VGPU_DEVICE_STREAMS_H
 #define VGPU_DEVICE_STREAMS_H
 
@@ -24,7 +29,7 @@ static inline uint32_t stream_issued(const Stream *stream) {
 
 void streams_open(Device *device);
 void streams_free(Streams *streams);
-/* One with no work that is unfinished, on the current GPU. It is not blocking. */
+/* Makes a non-blocking stream on the current GPU. */
 Stream *stream_create(Device *device, StreamKind kind);
 /* Null if the handle is not a stream's. The default streams are the current GPU's. */
 Stream *stream_find(Device *device, uint64_t handle);
@@ -36,8 +41,9 @@ StreamClock stream_now(const Device *device, const Stream *stream);
 /* All that has been issued to a set of GPUs, with a bit for each. Free its items. */
 StreamClock streams_now_on(const Device *device, uint32_t gpus);
 void stream_wait_for(Stream *stream, const StreamClock *clock);
+bool streams_have_run(const Device *device, const StreamClock *clock);
 bool streams_have_finished(const Device *device, const StreamClock *clock);
-/* The modelled time at which that work, which has been done, ended. */
+/* The modelled time at which the work that the clock covers ended. It must all have run. */
 double streams_end_time(const Device *device, const StreamClock *clock);
 /* Launches and copies that the host has not waited for. */
 uint64_t streams_unfinished(const Device *device);
@@ -55,21 +61,21 @@ WorkQueue *queue_create(void);
 void queue_free(WorkQueue *queue);
 /* It takes over what the work points to. */
 void queue_add(Device *device, Stream *stream, Work work, Issue issue);
-/* A suspended kernel counts. */
-size_t streams_queued(const Device *device);
+/* The pieces of work that have not ended, including a kernel that is suspended. */
+size_t queue_length(const Device *device);
 /* Whether queued work is being carried out. */
-bool streams_are_running(const Device *device);
+bool queue_is_running(const Device *device);
 /* Whether a kernel has begun and not ended. Only the polling host then runs beside it. */
-bool streams_are_in_kernel(const Device *device);
+bool queue_is_in_kernel(const Device *device);
 /* Where the work that is being done, or was done last, had been issued. */
-const Origin *streams_running_origin(const Device *device);
+const Origin *queue_running_origin(const Device *device);
 /* Lets the device do what is queued, without the host having waited for it. */
-void streams_run_queued(Device *device);
+void queue_run_all(Device *device);
 /* The same, for only the work that the clock covers. */
-void streams_run_through(Device *device, const StreamClock *clock);
+void queue_run_through(Device *device, const StreamClock *clock);
 /* The same, for a host that only polls: a kernel which waits for the host is left suspended. With
  * no clock, it is for all the work. */
-void streams_run_for_poll(Device *device, const StreamClock *clock);
+void queue_run_for_poll(Device *device, const StreamClock *clock);
 /* The running kernel can get no further by itself: see Executor.on_stall. */
 void queue_on_stall(Worker *worker);
 /* Host code has written memory that the unfinished kernel may be waiting for. */
@@ -85,7 +91,8 @@ cudaError_t host_wait_for(Device *device, const StreamClock *clock);
 cudaError_t host_wait_for_stream(Device *device, const Stream *stream);
 cudaError_t host_wait_for_gpu(Device *device, uint32_t gpu);
 cudaError_t host_wait_for_device(Device *device); /* for every GPU */
-/* Asking twice lets the work finish, so that a loop which polls comes to an end. */
+/* For cudaStreamQuery and cudaEventQuery. The first query says "not ready", and the second lets
+ * the work finish, so that a loop which polls comes to an end. */
 cudaError_t host_poll(Device *device, const StreamClock *clock);
 /* Announces that host code, which findings call `who`, is about to use memory. */
 void host_begin_task(Device *device, const char *who);

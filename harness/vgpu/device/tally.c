@@ -45,8 +45,11 @@ static void find_most_loading(Device *device, const Grid *grid, bool with_shared
 void tally_grid(Device *device, Grid *grid) {
     const Traffic *traffic = &counters_of(grid)->traffic;
     Tally *tally = &device->tally;
-    if (!grid->parent && tally->host_launches++ < TALLY_LAUNCHES_KEPT)
-        tally->launches[tally->host_launches - 1] = describe_launch(grid, traffic);
+    if (!grid->parent) {
+        if (tally->host_launches < TALLY_LAUNCHES_KEPT)
+            tally->launches[tally->host_launches] = describe_launch(grid, traffic);
+        tally->host_launches++;
+    }
     tally->global_load_bytes += (uint64_t)traffic->global_load_bytes;
     tally->global_store_bytes += (uint64_t)traffic->global_store_bytes;
     tally->shared_load_bytes += (uint64_t)traffic->shared_load_bytes;

@@ -34,7 +34,7 @@ static cudaError_t place_in_memory(Device *device, Texels *texels, const void *s
         height > MOST_PITCHED_HEIGHT || pitch > MOST_PITCH)
         return refuse_resource(
             device, "a size beyond the device's limits",
-            "`sizeInBytes` and `pitchInBytes` count bytes, and the others texels");
+            "`sizeInBytes` and `pitchInBytes` count bytes, and the other sizes count texels");
     texels->pitch = pitch;
     texels->geometry.axes = height && width ? 2 : 0;
     texels->sizes[0] = (uint32_t)width;
@@ -68,12 +68,12 @@ static cudaError_t find_texels(Device *device, const struct cudaResourceDesc *re
                                resource->res.pitch2D.width, resource->res.pitch2D.height,
                                resource->res.pitch2D.pitchInBytes);
     default:
-        return refuse_resource(device, "no kind of resource",
+        return refuse_resource(device, "an unknown type of resource",
                                "start from `cudaResourceDesc resource = {};`, and set `resType`");
     }
 }
 
-/* As a channel of the texture would hold it. */
+/* Converts one channel of the border's colour to the bits that a texel would hold. */
 static uint32_t border_channel(const Texture *texture, float colour) {
     TexelFormat format = texture->texels.format;
     uint32_t bits = 0;
@@ -130,7 +130,7 @@ cudaError_t serve_texture_create(Device *device, const Request *request) {
 cudaError_t serve_texture_destroy(Device *device, const Request *request) {
     if (!textures_find(&device->executor->textures, request->handle))
         return cudaSuccess;
-    streams_run_queued(device);
+    queue_run_all(device);
     Texture *texture = textures_find(&device->executor->textures, request->handle);
     texture->is_destroyed = true;
     texture->destroyed = device->call.origin;

@@ -1,5 +1,4 @@
-/* What the device keeps of CUDA arrays (arrays.c), and of texture and surface objects (textures.c).
- */
+/* CUDA arrays (arrays.c), and texture and surface objects (textures.c). */
 #ifndef VGPU_DEVICE_TEXTURES_H
 #define VGPU_DEVICE_TEXTURES_H
 
@@ -7,7 +6,7 @@
 
 void texture_tables_free(TextureTables *tables);
 
-/* These two refuse the call being served if they give no success. */
+/* If one of these fails, it has reported why, and its status is the answer to the call. */
 cudaError_t arrays_read_format(Device *device, struct cudaChannelFormatDesc description,
                                TexelFormat *format);
 cudaError_t arrays_find(Device *device, uint64_t handle, const CudaArray **array);

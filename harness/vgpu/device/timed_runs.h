@@ -1,10 +1,11 @@
-/* Giving up a part's timed run, once it is hopeless or has used all of its steps. */
+/* Stops a part's timed run early: when its modelled time has passed `hopeless_seconds`, beyond
+ * which the judge needs no exact figure, or when it has used all of its steps. */
 #ifndef VGPU_DEVICE_TIMED_RUNS_H
 #define VGPU_DEVICE_TIMED_RUNS_H
 
 #include "vgpu/device/state.h"
 
-/* As the part is called. `hopeless_seconds` may be 0, for never. */
+/* Call it when the clock starts. A `hopeless_seconds` of 0 means no limit on the time. */
 void timed_run_begin(Device *device, double hopeless_seconds);
 /* Before a launch that can start at `ready` on the timeline. */
 void timed_run_before_launch(Device *device, double ready);

@@ -1,4 +1,5 @@
-/* What waits its turn in a stream. It is plain data, so a graph can keep it and do it again. */
+/* Work is anything that waits its turn in a stream: a launch, a copy, a host function and so on.
+ * It is plain data, so a graph can keep it and run it again. */
 #ifndef VGPU_DEVICE_WORK_H
 #define VGPU_DEVICE_WORK_H
 
@@ -7,6 +8,7 @@
 #include "vgpu/protocol/library.h"
 #include "vgpu/protocol/request.h"
 
+/* The source or the destination of a copy. */
 typedef struct {
     uint64_t address;
     uint64_t pitch, slice; /* bytes from one row to the next, and from one slice to the next */
@@ -21,6 +23,16 @@ typedef struct {
     bool is_fill;
     uint32_t fill, element_size; /* of a fill: 2 or 4 bytes; any other size stands for 1 */
 } Copy;
+
+static inline bool extent_is_empty(struct cudaExtent extent) {
+    return !extent.width || !extent.height || !extent.depth;
+}
+
+/* Rows are numbered through all the slices. The extent must not be empty. */
+static inline uint64_t copy_row_address(CopyEnd end, struct cudaExtent extent, uint64_t row) {
+    uint64_t slice = row / extent.height;
+    return end.address + slice * end.slice + row % extent.height * end.pitch;
+}
 
 typedef struct {
     Copy copy;
@@ -52,7 +64,7 @@ typedef struct {
 typedef struct {
     char name[32];          /* of the function that was called */
     uint64_t steps;         /* what it costs, as if in warp instructions */
-    uint64_t captured_draw; /* numbers cuRAND's calls that are in graphs, from 1; else 0 */
+    uint64_t captured_draw; /* numbers the cuRAND calls in graphs, from 1; else 0 */
     union {
         BlasCall blas;
         RandomCall random;
@@ -85,7 +97,7 @@ typedef struct {
 
 /* What findings call it: "a copy". Null for a launch. */
 const char *work_name(const Work *work);
-/* With copies of what it points to. It must have no staged bytes. */
+/* A deep copy. The work must have no staged bytes. */
 Work work_copy(const Work *work);
 void work_free(Work *work);
 

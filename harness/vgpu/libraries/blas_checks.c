@@ -1,4 +1,5 @@
-/* What cuBLAS refuses, and why. The call is a stranger's, so every field is checked. */
+/* What cuBLAS refuses, and why. The call comes from an untrusted program, so every field is
+ * checked. */
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -30,10 +31,11 @@ static bool check_settings(const BlasCall *call, BlasRefusal *refusal) {
     static const char help[] = "are the arguments in the order that the routine takes them?";
     if ((uint32_t)call->trans_a > BLAS_CONJUGATE_TRANSPOSED ||
         (uint32_t)call->trans_b > BLAS_CONJUGATE_TRANSPOSED || !suits_update(call))
-        return refuse(refusal, BLAS_INVALID_VALUE, help, "is given a `CUBLAS_OP_` that it lacks");
+        return refuse(refusal, BLAS_INVALID_VALUE, help,
+                      "is given a `CUBLAS_OP_` value that it does not accept");
     if ((uint32_t)(call->fill | call->side | call->diagonal) > 1)
         return refuse(refusal, BLAS_INVALID_VALUE, help,
-                      "is given a fill, a side or a diagonal that it lacks");
+                      "is given an invalid fill mode, side or diagonal type");
     if (call->has_unfit_shapes)
         return refuse(refusal, BLAS_INVALID_VALUE,
                       "once they are transposed, A must be m by k and B k by n. C and D are m by n",
@@ -87,7 +89,8 @@ static bool has_known_types(const BlasPlan *plan) {
 }
 
 static bool check_operand(const BlasCall *call, const Matrix *operand, BlasRefusal *refusal) {
-    /* Of the routines that have a matrix, these two take a vector that repeats one element. */
+    /* An increment of 0 repeats one element. Level 1 allows that, and so do DGMM and the x of
+     * GEMV. */
     bool may_repeat = call->routine < BLAS_GEMV || call->routine == BLAS_DGMM ||
                       (call->routine == BLAS_GEMV && !operand->is_written);
     if (operand->is_vector && operand->pitch == 0 && !may_repeat)
@@ -97,7 +100,7 @@ static bool check_operand(const BlasCall *call, const Matrix *operand, BlasRefus
         return true;
     return refuse(refusal, BLAS_INVALID_VALUE,
                   "cuBLAS stores a matrix by columns, and its leading dimension is the distance "
-                  "from one column to the next. To cuBLAS, a C matrix is its own transpose",
+                  "from one column to the next. So it sees a row-major matrix as its transpose",
                   "is given a leading dimension of %" PRId64 " for `%s`, which has %" PRId64
                   " rows",
                   operand->pitch, operand->name, operand->rows);
@@ -128,7 +131,7 @@ bool blas_check(const BlasCall *call, BlasRefusal *refusal) {
         return refuse(refusal, BLAS_NOT_INITIALIZED, "make one with `cublasCreate`",
                       "is given a null handle");
     if (call->routine >= BLAS_ROUTINE_COUNT || (call->is_batched && call->routine != BLAS_GEMM))
-        return refuse(refusal, BLAS_NOT_SUPPORTED, "", "is no routine of cuBLAS");
+        return refuse(refusal, BLAS_NOT_SUPPORTED, "", "is not a cuBLAS routine");
     if (!check_settings(call, refusal))
         return false;
     BlasPlan plan = blas_plan(call);
@@ -136,8 +139,9 @@ bool blas_check(const BlasCall *call, BlasRefusal *refusal) {
         if (plan.operands[i].name && !check_operand(call, &plan.operands[i], refusal))
             return false;
     if (!has_known_types(&plan))
-        return refuse(refusal, BLAS_NOT_SUPPORTED,
-                      "the inputs must have one type, which the output's and the arithmetic's suit",
-                      "is given types that do not go together");
+        return refuse(
+            refusal, BLAS_NOT_SUPPORTED,
+            "both inputs must have the same type, and the output and compute types must suit it",
+            "is given types that do not go together");
     return check_pointers(&plan, refusal);
 }

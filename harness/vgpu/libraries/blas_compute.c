@@ -1,4 +1,6 @@
-/* The arithmetic of cuBLAS's routines: see blas.h. */
+/* The arithmetic of cuBLAS's routines. Each operand is gathered into a dense matrix of doubles,
+ * the system's BLAS works on those, and the output is scattered back in its own type. blas.h
+ * says why. */
 #include <complex.h>
 #include <dlfcn.h>
 #include <math.h>
@@ -45,8 +47,11 @@ static double call_fortran(char prefix, const char *name, const Word *given) {
     FortranRoutine *routine = NULL;
     *(void **)&routine = alloc_required(dlsym(system_blas, symbol));
     Word w[MOST_ARGUMENTS];
-    for (size_t i = 0; i < MOST_ARGUMENTS; i++)
-        w[i] = *given ? *given++ : (Word)1;
+    size_t count = 0;
+    for (; given[count]; count++)
+        w[count] = given[count];
+    for (; count < MOST_ARGUMENTS; count++)
+        w[count] = (Word)1; /* the length of a string */
     return routine(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12],
                    w[13], w[14], w[15]);
 }

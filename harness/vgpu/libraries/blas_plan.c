@@ -8,7 +8,7 @@ static Matrix whole(const char *name, BlasArray array, int64_t rows, int64_t col
     return (Matrix){name, array.address, array.type, rows, columns, array.step, .is_read = true};
 }
 
-/* It has this shape once `trans` has been applied to it. */
+/* An operand that has this many rows and columns once `trans` has been applied to it. */
 static Matrix applied(const char *name, BlasArray array, int32_t trans, int64_t rows,
                       int64_t columns) {
     if (trans == BLAS_AS_IS)
@@ -24,6 +24,7 @@ static Matrix triangle(const char *name, BlasArray array, const BlasCall *call, 
     return matrix;
 }
 
+/* A vector is one column if its increment is 1, and otherwise one row: see matrix.h. */
 static Matrix vector(const char *name, BlasArray array, int64_t length) {
     Matrix matrix = applied(name, array, array.step != 1, MAX_OF(length, 0), 1);
     matrix.is_vector = true;
@@ -83,7 +84,9 @@ static void plan_level_2(BlasPlan *plan, const BlasCall *call) {
     switch (call->routine) {
     case BLAS_GEMV: {
         /* With an empty matrix, the BLAS leaves y alone. */
-        Matrix a = applied("A", call->first, call->trans_a, m && n ? m : 0, m && n ? n : 0);
+        Matrix a = {0};
+        if (m && n)
+            a = applied("A", call->first, call->trans_a, m, n);
         set_operands(plan, whole("A", call->first, m, n), vector("x", call->second, a.columns),
                      vector("y", call->output, a.rows));
         break;

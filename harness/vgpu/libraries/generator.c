@@ -56,7 +56,7 @@ void generator_free(Generator *generator) {
 
 /* ---- From words to values. A float is carried as the double that equals it. */
 
-/* A word of MRG32k3a has too few values to be one of two that fill a double. */
+/* A double takes two words, except with MRG32k3a, whose words do not span all 32 bits. */
 static size_t words_for_a_value(const Generator *generator, const RandomDraw *draw) {
     return draw->is_double && generator->start.algorithm != RANDOM_MRG32K3A ? 2 : 1;
 }

@@ -49,7 +49,7 @@ void matrix_gather(const Matrix *matrix, double *dense, size_t parts);
 void matrix_scatter(const Matrix *matrix, const double *dense, size_t parts);
 /* One element, as a complex number. */
 void element_load(const void *element, int32_t type, double value[2]);
-/* To the nearest number that has only this many bits after its leading one, as a float can hold. */
+/* Rounds to `fraction_bits` bits of fraction, with ties to even, as TF32 and bfloat16 need. */
 float element_shorten(float value, int fraction_bits);
 
 #endif

@@ -238,7 +238,7 @@ static void serve(Device *device) {
     device->executor->memory.device_bytes = DEVICE_MEMORY_BYTES - MEMORY_BYTES;
     device_configure(device, &(DeviceOptions){RUN_CHECKED, .step_limit = 100000, .gpus = 2});
     device->executor->worker.step_limit = device->options.step_limit;
-    device->is_watching = true;
+    device->is_in_part = true;
     if (setjmp(ended) == 0) {
         serve_until_next_call(device);
         device_end(device, WIRE_PROGRAM_CLOSED);

@@ -37,8 +37,23 @@ static void name_errors(void) {
     cudaFree(names);
 }
 
+__global__ void print_device() {
+    int device = -1;
+    cudaGetDevice(&device);
+    printf("device: a kernel is on %s\n", device == 0 ? "the first" : "a later one");
+}
+
+static void ask_in_a_kernel() {
+    int count = 0;
+    cudaGetDeviceCount(&count);
+    cudaSetDevice(count - 1);
+    print_device<<<1, 1>>>();
+    cudaDeviceSynchronize();
+}
+
 int main() {
     free_from_a_pool();
     register_twice();
     name_errors();
+    ask_in_a_kernel();
 }

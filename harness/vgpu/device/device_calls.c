@@ -68,11 +68,11 @@ static uint64_t wait_for_event(const NativeCall *call) {
 }
 
 static uint64_t get_device(const NativeCall *call) {
-    return native_answer(call, 0, 4);
+    return native_answer(call, device_of(call)->gpu, 4);
 }
 
 static uint64_t get_device_count(const NativeCall *call) {
-    return native_answer(call, 1, 4);
+    return native_answer(call, device_of(call)->options.gpus, 4);
 }
 
 static uint64_t get_attribute(const NativeCall *call) {

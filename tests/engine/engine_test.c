@@ -18,14 +18,14 @@ typedef struct {
     RunMode mode;
     TranslationPolicy translation;
     uint32_t workers;
-} Way;
+} Engine;
 
-static const Way CHECKED = {"checked", RUN_CHECKED, TRANSLATE_NEVER, 1};
-static const Way INTERPRETED = {"interpreted", RUN_UNCHECKED, TRANSLATE_NEVER, 1};
-static const Way TRANSLATED = {"translated", RUN_UNCHECKED, TRANSLATE_ALWAYS, 1};
-static const Way PARALLEL = {"parallel", RUN_UNCHECKED, TRANSLATE_ALWAYS, 4};
+static const Engine CHECKED = {"checked", RUN_CHECKED, TRANSLATE_NEVER, 1};
+static const Engine INTERPRETED = {"interpreted", RUN_UNCHECKED, TRANSLATE_NEVER, 1};
+static const Engine TRANSLATED = {"translated", RUN_UNCHECKED, TRANSLATE_ALWAYS, 1};
+static const Engine PARALLEL = {"parallel", RUN_UNCHECKED, TRANSLATE_ALWAYS, 4};
 /* In this order, since a kernel stays translated. */
-static const Way *const WAYS[] = {&CHECKED, &INTERPRETED, &TRANSLATED, &PARALLEL};
+static const Engine *const ENGINES[] = {&CHECKED, &INTERPRETED, &TRANSLATED, &PARALLEL};
 
 typedef struct {
     Observer observer;
@@ -84,21 +84,22 @@ static Bench *bench_of(const char *body, uint32_t blocks, uint32_t threads, size
     return bench_create(text, blocks, (Dim3){threads, 1, 1}, output_bytes);
 }
 
-static void bench_reset(Bench *bench, const Way *way) {
+static void bench_reset(Bench *bench, const Engine *engine) {
     memset(bench->output->storage, 0, bench->output->size);
-    bench->executor->mode = way->mode;
-    bench->executor->translation = way->translation;
-    bench->executor->most_workers = way->workers;
+    bench->executor->mode = engine->mode;
+    bench->executor->translation = engine->translation;
+    bench->executor->most_workers = engine->workers;
     bench->executor->worker.steps = 0;
     bench->grid.blocks_run = 0;
     bench->faults.count = 0;
 }
 
-static FaultKind bench_run(Bench *bench, const Way *way) {
-    bench_reset(bench, way);
+static FaultKind bench_run(Bench *bench, const Engine *engine) {
+    bench_reset(bench, engine);
     FaultKind fault = exec_run_grid(bench->executor, &bench->grid);
-    cr_assert_eq(bench->kernel->prepared->translated != NULL, way->translation == TRANSLATE_ALWAYS,
-                 "%s", bench->executor->translation_failure.message);
+    cr_assert_eq(bench->kernel->prepared->translated != NULL,
+                 engine->translation == TRANSLATE_ALWAYS, "%s",
+                 bench->executor->translation_failure.message);
     cr_assert_eq(bench->faults.count, fault != FAULT_NONE);
     return fault;
 }
@@ -107,15 +108,15 @@ static uint32_t output_word(const Bench *bench, size_t index) {
     return ((const uint32_t *)bench->output->storage)[index];
 }
 
-static void expect_all_ways_agree(Bench *bench, const char *what) {
+static void expect_engines_agree(Bench *bench, const char *what) {
     cr_assert_eq(bench_run(bench, &CHECKED), FAULT_NONE, "%s", what);
     uint8_t *expected = alloc_copy(bench->output->storage, bench->output->size);
     uint64_t steps = bench->executor->worker.steps;
-    for (size_t i = 1; i < COUNT_OF(WAYS); i++) {
-        cr_assert_eq(bench_run(bench, WAYS[i]), FAULT_NONE, "%s: %s", WAYS[i]->name, what);
+    for (size_t i = 1; i < COUNT_OF(ENGINES); i++) {
+        cr_assert_eq(bench_run(bench, ENGINES[i]), FAULT_NONE, "%s: %s", ENGINES[i]->name, what);
         cr_assert(memcmp(expected, bench->output->storage, bench->output->size) == 0, "%s: %s",
-                  WAYS[i]->name, what);
-        cr_assert_eq(bench->executor->worker.steps, steps, "%s: %s", WAYS[i]->name, what);
+                  ENGINES[i]->name, what);
+        cr_assert_eq(bench->executor->worker.steps, steps, "%s: %s", ENGINES[i]->name, what);
     }
     free(expected);
 }
@@ -123,10 +124,10 @@ static void expect_all_ways_agree(Bench *bench, const char *what) {
 typedef struct {
     Observer observer;
     uint64_t hash, by_rows;
-} Listener;
+} AccessHasher;
 
 static void on_access(Observer *self, const Access *access) {
-    Listener *listener = (Listener *)self;
+    AccessHasher *hasher = (AccessHasher *)self;
     const uint8_t *base =
         access->allocation ? access->allocation->storage : access->warp->block->shared;
     uint64_t facts[] = {(uintptr_t)access->instruction,
@@ -140,20 +141,21 @@ static void on_access(Observer *self, const Access *access) {
                         access->is_dense,
                         access->storage == base};
     for (size_t i = 0; i < COUNT_OF(facts); i++)
-        listener->hash = random_mix(listener->hash + facts[i]);
+        hasher->hash = random_mix(hasher->hash + facts[i]);
     FOR_ALL_LANES(lane)
-        listener->hash = random_mix(listener->hash + access->offsets[lane]);
-    listener->by_rows += access->is_by_rows;
+        hasher->hash = random_mix(hasher->hash + access->offsets[lane]);
+    hasher->by_rows += access->is_by_rows;
 }
 
-/* It leaves the kernel with the general handlers. Returns how many accesses had gone by rows. */
+/* Checks that observed.c announces the same accesses as access.c. It leaves the kernel with the
+ * general handlers, and returns how many accesses observed.c had served. */
 static uint64_t expect_the_same_events_by_lanes(Bench *bench) {
-    Listener listener = {{.access = on_access}};
-    exec_listen(bench->executor, &listener.observer);
+    AccessHasher hasher = {{.access = on_access}};
+    exec_listen(bench->executor, &hasher.observer);
     bench_reset(bench, &CHECKED);
     exec_run_grid(bench->executor, &bench->grid);
-    Listener first = listener;
-    listener.hash = listener.by_rows = 0;
+    AccessHasher first = hasher;
+    hasher.hash = hasher.by_rows = 0;
     for (size_t i = 0; i < bench->kernel->code.count; i++) {
         Instruction *instruction = &bench->kernel->code.items[i];
         if (instruction->opcode == OP_LD || instruction->opcode == OP_ST)
@@ -162,8 +164,8 @@ static uint64_t expect_the_same_events_by_lanes(Bench *bench) {
     bench_reset(bench, &CHECKED);
     exec_run_grid(bench->executor, &bench->grid);
     exec_stop_listening(bench->executor);
-    cr_assert_eq(listener.by_rows, 0);
-    cr_assert_eq(listener.hash, first.hash);
+    cr_assert_eq(hasher.by_rows, 0);
+    cr_assert_eq(hasher.hash, first.hash);
     return first.by_rows;
 }
 
@@ -189,7 +191,7 @@ Test(engine, random_kernels_leave_the_same_memory_in_the_same_steps) {
             ((uint32_t *)bench->input->storage)[i] =
                 bits % 4 ? (uint32_t)(bits >> 32) : edges[(bits >> 8) % COUNT_OF(edges)];
         }
-        expect_all_ways_agree(bench, alloc_format("seed %d", (int)seed));
+        expect_engines_agree(bench, alloc_format("seed %d", (int)seed));
         cr_assert(bench->kernel->footprint->is_order_free);
         by_rows += expect_the_same_events_by_lanes(bench);
         exec_destroy(bench->executor);
@@ -202,12 +204,12 @@ Test(engine, random_kernels_leave_the_same_memory_in_the_same_steps) {
 
 static void expect_fault_everywhere(Bench *bench, FaultKind kind, uint64_t block, unsigned lane) {
     const Instruction *instruction = NULL;
-    for (size_t i = 0; i < COUNT_OF(WAYS); i++) {
-        cr_assert_eq(bench_run(bench, WAYS[i]), kind, "%s", WAYS[i]->name);
+    for (size_t i = 0; i < COUNT_OF(ENGINES); i++) {
+        cr_assert_eq(bench_run(bench, ENGINES[i]), kind, "%s", ENGINES[i]->name);
         instruction = i == 0 ? bench->faults.fault.instruction : instruction;
-        cr_expect_eq(bench->faults.fault.instruction, instruction, "%s", WAYS[i]->name);
-        cr_expect_eq(bench->faults.block, block, "%s", WAYS[i]->name);
-        cr_expect_eq(bench->faults.fault.lane, lane, "%s", WAYS[i]->name);
+        cr_expect_eq(bench->faults.fault.instruction, instruction, "%s", ENGINES[i]->name);
+        cr_expect_eq(bench->faults.block, block, "%s", ENGINES[i]->name);
+        cr_expect_eq(bench->faults.fault.lane, lane, "%s", ENGINES[i]->name);
     }
 }
 
@@ -236,12 +238,12 @@ Test(engine, the_first_bad_access_is_the_fault_on_any_number_of_cores) {
 Test(engine, an_endless_loop_meets_either_kind_of_limit) {
     Bench *bench = bench_of(
         "setp.lt.u32 %p, %ctaid.x, 5; @%p ret; again: add.u32 %a, %a, 1; bra again;", 8, 32, 4);
-    for (size_t i = 1; i < COUNT_OF(WAYS); i++) {
+    for (size_t i = 1; i < COUNT_OF(ENGINES); i++) {
         bench->executor->worker.block_allowance = 0;
         bench->executor->worker.step_limit = 200000;
-        cr_expect_eq(bench_run(bench, WAYS[i]), FAULT_RUNAWAY);
+        cr_expect_eq(bench_run(bench, ENGINES[i]), FAULT_RUNAWAY);
         bench->executor->worker.block_allowance = 200000;
-        cr_expect_eq(bench_run(bench, WAYS[i]), FAULT_RUNAWAY);
+        cr_expect_eq(bench_run(bench, ENGINES[i]), FAULT_RUNAWAY);
         cr_expect_eq(bench->faults.block, 5);
     }
 }
@@ -256,21 +258,21 @@ Test(engine, blocks_that_wait_for_later_ones_make_progress) {
                  "go: add.u32 %a, %a, 1; st.volatile.global.u32 [%at], %a;",
                  10, 32, 40);
     bench->executor->worker.step_limit = 100000000;
-    for (size_t i = 1; i < COUNT_OF(WAYS); i++) {
-        cr_assert_eq(bench_run(bench, WAYS[i]), FAULT_NONE);
+    for (size_t i = 1; i < COUNT_OF(ENGINES); i++) {
+        cr_assert_eq(bench_run(bench, ENGINES[i]), FAULT_NONE);
         cr_expect_eq(output_word(bench, 0), 10);
     }
 }
 
 Test(engine, results_that_depend_on_order_do_not_depend_on_cores) {
-    expect_all_ways_agree(bench_of("atom.global.add.u32 %a, [%out], 1;" AT_OWN_WORD
-                                   "st.global.u32 [%at + 4], %a;",
-                                   2000, 32, 256004),
-                          "tickets");
-    expect_all_ways_agree(
+    expect_engines_agree(bench_of("atom.global.add.u32 %a, [%out], 1;" AT_OWN_WORD
+                                  "st.global.u32 [%at + 4], %a;",
+                                  2000, 32, 256004),
+                         "tickets");
+    expect_engines_agree(
         bench_of("cvt.rn.f32.u32 %a, %i; red.global.add.f32 [%out], %a;", 2000, 32, 4),
         "a sum of floats");
-    expect_all_ways_agree(
+    expect_engines_agree(
         bench_of("red.global.add.u32 [%out], %i; red.global.xor.b32 [%out], %ctaid.x;", 2000, 32,
                  4),
         "two kinds of atomic");
@@ -313,7 +315,7 @@ Test(engine, redux_combines_the_lanes_of_its_mask) {
                  "redux.sync.max.u32 %a, %a, -1; mul.wide.u32 %at, %i, 16;"
                  "add.u64 %at, %at, %out; st.global.v4.u32 [%at], {%a, %b, %c, 0};",
                  1, 32, 512);
-    expect_all_ways_agree(bench, "redux");
+    expect_engines_agree(bench, "redux");
     cr_expect_eq((int32_t)output_word(bench, 0), -1);
     cr_expect_eq((int32_t)output_word(bench, 1), 28 - 8 * 20);
     cr_expect_eq((int32_t)output_word(bench, 2), -20);
@@ -331,8 +333,8 @@ static Bench *uneven_bench(void) {
 Test(engine, counts_the_work_of_every_block_across_pauses) {
     Bench *bench = uneven_bench();
     BlockWork *each = alloc_zeroed(20000, sizeof *each);
-    for (size_t i = 1; i < COUNT_OF(WAYS); i++) {
-        bench_reset(bench, WAYS[i]);
+    for (size_t i = 1; i < COUNT_OF(ENGINES); i++) {
+        bench_reset(bench, ENGINES[i]);
         UncheckedRun *run =
             unchecked_begin(bench->executor, &bench->grid, (UncheckedOptions){.block_work = each});
         cr_assert(unchecked_advance(run, 10));
@@ -383,7 +385,7 @@ Test(engine, translates_a_long_launch_as_it_runs_and_leaves_no_file) {
     const uint32_t rounds[] = {1000, 8000000};
     for (size_t i = 0; i < COUNT_OF(rounds); i++) {
         memcpy(bench->input->storage, &rounds[i], sizeof rounds[i]);
-        bench_reset(bench, &(Way){"", RUN_UNCHECKED, TRANSLATE_IF_IT_PAYS, 0});
+        bench_reset(bench, &(Engine){"", RUN_UNCHECKED, TRANSLATE_IF_IT_PAYS, 0});
         cr_assert_eq(exec_run_grid(bench->executor, &bench->grid), FAULT_NONE);
         cr_expect_eq(output_word(bench, 0), rounds[i] / 2 * (rounds[i] - 1));
         cr_expect_eq(bench->kernel->prepared->translated != NULL, i == 1);

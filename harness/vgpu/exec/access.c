@@ -3,10 +3,11 @@
 #include "vgpu/exec/internal.h"
 #include "vgpu/exec/rehearsal.h"
 
+/* One instruction's access. `access` describes the group of lanes that is being served. */
 typedef struct {
     Access access;
     uint64_t addresses[WARP_SIZE];
-    uint32_t waiting;
+    uint32_t waiting; /* the lanes that have not been served yet */
 } Request;
 
 static const SharedPlacement *find_shared(const Block *block, uint64_t address) {
@@ -21,6 +22,12 @@ static const SharedPlacement *find_shared(const Block *block, uint64_t address) 
 static bool is_usable(const Allocation *allocation, AccessKind kind) {
     return allocation && !allocation->is_freed && allocation->kind != MEMORY_PAGEABLE &&
            (allocation->kind != MEMORY_CONSTANT || kind == ACCESS_LOAD);
+}
+
+static inline Space space_of_allocation(const Allocation *allocation) {
+    if (allocation->kind == MEMORY_CONSTANT)
+        return SPACE_CONST;
+    return allocation->kind == MEMORY_ARGUMENTS ? SPACE_PARAM : SPACE_GLOBAL;
 }
 
 /* Fills in where the access goes. The region is empty if the address is in none. */
@@ -58,9 +65,7 @@ static Region find_region(Access *access, Space space, uint64_t address) {
         return (Region){0};
     access->allocation = allocation;
     access->storage = allocation->storage;
-    access->space = allocation->kind == MEMORY_CONSTANT    ? SPACE_CONST
-                    : allocation->kind == MEMORY_ARGUMENTS ? SPACE_PARAM
-                                                           : SPACE_GLOBAL;
+    access->space = space_of_allocation(allocation);
     return (Region){allocation->address, allocation->size, 0};
 }
 
@@ -75,7 +80,7 @@ uint8_t *exec_peek(Warp *warp, unsigned lane, uint64_t address, uint64_t *availa
                                        : access.storage + region.storage_offset + offset;
 }
 
-static void remember(Window *window, const Access *access, Region region) {
+static void fill_window(Window *window, const Access *access, Region region) {
     *window = (Window){.start = region.start,
                        .size = region.size,
                        .space = access->space,
@@ -86,10 +91,10 @@ static void remember(Window *window, const Access *access, Region region) {
     window->bytes = access->storage + region.storage_offset;
     /* A stack moves as it grows, and a kernel can free what it allocated. */
     const Allocation *allocation = access->allocation;
-    bool may_go =
+    bool may_move =
         access->space == SPACE_LOCAL ||
         (allocation && (allocation->kind == MEMORY_HEAP || allocation->kind == MEMORY_ARGUMENTS));
-    window->instruction = may_go ? NULL : access->instruction;
+    window->instruction = may_move ? NULL : access->instruction;
 }
 
 void exec_find_window(Window *window, Warp *warp, const Instruction *instruction, AccessKind kind,
@@ -99,7 +104,7 @@ void exec_find_window(Window *window, Warp *warp, const Instruction *instruction
     access.instruction = instruction;
     access.kind = kind;
     Region region = find_region(&access, instruction->space, address);
-    remember(window, &access, region);
+    fill_window(window, &access, region);
 }
 
 static inline void begin(Request *request, Warp *warp, const Instruction *instruction,
@@ -123,9 +128,10 @@ static inline void begin(Request *request, Warp *warp, const Instruction *instru
     }
 }
 
-static void refuse(const Request *request, FaultKind kind, unsigned lane) {
+static void fault_at_lane(const Request *request, FaultKind kind, unsigned lane) {
     const Access *access = &request->access;
-    /* After skipped iterations an address may be false. If it is not, the true run finds it. */
+    /* A rehearsal skips iterations, so its addresses may be wrong. The true run finds real faults.
+     */
     if (access->warp->worker->rehearsal)
         return;
     bool is_generic = access->instruction->space == SPACE_GENERIC;
@@ -148,7 +154,8 @@ static inline uint32_t lanes_inside(Request *request, Region region) {
         return 0;
     uint64_t last = region.size - access->size;
     uint64_t misalignment = access->space == SPACE_LOCAL ? 0 : access->size - 1;
-    /* All of the sums stay below 2^63 exactly when every lane is inside. */
+    /* An offset is inside if neither it nor `last - offset` has wrapped below 0. So the top bit of
+     * `outside` tests all the lanes at once, with no branch. */
     uint64_t outside = 0;
     uint64_t low_bits = 0;
     uint64_t gaps = 0;
@@ -195,7 +202,7 @@ VECTORISED static bool next_group(Request *request) {
         Region region = find_region(access, access->instruction->space, address);
         Window *window = &access->warp->block->windows[access->instruction->window];
         if (window->instruction != access->instruction || window->start != region.start)
-            remember(window, access, region);
+            fill_window(window, access, region);
         access->lanes = lanes_inside(request, region);
         access->unchanged = 0;
         if (access->lanes >> lane & 1) {
@@ -207,7 +214,7 @@ VECTORISED static bool next_group(Request *request) {
         }
         bool fits =
             region.size >= access->size && address - region.start <= region.size - access->size;
-        refuse(request, fits ? FAULT_MISALIGNED : FAULT_ADDRESS, lane);
+        fault_at_lane(request, fits ? FAULT_MISALIGNED : FAULT_ADDRESS, lane);
         request->waiting &= request->waiting - 1;
     }
     return false;
@@ -222,9 +229,13 @@ static void give_way_after_swap(const Access *access) {
         SWAPS_THAT_GIVE_WAY = 4
     };
     Warp *warp = access->warp;
-    if (executor_of(warp)->is_contrary && access->instruction->mode == MODE_CAS &&
-        access->unchanged != access->lanes && warp->block->index < BLOCKS_THAT_GIVE_WAY)
-        warp->gives_way = warp->swaps++ < SWAPS_THAT_GIVE_WAY;
+    if (!executor_of(warp)->is_contrary || warp->block->index >= BLOCKS_THAT_GIVE_WAY)
+        return;
+    bool has_swapped = access->instruction->mode == MODE_CAS && access->unchanged != access->lanes;
+    if (has_swapped) {
+        warp->gives_way = warp->swaps < SWAPS_THAT_GIVE_WAY;
+        warp->swaps++;
+    }
 }
 
 void access_finish(const Access *access) {
@@ -243,8 +254,8 @@ void access_finish(const Access *access) {
         warp->polls++;
     if (access->kind == ACCESS_ATOMIC)
         give_way_after_swap(access);
-    worker_surcharge(warp->worker,
-                     4 + count_lanes(access->lanes) * (access->kind == ACCESS_ATOMIC ? 8 : 1) / 2);
+    uint32_t half_steps_per_lane = access->kind == ACCESS_ATOMIC ? 8 : 1;
+    worker_surcharge(warp->worker, 4 + count_lanes(access->lanes) * half_steps_per_lane / 2);
     const Executor *executor = executor_of(warp);
     if (executor->observers.count == 0)
         return;
@@ -254,13 +265,13 @@ void access_finish(const Access *access) {
 }
 
 /* Whether the lanes' bytes lie in memory as they do in the register. */
-static bool is_one_stretch(const Access *access, Operand operand) {
+static bool is_contiguous(const Access *access, Operand operand) {
     return access->is_dense && operand.width == access->size && access->instruction->vector == 1;
 }
 
 static inline void load_element(const Access *access, Operand result, const uint8_t *storage) {
     PtxType type = access->instruction->type;
-    if (is_one_stretch(access, result)) {
+    if (is_contiguous(access, result)) {
         memcpy(operand_values(access->warp, result), storage + access->offsets[0],
                (size_t)access->size * WARP_SIZE);
         return;
@@ -295,7 +306,7 @@ static inline uint32_t store_element(const Access *access, Operand source, uint8
     uint32_t changed = 0;
     if (size == 4 && source.width == WIDTH_32) {
         const uint32_t *words = operand_values(access->warp, source);
-        if (is_one_stretch(access, source)) {
+        if (is_contiguous(access, source)) {
             uint32_t before[WARP_SIZE];
             memcpy(before, storage + access->offsets[0], sizeof before);
             memcpy(storage + access->offsets[0], words, sizeof before);
@@ -426,7 +437,7 @@ void run_atomic(Warp *warp, const Instruction *instruction, uint32_t lanes) {
           instruction->operands[instruction->opcode == OP_ATOM ? 1 : 0]);
     access->previous = previous;
     while (next_group(&request)) {
-        bool is_contended = access->space == SPACE_GLOBAL && warp->worker->has_company;
+        bool is_contended = access->space == SPACE_GLOBAL && warp->worker->is_parallel;
         FOR_EACH_LANE(lane, access->lanes)
             if (!atomic_update(warp, instruction, lane, access->storage + access->offsets[lane],
                                is_contended, &previous[lane]))

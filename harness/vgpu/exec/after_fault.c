@@ -14,7 +14,7 @@ enum {
     MOST_STEPS_IN_TURN = 100000 /* a warp may be waiting for the one that faulted */
 };
 
-static Observers those_who_go_on(Observers all) {
+static Observers listeners_after_fault(Observers all) {
     Observers kept = {0};
     for (size_t i = 0; i < all.count; i++)
         if (all.items[i]->listens_after_fault)
@@ -38,8 +38,8 @@ void after_fault_run_others(Executor *executor) {
     uint64_t step_limit = worker->step_limit;
     Observers observers = executor->observers;
     Observers accessors = executor->accessors;
-    executor->observers = those_who_go_on(observers);
-    executor->accessors = those_who_go_on(accessors);
+    executor->observers = listeners_after_fault(observers);
+    executor->accessors = listeners_after_fault(accessors);
 
     for (uint32_t i = 0; executor->observers.count > 0 && i < block->warp_count; i++)
         if (&block->warps[i] != faulted)

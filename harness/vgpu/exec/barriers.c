@@ -22,7 +22,8 @@ const Path *barrier_first_path(const Block *block, const Barrier *barrier) {
     return NULL;
 }
 
-/* The optimiser may copy a call, so there calls are told apart by their lines. */
+/* A hash of the calls that led to the path. The optimiser may copy a call, so in optimised code
+ * calls are told apart by their source lines, and not by their instructions. */
 static uint64_t callers_of(const Path *path) {
     const Frame *frame = path->frame;
     if (frame->caller && frame_is_as_written(frame, path_instruction(path)))
@@ -33,8 +34,9 @@ static uint64_t callers_of(const Path *path) {
     return hash;
 }
 
-/* The optimiser may copy one barrier, so there two are different only if they stand at different
- * places in the source, or are in a function that was called from different places. */
+/* Whether the path has come to another barrier than the first thread did. The optimiser may copy a
+ * barrier, so in optimised code two differ only if they stand at different places in the source, or
+ * are in a function that was called from different places. */
 static bool is_mismatch(const Barrier *barrier, const Path *path, Location location) {
     const Instruction *instruction = path_instruction(path);
     const Instruction *first = barrier->first;
@@ -85,12 +87,18 @@ void path_arrive_at_barrier(Warp *warp, Path *path) {
     block_release_barriers(warp->block);
 }
 
+static uint32_t reduce_votes(const Barrier *barrier, Mode mode) {
+    if (mode == MODE_POPC)
+        return barrier->votes;
+    if (mode == MODE_AND)
+        return barrier->votes == barrier->arrived;
+    return barrier->votes > 0;
+}
+
 static void release_path(Warp *warp, Path *path, const Barrier *barrier) {
     const Instruction *instruction = path_instruction(path);
     if (instruction->flags & FLAG_REDUCE) {
-        uint64_t result = instruction->mode == MODE_POPC  ? barrier->votes
-                          : instruction->mode == MODE_AND ? barrier->votes == barrier->arrived
-                                                          : barrier->votes > 0;
+        uint64_t result = reduce_votes(barrier, instruction->mode);
         warp_enter(warp, path->frame);
         FOR_EACH_LANE(lane, path->lanes)
             lane_set(warp, instruction->operands[0], lane, result);
@@ -100,12 +108,15 @@ static void release_path(Warp *warp, Path *path, const Barrier *barrier) {
     path->state = PATH_YIELDED;
 }
 
+static bool have_all_arrived(const Block *block, const Barrier *barrier) {
+    bool has_its_count = barrier->expected > 0 && barrier->arrived >= barrier->expected;
+    return has_its_count || barrier->arrived >= block->live_threads;
+}
+
 void block_release_barriers(Block *block) {
     for (uint32_t id = 0; block->barriers_in_use >> id; id++) {
         Barrier *barrier = &block->barriers[id];
-        if (!(block->barriers_in_use >> id & 1) ||
-            (barrier->arrived < block->live_threads &&
-             (barrier->expected == 0 || barrier->arrived < barrier->expected)))
+        if (!(block->barriers_in_use >> id & 1) || !have_all_arrived(block, barrier))
             continue;
         ANNOUNCE(block->grid->executor, barrier_opens, block, id);
         for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)

@@ -1,3 +1,6 @@
+/* Runs a block in rounds. In each round, every warp runs until its lanes have ended, wait or yield.
+ * If no warp could run, the block is deadlocked. If warps yielded and none changed memory, the
+ * block must be waiting for another block, and the caller parks it for a while. */
 #include "vgpu/exec/block.h"
 
 #include <stdlib.h>
@@ -116,9 +119,10 @@ static _Noreturn void report_deadlock(Block *block) {
 /* The grid has stalled once each block that is set aside has had two rounds to no effect. */
 static void note_idle_round(Worker *worker) {
     worker->idle_rounds++;
-    if (worker->idle_rounds > 2 * worker->parked.count &&
-        worker->idle_rounds % ROUNDS_BETWEEN_STALLS == 0 && worker->executor->on_stall &&
-        !worker->rehearsal && !worker->has_company)
+    bool has_stalled = worker->idle_rounds > 2 * worker->parked.count;
+    bool is_due = worker->idle_rounds % ROUNDS_BETWEEN_STALLS == 0;
+    bool may_change_memory = !worker->rehearsal && !worker->is_parallel;
+    if (has_stalled && is_due && may_change_memory && worker->executor->on_stall)
         worker->executor->on_stall(worker);
 }
 
@@ -137,7 +141,8 @@ bool block_run(Block *block) {
             return false;
         }
         block->worker->idle_rounds = 0;
-        yields += block->has_yielded && block->worker->is_unchecked;
+        if (block->has_yielded && block->worker->is_unchecked)
+            yields++;
         if (yields == YIELDS_BEFORE_PARKING)
             return false;
     }

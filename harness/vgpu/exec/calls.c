@@ -40,8 +40,9 @@ static Frame *take_frame(const Warp *warp, Function *function) {
     return frame;
 }
 
-/* The driver makes room for other calls by itself. Its compiler's frames can be smaller than
- * ptxas's, so only three quarters count. */
+/* How much of the stack limit the call would use. Only recursive calls count, since the driver
+ * makes room for the others by itself. The driver's compiler can make smaller frames than ptxas
+ * does, so only three quarters of each frame count. */
 static uint32_t recursion_bytes(const Frame *caller, const Function *callee) {
     const Frame *earlier = caller;
     for (int i = 0; i < LONGEST_CYCLE && earlier; i++, earlier = earlier->caller)
@@ -100,7 +101,7 @@ static void copy_slot(const Warp *warp, uint32_t lanes, const Frame *to_frame, S
 }
 
 static void call_native(Warp *warp, Path *path, const Function *callee, const CallSite *site) {
-    if (warp->worker->has_company)
+    if (warp->worker->is_parallel)
         unchecked_await_turn(warp->worker);
     FOR_EACH_LANE(lane, path->lanes) {
         uint8_t *locals = lane_stack(warp, lane) + path->frame->local_start;

@@ -104,8 +104,8 @@ INLINED bool vote(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     Operand result = instruction->operands[0];
     if (instruction->operands[1].width != WIDTH_PREDICATE || (instruction->flags & FLAG_PAIR))
         return false;
-    uint32_t ayes = operand_predicate(warp, instruction->operands[1]) & lanes;
-    give_to_all(warp, result, lanes, vote_outcome(instruction->mode, ayes, lanes));
+    uint32_t votes = operand_predicate(warp, instruction->operands[1]) & lanes;
+    give_to_all(warp, result, lanes, vote_outcome(instruction->mode, votes, lanes));
     return true;
 }
 

@@ -9,12 +9,16 @@ static unsigned relation_of(PtxType type, uint32_t flags, uint64_t a, uint64_t b
         double y = float_from_bits(b, type, flags);
         if (isunordered(x, y))
             return RELATION_UNORDERED;
-        return x < y ? RELATION_LESS : x > y ? RELATION_GREATER : RELATION_EQUAL;
+        if (x == y)
+            return RELATION_EQUAL;
+        return x < y ? RELATION_LESS : RELATION_GREATER;
     }
     uint64_t bias = type_is_signed(type) ? (uint64_t)1 << 63 : 0;
     a = extend(a, type) ^ bias;
     b = extend(b, type) ^ bias;
-    return a < b ? RELATION_LESS : a > b ? RELATION_GREATER : RELATION_EQUAL;
+    if (a == b)
+        return RELATION_EQUAL;
+    return a < b ? RELATION_LESS : RELATION_GREATER;
 }
 
 static bool compare_values(const Instruction *instruction, PtxType type, uint64_t a, uint64_t b) {
@@ -22,10 +26,16 @@ static bool compare_values(const Instruction *instruction, PtxType type, uint64_
 }
 
 static bool combine(const Instruction *instruction, bool holds, bool other) {
-    return instruction->mode == MODE_AND   ? holds && other
-           : instruction->mode == MODE_OR  ? holds || other
-           : instruction->mode == MODE_XOR ? holds != other
-                                           : holds;
+    switch (instruction->mode) {
+    case MODE_AND:
+        return holds && other;
+    case MODE_OR:
+        return holds || other;
+    case MODE_XOR:
+        return holds != other;
+    default:
+        return holds;
+    }
 }
 
 /* Bit 0 is the first result, and bit 1 the second of a pair. */
@@ -133,8 +143,10 @@ static uint64_t convert(const Instruction *instruction, Inputs *in) {
     if (type_is_float(from)) {
         /* Here `.ftz` is about floats alone. */
         double value = float_from_bits(in->a, from, from == TYPE_F32 ? flags : 0);
-        flags &= to == TYPE_F32 ? ~0U : ~(uint32_t)FLAG_FTZ;
-        value = flags & FLAG_INTEGRAL ? nearbyint(value) : value;
+        if (to != TYPE_F32)
+            flags &= ~(uint32_t)FLAG_FTZ;
+        if (flags & FLAG_INTEGRAL)
+            value = nearbyint(value);
         return type_is_float(to) ? float_to_bits(value, to, flags)
                                  : extend(float_to_integer(value, from, to), to);
     }

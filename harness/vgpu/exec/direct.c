@@ -5,8 +5,9 @@
 #include "vgpu/exec/windows.h"
 
 /* Inlined, these would make their callers load every offset before choosing among them. */
-#define APART static __attribute__((noinline))
+#define NOT_INLINED static __attribute__((noinline))
 
+/* Where each lane's bytes are, once the access is known to fit one window. */
 typedef struct {
     uint8_t *bytes;
     bool is_global;
@@ -20,13 +21,14 @@ typedef struct {
     const Instruction *instruction;
     uint32_t offset; /* from the start of the group's extent */
     uint32_t result; /* in the frame */
-} Member;
+} GroupedLoad;
 
+/* Loads at fixed distances from one address register. Their bounds are checked once, together. */
 typedef struct {
     Extent extent;
     bool loads_words;
     size_t count;
-    Member members[];
+    GroupedLoad members[];
 } LoadGroup;
 
 INLINED uint32_t element_size(const Instruction *instruction) {
@@ -92,9 +94,10 @@ INLINED bool locate(Located *located, Warp *warp, const Extent *extent, uint32_t
         return false;
     uint64_t start = window->start - extent->displacement;
     uint32_t last = (uint32_t)MIN_OF(window->size - extent->span, UINT32_MAX);
-    if (lanes == ALL_LANES
-            ? !offset_all_lanes(located, warp, extent->address, start, last, low)
-            : !offset_some_lanes(located, warp, extent->address, lanes, start, last, low))
+    bool fits = lanes == ALL_LANES
+                    ? offset_all_lanes(located, warp, extent->address, start, last, low)
+                    : offset_some_lanes(located, warp, extent->address, lanes, start, last, low);
+    if (!fits)
         return false;
     located->bytes = window->bytes;
     located->is_global = window->space == SPACE_GLOBAL;
@@ -102,7 +105,7 @@ INLINED bool locate(Located *located, Warp *warp, const Extent *extent, uint32_t
         FOR_EACH_LANE(lane, lanes)
             located->offsets[lane] += lane * warp->stack_stride;
     if (located->is_global && lanes == ALL_LANES) {
-        uint64_t ahead = foresee(window, located->offsets[0]);
+        uint64_t ahead = prefetch_distance(window, located->offsets[0]);
         FOR_ALL_ROWS(row)
             prefetch(located->bytes + located->offsets[row * ROW_LANES], ahead);
     }
@@ -115,15 +118,15 @@ INLINED void count_rows(Warp *warp, const Extent *extent, size_t each) {
 }
 
 /* False, with nothing done, unless the rows read consecutive words or one word each. */
-INLINED bool load_rows(Warp *warp, const Extent *extent, bool is_wide, const Member *members,
+INLINED bool load_rows(Warp *warp, const Extent *extent, bool is_wide, const GroupedLoad *members,
                        size_t count) {
     uint8_t *frame = warp->banks[OPERAND_REGISTER];
     uint8_t *rows[ROWS];
-    if (starts_in_step(warp, extent->address, is_wide)) {
+    if (first_lanes_differ(warp, extent->address, is_wide)) {
         if (!locate_rows(rows, warp, extent, is_wide, WORD))
             return false;
         for (size_t i = 0; i < count; i++) {
-            Member member = members[i];
+            GroupedLoad member = members[i];
             FOR_ALL_ROWS(row)
                 ((Row *)(frame + member.result))[row] = *(const Row *)(rows[row] + member.offset);
         }
@@ -133,7 +136,7 @@ INLINED bool load_rows(Warp *warp, const Extent *extent, bool is_wide, const Mem
     if (!locate_rows(rows, warp, extent, is_wide, 0))
         return false;
     for (size_t i = 0; i < count; i++) {
-        Member member = members[i];
+        GroupedLoad member = members[i];
         FOR_ALL_ROWS(row)
             fill_row((Row *)(frame + member.result) + row,
                      *(const Word *)(rows[row] + member.offset));
@@ -149,7 +152,7 @@ INLINED void count_accesses(Warp *warp, const Located *located, uint32_t lanes, 
 
 /* ---- Loads */
 
-APART void load_words(const Located *located, const uint8_t *bytes, Row *result) {
+NOT_INLINED void load_words(const Located *located, const uint8_t *bytes, Row *result) {
     FOR_ALL_ROWS(row)
         gather_row(&result[row], bytes, located->offsets + row * ROW_LANES);
 }
@@ -162,7 +165,7 @@ static inline bool are_words(const Instruction *instruction, const Operand *oper
 }
 
 /* Four words for each lane, as of a float4: a transposition, for each row. */
-APART void load_quads(const Located *located, Warp *warp, const Operand *results) {
+NOT_INLINED void load_quads(const Located *located, Warp *warp, const Operand *results) {
     Row *columns[4];
     for (size_t i = 0; i < 4; i++)
         columns[i] = operand_values(warp, results[i]);
@@ -186,8 +189,8 @@ APART void load_quads(const Located *located, Warp *warp, const Operand *results
     }
 }
 
-APART void load_elements(const Located *located, const uint8_t *bytes, Warp *warp, Operand result,
-                         PtxType type, uint32_t lanes) {
+NOT_INLINED void load_elements(const Located *located, const uint8_t *bytes, Warp *warp,
+                               Operand result, PtxType type, uint32_t lanes) {
     Word *words = operand_values(warp, result);
     Pair *pairs = operand_values(warp, result);
     const uint32_t *offsets = located->offsets;
@@ -206,7 +209,7 @@ APART void load_elements(const Located *located, const uint8_t *bytes, Warp *war
                      extend(read_element(bytes + offsets[lane], type_bits(type) / 8), type));
 }
 
-APART void direct_load(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+NOT_INLINED void direct_load(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     Extent extent = extent_of(instruction, instruction->operands[instruction->vector]);
     Located located;
     if (!locate(&located, warp, &extent, lanes, ACCESS_LOAD)) {
@@ -234,21 +237,21 @@ APART void direct_load(Warp *warp, const Instruction *instruction, uint32_t lane
 INLINED void load_word(Warp *warp, const Instruction *instruction, uint32_t lanes, bool is_wide) {
     Extent extent = {instruction, instruction->operands[1], (uint64_t)instruction->displacement,
                      WORD};
-    Member member = {.result = instruction->operands[0].offset};
+    GroupedLoad member = {.result = instruction->operands[0].offset};
     if (lanes != ALL_LANES || !load_rows(warp, &extent, is_wide, &member, 1))
         direct_load(warp, instruction, lanes);
 }
 
-APART void load_word_narrow(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+NOT_INLINED void load_word_narrow(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     load_word(warp, instruction, lanes, false);
 }
 
-APART void load_word_wide(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+NOT_INLINED void load_word_wide(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     load_word(warp, instruction, lanes, true);
 }
 
 /* Nobody observes these, so this serves every kind of run. */
-APART void load_parameter(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+NOT_INLINED void load_parameter(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     const Grid *grid = warp->block->grid;
     Operand result = instruction->operands[0];
     uint64_t offset = *(const Pair *)operand_values(warp, instruction->operands[1]) +
@@ -284,7 +287,7 @@ static bool is_word_load(const Instruction *load) {
 }
 
 static LoadGroup *load_group_create(const Instruction *const *loads, size_t count) {
-    LoadGroup *group = alloc_zeroed(1, sizeof *group + count * sizeof(Member));
+    LoadGroup *group = alloc_zeroed(1, sizeof *group + count * sizeof(GroupedLoad));
     const Instruction *leader = loads[0];
     int64_t lowest = 0;
     int64_t highest = 0;
@@ -294,7 +297,8 @@ static LoadGroup *load_group_create(const Instruction *const *loads, size_t coun
             (int64_t)((uint64_t)loads[i]->displacement - (uint64_t)leader->displacement);
         lowest = MIN_OF(lowest, distance);
         highest = MAX_OF(highest, distance);
-        group->members[i] = (Member){loads[i], (uint32_t)distance, loads[i]->operands[0].offset};
+        group->members[i] =
+            (GroupedLoad){loads[i], (uint32_t)distance, loads[i]->operands[0].offset};
         group->loads_words &= is_word_load(loads[i]);
     }
     for (size_t i = 0; i < count; i++)
@@ -306,16 +310,16 @@ static LoadGroup *load_group_create(const Instruction *const *loads, size_t coun
     return group;
 }
 
-APART void load_group_by_lanes(Warp *warp, const LoadGroup *group, uint32_t lanes) {
-    const Member *end = group->members + group->count;
+NOT_INLINED void load_group_by_lanes(Warp *warp, const LoadGroup *group, uint32_t lanes) {
+    const GroupedLoad *end = group->members + group->count;
     Located located;
     if (!group->loads_words || !locate(&located, warp, &group->extent, lanes, ACCESS_LOAD)) {
-        for (const Member *member = group->members; member < end; member++)
+        for (const GroupedLoad *member = group->members; member < end; member++)
             direct_load(warp, member->instruction, lanes);
         return;
     }
     count_accesses(warp, &located, lanes, group->count);
-    for (const Member *member = group->members; member < end; member++) {
+    for (const GroupedLoad *member = group->members; member < end; member++) {
         const uint8_t *bytes = located.bytes + member->offset;
         void *result = warp->banks[OPERAND_REGISTER] + member->result;
         if (lanes == ALL_LANES)
@@ -339,8 +343,8 @@ static void direct_load_group(Warp *warp, const void *argument, uint32_t lanes) 
 
 /* ---- Stores and atomics */
 
-APART void store_elements(const Located *located, uint8_t *bytes, Warp *warp, Operand source,
-                          uint32_t size, uint32_t lanes) {
+NOT_INLINED void store_elements(const Located *located, uint8_t *bytes, Warp *warp, Operand source,
+                                uint32_t size, uint32_t lanes) {
     const uint32_t *offsets = located->offsets;
     const Word *words = operand_values(warp, source);
     if (size != WORD || source.width != WIDTH_32) {
@@ -356,7 +360,7 @@ APART void store_elements(const Located *located, uint8_t *bytes, Warp *warp, Op
     }
 }
 
-APART void direct_store(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+NOT_INLINED void direct_store(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     Extent extent = extent_of(instruction, instruction->operands[0]);
     Located located;
     if (!locate(&located, warp, &extent, lanes, ACCESS_STORE)) {
@@ -386,15 +390,15 @@ INLINED void store_word(Warp *warp, const Instruction *instruction, uint32_t lan
     warp->block->has_changed_memory = true;
 }
 
-APART void store_word_narrow(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+NOT_INLINED void store_word_narrow(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     store_word(warp, instruction, lanes, false);
 }
 
-APART void store_word_wide(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+NOT_INLINED void store_word_wide(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     store_word(warp, instruction, lanes, true);
 }
 
-APART void direct_atomic(Warp *warp, const Instruction *instruction, uint32_t lanes) {
+NOT_INLINED void direct_atomic(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     bool has_result = instruction->opcode == OP_ATOM;
     const Operand *operands = instruction->operands + (has_result ? 1 : 0);
     Extent extent = extent_of(instruction, operands[0]);
@@ -406,7 +410,7 @@ APART void direct_atomic(Warp *warp, const Instruction *instruction, uint32_t la
     count_accesses(warp, &located, lanes, 1);
     Worker *worker = warp->block->worker;
     worker->global_atomics += located.is_global ? count_lanes(lanes) : 0;
-    bool is_contended = located.is_global && worker->has_company;
+    bool is_contended = located.is_global && worker->is_parallel;
     bool is_count = instruction->mode == MODE_ADD && extent.span == WORD &&
                     !type_is_float(instruction->type) && operands[1].width == WIDTH_32 &&
                     !(instruction->flags & FLAG_RESULT_USED);

@@ -77,7 +77,7 @@ typedef enum {
     MISUSE_TEXTURE_KIND,
 } MisuseKind;
 
-/* Something that CUDA forbids, and that an H100 goes on from. */
+/* Something that CUDA forbids, but that does not stop a kernel on an H100. */
 typedef struct {
     MisuseKind kind;
     Warp *warp;
@@ -143,12 +143,12 @@ struct Observer {
     size_t slot;              /* its index into `states` and `shadows`; 0 until it first listens */
     bool listens_after_fault; /* to the turns that after_fault.c gives */
     void (*task_begins)(Observer *self, const Task *task);
-    void (*task_ends)(Observer *self, const Task *task, double ready,
-                      double end); /* in modelled seconds */
+    /* The times are in modelled seconds. */
+    void (*task_ends)(Observer *self, const Task *task, double ready, double end);
     void (*transfer)(Observer *self, const Transfer *transfer);
     void (*grid_begins)(Observer *self, Grid *grid);
-    void (*grid_ends)(Observer *self,
-                      Grid *grid); /* its own blocks have; its children have not begun */
+    /* The grid's own blocks have ended, and its children have not begun. */
+    void (*grid_ends)(Observer *self, Grid *grid);
     void (*block_begins)(Observer *self, Block *block);
     void (*block_resumes)(Observer *self, Block *block);
     void (*block_ends)(Observer *self, Block *block);

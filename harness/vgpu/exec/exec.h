@@ -1,4 +1,13 @@
-/* Runs a grid: one block after another, a warp at a time, each instruction for all its lanes. */
+/* The executor runs grids. It knows nothing of checks or times: it announces events (events.h), and
+ * observers subscribe to them.
+ *
+ * A grid runs in one of three ways, by the RunMode: grid.c runs it for the observers, unchecked.c
+ * as fast as it can, and sample.c does some of each. All three run a block through block.c, which
+ * gives its warps turns, and a warp through warp.c, which runs each instruction for all of its
+ * lanes. machine.h has the state that they share.
+ *
+ * A fault leaves the running grid by longjmp, through exec_fault. So whatever a running block owns
+ * must be reachable from its Worker, to be freed afterwards. */
 #ifndef VGPU_EXEC_EXEC_H
 #define VGPU_EXEC_EXEC_H
 
@@ -30,14 +39,15 @@ typedef struct {
 struct Worker {
     Executor *executor;
     uint64_t steps, step_limit; /* warp instructions */
-    /* Unless it is 0, the limit is this far ahead of the last block to end, and slow steps count
-     * extra, so that a large grid may run for long and an endless block may not. */
+    /* Unless this is 0, `step_limit` is moved this far ahead whenever a block ends, and slow
+     * instructions count as several steps. So a large grid may run for long, but an endless block
+     * is stopped. */
     uint64_t block_allowance, steps_at_progress;
 
     Block *current;
-    ARRAY_OF(Block *) parked; /* they seem to wait for other blocks */
-    uint64_t idle_rounds;     /* of blocks that only polled, since any did more */
-    uint32_t rounds_stuck;    /* in which they all waited at their grid's barrier */
+    ARRAY_OF(Block *) parked; /* set aside, since they seem to wait for other blocks */
+    uint64_t idle_rounds;     /* in a row, in which a block only polled memory */
+    uint32_t rounds_stuck;    /* in a row, in which all parked blocks waited at grid.sync() */
     jmp_buf escape;           /* a fault abandons the grid through this */
     FaultKind fault;
     const Warp *faulted_warp;
@@ -46,22 +56,23 @@ struct Worker {
 
     /* For a worker of an unchecked run. */
     bool is_unchecked;
-    bool has_company;        /* other workers are running blocks of the grid too */
+    bool is_parallel;        /* other workers are running blocks of the grid too */
     uint32_t number;         /* 0 on the executor's own thread */
     uint64_t review_at;      /* the count of steps at which unchecked_review is due */
     uint64_t global_atomics; /* summed over threads */
     Fault fault_to_announce;
 };
 
-/* For RUN_SAMPLED. Without a `forecast`, no run is taken to be hopeless. */
+/* For RUN_SAMPLED. A run is *hopeless* if the model shows that it will take longer than
+ * `seconds_left`, and it may then be stopped early. Without a `forecast`, none is hopeless. */
 typedef struct {
     uint64_t random_state;      /* chooses the sample */
     bool takes_every_block;     /* nothing is rehearsed: observers hear of the true run */
     uint64_t steps, most_steps; /* of the true runs; 0 for no limit */
     /* The seconds that the grid would take, by the counts so far and by its `sample`. */
     double (*forecast)(const Grid *grid);
-    double seconds_left;         /* the next grid is hopeless if it takes longer */
-    double hopeless_block_steps; /* no SM could make so many in that time */
+    double seconds_left;         /* of modelled time */
+    double hopeless_block_steps; /* more steps than one SM could make in that time */
     bool has_stopped; /* a grid was left unfinished, so memory no longer holds true values */
 } Sampling;
 
@@ -89,12 +100,13 @@ struct Executor {
     size_t stack_limit;
     bool is_running;
     bool may_await_host; /* the host is polling, and would answer a kernel that polled it too */
-    /* Makes other choices that CUDA allows: warps and the first blocks run last to first, a warp
-     * gives way after a swap, and a shuffle from a lane that takes no part gives poison. */
+    /* Runs another schedule that CUDA allows, to show results that depend on the schedule: warps
+     * and the first blocks run last to first, a warp gives way after a swap, and a shuffle from a
+     * lane that takes no part gives poison. */
     bool is_contrary;
-    bool may_await_kernel;    /* it has stalled, and a GPU could be running another beside it */
+    bool may_await_kernel;    /* the grid has stalled, and a GPU could run another beside it */
     uint64_t most_blocks;     /* unless it is 0, a checked run leaves out the middle of a grid */
-    bool has_unoptimised_run; /* of the same launch, which tells better what the source says */
+    bool has_unoptimised_run; /* the launch also runs unoptimised, which is closer to the source */
 
     Sampling sampling;
 };

@@ -1,4 +1,5 @@
-/* What a kernel may call, how much shared memory that takes, and how many blocks fit on an SM. */
+/* Finds a kernel's Footprint: the functions that it may call, the shared memory that they take, and
+ * what they do that checkers and the scheduler must know of. */
 #include "vgpu/exec/internal.h"
 #include "vgpu/ptx/bypass.h"
 
@@ -148,30 +149,4 @@ const Footprint *exec_footprint(const Executor *executor, Function *kernel) {
     footprint->is_order_free = is_order_free(footprint);
     kernel->footprint = footprint;
     return footprint;
-}
-
-uint64_t exec_shared_bytes(const Function *kernel, uint64_t dynamic_bytes) {
-    return kernel->footprint->packed_shared_bytes + dynamic_bytes;
-}
-
-uint32_t exec_registers(const Function *kernel) {
-    return kernel->machine_registers ? kernel->machine_registers : DEVICE_USUAL_REGISTERS;
-}
-
-/* Each of an SM's quarters holds whole warps, whose registers come in units. */
-static uint32_t resident_warps(const Function *kernel) {
-    uint64_t each = round_up(exec_registers(kernel), DEVICE_REGISTER_UNIT) * WARP_SIZE;
-    return (uint32_t)MIN_OF(DEVICE_REGISTERS_PER_SM / 4 / each * 4, (uint64_t)DEVICE_WARPS_PER_SM);
-}
-
-uint32_t exec_most_threads(const Function *kernel) {
-    return MIN_OF(resident_warps(kernel) * WARP_SIZE,
-                  kernel->max_threads ? kernel->max_threads : DEVICE_BLOCK_THREADS);
-}
-
-uint32_t exec_resident_blocks(const Function *kernel, uint64_t threads, uint64_t dynamic_shared) {
-    uint64_t by_warps = resident_warps(kernel) / MAX_OF((threads + WARP_SIZE - 1) / WARP_SIZE, 1);
-    uint64_t shared = exec_shared_bytes(kernel, dynamic_shared) + DEVICE_SHARED_RESERVED;
-    uint64_t by_shared = DEVICE_SHARED_PER_SM / round_up(shared, DEVICE_SHARED_UNIT);
-    return (uint32_t)MIN_OF(MIN_OF(by_warps, by_shared), (uint64_t)DEVICE_BLOCKS_PER_SM);
 }

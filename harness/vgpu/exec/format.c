@@ -14,9 +14,12 @@ static void append_value(Text *text, const char *options, const char *length, ch
     char format[64];
     bool is_long = length[0] && length[0] != 'h';
     bool is_integer = strchr("diouxX", conversion) != NULL;
-    SET_FIELD(format, "%%%s%s%c", options, !is_integer ? "" : is_long ? "ll" : length, conversion);
-    uint64_t value =
-        arguments->next(arguments, (is_integer && !is_long) || conversion == 'c' ? 4 : 8);
+    const char *host_length = "";
+    if (is_integer)
+        host_length = is_long ? "ll" : length;
+    SET_FIELD(format, "%%%s%s%c", options, host_length, conversion);
+    bool is_int = (is_integer && !is_long) || conversion == 'c';
+    uint64_t value = arguments->next(arguments, is_int ? 4 : 8);
     if (conversion == 's') {
         const char *string = arguments->string_at(arguments, value);
         text_format(text, format, string ? string : "(null)");
@@ -74,7 +77,8 @@ void format_append(Text *text, const char *format, FormatArguments *arguments) {
     while (*format) {
         size_t plain = strcspn(format, "%");
         text_append(text, format, plain);
-        format =
-            format[plain] ? append_conversion(text, format + plain, arguments) : format + plain;
+        format += plain;
+        if (*format)
+            format = append_conversion(text, format, arguments);
     }
 }

@@ -39,6 +39,13 @@ static void resume_parked(Worker *worker) {
     }
 }
 
+static _Noreturn void fault_as_runaway(Block *unstarted) {
+    Warp *warp = unstarted->warps;
+    warp_enter(warp, warp->paths[0].frame);
+    exec_fault(&(Fault){
+        .kind = FAULT_RUNAWAY, .warp = warp, .instruction = path_instruction(&warp->paths[0])});
+}
+
 static void run_blocks(Worker *worker, Grid *grid) {
     Executor *executor = worker->executor;
     uint64_t blocks = dim3_volume(grid->blocks);
@@ -48,6 +55,7 @@ static void run_blocks(Worker *worker, Grid *grid) {
     uint64_t reversed =
         executor->is_contrary ? MIN_OF(blocks, MIN_OF(resident, (size_t)MOST_REVERSED_BLOCKS)) : 0;
     for (uint64_t index = 0; index < blocks; index++) {
+        /* With a limit on blocks, only the first and the last of them run. */
         uint64_t half = executor->most_blocks / 2;
         if (half > 0 && index == half && blocks > 2 * half)
             index = blocks - half;
@@ -58,18 +66,14 @@ static void run_blocks(Worker *worker, Grid *grid) {
         block_start(worker->current, index < reversed ? reversed - 1 - index : index);
         grid->blocks_run++;
         /* A grid without a loop has no other place where its steps are checked. */
-        if (worker->steps > worker->step_limit) {
-            Warp *warp = worker->current->warps;
-            warp_enter(warp, warp->paths[0].frame);
-            exec_fault(&(Fault){.kind = FAULT_RUNAWAY,
-                                .warp = warp,
-                                .instruction = path_instruction(&warp->paths[0])});
-        }
+        if (worker->steps > worker->step_limit)
+            fault_as_runaway(worker->current);
         if (!block_run(worker->current)) {
             ARRAY_PUSH(worker->parked, worker->current);
             worker->current = NULL;
         }
-        /* Or else every later block would queue up behind these. */
+        /* Reversed blocks that wait for earlier ones can end now. Otherwise every later block would
+         * queue up behind them. */
         for (uint64_t round = 0; grid->blocks_run == reversed && round < reversed; round++)
             resume_parked(worker);
         while (worker->parked.count >= MAX_OF(resident, 1) && index + 1 < blocks)

@@ -1,4 +1,5 @@
-/* The general handler of each instruction that neither steers nor waits. */
+/* The general handlers, which are right for any operands. Branches, calls, barriers and collectives
+ * have no handler: warp.c runs those. fast.c has faster handlers for the common forms. */
 #include <fenv.h>
 
 #include "vgpu/exec/internal.h"
@@ -10,9 +11,11 @@ Semantics semantics_of(const Instruction *instruction) {
     if ((instruction->type == TYPE_NONE && opcode != OP_ISSPACEP) ||
         (has_two_types && instruction->source_type == TYPE_NONE))
         return NULL;
-    Semantics compute = any_type_semantics(opcode)         ? any_type_semantics(opcode)
-                        : type_is_float(instruction->type) ? floating_semantics(opcode)
-                                                           : integer_semantics(opcode);
+    Semantics compute = any_type_semantics(opcode);
+    if (!compute && type_is_float(instruction->type))
+        compute = floating_semantics(opcode);
+    else if (!compute)
+        compute = integer_semantics(opcode);
     if (!type_is_pair(instruction->type) && !type_is_pair(instruction->source_type))
         return compute;
     if (opcode == OP_CVT)
@@ -70,7 +73,7 @@ static void run_active_mask(Warp *warp, const Instruction *instruction, uint32_t
         lane_set(warp, instruction->operands[0], lane, lanes);
 }
 
-/* It runs fast, so that a kernel which waits on it does not take long. */
+/* The clock ticks fast, so that a kernel which spins on it does not take long. */
 static void run_clock(Warp *warp, const Instruction *instruction, uint32_t lanes) {
     enum {
         TICKS_PER_STEP = 16

@@ -112,9 +112,13 @@ static uint64_t divide(const Instruction *instruction, Inputs *in) {
     uint64_t b = extend(in->b, instruction->type);
     if (b == 0)
         return UINT64_MAX;
-    uint64_t quotient = !type_is_signed(instruction->type) ? a / b
-                        : b == UINT64_MAX                  ? 0 - a
-                                                           : (uint64_t)((int64_t)a / (int64_t)b);
+    uint64_t quotient = 0;
+    if (!type_is_signed(instruction->type))
+        quotient = a / b;
+    else if (b == UINT64_MAX) /* the host would trap on the least integer divided by -1 */
+        quotient = 0 - a;
+    else
+        quotient = (uint64_t)((int64_t)a / (int64_t)b);
     return instruction->opcode == OP_REM ? a - quotient * b : quotient;
 }
 

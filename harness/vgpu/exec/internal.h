@@ -124,7 +124,12 @@ typedef struct {
 void access_texels(Warp *warp, const Instruction *instruction, AccessKind kind,
                    TexelAccess *texels);
 
-/* ---- textures.c */
+/* ---- textures.c and surfaces.c */
+
+/* The object whose handle the lane has in `object`; null if there is none. A bad or destroyed
+ * handle is announced as a misuse, and is no fault, since hardware does not check it. */
+const Texture *texture_of_lane(Warp *warp, const Instruction *instruction, Operand object,
+                               unsigned lane);
 
 void run_texture_fetch(Warp *warp, const Instruction *fetch, uint32_t lanes);
 void run_texture_query(Warp *warp, const Instruction *query, uint32_t lanes);
@@ -191,16 +196,16 @@ static inline int shuffle_source(Mode mode, int lane, uint32_t distance, uint32_
     return from <= bound ? from : -1;
 }
 
-static inline uint32_t vote_outcome(Mode mode, uint32_t ayes, uint32_t members) {
+static inline uint32_t vote_outcome(Mode mode, uint32_t votes, uint32_t members) {
     switch (mode) {
     case MODE_ALL:
-        return ayes == members;
+        return votes == members;
     case MODE_ANY:
-        return ayes != 0;
+        return votes != 0;
     case MODE_UNI:
-        return ayes == members || ayes == 0;
+        return votes == members || votes == 0;
     default:
-        return ayes;
+        return votes;
     }
 }
 

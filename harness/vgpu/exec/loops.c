@@ -1,6 +1,10 @@
-/* A rehearsal skips through long loops. Three looks at the registers show which ones step evenly
- * and how many iterations are left. Those registers are moved on to just before the end, and the
- * few iterations that still run count for the ones that were skipped. */
+/* Lets a rehearsal (rehearsal.h) skip most of a long loop.
+ *
+ * The registers are compared across three iterations in a row. Those that grow by the same amount
+ * each time are the loop's induction variables, and the two sides of its test then give the trip
+ * count. The induction variables are moved on to just before the end, and the few iterations that
+ * still run are weighted to count for those that were skipped. Other registers, such as sums, are
+ * left with wrong values, which is why only a rehearsal may do this. */
 #include "vgpu/exec/internal.h"
 
 enum {
@@ -64,7 +68,7 @@ static void skip_iterations(const History *history, const CountedLoop *loop, uin
         if (instruction->operand_count == 0 || result.kind != OPERAND_REGISTER ||
             result.width == WIDTH_PREDICATE || type_is_float(instruction->type))
             continue;
-        /* A register that has been moved on no longer steps evenly, so none is moved twice. */
+        /* Once a register has been moved on, step_of fails for it, so none is moved twice. */
         FOR_EACH_LANE(lane, lanes) {
             uint64_t step = 0;
             if (step_of(history, result, lane, &step))
@@ -95,8 +99,8 @@ void loop_visit(Warp *warp, const Instruction *test, uint32_t lanes) {
     const Frame *frame = warp->frame;
     LoopWatch *watch = &frame->loops[test->loop - 1];
     uint32_t holds = operand_predicate(warp, test->operands[0]);
-    bool some_leave =
-        lanes & (frame->function->loops.items[test->loop - 1].exits_if ? holds : ~holds);
+    bool exits_if = frame->function->loops.items[test->loop - 1].exits_if;
+    bool some_leave = lanes & (exits_if ? holds : ~holds);
     if (watch->weighted_left > 0) {
         watch->weighted_left = some_leave ? 0 : watch->weighted_left - 1;
         if (watch->weighted_left == 0)

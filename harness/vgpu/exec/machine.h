@@ -49,7 +49,7 @@ typedef struct {
     uint32_t offset; /* in the block's shared memory */
 } SharedPlacement;
 
-/* What a kernel needs, with everything that it may call. */
+/* What static analysis finds in a kernel and in every function that it may call. */
 typedef struct Footprint {
     ARRAY_OF(Function *) functions;
     ARRAY_OF(SharedPlacement) shared;
@@ -118,8 +118,8 @@ typedef struct Worker Worker;
 typedef struct {
     bool is_taken;              /* or else they have heard everything, and the rest is zero */
     bool is_partial;            /* it leaves out blocks, or iterations of loops */
-    double scale, memory_scale; /* for instructions; for accesses to global memory */
-    double lengthening;         /* the grid's longest block over the sample's */
+    double scale, memory_scale; /* whole grid over sample: in instructions, and global accesses */
+    double longest_block_scale; /* the grid's longest block over the sample's */
     double weight;              /* of the block that is being rehearsed */
 } Sample;
 
@@ -149,7 +149,7 @@ struct Grid {
     ObserverStates states;
 };
 
-/* The blocks that each one which observers have heard of stands for. */
+/* What to multiply the observers' counts by, to get those of the whole grid. */
 static inline double sample_scale(const Grid *grid) {
     if (grid->sample.is_taken)
         return grid->sample.scale;
@@ -227,7 +227,7 @@ typedef struct {
     uint64_t global_accesses; /* of threads */
 } BlockWork;
 
-/* The piece of memory that an instruction used last: see windows.h. */
+/* Caches the bounds of the allocation or array that an instruction used last: see windows.h. */
 typedef struct {
     const Instruction *instruction;
     uint64_t start, size;

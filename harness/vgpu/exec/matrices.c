@@ -18,7 +18,8 @@ typedef uint64_t DoubleBits __attribute__((vector_size(2 * sizeof(Row))));
 
 enum {
     MOST_STEPS = 2,
-    /* Stand-ins for exponents, which a sum of two can still be told by. */
+    /* Stand-in exponents for zero and infinity, so far out that the sum of two exponents still
+     * shows whether it has one of these in it. */
     OF_ZERO = -2000,
     OF_INFINITY = 8000,
     FURTHEST_EXPONENT = 100,

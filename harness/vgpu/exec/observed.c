@@ -41,7 +41,7 @@ void IN_THIS_COPY(observed_load)(Warp *warp, const Instruction *instruction, uin
     Row *result = operand_values(warp, instruction->operands[0]);
     uint8_t *rows[ROWS];
     Access access;
-    bool is_stepped = starts_in_step(warp, address, address.width == WIDTH_64);
+    bool is_stepped = first_lanes_differ(warp, address, address.width == WIDTH_64);
     if (lanes == ALL_LANES && is_stepped &&
         describe_rows(&access, rows, warp, instruction, address, WORD)) {
         FOR_ALL_ROWS(row)

@@ -63,9 +63,11 @@ static void place_literals(Pool *pool, Instruction *instruction) {
 }
 
 uint64_t exec_literal_value(Literal literal) {
-    return literal.bits + (literal.symbol.variable   ? literal.symbol.variable->address
-                           : literal.symbol.function ? literal.symbol.function->address
-                                                     : 0);
+    if (literal.symbol.variable)
+        return literal.bits + literal.symbol.variable->address;
+    if (literal.symbol.function)
+        return literal.bits + literal.symbol.function->address;
+    return literal.bits;
 }
 
 static void choose_handler(Pool *pool, Instruction *instruction) {

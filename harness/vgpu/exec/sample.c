@@ -36,18 +36,18 @@ enum {
     MOST_STEPS_IN_A_GROUP = 1500000,
 
     LEAST_GROUPS = 4,
-    BLOCKS_IN_TURN = 4, /* in a group, where their order matters */
+    BLOCKS_IN_ORDER = 4, /* in a group, where their order matters */
     HEAVY_BLOCKS_REHEARSED = 4,
     MOST_BLOCKS_COUNTED = 1 << 21, /* one by one; a larger grid has only totals */
 
     /* True steps, about a second's worth, that even a hopeless call is given to end in. */
-    PATIENCE = 50000000,
+    STEPS_BEFORE_STOPPING = 50000000,
 };
 
 static const double HEAVY_FACTOR = 2; /* over the heaviest block of the sample */
 /* The interpreter counts executions with no observer's help, so a trial must weigh next to nothing.
  */
-static const double UNHEARD_WEIGHT = 0x1p-40;
+static const double TRIAL_WEIGHT = 0x1p-40;
 static const double FORECAST_MARGIN = 1.25; /* for what a sample gets wrong */
 
 typedef struct {
@@ -60,7 +60,7 @@ typedef struct {
     Executor *executor;
     Grid *grid;
     uint64_t blocks;
-    bool is_in_turn;
+    bool order_matters;
 
     Rehearsal rehearsal;
     ARRAY_OF(Group) groups;
@@ -72,7 +72,7 @@ typedef struct {
     RehearsedWork heaviest; /* the most of each kind in one block */
 
     UncheckedRun *run;
-    uint64_t started;     /* the blocks that have truly been */
+    uint64_t started;     /* how many blocks the true run has started */
     BlockWork *true_work; /* of each block; null if there are too many */
 } Sampler;
 
@@ -98,7 +98,8 @@ static uint64_t budget_for(const Grid *grid) {
 }
 
 static uint64_t group_size(const Sampler *sampler) {
-    return MIN_OF(sampler->is_in_turn ? BLOCKS_IN_TURN : 1U, sampler->blocks - sampler->covered);
+    return MIN_OF(sampler->order_matters ? BLOCKS_IN_ORDER : 1U,
+                  sampler->blocks - sampler->covered);
 }
 
 /* How many more groups the budget allows, if each takes as many steps as those so far. */
@@ -166,23 +167,25 @@ static void rehearse_all_groups(Sampler *sampler) {
 
 /* ---- Forecasting, so that a hopeless run need not be finished. It must err on the low side. */
 
-static double for_each_block(const Group *group) {
+static double instructions_per_block(const Group *group) {
     return group->instructions / (double)group->count;
 }
 
-/* The heaviest group may be the only one of its kind, so it stands only for itself. */
+/* A low estimate of the grid's instructions. The heaviest group may be the only one of its kind, so
+ * the other blocks of its stretch are taken to be like those of the second heaviest. */
 static double least_instructions(const Sampler *sampler) {
     const Group *groups = sampler->groups.items;
     size_t heaviest = 0;
     for (size_t i = 1; i < sampler->groups.count; i++)
-        heaviest = for_each_block(&groups[i]) > for_each_block(&groups[heaviest]) ? i : heaviest;
+        if (instructions_per_block(&groups[i]) > instructions_per_block(&groups[heaviest]))
+            heaviest = i;
     double total = 0, covered = 0, runner_up = 0;
     for (size_t i = 0; i < sampler->groups.count; i++) {
         if (i == heaviest)
             continue;
-        total += for_each_block(&groups[i]) * (double)groups[i].stands_for;
+        total += instructions_per_block(&groups[i]) * (double)groups[i].stands_for;
         covered += (double)groups[i].stands_for;
-        runner_up = MAX_OF(runner_up, for_each_block(&groups[i]));
+        runner_up = MAX_OF(runner_up, instructions_per_block(&groups[i]));
     }
     const Group *top = &groups[heaviest];
     double unknown = (double)(sampler->blocks - top->stands_for) - covered;
@@ -190,8 +193,9 @@ static double least_instructions(const Sampler *sampler) {
            unknown * total / MAX_OF(covered, 1);
 }
 
-/* False values can make a rehearsal longer than the truth. Groups that have since run show that. */
-static double share_that_is_true(const Sampler *sampler) {
+/* A rehearsal works on wrong values, which can make it longer than the true run. This compares the
+ * two for the groups that have run by now, and gives the ratio, up to 1. */
+static double true_share_of_rehearsal(const Sampler *sampler) {
     double rehearsed = 0, truth = 0;
     for (size_t i = 0; sampler->true_work && i < sampler->groups.count; i++) {
         const Group *group = &sampler->groups.items[i];
@@ -206,8 +210,9 @@ static double share_that_is_true(const Sampler *sampler) {
 
 static void scale_to_forecast(Sampler *sampler) {
     Sample *sample = &sampler->grid->sample;
-    sample->lengthening = share_that_is_true(sampler);
-    sample->scale = sample->lengthening * least_instructions(sampler) / sampler->sum.instructions;
+    sample->longest_block_scale = true_share_of_rehearsal(sampler);
+    sample->scale =
+        sample->longest_block_scale * least_instructions(sampler) / sampler->sum.instructions;
     sample->memory_scale = sample->scale;
     sampler->grid->blocks_run = sampler->blocks_rehearsed;
 }
@@ -218,7 +223,7 @@ static bool looks_hopeless(Sampler *sampler) {
         return false;
     scale_to_forecast(sampler);
     double steps = sampler->grid->sample.scale * sampler->sum.instructions;
-    return (double)sampling->steps + steps > PATIENCE &&
+    return (double)sampling->steps + steps > STEPS_BEFORE_STOPPING &&
            sampling->forecast(sampler->grid) > FORECAST_MARGIN * sampling->seconds_left;
 }
 
@@ -229,7 +234,7 @@ static bool run_whole(Sampler *sampler) {
     const Sampling *sampling = &sampler->executor->sampling;
     rehearse_next_group(sampler);
     while (sampler->started < sampler->blocks) {
-        if (!sampler->is_in_turn)
+        if (!sampler->order_matters)
             rehearse_all_groups(sampler);
         uint64_t end = sampler->next.first;
         if (looks_hopeless(sampler)) {
@@ -238,7 +243,7 @@ static bool run_whole(Sampler *sampler) {
                 rehearse_all_groups(sampler);
                 continue;
             }
-            if (sampling->steps + unchecked_steps(sampler->run) > PATIENCE)
+            if (sampling->steps + unchecked_steps(sampler->run) > STEPS_BEFORE_STOPPING)
                 return false;
             end = MIN_OF(end, sampler->started + sampler->started / 2 + 1);
         }
@@ -259,7 +264,8 @@ static UncheckedOptions limits_for(const Sampler *sampler) {
             sampling->most_steps - MIN_OF(sampling->steps, sampling->most_steps - 1);
     /* Here one block does all of a queue's work; on hardware they share it. */
     if (sampling->forecast && !sampler->grid->kernel->footprint->draws_tickets)
-        options.most_for_block = (uint64_t)MAX_OF(sampling->hopeless_block_steps, PATIENCE);
+        options.most_for_block =
+            (uint64_t)MAX_OF(sampling->hopeless_block_steps, STEPS_BEFORE_STOPPING);
     return options;
 }
 
@@ -273,24 +279,26 @@ static bool is_heavy(BlockWork work, RehearsedWork heaviest_sampled) {
 typedef struct {
     uint64_t index;
     double instructions;
-} Delegate;
+} HeavyBlock;
 
-/* The launch may have changed the block's inputs, so observers hear nothing of this trial. */
-static bool still_does_its_work(Sampler *sampler, Delegate *delegate) {
+/* The grid has run, and may have changed the block's inputs. So this rehearses the block with no
+ * observers first, to see whether it still does about as much as it did. */
+static bool still_does_its_work(Sampler *sampler, HeavyBlock *heavy) {
     Observers *observers = &sampler->executor->observers;
     size_t listeners = observers->count;
     observers->count = 0;
-    RehearsedWork work = rehearse_block(&sampler->rehearsal, delegate->index, UNHEARD_WEIGHT,
+    RehearsedWork work = rehearse_block(&sampler->rehearsal, heavy->index, TRIAL_WEIGHT,
                                         MOST_STEPS_IN_A_GROUP / HEAVY_BLOCKS_REHEARSED);
     observers->count = listeners;
     rehearsal_undo(&sampler->rehearsal);
-    delegate->instructions = work.instructions;
-    double truth = (double)sampler->true_work[delegate->index].instructions;
+    heavy->instructions = work.instructions;
+    double truth = (double)sampler->true_work[heavy->index].instructions;
     return !work.has_ended || fabs(log(work.instructions / truth)) < log(HEAVY_FACTOR);
 }
 
-/* Draws heavy blocks, each with a chance in proportion to its instructions. Returns how many. */
-static size_t choose_delegates(Sampler *sampler, double heavy_total, Delegate *delegates) {
+/* Systematic sampling of the heavy blocks, each with a chance in proportion to its instructions.
+ * Returns how many were chosen. */
+static size_t choose_heavy_blocks(Sampler *sampler, double heavy_total, HeavyBlock *chosen) {
     double spacing = heavy_total / HEAVY_BLOCKS_REHEARSED;
     double ahead = spacing * random_fraction(&sampler->executor->sampling.random_state);
     size_t count = 0;
@@ -300,8 +308,9 @@ static size_t choose_delegates(Sampler *sampler, double heavy_total, Delegate *d
         if (ahead >= 0)
             continue;
         ahead = spacing + fmod(ahead, spacing);
-        delegates[count].index = i;
-        count += still_does_its_work(sampler, &delegates[count]);
+        chosen[count].index = i;
+        if (still_does_its_work(sampler, &chosen[count]))
+            count++;
     }
     return count;
 }
@@ -313,13 +322,13 @@ static void add_heavy_blocks(Sampler *sampler, BlockWork total) {
             heavy_total += (double)sampler->true_work[i].instructions;
     if (heavy_total == 0)
         return;
-    Delegate delegates[HEAVY_BLOCKS_REHEARSED] = {{0}};
-    size_t count = choose_delegates(sampler, heavy_total, delegates);
+    HeavyBlock chosen[HEAVY_BLOCKS_REHEARSED] = {{0}};
+    size_t count = choose_heavy_blocks(sampler, heavy_total, chosen);
     /* Observers have counted the light blocks already, so the weights are relative to theirs. */
     double light_total = MAX_OF((double)total.instructions - heavy_total, 1);
     double share = heavy_total / light_total * sampler->sum.instructions;
     for (size_t i = 0; i < count; i++) {
-        add_block(sampler, delegates[i].index, share / (double)count / delegates[i].instructions,
+        add_block(sampler, chosen[i].index, share / (double)count / chosen[i].instructions,
                   MOST_STEPS_IN_A_GROUP / HEAVY_BLOCKS_REHEARSED);
         rehearsal_undo(&sampler->rehearsal);
     }
@@ -331,7 +340,8 @@ static Sample scaled_to(const Sampler *sampler, const UncheckedResult *truth) {
     sample.memory_scale = sample.scale;
     if (sampler->sum.global_accesses > 0)
         sample.memory_scale = (double)truth->work.global_accesses / sampler->sum.global_accesses;
-    sample.lengthening = (double)truth->heaviest_work.instructions / sampler->heaviest.instructions;
+    sample.longest_block_scale =
+        (double)truth->heaviest_work.instructions / sampler->heaviest.instructions;
     return sample;
 }
 
@@ -342,7 +352,7 @@ static void scale_stopped_run(Sampler *sampler, const UncheckedResult *so_far) {
     scale_to_forecast(sampler);
     sample->scale = MAX_OF(sample->scale, known.scale);
     sample->memory_scale = MAX_OF(sample->memory_scale, known.memory_scale);
-    sample->lengthening = MAX_OF(sample->lengthening, known.lengthening);
+    sample->longest_block_scale = MAX_OF(sample->longest_block_scale, known.longest_block_scale);
     sampler->executor->sampling.has_stopped = so_far->fault == FAULT_NONE;
 }
 
@@ -350,7 +360,7 @@ FaultKind sample_run_grid(Executor *executor, Grid *grid) {
     Sampler sampler = {.executor = executor,
                        .grid = grid,
                        .blocks = dim3_volume(grid->blocks),
-                       .is_in_turn = !grid->kernel->footprint->is_order_free,
+                       .order_matters = !grid->kernel->footprint->is_order_free,
                        .rehearsal = {.grid = grid},
                        .budget = budget_for(grid)};
     if (sampler.blocks <= MOST_BLOCKS_COUNTED)

@@ -42,6 +42,11 @@ typedef struct {
     Geometry geometry; /* with no axes if it is linear memory, which only tex1Dfetch reads */
 } Texels;
 
+static inline uint64_t texel_address(const Texels *texels, uint64_t x_bytes, uint64_t y,
+                                     uint64_t z) {
+    return texels->address + (z * texels->sizes[1] + y) * texels->pitch + x_bytes;
+}
+
 typedef struct {
     Texels texels;
     AddressMode modes[TEXTURE_AXES];

@@ -1,6 +1,6 @@
-/* The instructions that use textures and surfaces: from coordinates to addresses. The texels then
- * move through access.c, so they are checked and counted as any global memory is. A filtered fetch
- * makes one access for each corner that some lane needs. filter.c has the arithmetic. */
+/* The instructions that use textures: from coordinates to addresses. The texels then move through
+ * access.c, so they are checked and counted as any global memory is. A filtered fetch makes one
+ * access for each corner that some lane needs. filter.c has the arithmetic. */
 #include "vgpu/exec/internal.h"
 
 enum {
@@ -17,9 +17,8 @@ typedef struct {
     int64_t indices[TEXTURE_AXES][2];
 } Lookup;
 
-/* Null if the lane's handle is no object's. Hardware checks none of this, and goes on. */
-static const Texture *texture_of(Warp *warp, const Instruction *instruction, Operand object,
-                                 unsigned lane) {
+const Texture *texture_of_lane(Warp *warp, const Instruction *instruction, Operand object,
+                               unsigned lane) {
     uint64_t handle = lane_get(warp, object, lane);
     const Texture *texture = textures_find(&executor_of(warp)->textures, handle);
     if (!texture || texture->is_destroyed)
@@ -28,27 +27,19 @@ static const Texture *texture_of(Warp *warp, const Instruction *instruction, Ope
     return texture;
 }
 
-static uint64_t address_of(const Texels *texels, uint64_t x_bytes, uint64_t y, uint64_t z) {
-    return texels->address + (z * texels->sizes[1] + y) * texels->pitch + x_bytes;
-}
-
 /* ---- Coordinates. */
-
-static int64_t clamped(int64_t value, int64_t least, int64_t most) {
-    return MAX_OF(MIN_OF(value, most), least);
-}
 
 static int64_t index_within(int64_t index, int64_t size, AddressMode mode) {
     if (index >= 0 && index < size)
         return index;
-    int64_t in_two = (index % (2 * size) + 2 * size) % (2 * size);
+    int64_t in_double_period = (index % (2 * size) + 2 * size) % (2 * size);
     switch (mode) {
     case ADDRESS_WRAP:
-        return in_two % size;
+        return in_double_period % size;
     case ADDRESS_MIRROR:
-        return in_two < size ? in_two : 2 * size - 1 - in_two;
+        return in_double_period < size ? in_double_period : 2 * size - 1 - in_double_period;
     case ADDRESS_CLAMP:
-        return clamped(index, 0, size - 1);
+        return index < 0 ? 0 : size - 1;
     default:
         return OUTSIDE;
     }
@@ -126,11 +117,14 @@ static void place_lookup(Lookup *lookup, const Warp *warp, const Instruction *fe
     uint32_t fractions[TEXTURE_AXES] = {0};
     lookup->indices[2][0] = layer;
     unsigned axes = geometry.is_cube ? 2 : MAX_OF(texels->geometry.axes, 2);
-    for (unsigned axis = 0; axis < (geometry.is_layered ? MIN_OF(axes, geometry.axes) : axes);
-         axis++)
-        fractions[axis] = place_on_axis(
-            lookup, axis, position_of(coordinates[axis], texels->sizes[axis], is_normalised),
-            mode_on_axis(texture, axis, is_normalised), texture->is_filtered || gathers);
+    if (geometry.is_layered)
+        axes = MIN_OF(axes, geometry.axes);
+    for (unsigned axis = 0; axis < axes; axis++) {
+        double position = position_of(coordinates[axis], texels->sizes[axis], is_normalised);
+        AddressMode mode = mode_on_axis(texture, axis, is_normalised);
+        fractions[axis] =
+            place_on_axis(lookup, axis, position, mode, texture->is_filtered || gathers);
+    }
     lookup->blend = filter_weights(fractions);
     if (gathers)
         lookup->blend.corners = 0xf;
@@ -144,7 +138,7 @@ static void place_by_index(Lookup *lookup, int32_t index) {
         lookup->texture = NULL;
 }
 
-static bool suits(const Texels *texels, const Instruction *fetch) {
+static bool suits_fetch(const Texels *texels, const Instruction *fetch) {
     bool is_by_index = fetch->source_type != TYPE_F32;
     if (is_by_index || texels->geometry.axes == 0)
         return is_by_index && texels->geometry.axes == 0 && fetch->geometry.axes == 1;
@@ -153,10 +147,10 @@ static bool suits(const Texels *texels, const Instruction *fetch) {
 
 static void begin_lookup(Lookup *lookup, Warp *warp, const Instruction *fetch, unsigned lane) {
     const Operand *object = &fetch->operands[fetch->vector];
-    *lookup = (Lookup){texture_of(warp, fetch, *object, lane)};
+    *lookup = (Lookup){texture_of_lane(warp, fetch, *object, lane)};
     if (!lookup->texture)
         return;
-    if (!suits(&lookup->texture->texels, fetch)) {
+    if (!suits_fetch(&lookup->texture->texels, fetch)) {
         ANNOUNCE(executor_of(warp), misuse,
                  &(Misuse){MISUSE_TEXTURE_KIND, warp, fetch, lane, lane_get(warp, *object, lane)});
         lookup->texture = NULL;
@@ -176,7 +170,7 @@ static bool find_corner(const Lookup *lookup, unsigned corner, uint64_t *address
     int64_t z = lookup->indices[2][corner >> 2];
     const Texels *texels = &lookup->texture->texels;
     *address =
-        address_of(texels, (uint64_t)x * texel_bytes(texels->format), (uint64_t)y, (uint64_t)z);
+        texel_address(texels, (uint64_t)x * texel_bytes(texels->format), (uint64_t)y, (uint64_t)z);
     return x != OUTSIDE && y != OUTSIDE && z != OUTSIDE;
 }
 
@@ -221,7 +215,7 @@ static uint32_t result_of(const Instruction *fetch, const Lookup *lookup, Channe
     return filter_blend(texture, &lookup->blend, channels[channel]);
 }
 
-/* The texture, if all the lanes fetch from the same flat one, with no mistake. */
+/* The texture, if all the lanes make a valid, plain 2D fetch from the same one; else null. */
 static const Texture *common_flat_texture(Warp *warp, const Instruction *fetch, uint32_t lanes) {
     Operand object = fetch->operands[fetch->vector];
     uint64_t handle = lane_get(warp, object, first_lane(lanes));
@@ -229,7 +223,7 @@ static const Texture *common_flat_texture(Warp *warp, const Instruction *fetch, 
         if (lane_get(warp, object, lane) != handle)
             return NULL;
     const Texture *texture = textures_find(&executor_of(warp)->textures, handle);
-    if (!texture || texture->is_destroyed || !suits(&texture->texels, fetch))
+    if (!texture || texture->is_destroyed || !suits_fetch(&texture->texels, fetch))
         return NULL;
     Geometry geometry = fetch->geometry;
     bool is_flat = !geometry.is_cube && !geometry.is_layered && geometry.axes == 2 &&
@@ -271,7 +265,7 @@ static bool fetch_single_texels(Warp *warp, const Instruction *fetch, const Text
             continue;
         access.lanes |= 1U << lane;
         access.addresses[lane] =
-            address_of(&texture->texels, (uint64_t)x[lane] * access.size, (uint64_t)y[lane], 0);
+            texel_address(&texture->texels, (uint64_t)x[lane] * access.size, (uint64_t)y[lane], 0);
     }
     access_texels(warp, fetch, ACCESS_LOAD, &access);
     worker_surcharge(warp->worker, (uint64_t)STEPS_FOR_A_TEXEL * count_lanes(lanes));
@@ -297,17 +291,17 @@ void run_texture_fetch(Warp *warp, const Instruction *fetch, uint32_t lanes) {
         begin_lookup(&lookups[lane], warp, fetch, lane);
     for (uint32_t left = lanes; left;) {
         const Texture *texture = lookups[first_lane(left)].texture;
-        uint32_t needers[MOST_CORNERS] = {0};
+        uint32_t lanes_by_corner[MOST_CORNERS] = {0};
         FOR_EACH_LANE(lane, left) {
             if (lookups[lane].texture != texture)
                 continue;
             left &= ~(1U << lane);
             FOR_EACH_LANE(corner, texture ? lookups[lane].blend.corners : 0)
-                needers[corner] |= 1U << lane;
+                lanes_by_corner[corner] |= 1U << lane;
         }
         for (unsigned corner = 0; corner < MOST_CORNERS; corner++)
-            if (needers[corner])
-                read_corner(warp, fetch, lookups, needers[corner], corner, channels);
+            if (lanes_by_corner[corner])
+                read_corner(warp, fetch, lookups, lanes_by_corner[corner], corner, channels);
     }
     FOR_EACH_LANE(lane, lanes)
         for (unsigned i = 0; i < fetch->vector; i++)
@@ -318,76 +312,7 @@ void run_texture_fetch(Warp *warp, const Instruction *fetch, uint32_t lanes) {
 void run_texture_query(Warp *warp, const Instruction *query, uint32_t lanes) {
     size_t axis = (size_t)MIN_OF(query->displacement, TEXTURE_AXES - 1);
     FOR_EACH_LANE(lane, lanes) {
-        const Texture *texture = texture_of(warp, query, query->operands[1], lane);
+        const Texture *texture = texture_of_lane(warp, query, query->operands[1], lane);
         lane_set(warp, query->operands[0], lane, texture ? texture->texels.sizes[axis] : 0);
     }
-}
-
-/* ---- Surfaces. Their first coordinate counts bytes. */
-
-static void refuse_surface(Warp *warp, const Instruction *instruction, unsigned lane,
-                           FaultKind kind, const SurfaceFault *surface) {
-    if (warp->worker->rehearsal)
-        return;
-    exec_fault(&(Fault){.kind = kind,
-                        .warp = warp,
-                        .instruction = instruction,
-                        .lane = lane,
-                        .access = instruction->opcode == OP_SULD ? ACCESS_LOAD : ACCESS_STORE,
-                        .size = type_bits(instruction->type) / 8 * instruction->vector,
-                        .surface = *surface});
-}
-
-/* False if the lane's access is to be left out. */
-static bool find_on_surface(Warp *warp, const Instruction *instruction, unsigned lane,
-                            TexelAccess *access) {
-    const Operand *sources =
-        instruction->operands + (instruction->opcode == OP_SULD ? instruction->vector : 0);
-    const Texture *surface = texture_of(warp, instruction, *sources++, lane);
-    if (!surface)
-        return false;
-    const Texels *texels = &surface->texels;
-    int64_t place[TEXTURE_AXES] = {0};
-    if (instruction->geometry.is_layered)
-        place[2] = (int32_t)lane_get(warp, *sources++, lane);
-    for (unsigned axis = 0; axis < instruction->geometry.axes; axis++)
-        place[axis] = (int32_t)lane_get(warp, sources[axis], lane);
-    int64_t row_bytes = (int64_t)texels->sizes[0] * texel_bytes(texels->format);
-    const int64_t ends[] = {row_bytes, texels->sizes[1], texels->sizes[2]};
-    const int64_t lasts[] = {row_bytes - access->size, ends[1] - 1, ends[2] - 1};
-    if (place[0] % access->size != 0) {
-        refuse_surface(warp, instruction, lane, FAULT_MISALIGNED, &(SurfaceFault){0, place[0]});
-        return false;
-    }
-    for (unsigned axis = 0; axis < TEXTURE_AXES; axis++) {
-        if (place[axis] >= 0 && place[axis] <= lasts[axis])
-            continue;
-        if (instruction->mode == MODE_TRAP_OUTSIDE)
-            refuse_surface(warp, instruction, lane, FAULT_ADDRESS,
-                           &(SurfaceFault){axis, place[axis], ends[axis]});
-        if (instruction->mode != MODE_CLAMP_OUTSIDE || lasts[axis] < 0)
-            return false;
-        place[axis] = clamped(place[axis], 0, lasts[axis]);
-    }
-    access->addresses[lane] = address_of(texels, (uint64_t)(place[0] - place[0] % access->size),
-                                         (uint64_t)place[1], (uint64_t)place[2]);
-    return true;
-}
-
-void run_surface_access(Warp *warp, const Instruction *instruction, uint32_t lanes) {
-    bool loads = instruction->opcode == OP_SULD;
-    unsigned size = type_bits(instruction->type) / 8;
-    const Operand *values =
-        instruction->operands + (loads ? 0 : instruction->operand_count - instruction->vector);
-    TexelAccess access = {.size = size * instruction->vector};
-    FOR_EACH_LANE(lane, lanes)
-        if (find_on_surface(warp, instruction, lane, &access))
-            access.lanes |= 1U << lane;
-    FOR_EACH_LANE(lane, loads ? 0 : lanes)
-        for (size_t i = 0; i < instruction->vector; i++)
-            write_element(access.bytes[lane] + i * size, size, lane_get(warp, values[i], lane));
-    access_texels(warp, instruction, loads ? ACCESS_LOAD : ACCESS_STORE, &access);
-    FOR_EACH_LANE(lane, loads ? lanes : 0)
-        for (size_t i = 0; i < instruction->vector; i++)
-            lane_set(warp, values[i], lane, read_element(access.bytes[lane] + i * size, size));
 }

@@ -8,8 +8,8 @@
  * which sets it aside. After a fault, workers on earlier blocks go on and those on later ones stop.
  * The fault that is announced is therefore the one that a single worker would have met.
  *
- * `lock` guards the run's counts and each member's `claimed`. A member's other fields are its own
- * thread's until that has been joined. */
+ * `lock` guards the run's counts and each WorkerThread's `claimed`. A WorkerThread's other fields
+ * belong to its own thread until that has been joined. */
 #include "vgpu/exec/unchecked.h"
 
 #include <pthread.h>
@@ -24,8 +24,8 @@
 enum {
     STEPS_BETWEEN_REVIEWS = 1 << 15,
     STEPS_FOR_A_THREAD = 1 << 17, /* fewer would not repay starting it */
-    /* With fewer for each thread's atomic, cores would spend their time on taking cache lines from
-     * each other. */
+    /* If atomics are more frequent than this, more cores would only take cache lines from each
+     * other. */
     LEAST_STEPS_PER_ATOMIC = 2,
 };
 
@@ -34,7 +34,7 @@ static const uint64_t NO_BLOCK = UINT64_MAX;
 typedef struct {
     Worker worker;
     UncheckedRun *run;
-    pthread_t thread;
+    pthread_t id;
     bool is_started;
     uint64_t claimed; /* the first of the blocks that it is working on */
     uint64_t blocks_started, blocks_ended;
@@ -42,8 +42,8 @@ typedef struct {
     uint64_t heaviest_block;
     BlockWork heaviest_work;
     /* What its reviews have added to the run's counts. */
-    uint64_t steps_told, blocks_told;
-} Member;
+    uint64_t steps_published, blocks_published;
+} WorkerThread;
 
 struct UncheckedRun {
     Executor *executor;
@@ -51,32 +51,32 @@ struct UncheckedRun {
     UncheckedOptions options;
     size_t resident;     /* how many blocks the device holds at once */
     uint64_t first_step; /* workers count from here, so that clocks never go back */
-    Member *members[MOST_WORKERS];
-    uint32_t member_count;
+    WorkerThread *threads[MOST_WORKERS];
+    uint32_t thread_count;
 
     pthread_mutex_t lock;
     pthread_cond_t claims_changed;
     uint64_t next, end;
     uint64_t stop_at; /* no claim that starts here or later is worked on */
-    Member *faulted;
+    WorkerThread *faulted;
     bool is_cut_short;
     uint64_t steps, blocks_ended;
 };
 
-static void add_member(UncheckedRun *run) {
-    Member *member = alloc_apart(1, sizeof *member);
-    member->run = run;
-    member->claimed = NO_BLOCK;
-    member->steps_told = run->first_step;
-    member->worker = (Worker){.executor = run->executor,
+static void add_thread(UncheckedRun *run) {
+    WorkerThread *thread = alloc_apart(1, sizeof *thread);
+    thread->run = run;
+    thread->claimed = NO_BLOCK;
+    thread->steps_published = run->first_step;
+    thread->worker = (Worker){.executor = run->executor,
                               .steps = run->first_step,
                               .step_limit = UINT64_MAX,
                               .block_allowance = run->executor->worker.block_allowance,
                               .is_unchecked = true,
-                              .number = run->member_count,
+                              .number = run->thread_count,
                               .review_at = run->first_step + STEPS_BETWEEN_REVIEWS};
-    worker_note_progress(&member->worker);
-    run->members[run->member_count++] = member;
+    worker_note_progress(&thread->worker);
+    run->threads[run->thread_count++] = thread;
 }
 
 static void add_work(BlockWork *total, BlockWork work) {
@@ -84,15 +84,20 @@ static void add_work(BlockWork *total, BlockWork work) {
     total->global_accesses += work.global_accesses;
 }
 
-static void note_work(Member *member, const Block *block) {
-    add_work(&member->ended, block->work);
-    if (member->run->options.block_work)
-        member->run->options.block_work[block->index] = block->work;
-    uint64_t most = member->heaviest_work.instructions;
-    if (block->work.instructions > most ||
-        (block->work.instructions == most && block->index < member->heaviest_block)) {
-        member->heaviest_block = block->index;
-        member->heaviest_work = block->work;
+/* A tie goes to the earlier block, so that the answer does not depend on the number of threads. */
+static bool is_heavier(BlockWork work, uint64_t block, BlockWork other_work, uint64_t other_block) {
+    if (work.instructions != other_work.instructions)
+        return work.instructions > other_work.instructions;
+    return block < other_block;
+}
+
+static void note_work(WorkerThread *thread, const Block *block) {
+    add_work(&thread->ended, block->work);
+    if (thread->run->options.block_work)
+        thread->run->options.block_work[block->index] = block->work;
+    if (is_heavier(block->work, block->index, thread->heaviest_work, thread->heaviest_block)) {
+        thread->heaviest_block = block->index;
+        thread->heaviest_work = block->work;
     }
 }
 
@@ -103,35 +108,34 @@ static void *work_on_thread(void *argument);
 static uint32_t most_workers(const Executor *executor) {
     cpu_set_t allowed;
     uint32_t most = executor->most_workers;
-    if (most == 0)
-        most =
-            sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
-    return MIN_OF(most, (uint32_t)MOST_WORKERS);
+    if (most == 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        most = (uint32_t)CPU_COUNT(&allowed);
+    return MIN_OF(MAX_OF(most, 1U), (uint32_t)MOST_WORKERS);
 }
 
 /* With the lock, on the first worker. A thread that cannot be started is done without. */
 static void start_threads(UncheckedRun *run, uint64_t wanted) {
     wanted = MIN_OF(MIN_OF(wanted, most_workers(run->executor)), run->end - run->next + 1);
     for (uint32_t i = 1; i < wanted; i++) {
-        if (i == run->member_count)
-            add_member(run);
-        Member *member = run->members[i];
-        member->worker.has_company = true;
-        member->is_started = pthread_create(&member->thread, NULL, work_on_thread, member) == 0;
-        run->members[0]->worker.has_company |= member->is_started;
+        if (i == run->thread_count)
+            add_thread(run);
+        WorkerThread *thread = run->threads[i];
+        thread->worker.is_parallel = true;
+        thread->is_started = pthread_create(&thread->id, NULL, work_on_thread, thread) == 0;
+        run->threads[0]->worker.is_parallel |= thread->is_started;
     }
 }
 
-static bool wants_threads(const Member *member) {
-    const Worker *worker = &member->worker;
-    return worker->number == 0 && !worker->has_company &&
-           member->run->grid->kernel->footprint->is_order_free &&
-           worker->global_atomics <=
-               (worker->steps - member->run->first_step) / LEAST_STEPS_PER_ATOMIC;
+static bool wants_threads(const WorkerThread *thread) {
+    const Worker *worker = &thread->worker;
+    uint64_t steps = worker->steps - thread->run->first_step;
+    bool is_alone = worker->number == 0 && !worker->is_parallel;
+    bool has_few_atomics = worker->global_atomics <= steps / LEAST_STEPS_PER_ATOMIC;
+    return is_alone && has_few_atomics && thread->run->grid->kernel->footprint->is_order_free;
 }
 
 /* With the lock. Only one worker is told to translate, and the others interpret meanwhile. */
-static bool takes_translating(const UncheckedRun *run, uint64_t estimate) {
+static bool claim_translation(const UncheckedRun *run, uint64_t estimate) {
     const Executor *executor = run->executor;
     Footprint *footprint = run->grid->kernel->footprint;
     if (footprint->is_translation_tried || executor->translation == TRANSLATE_NEVER ||
@@ -152,14 +156,14 @@ static bool is_over(uint64_t count, uint64_t limit) {
 }
 
 /* With the lock. */
-static void tell_counts(Member *member, const Block *running) {
-    UncheckedRun *run = member->run;
-    const Worker *worker = &member->worker;
-    run->steps += worker->steps - member->steps_told;
-    run->blocks_ended += member->blocks_ended - member->blocks_told;
-    member->steps_told = worker->steps;
-    member->blocks_told = member->blocks_ended;
-    uint64_t heaviest = MAX_OF(running->work.instructions, member->heaviest_work.instructions);
+static void publish_counts(WorkerThread *thread, const Block *running) {
+    UncheckedRun *run = thread->run;
+    const Worker *worker = &thread->worker;
+    run->steps += worker->steps - thread->steps_published;
+    run->blocks_ended += thread->blocks_ended - thread->blocks_published;
+    thread->steps_published = worker->steps;
+    thread->blocks_published = thread->blocks_ended;
+    uint64_t heaviest = MAX_OF(running->work.instructions, thread->heaviest_work.instructions);
     if (is_over(run->steps, run->options.most_for_grid) ||
         is_over(heaviest, run->options.most_for_block)) {
         run->is_cut_short = true;
@@ -168,43 +172,43 @@ static void tell_counts(Member *member, const Block *running) {
 }
 
 void unchecked_review(Warp *warp, const Instruction *instruction) {
-    Member *member = (Member *)warp->worker;
-    UncheckedRun *run = member->run;
-    member->worker.review_at = member->worker.steps + STEPS_BETWEEN_REVIEWS;
+    WorkerThread *thread = (WorkerThread *)warp->worker;
+    UncheckedRun *run = thread->run;
+    thread->worker.review_at = thread->worker.steps + STEPS_BETWEEN_REVIEWS;
     pthread_mutex_lock(&run->lock);
-    tell_counts(member, warp->block);
-    bool must_stop = member->claimed >= run->stop_at;
+    publish_counts(thread, warp->block);
+    bool must_stop = thread->claimed >= run->stop_at;
     bool is_runaway = is_over(run->steps, run->options.most_steps);
     uint64_t blocks = dim3_volume(run->grid->blocks);
-    double share = (double)MIN_OF(run->blocks_ended + run->member_count, blocks) / (double)blocks;
+    double share = (double)MIN_OF(run->blocks_ended + run->thread_count, blocks) / (double)blocks;
     uint64_t estimate = (uint64_t)MIN_OF((double)run->steps / share, 0x1p62);
-    if (!must_stop && wants_threads(member))
+    if (!must_stop && wants_threads(thread))
         start_threads(run, estimate / STEPS_FOR_A_THREAD);
-    bool must_translate = !must_stop && !is_runaway && takes_translating(run, estimate);
+    bool must_translate = !must_stop && !is_runaway && claim_translation(run, estimate);
     pthread_mutex_unlock(&run->lock);
     if (must_stop)
-        longjmp(member->worker.escape, 1);
+        longjmp(thread->worker.escape, 1);
     if (is_runaway)
         exec_fault(&(Fault){.kind = FAULT_RUNAWAY, .warp = warp, .instruction = instruction});
     if (must_translate)
         translate(run);
 }
 
-static bool is_first(const Member *member) {
-    const UncheckedRun *run = member->run;
-    for (uint32_t i = 0; i < run->member_count; i++)
-        if (run->members[i]->claimed < member->claimed)
+static bool is_first(const WorkerThread *thread) {
+    const UncheckedRun *run = thread->run;
+    for (uint32_t i = 0; i < run->thread_count; i++)
+        if (run->threads[i]->claimed < thread->claimed)
             return false;
     return true;
 }
 
 void unchecked_await_turn(Worker *worker) {
-    Member *member = (Member *)worker;
-    UncheckedRun *run = member->run;
+    WorkerThread *thread = (WorkerThread *)worker;
+    UncheckedRun *run = thread->run;
     pthread_mutex_lock(&run->lock);
-    while (!is_first(member))
+    while (!is_first(thread))
         pthread_cond_wait(&run->claims_changed, &run->lock);
-    bool must_stop = member->claimed >= run->stop_at;
+    bool must_stop = thread->claimed >= run->stop_at;
     pthread_mutex_unlock(&run->lock);
     if (must_stop)
         longjmp(worker->escape, 1);
@@ -213,38 +217,38 @@ void unchecked_await_turn(Worker *worker) {
 /* ---- Running blocks */
 
 /* About a review's worth of blocks, and fewer towards the end so that workers finish together.
- * Returns how many, from `member->claimed`. */
-static uint64_t claim_blocks(Member *member) {
-    UncheckedRun *run = member->run;
-    uint64_t steps = member->worker.steps - run->first_step;
-    uint64_t wanted = member->blocks_ended * STEPS_BETWEEN_REVIEWS / (steps + 1);
+ * Returns how many, from `thread->claimed`. */
+static uint64_t claim_blocks(WorkerThread *thread) {
+    UncheckedRun *run = thread->run;
+    uint64_t steps = thread->worker.steps - run->first_step;
+    uint64_t wanted = thread->blocks_ended * STEPS_BETWEEN_REVIEWS / (steps + 1);
     pthread_mutex_lock(&run->lock);
     uint64_t left = run->next < run->stop_at ? run->end - run->next : 0;
-    uint64_t count = MIN_OF(MIN_OF(wanted, left / ((uint64_t)2 * run->member_count)) + 1, left);
-    member->claimed = count ? run->next : NO_BLOCK;
+    uint64_t count = MIN_OF(MIN_OF(wanted, left / ((uint64_t)2 * run->thread_count)) + 1, left);
+    thread->claimed = count ? run->next : NO_BLOCK;
     run->next += count;
     pthread_cond_broadcast(&run->claims_changed);
     pthread_mutex_unlock(&run->lock);
     return count;
 }
 
-static bool run_block(Member *member, Block *block) {
+static bool run_block(WorkerThread *thread, Block *block) {
     while (!block_run(block))
         if (!block->grid->kernel->footprint->is_order_free)
             return false;
-    note_work(member, block);
-    member->blocks_ended++;
+    note_work(thread, block);
+    thread->blocks_ended++;
     block->work = (BlockWork){0};
     return true;
 }
 
 /* True if any ended. */
-static bool resume_parked(Member *member) {
-    Worker *worker = &member->worker;
+static bool resume_parked(WorkerThread *thread) {
+    Worker *worker = &thread->worker;
     size_t before = worker->parked.count;
     for (size_t i = 0; i < worker->parked.count;) {
         Block *block = worker->parked.items[i];
-        if (!run_block(member, block)) {
+        if (!run_block(thread, block)) {
             i++;
             continue;
         }
@@ -255,52 +259,52 @@ static bool resume_parked(Member *member) {
     return worker->parked.count < before;
 }
 
-static void start_block(Member *member, uint64_t index) {
-    Worker *worker = &member->worker;
+static void start_block(WorkerThread *thread, uint64_t index) {
+    Worker *worker = &thread->worker;
     if (!worker->current)
-        worker->current = block_create(worker, member->run->grid);
+        worker->current = block_create(worker, thread->run->grid);
     block_start(worker->current, index);
-    member->blocks_started++;
+    thread->blocks_started++;
     /* A kernel without a loop has no other place for a review. */
     if (worker->steps >= worker->review_at) {
         Warp *warp = worker->current->warps;
         warp_enter(warp, warp->paths[0].frame);
         unchecked_review(warp, path_instruction(&warp->paths[0]));
     }
-    if (!run_block(member, worker->current)) {
+    if (!run_block(thread, worker->current)) {
         ARRAY_PUSH(worker->parked, worker->current);
         worker->current = NULL;
     }
-    while (worker->parked.count >= member->run->resident)
-        resume_parked(member);
+    while (worker->parked.count >= thread->run->resident)
+        resume_parked(thread);
 }
 
-static void run_claims(Member *member) {
-    for (uint64_t count; (count = claim_blocks(member));)
+static void run_claims(WorkerThread *thread) {
+    for (uint64_t count = claim_blocks(thread); count > 0; count = claim_blocks(thread))
         for (uint64_t i = 0; i < count; i++)
-            start_block(member, member->claimed + i);
-    if (member->worker.parked.count == 0)
+            start_block(thread, thread->claimed + i);
+    if (thread->worker.parked.count == 0)
         return;
-    member->claimed = 0;
-    bool is_last = member->run->end == dim3_volume(member->run->grid->blocks);
-    while (member->worker.parked.count > 0 && (resume_parked(member) || is_last))
-        cooperative_check_progress(&member->worker);
-    member->claimed = NO_BLOCK;
+    thread->claimed = 0;
+    bool is_last = thread->run->end == dim3_volume(thread->run->grid->blocks);
+    while (thread->worker.parked.count > 0 && (resume_parked(thread) || is_last))
+        cooperative_check_progress(&thread->worker);
+    thread->claimed = NO_BLOCK;
 }
 
 static void *work_on_thread(void *argument) {
-    Member *member = argument;
-    UncheckedRun *run = member->run;
-    if (setjmp(member->worker.escape) == 0) {
-        run_claims(member);
+    WorkerThread *thread = argument;
+    UncheckedRun *run = thread->run;
+    if (setjmp(thread->worker.escape) == 0) {
+        run_claims(thread);
         return NULL;
     }
     pthread_mutex_lock(&run->lock);
-    if (member->worker.fault != FAULT_NONE && member->claimed < run->stop_at) {
-        run->faulted = member;
-        run->stop_at = member->claimed;
+    if (thread->worker.fault != FAULT_NONE && thread->claimed < run->stop_at) {
+        run->faulted = thread;
+        run->stop_at = thread->claimed;
     }
-    member->claimed = NO_BLOCK;
+    thread->claimed = NO_BLOCK;
     pthread_cond_broadcast(&run->claims_changed);
     pthread_mutex_unlock(&run->lock);
     return NULL;
@@ -321,26 +325,26 @@ UncheckedRun *unchecked_begin(Executor *executor, Grid *grid, UncheckedOptions o
         (size_t)DEVICE_SMS *
         exec_resident_blocks(grid->kernel, dim3_volume(grid->threads), grid->dynamic_shared);
     run->resident = MAX_OF(run->resident, 1);
-    add_member(run);
-    if (takes_translating(run, 0))
+    add_thread(run);
+    if (claim_translation(run, 0))
         translate(run);
     return run;
 }
 
-static void run_members(UncheckedRun *run) {
-    Member *first = run->members[0];
+static void run_threads(UncheckedRun *run) {
+    WorkerThread *first = run->threads[0];
     if (run->executor->translation == TRANSLATE_ALWAYS && wants_threads(first)) {
         pthread_mutex_lock(&run->lock);
         start_threads(run, MOST_WORKERS);
         pthread_mutex_unlock(&run->lock);
     }
     work_on_thread(first);
-    for (uint32_t i = 1; i < run->member_count; i++) {
-        if (run->members[i]->is_started)
-            pthread_join(run->members[i]->thread, NULL);
-        run->members[i]->is_started = false;
+    for (uint32_t i = 1; i < run->thread_count; i++) {
+        if (run->threads[i]->is_started)
+            pthread_join(run->threads[i]->id, NULL);
+        run->threads[i]->is_started = false;
     }
-    first->worker.has_company = false;
+    first->worker.is_parallel = false;
 }
 
 bool unchecked_advance(UncheckedRun *run, uint64_t end) {
@@ -350,11 +354,11 @@ bool unchecked_advance(UncheckedRun *run, uint64_t end) {
     run->end = MAX_OF(run->end, MIN_OF(end, dim3_volume(run->grid->blocks)));
     size_t listening = executor->observers.count;
     executor->observers.count = 0;
-    run_members(run);
+    run_threads(run);
     executor->observers.count = listening;
     run->grid->blocks_run = 0;
-    for (uint32_t i = 0; i < run->member_count; i++)
-        run->grid->blocks_run += run->members[i]->blocks_started;
+    for (uint32_t i = 0; i < run->thread_count; i++)
+        run->grid->blocks_run += run->threads[i]->blocks_started;
     if (run->faulted)
         ANNOUNCE(executor, fault, &run->faulted->worker.fault_to_announce);
     return run->stop_at == NO_BLOCK;
@@ -362,39 +366,37 @@ bool unchecked_advance(UncheckedRun *run, uint64_t end) {
 
 uint64_t unchecked_steps(const UncheckedRun *run) {
     uint64_t steps = 0;
-    for (uint32_t i = 0; i < run->member_count; i++)
-        steps += run->members[i]->worker.steps - run->first_step;
+    for (uint32_t i = 0; i < run->thread_count; i++)
+        steps += run->threads[i]->worker.steps - run->first_step;
     return steps;
 }
 
 /* Blocks that did not end count for what they had done. */
-static void dismiss(Member *member, UncheckedResult *result) {
-    Worker *worker = &member->worker;
+static void retire(WorkerThread *thread, UncheckedResult *result) {
+    Worker *worker = &thread->worker;
     if (worker->current)
         ARRAY_PUSH(worker->parked, worker->current);
     for (size_t i = 0; i < worker->parked.count; i++) {
         if (worker->parked.items[i]->live_threads > 0)
-            note_work(member, worker->parked.items[i]);
+            note_work(thread, worker->parked.items[i]);
         block_destroy(worker->parked.items[i]);
     }
-    add_work(&result->work, member->ended);
-    uint64_t most = result->heaviest_work.instructions;
-    if (member->heaviest_work.instructions > most ||
-        (member->heaviest_work.instructions == most &&
-         member->heaviest_block < result->heaviest_block)) {
-        result->heaviest_block = member->heaviest_block;
-        result->heaviest_work = member->heaviest_work;
+    add_work(&result->work, thread->ended);
+    if (is_heavier(thread->heaviest_work, thread->heaviest_block, result->heaviest_work,
+                   result->heaviest_block)) {
+        result->heaviest_block = thread->heaviest_block;
+        result->heaviest_work = thread->heaviest_work;
     }
     worker_release(worker);
-    free(member);
+    free(thread);
 }
 
 UncheckedResult unchecked_finish(UncheckedRun *run) {
     UncheckedResult result = {.is_cut_short = run->is_cut_short};
     if (run->faulted)
         result.fault = run->faulted->worker.fault;
-    for (uint32_t i = 0; i < run->member_count; i++)
-        dismiss(run->members[i], &result);
+    for (uint32_t i = 0; i < run->thread_count; i++)
+        retire(run->threads[i], &result);
     run->grid->kernel->footprint->steps_so_far += result.work.instructions;
     pthread_mutex_destroy(&run->lock);
     pthread_cond_destroy(&run->claims_changed);

@@ -6,10 +6,10 @@
 #include "vgpu/exec/exec.h"
 
 typedef struct {
-    /* In warp instructions; 0 for no limit. They are looked at now and then, so a run may go a
-     * little past them. */
+    /* Limits in warp instructions; 0 for none. They are looked at now and then, so a run may go a
+     * little past them. Past one of the first two, the run is cut short with no fault. */
     uint64_t most_for_grid, most_for_block;
-    uint64_t most_steps;   /* warp instructions, past which it is FAULT_RUNAWAY; 0 for no limit */
+    uint64_t most_steps;   /* past this, it ends with FAULT_RUNAWAY */
     BlockWork *block_work; /* if not null, it gets an entry for each block that is started */
 } UncheckedOptions;
 

@@ -1,5 +1,15 @@
-/* Runs one warp. Lanes that branch apart become separate paths; the path that is furthest behind
- * runs first, and paths that reach the same instruction merge. */
+/* Runs one warp, and keeps track of its divergence.
+ *
+ * A *path* is a set of lanes that are at the same instruction of the same frame. Lanes that branch
+ * apart become separate paths. The path with the deepest frame runs first, and among equals the one
+ * at the lowest instruction. It stops where another path is waiting, and the two merge. Code is
+ * laid out so that a block follows those that lead to it (ptx/block_order.c), so this rule
+ * reconverges lanes as early as it can, with no need for post-dominators.
+ *
+ * A path that keeps polling memory yields at its loop's branch. The lane that it waits for can then
+ * run, as independent thread scheduling promises.
+ *
+ * Invariant: each live lane is in exactly one path, so there are at most 32 paths. */
 #include <stdatomic.h>
 
 #include "vgpu/exec/internal.h"
@@ -29,7 +39,9 @@ void path_remove(Warp *warp, Path *path) {
 }
 
 static bool goes_before(const Path *a, const Path *b) {
-    return a->frame->depth != b->frame->depth ? a->frame->depth > b->frame->depth : a->at < b->at;
+    if (a->frame->depth != b->frame->depth)
+        return a->frame->depth > b->frame->depth;
+    return a->at < b->at;
 }
 
 /* `meeting` is the next instruction at which another path is ready to join it. */
@@ -109,8 +121,10 @@ static void steer(Warp *warp, Path *path, const Instruction *instruction) {
         break;
     case OP_BAR:
     case OP_BARRIER:
-        (instruction->flags & FLAG_WARP ? path_arrive_at_collective : path_arrive_at_barrier)(warp,
-                                                                                              path);
+        if (instruction->flags & FLAG_WARP)
+            path_arrive_at_collective(warp, path);
+        else
+            path_arrive_at_barrier(warp, path);
         break;
     case OP_SHFL:
     case OP_VOTE:
@@ -164,6 +178,7 @@ static inline uint32_t run_arithmetic(Warp *warp, const Instruction *code, uint3
     return at;
 }
 
+/* Runs the path for the observers, until it reaches `meeting`, splits or has to wait. */
 static void run_path(Warp *warp, Path *path, uint32_t meeting) {
     const Function *function = path->frame->function;
     const Instruction *code = function->code.items;
@@ -276,7 +291,11 @@ bool warp_run(Warp *warp) {
     bool has_run = false;
     uint32_t meeting = 0;
     warp->gives_way = false;
-    for (Path *path; !warp->gives_way && (path = choose_path(warp, &meeting)); has_run = true) {
+    while (!warp->gives_way) {
+        Path *path = choose_path(warp, &meeting);
+        if (!path)
+            break;
+        has_run = true;
         if (warp->worker->is_unchecked)
             run_path_unchecked(warp, path, meeting);
         else

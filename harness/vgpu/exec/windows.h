@@ -24,8 +24,9 @@ typedef struct {
 } Extent;
 
 /* A warp runs its loop to the end before the next warp starts, so in a grid-stride loop it leaps
- * through memory in a way that the processor does not foresee. Returns how far ahead to fetch. */
-INLINED uint64_t foresee(Window *window, uint64_t offset) {
+ * through memory in a way that the processor does not prefetch_distance. Returns how far ahead to
+ * fetch. */
+INLINED uint64_t prefetch_distance(Window *window, uint64_t offset) {
     uint64_t leap = offset - window->latest;
     window->latest = offset;
     return TURNS_AHEAD * leap;
@@ -37,8 +38,8 @@ INLINED void prefetch(const uint8_t *bytes, uint64_t ahead) {
 
 /* Whether each lane's address is `stride` after that of the one before it in its row. Gives the
  * rows' offsets from `start`. */
-INLINED bool are_rows_even(const void *addresses, bool is_wide, uint32_t stride, uint64_t start,
-                           uint64_t *offsets) {
+INLINED bool are_rows_strided(const void *addresses, bool is_wide, uint32_t stride, uint64_t start,
+                              uint64_t *offsets) {
     Row uneven = {0};
     FOR_ALL_ROWS(row) {
         if (is_wide) {
@@ -63,8 +64,8 @@ INLINED bool locate_rows(uint8_t **rows, Warp *warp, const Extent *extent, bool 
     Window *window = &warp->block->windows[extent->instruction->window];
     uint64_t offsets[ROWS];
     if (window->instruction != extent->instruction ||
-        !are_rows_even(operand_values(warp, extent->address), is_wide, stride,
-                       window->start - extent->displacement, offsets))
+        !are_rows_strided(operand_values(warp, extent->address), is_wide, stride,
+                          window->start - extent->displacement, offsets))
         return false;
     uint64_t last = window->size - extent->span - (uint64_t)(ROW_LANES - 1) * stride;
     /* All of these stay below 2^63 exactly when every row is inside. */
@@ -79,14 +80,16 @@ INLINED bool locate_rows(uint8_t **rows, Warp *warp, const Extent *extent, bool 
     FOR_ALL_ROWS(row)
         rows[row] = window->bytes + offsets[row];
     if (is_wide && window->space == SPACE_GLOBAL) {
-        uint64_t ahead = foresee(window, offsets[0]);
+        uint64_t ahead = prefetch_distance(window, offsets[0]);
         prefetch(rows[0], ahead);
         prefetch(rows[2], ahead);
     }
     return true;
 }
 
-INLINED bool starts_in_step(const Warp *warp, Operand address, bool is_wide) {
+/* A cheap guess between the two patterns: consecutive words if true, and else one word for a row.
+ */
+INLINED bool first_lanes_differ(const Warp *warp, Operand address, bool is_wide) {
     const Word *words = operand_values(warp, address);
     return words[0] != words[is_wide ? 2 : 1];
 }

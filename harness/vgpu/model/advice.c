@@ -36,10 +36,10 @@ static void advise_on_shape(Report *report, Grid *grid, GridTime time) {
     uint64_t threads = dim3_volume(grid->threads);
     bool has_few_blocks = blocks < DEVICE_SMS / 8 && time.alone > 4 * time.device;
     bool has_thin_blocks = blocks >= DEVICE_SMS && 5 * threads <= 3 * round_up(threads, WARP_SIZE);
+    bool is_small = time.alone < LEAST_SECONDS ||
+                    traffic->global_load_bytes + traffic->global_store_bytes < LEAST_BYTES;
     /* Spinning for a lock looks like work, and more threads would not help. */
-    if (time.alone < LEAST_SECONDS || grid->kernel->footprint->has_locks ||
-        !(has_few_blocks || has_thin_blocks) ||
-        traffic->global_load_bytes + traffic->global_store_bytes < LEAST_BYTES)
+    if (is_small || grid->kernel->footprint->has_locks || !(has_few_blocks || has_thin_blocks))
         return;
     Finding *finding = report_begin(report, FINDING_IDLE_DEVICE, grid->origin, (Origin){0});
     if (!finding)
@@ -48,7 +48,8 @@ static void advise_on_shape(Report *report, Grid *grid, GridTime time) {
     if (has_few_blocks) {
         SET_FIELD(finding->message, "%s keeps only %" PRIu64 " of the %d multiprocessors busy",
                   name.text, blocks, DEVICE_SMS);
-        SET_FIELD(finding->help, "a block runs on one: spread the work over many more blocks");
+        SET_FIELD(finding->help,
+                  "each block runs on one multiprocessor: spread the work over many more blocks");
     } else {
         SET_FIELD(finding->message, "a block of %s uses only %" PRIu64 " of its %" PRIu64 " lanes",
                   name.text, threads, (uint64_t)round_up(threads, WARP_SIZE));
@@ -64,9 +65,9 @@ void advise_on_grid(Report *report, Grid *grid, GridTime time) {
     const Counters *counters = counters_of(grid);
     for (const Waste *waste = counters->wastes; waste < counters->wastes + WASTES_COUNTED;
          waste++) {
-        double beyond_l1 = waste->is_shared  ? 0
-                           : waste->is_store ? DEVICE_SECTOR_BYTES / profile.l2_write_bandwidth
-                                             : DEVICE_SECTOR_BYTES / profile.l2_read_bandwidth;
+        double l2_bandwidth =
+            waste->is_store ? profile.l2_write_bandwidth : profile.l2_read_bandwidth;
+        double beyond_l1 = waste->is_shared ? 0 : DEVICE_SECTOR_BYTES / l2_bandwidth;
         double lost = (waste->taken - waste->needed) * (profile.cycle / DEVICE_SMS + beyond_l1);
         if (lost > SHARE_WORTH_ADVICE * (time.alone + profile.launch_call + profile.kernel_start))
             advise_on_waste(report, waste);
@@ -96,14 +97,14 @@ void advise_on_overheads(Report *report, const Overheads *spent, double total_se
                                   "allocate once, before the loop"},
         [OVERHEAD_WAITS] = {100, "waiting for the device between these launches",
                             "launches in one stream run in order: wait once, after the last"},
-        [OVERHEAD_PAGEABLE_COPIES] = {2, "copying pageable memory here, which holds up the host,",
+        [OVERHEAD_PAGEABLE_COPIES] = {2, "copying pageable memory here, which makes the host wait,",
                                       "only pinned memory is copied asynchronously: allocate it "
                                       "with `cudaMallocHost`"},
         [OVERHEAD_FAULTS] = {1, "waiting here for managed memory to arrive, a fault at a time,",
-                             "send it ahead with `cudaMemPrefetchAsync`"},
-        [OVERHEAD_BOUNCES] =
-            {2, "fetching managed pages here that the host keeps taking back",
-             "a page is on one side at a time: let the host look once, after the last launch"},
+                             "move it before it is needed, with `cudaMemPrefetchAsync`"},
+        [OVERHEAD_BOUNCES] = {2, "fetching managed pages here that the host keeps taking back",
+                              "a page is on the host or the device, and moves when the other uses "
+                              "it: let the host read it once, after the last launch"},
     };
     for (const Spent *entry = spent->items; entry < spent->items + spent->count; entry++) {
         if (entry->count < words[entry->kind].least_count ||

@@ -32,7 +32,7 @@ static InstructionClass shared_class(const Access *access) {
 /* How many lanes take turns at one address. Where all of them share it, the compiler has most
  * likely seen that, and combines a warp's integers before it sends them. */
 static unsigned turns_at_an_address(const Access *access) {
-    unsigned pile = pattern_deepest_pile(access);
+    unsigned pile = pattern_lanes_per_word(access);
     bool is_combined = pile == count_lanes(access->lanes) &&
                        access->instruction->mode != MODE_CAS &&
                        !type_is_float(access->instruction->type);

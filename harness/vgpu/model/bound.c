@@ -1,3 +1,7 @@
+/* Names the one thing that holds a launch up most. The tests go from the plainest cause to the most
+ * general: its child grids, the shape of its launch, work that is serialised, data in slow memory,
+ * and last the busiest resource. Each blame_ function that returns a bool says whether it applied.
+ */
 #include "vgpu/model/bound.h"
 
 #include <inttypes.h>
@@ -34,6 +38,7 @@ static double distinct_bytes(const Counters *counters) {
     return MIN_OF(bytes, bytes_asked(counters));
 }
 
+/* How many times the grid asks for each byte, on average. */
 static double repeats_of(const Counters *counters) {
     return bytes_asked(counters) / MAX_OF(distinct_bytes(counters) + bytes_over_bus(counters), 1);
 }
@@ -55,7 +60,8 @@ static void blame_memory(Bound *bound, const Counters *counters, double share_of
                   bytes / 1e6, 100 * share_of_bandwidth);
         bound->help = share_of_bandwidth < GOOD_SHARE_OF_BANDWIDTH
                           ? "let each access move more: a whole word, or a `float4`"
-                          : "it can gain little alone: does other work go over the same data?";
+                          : "this kernel can hardly go faster: can it be merged with other work on "
+                            "the same data?";
     } else {
         SET_FIELD(bound->what, "is bound by memory: it loads and stores %.0f MB", bytes / 1e6);
         bound->help = "can it load each input once, and store each result once?";
@@ -69,15 +75,18 @@ static void blame_wavefronts(Bound *bound, const Counters *counters, double shar
     if (shared < traffic->global_wavefronts) {
         blame_memory(bound, counters, share_of_bandwidth);
     } else if (waste && waste->taken > shared / 2) {
-        SET_FIELD(bound->what, "is bound by shared memory; this line takes %.0f passes for one",
+        SET_FIELD(bound->what,
+                  "is bound by shared memory; this line takes %.0f passes where one would do",
                   waste->taken / waste->needed);
-        bound->help = "lanes that use different words of one bank take turns";
+        bound->help = "lanes that use different words of one bank take turns: give neighbouring "
+                      "lanes neighbouring words, or pad the rows";
         bound->line = waste->location;
         bound->is_wasteful = true;
     } else {
         SET_FIELD(bound->what, "is bound by shared memory, with %.0f million passes through it",
                   shared / 1e6);
-        bound->help = "keep in a register what a thread uses twice, and fill the warps";
+        bound->help = "keep a value in a register if its thread uses it twice, and let every lane "
+                      "of a warp take part";
     }
 }
 
@@ -117,7 +126,8 @@ static void blame_latency(Bound *bound, Grid *grid, double share_of_bandwidth) {
               blocks * threads, DEVICE_WARPS_PER_SM * WARP_SIZE, 100 * share_of_bandwidth);
     bool has_room = 2 * blocks * threads <= (uint64_t)DEVICE_WARPS_PER_SM * WARP_SIZE;
     bound->help =
-        has_room ? "other warps hide a warp's waits: use more threads, and give each less in a row"
+        has_room ? "while one warp waits for memory, an SM runs others: use more threads, with "
+                   "less work for each"
                  : "the SMs are full of threads, so let each load several elements before it waits "
                    "for any";
 }
@@ -133,13 +143,13 @@ static bool blame_shape(Bound *bound, Grid *grid, Cost worst) {
         bound->help = "a block runs on one SM: size the grid from the data";
     } else if (threads <= WARP_SIZE * 3 / 4) {
         SET_FIELD(bound->what,
-                  "has blocks of %" PRIu64 ": %" PRIu64 " of a warp's 32 lanes are idle", threads,
-                  WARP_SIZE - threads);
+                  "has a block size of %" PRIu64 ", so %" PRIu64 " of a warp's 32 lanes are idle",
+                  threads, WARP_SIZE - threads);
         bound->help = "use a block of 128 or 256 threads";
     } else if (idle_share >= 0.5) {
         /* The sample gives the share too roughly to quote. */
         SET_FIELD(bound->what, "has warps with nothing to do: most of them touch no memory");
-        bound->help = "they take the places of warps that would work: size the blocks and the grid "
+        bound->help = "idle warps still take up room on an SM: size the blocks and the grid "
                       "from the data";
     } else if (worst == COST_STARTS) {
         SET_FIELD(bound->what, "is bound by the rate at which its %" PRIu64 " blocks can start",
@@ -169,8 +179,8 @@ static void blame_children(Bound *bound, Grid *grid, GridTime own, GridTime with
             "the children's own work takes the time: look at their blocks and their accesses";
 }
 
-/* Waits for one's turn: at a flag, at the constant cache, or at an address in L2. */
-static bool blame_queue(Bound *bound, Grid *grid, Cost worst) {
+/* Work that takes turns: at a flag, at the constant cache, or at an address in L2. */
+static bool blame_serialisation(Bound *bound, Grid *grid, Cost worst) {
     const Counters *counters = counters_of(grid);
     if (worst == COST_DEPENDENCES) {
         SET_FIELD(bound->what, "has %" PRIu64 " blocks that each wait here for the one before",
@@ -188,7 +198,7 @@ static bool blame_queue(Bound *bound, Grid *grid, Cost worst) {
                   "is bound by %.0f atomics on the same few addresses, which take turns",
                   contention_longest(&counters->contention, grid).turns);
         bound->help =
-            "add up within each block first, and give a block enough to make that worth it";
+            "add up within each block first, so that it makes one atomic for many elements";
     }
     return bound->help != NULL;
 }
@@ -206,10 +216,11 @@ static bool blame_placement(Bound *bound, Grid *grid, Cost worst) {
                       "memory, or a few registers";
         bound->line = arrays->location;
     } else if (worst == COST_MEMORY && bytes_over_bus(counters) > bytes_asked(counters) / 4) {
-        SET_FIELD(bound->what, "reaches over the bus for %.0f MB of pinned memory",
+        SET_FIELD(bound->what,
+                  "moves %.0f MB over the bus, by using the host's pinned memory directly",
                   bytes_over_bus(counters) / 1e6);
-        bound->help =
-            "the bus is far slower than the device: copy once what is used more than once";
+        bound->help = "the bus is far slower than the device: if data is used more than once, copy "
+                      "it to the device first";
     }
     return bound->help != NULL;
 }
@@ -235,7 +246,8 @@ static void blame_resource(Bound *bound, Grid *grid, Cost worst, double worst_se
         blame_issue(bound, grid);
     } else if (shuffles * profile.cycle / DEVICE_SMS > worst_seconds / 2) {
         SET_FIELD(bound->what, "is bound by its %.0f million shuffles", shuffles / 1e6);
-        bound->help = "an SM makes one shuffle in a cycle: do more with each value that is passed";
+        bound->help = "an SM does one shuffle in a cycle: let each thread do more on its own "
+                      "between shuffles";
     } else {
         blame_wavefronts(bound, counters, share);
     }
@@ -251,8 +263,9 @@ Bound bound_of(Grid *grid, GridTime own, GridTime with_children) {
     model_costs(grid, costs);
     Cost worst = COST_MEMORY;
     for (Cost cost = COST_MEMORY; cost < COST_COUNT; cost++)
-        worst = costs[cost] > costs[worst] ? cost : worst;
-    if (!blame_shape(&bound, grid, worst) && !blame_queue(&bound, grid, worst) &&
+        if (costs[cost] > costs[worst])
+            worst = cost;
+    if (!blame_shape(&bound, grid, worst) && !blame_serialisation(&bound, grid, worst) &&
         !blame_placement(&bound, grid, worst))
         blame_resource(&bound, grid, worst, costs[worst], own);
     return bound;

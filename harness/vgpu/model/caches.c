@@ -33,7 +33,7 @@ Cached model_left_in_cache(const Grid *grid) {
 double model_miss_seconds(const AllocationTraffic *traffic, const Grid *grid) {
     const Allocation *allocation = traffic->allocation;
     uint64_t sectors = (allocation->size + DEVICE_SECTOR_BYTES - 1) / DEVICE_SECTOR_BYTES;
-    double waiting = 1;
+    double waiting = 1; /* the share of such loads that go past L1 */
     if (sectors * DEVICE_SMS < dim3_volume(grid->blocks))
         waiting = (double)(sectors * DEVICE_SMS) / (double)dim3_volume(grid->blocks);
     double stretch = (double)(traffic->loads_end - traffic->loads_start);

@@ -38,7 +38,9 @@ typedef enum {
 } Relation;
 
 static Relation relation_of(const Instruction *earlier, const Instruction *load) {
-    if (!earlier || (uintptr_t)load - (uintptr_t)earlier - 1 >= FURTHEST_OVERLAP * sizeof *load - 1)
+    /* If `earlier` comes after the load, or is in another function, the distance is huge. */
+    uintptr_t distance = (uintptr_t)load - (uintptr_t)earlier;
+    if (!earlier || distance == 0 || distance >= FURTHEST_OVERLAP * sizeof *load)
         return LOADS_APART;
     Registers waiting = {{earlier->operands[0].offset}, 1};
     for (const Instruction *between = earlier + 1; between < load; between++) {

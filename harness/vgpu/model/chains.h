@@ -1,5 +1,6 @@
-/* What waits for what among a warp's instructions. ptxas reorders them between branches and
- * barriers, so that independent ones fill each other's waits. */
+/* Dependence chains among a warp's instructions, which decide its instruction-level and
+ * memory-level parallelism. ptxas reorders instructions between branches and barriers, so that
+ * independent ones hide each other's latency. */
 #ifndef VGPU_MODEL_CHAINS_H
 #define VGPU_MODEL_CHAINS_H
 

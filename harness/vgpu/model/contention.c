@@ -15,7 +15,7 @@ static Queue longer(Queue a, Queue b) {
 /* The compiler adds up a warp's integers before it sends them; floats go one by one. */
 static Queue cost_of_sector(const Access *access) {
     bool is_float = type_is_float(access->instruction->type);
-    double turns = access->warp->weight * (is_float ? pattern_deepest_pile(access) : 1);
+    double turns = access->warp->weight * (is_float ? pattern_lanes_per_word(access) : 1);
     return (Queue){turns, turns * (is_float ? profile.float_atomic : profile.integer_atomic)};
 }
 

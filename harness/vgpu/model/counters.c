@@ -57,7 +57,7 @@ static void on_grid_begins(Observer *self, Grid *grid) {
     grid->counters->slot = self->slot;
 }
 
-/* The block has begun. */
+/* on_block_begins has made it. */
 static BlockState *state_of(Block *block) {
     return block->states.items[counters_of(block->grid)->slot];
 }
@@ -198,7 +198,8 @@ static AllocationTraffic *traffic_of(Counters *counters, const Allocation *alloc
     return entry;
 }
 
-/* Not its real address, which for host memory changes from run to run. */
+/* A made-up address for the allocation. The real one changes from run to run for host memory, and
+ * the modelled time must not. */
 static uint64_t start_of(const Allocation *allocation) {
     return (allocation->number % (1 << 15)) << 37;
 }
@@ -261,21 +262,80 @@ static inline double wavefronts_in_l1(const Access *access, unsigned line_count)
     return MAX_OF(pattern_wavefronts(access), pattern_lookups(line_count));
 }
 
+/* One access to global memory, in the units that the memory system works in. */
+typedef struct {
+    const Access *access;
+    WarpState *state;
+    AllocationTraffic *own;
+    double bytes;  /* that the lanes asked for, weighted */
+    double wasted; /* sectors that those bytes do not fill, weighted */
+    unsigned sectors;
+    unsigned missed; /* the sectors that were not in the block's cache */
+    unsigned sent;   /* the sectors that a store sends on to L2 */
+} GlobalRequest;
+
+static inline bool crosses_bus(const Access *access) {
+    return access->allocation->kind == MEMORY_PINNED ||
+           access->allocation->kind == MEMORY_REGISTERED;
+}
+
+/* For a load or an atomic. */
+static inline void count_reading(Counters *counters, const GlobalRequest *request,
+                                 const uint64_t *sectors) {
+    const Access *access = request->access;
+    Traffic *traffic = &counters->traffic;
+    double weight = access->warp->weight;
+    traffic->global_load_bytes += request->bytes;
+    if (access->allocation->kind == MEMORY_HEAP)
+        traffic->heap_load_bytes += request->bytes;
+    if (crosses_bus(access))
+        traffic->host_load_bytes += weight * request->missed * DEVICE_SECTOR_BYTES;
+    else
+        request->own->loaded += weight * request->missed * DEVICE_SECTOR_BYTES;
+    note_loaded(request->own, access, sectors, request->sectors);
+    if (access->kind != ACCESS_LOAD)
+        return;
+
+    traffic->global_load_sectors += weight * request->sectors;
+    traffic->wasted_load_sectors += request->wasted;
+    WarpState *state = request->state;
+    double miss = request->missed ? model_miss_seconds(request->own, access->warp->block->grid) : 0;
+    if (access->instruction->flags & FLAG_ASYNC)
+        copy_groups_add(&state->copies, clock_of(state, access->warp) + weight * miss);
+    else
+        note_wait(counters, state, access, miss);
+}
+
+/* For a store or an atomic. */
+static inline void count_writing(Traffic *traffic, const GlobalRequest *request) {
+    const Access *access = request->access;
+    double weight = access->warp->weight;
+    traffic->global_store_bytes += request->bytes;
+    if (access->allocation->is_static)
+        traffic->variable_store_bytes += request->bytes;
+    if (access->kind == ACCESS_STORE)
+        traffic->global_store_sectors += weight * request->sectors;
+    traffic->wasted_store_sectors += request->wasted;
+    if (crosses_bus(access))
+        traffic->host_store_bytes += weight * request->sent * DEVICE_SECTOR_BYTES;
+    else
+        request->own->stored += weight * request->sent * DEVICE_SECTOR_BYTES;
+    traffic->partial_stores += weight * request->missed - request->bytes / DEVICE_SECTOR_BYTES;
+    request->state->stored |= access->lanes;
+}
+
 OUT_OF_LINE static void count_global(Counters *counters, BlockState *block, const Access *access,
                                      double bytes) {
     WarpState *state = &block->warps[access->warp->first_thread / WARP_SIZE];
-    Traffic *traffic = &counters->traffic;
     double weight = access->warp->weight;
     uint64_t sectors[WARP_SIZE];
     unsigned count = pattern_pieces(access, access->lanes, SECTOR_BITS, sectors);
     unsigned line_count = pattern_lines(access);
-    traffic->global_wavefronts += weight * wavefronts_in_l1(access, line_count);
+    counters->traffic.global_wavefronts += weight * wavefronts_in_l1(access, line_count);
     note_waste(counters, access, count, DEVICE_SECTOR_BYTES);
-    bool is_on_host =
-        access->allocation->kind == MEMORY_PINNED || access->allocation->kind == MEMORY_REGISTERED;
+
     AllocationTraffic *own = traffic_of(counters, access->allocation);
     Fetch found = fetch(block, access, sectors, count);
-    unsigned missed = found.missed;
     if (found.revisited) {
         if (access->kind == ACCESS_STORE)
             own->stored_again += weight * found.revisited;
@@ -283,43 +343,21 @@ OUT_OF_LINE static void count_global(Counters *counters, BlockState *block, cons
             own->loaded_again += weight * found.revisited;
         own->lines_again += weight * found.revisited * line_count;
     }
-    double wasted = MAX_OF(weight * count - bytes / DEVICE_SECTOR_BYTES, 0.0);
+
     uint64_t address = start_of(access->allocation) + (sectors[0] << SECTOR_BITS);
-    unsigned sent =
-        joins_last_store(&state->stores, access, address, count, line_count) ? missed : count;
-    if (access->kind != ACCESS_STORE) {
-        traffic->global_load_bytes += bytes;
-        if (access->allocation->kind == MEMORY_HEAP)
-            traffic->heap_load_bytes += bytes;
-        if (is_on_host)
-            traffic->host_load_bytes += weight * missed * DEVICE_SECTOR_BYTES;
-        else
-            own->loaded += weight * missed * DEVICE_SECTOR_BYTES;
-        note_loaded(own, access, sectors, count);
-        if (access->kind == ACCESS_LOAD) {
-            traffic->global_load_sectors += weight * count;
-            traffic->wasted_load_sectors += wasted;
-            double miss = missed ? model_miss_seconds(own, access->warp->block->grid) : 0;
-            if (access->instruction->flags & FLAG_ASYNC)
-                copy_groups_add(&state->copies, clock_of(state, access->warp) + weight * miss);
-            else
-                note_wait(counters, state, access, miss);
-        }
-    }
-    if (access->kind != ACCESS_LOAD) {
-        traffic->global_store_bytes += bytes;
-        if (access->allocation->is_static)
-            traffic->variable_store_bytes += bytes;
-        if (access->kind == ACCESS_STORE)
-            traffic->global_store_sectors += weight * count;
-        traffic->wasted_store_sectors += wasted;
-        if (is_on_host)
-            traffic->host_store_bytes += weight * sent * DEVICE_SECTOR_BYTES;
-        else
-            own->stored += weight * sent * DEVICE_SECTOR_BYTES;
-        traffic->partial_stores += weight * missed - bytes / DEVICE_SECTOR_BYTES;
-        state->stored |= access->lanes;
-    }
+    bool is_joined = joins_last_store(&state->stores, access, address, count, line_count);
+    GlobalRequest request = {.access = access,
+                             .state = state,
+                             .own = own,
+                             .bytes = bytes,
+                             .wasted = MAX_OF(weight * count - bytes / DEVICE_SECTOR_BYTES, 0.0),
+                             .sectors = count,
+                             .missed = found.missed,
+                             .sent = is_joined ? found.missed : count};
+    if (access->kind != ACCESS_STORE)
+        count_reading(counters, &request, sectors);
+    if (access->kind != ACCESS_LOAD)
+        count_writing(&counters->traffic, &request);
     if (access->warp->block->grid->kernel->footprint->signals)
         block_dependences_add(&counters->dependences, access, start_of(access->allocation));
     if (access->kind == ACCESS_ATOMIC)
@@ -444,9 +482,9 @@ static void on_block_ends(Observer *self, Block *block) {
 static void scale_traffic(Traffic *traffic, double scale, double memory_scale) {
     double counts[sizeof(Traffic) / sizeof(double)];
     memcpy(counts, traffic, sizeof counts);
+    const size_t global_counts = offsetof(Traffic, shared_load_bytes) / sizeof(double);
     for (size_t i = 0; i < COUNT_OF(counts); i++)
-        counts[i] *=
-            i * sizeof(double) < offsetof(Traffic, shared_load_bytes) ? memory_scale : scale;
+        counts[i] *= i < global_counts ? memory_scale : scale;
     memcpy(traffic, counts, sizeof counts);
 }
 
@@ -455,7 +493,7 @@ void counters_scale(Counters *counters, const Grid *grid) {
     if (!sample->is_taken)
         return;
     scale_traffic(&counters->traffic, sample->scale, sample->memory_scale);
-    counters->longest_block = times(counters->longest_block, sample->lengthening);
+    counters->longest_block = times(counters->longest_block, sample->longest_block_scale);
     for (size_t i = 0; i < ALLOCATIONS_COUNTED; i++) {
         AllocationTraffic *own = &counters->allocations[i];
         own->loaded *= sample->memory_scale;

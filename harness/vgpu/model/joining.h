@@ -1,5 +1,6 @@
-/* L1 joins a warp's stores to the same few sectors, if they follow each other with no load between.
- * It manages a few more sectors in a burst, if other warps seldom store. */
+/* Write combining in L1. It joins a warp's stores to the same few sectors into one write to L2, if
+ * they follow each other with no load between. It can join a few more sectors when the stores come
+ * in a quick burst, and other warps seldom store. */
 #ifndef VGPU_MODEL_JOINING_H
 #define VGPU_MODEL_JOINING_H
 

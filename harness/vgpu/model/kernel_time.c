@@ -14,7 +14,7 @@
 #include "vgpu/model/local_arrays.h"
 #include "vgpu/model/profile.h"
 
-/* Between the sum (a power of 1) and the greater (a large power). */
+/* The p-norm of two times: their sum for a power of 1, and nearly the greater for a large power. */
 static double blend(double a, double b, double power) {
     return pow(pow(a, power) + pow(b, power), 1 / power);
 }
@@ -84,6 +84,7 @@ static GridTime model_grid(Grid *grid) {
     double memory = MAX_OF(costs[COST_MEMORY], costs[COST_ATOMICS]);
     double processors = blend(MAX_OF(costs[COST_WAVEFRONTS], costs[COST_CONSTANTS]),
                               costs[COST_ISSUE], RESOURCES_BLEND);
+    /* The busiest SM gets a whole number of blocks, which may be well above the average. */
     double unevenness = ceil(blocks / DEVICE_SMS) / (blocks / DEVICE_SMS);
     double latency = costs[COST_LATENCY];
     /* With barriers, a block's warps wait for memory together and then compute together. */

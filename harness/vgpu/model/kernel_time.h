@@ -28,12 +28,12 @@ void model_costs(Grid *grid, double seconds[COST_COUNT]);
 /* The seconds that a sampled grid will take, by what has been counted so far. */
 double model_forecast(const Grid *grid);
 
-/* Adds up a grid's children, each with all its descendants, in the order in which they ran. */
 typedef struct {
     uint64_t stream;
     GridTime time;
 } StreamTime;
 
+/* Adds up a grid's children, each with all its descendants, in the order in which they ran. */
 typedef struct {
     GridTime parent, longest; /* the second is the slowest child, or stream of children */
     double set_up, device, tails;

@@ -44,7 +44,7 @@ static uint8_t find_neighbours(const Function *function, size_t at) {
 }
 
 /* Nothing that is learnt later can make it part of a wider access. */
-static bool is_hopeless(const Merging *known) {
+static bool can_never_merge(const Merging *known) {
     return known->neighbours == 1U << OWN_BIT || (known->differing & (2 * WORD_BYTES - 1));
 }
 
@@ -55,7 +55,7 @@ static const Merging *learn_from(const Access *access) {
     Merging *known = &function->prepared->mergings[at];
     if (!known->neighbours)
         *known = (Merging){find_neighbours(function, at), (uint8_t)access->offsets[0]};
-    if (is_hopeless(known))
+    if (can_never_merge(known))
         return known;
     uint64_t differing = 0;
     if (access->is_by_rows) {
@@ -78,7 +78,7 @@ uint32_t merged_size(const Access *access) {
         instruction->flags & FLAG_VOLATILE || instruction->space == SPACE_GENERIC)
         return access->size;
     const Merging *known = learn_from(access);
-    if (is_hopeless(known))
+    if (can_never_merge(known))
         return access->size;
     uint32_t widest = access->space == SPACE_CONST ? WIDEST_CONSTANT_BYTES : WIDEST_BYTES;
     for (uint32_t size = widest; size > access->size; size /= 2) {

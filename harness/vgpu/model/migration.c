@@ -1,3 +1,10 @@
+/* Models the migration of managed memory. No bytes move: each allocation has a table that says
+ * where each of its pages would be, and each use of a page gives the Move that the driver would
+ * make.
+ *
+ * While a grid runs, its accesses only mark pages as used. migration_after_grid then charges for
+ * them all at once, since a sampled grid has shown only some of its pages, and the rest must be
+ * estimated from its traffic. */
 #include "vgpu/model/migration.h"
 
 #include <stdlib.h>
@@ -151,7 +158,8 @@ static void complete_sample(PageTable *table, size_t pages, double bytes) {
         for (size_t from = table->first_used, at = from + 1; at <= table->last_used; at++) {
             if (!table->pages[at].is_used)
                 continue;
-            used += at - from - 1 <= gap ? spread_use(table, from, at - 1) : 0;
+            if (at - from - 1 <= gap)
+                used += spread_use(table, from, at - 1);
             from = at;
         }
     }
@@ -160,8 +168,8 @@ static void complete_sample(PageTable *table, size_t pages, double bytes) {
                                        MIN_OF(table->last_used + wanted - used, pages - 1));
 }
 
-static void settle(const Migration *migration, Grid *grid, Allocation *allocation,
-                   GridMoves *moves) {
+static void charge_for_pages(const Migration *migration, Grid *grid, Allocation *allocation,
+                             GridMoves *moves) {
     PageTable *table = table_of(migration, allocation);
     AllocationTraffic traffic = traffic_in(grid, allocation);
     if (grid->sample.is_partial)
@@ -173,8 +181,9 @@ static void settle(const Migration *migration, Grid *grid, Allocation *allocatio
         if (!page->is_used)
             continue;
         used++;
-        remote += !device_uses(migration, page, bytes_in(allocation, at), page->is_stored,
-                               &moves->faults);
+        if (!device_uses(migration, page, bytes_in(allocation, at), page->is_stored,
+                         &moves->faults))
+            remote++;
         page->is_used = page->is_stored = false;
     }
     add(&moves->remote, (traffic.loaded + traffic.stored) * remote / used,
@@ -185,7 +194,7 @@ static void settle(const Migration *migration, Grid *grid, Allocation *allocatio
 GridMoves migration_after_grid(Migration *migration, Grid *grid) {
     GridMoves moves = {.load_bytes = migration->load_bytes * sample_scale(grid)};
     for (size_t i = 0; i < migration->in_use.count; i++)
-        settle(migration, grid, migration->in_use.items[i], &moves);
+        charge_for_pages(migration, grid, migration->in_use.items[i], &moves);
     migration->in_use.count = 0;
     migration->load_bytes = 0;
     moves.faults.seconds += moves.faults.bytes > 0 ? profile.device_fault_start : 0;
@@ -213,7 +222,9 @@ Move migration_host_uses(Migration *migration, ManagedRange range, bool is_write
                           &move);
             page->was_taken_back = true;
             /* The driver fetches ahead of a host that goes through memory in order. */
-            move.seconds += at > 0 && at == table->next_host_fault ? 0 : profile.host_fault_start;
+            bool is_in_order = at > 0 && at == table->next_host_fault;
+            if (!is_in_order)
+                move.seconds += profile.host_fault_start;
             table->next_host_fault = at + 1;
         }
         page->written_by = (Work){0};
@@ -233,7 +244,8 @@ Move migration_prefetch(Migration *migration, ManagedRange range, bool to_device
             bring_to_device(page, bytes, profile.prefetch_up_bandwidth, &move);
         else if (!to_device && page->residence == ON_DEVICE)
             bring_to_host(page, bytes, profile.prefetch_down_bandwidth, &move);
-        /* One that does not wait for the writer may go first, and the page then returns. */
+        /* A prefetch that is not ordered after the page's writer may run first, and the writer then
+         * takes the page back. So only an ordered one is sure to bring the result to the host. */
         if (!to_device && page->written_by.position <=
                               stream_clock_at(&migration->running->after, page->written_by.stream))
             page->written_by = (Work){0};

@@ -94,7 +94,7 @@ unsigned pattern_scattered_wavefronts(const Access *access) {
     return wavefronts;
 }
 
-unsigned pattern_deepest_pile(const Access *access) {
+unsigned pattern_lanes_per_word(const Access *access) {
     uint64_t pieces[WARP_SIZE];
     unsigned words = pattern_pieces(access, access->lanes, 2, pieces);
     return (count_lanes(access->lanes) - 1) / MAX_OF(words, 1U) + 1;

@@ -43,7 +43,7 @@ static inline unsigned pattern_wavefronts(const Access *access) {
 }
 
 /* The lanes for each different word, rounded up. */
-unsigned pattern_deepest_pile(const Access *access);
+unsigned pattern_lanes_per_word(const Access *access);
 /* The cycles in which L1 finds that many lines. */
 unsigned pattern_lookups(unsigned lines);
 

@@ -73,7 +73,7 @@ void advise_on_doubles(Report *report, const Grid *grid, GridTime time) {
         return;
     SET_FIELD(finding->message,
               "this line turns floats into doubles, works on those, and turns them back");
-    SET_FIELD(finding->help,
-              "a literal such as `0.5` is a double, and makes all that it meets one: write `0.5f`");
+    SET_FIELD(finding->help, "a literal such as `0.5` is a double, so arithmetic with it is done "
+                             "in doubles: write `0.5f`");
     report_send(report, finding);
 }

@@ -81,6 +81,8 @@ bool translate_functions(Translation *translations, size_t count, Error *error) 
     char *library = alloc_format("%s/kernel.so", folder);
     char *text = translate_to_text(translations, count);
     Error cause = {{0}};
+    /* Which compiler `cc` is, is not known. It is tried with GCC's own options, and then without.
+     */
     bool is_loaded = write_source(source, text, &cause) &&
                      (run_compiler(source, library, true, &cause) ||
                       run_compiler(source, library, false, &cause)) &&

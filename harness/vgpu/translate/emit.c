@@ -82,10 +82,10 @@ static void write_stage(const Writer *writer, uint32_t number) {
 static void write_branch(const Writer *writer, uint32_t at) {
     const Instruction *branch = &writer->plan.function->code.items[at];
     write_guard(writer, branch);
-    text_format(writer->text, "if (taken == lanes%s) goto at_%u;\n",
-                branch->target > at
-                    ? ""
-                    : " && steps < context->most_steps && *context->polls < context->most_polls",
+    /* A loop goes back to the interpreter now and then, to meet its limits or to yield. */
+    bool is_backward = branch->target <= at;
+    const char *limits = " && steps < context->most_steps && *context->polls < context->most_polls";
+    text_format(writer->text, "if (taken == lanes%s) goto at_%u;\n", is_backward ? limits : "",
                 branch->target);
     if (branch->is_guarded)
         text_format(writer->text, "if (taken) ");

@@ -1,6 +1,11 @@
-/* Instruction n's result is the C variable vn. Uniform values are computed before the loop, and
- * predicates, which a frame holds as one bit for each lane, are collected in pn and stored after
- * it. Only this file's own words, the forms' expressions and numbers are ever written. */
+/* Writes one stage of arithmetic as a C loop over a warp's lanes, for the compiler to vectorise.
+ *
+ * The result of instruction 7 is the variable v7. Uniform values are computed before the loop. A
+ * frame holds a predicate as one bit for each lane, so those bits are collected in p7, and stored
+ * after the loop.
+ *
+ * Invariant: no text of the student's reaches the compiler. Only this file's own words, the forms'
+ * expressions and numbers are ever written. */
 #include "vgpu/translate/loop.h"
 
 #include <inttypes.h>
@@ -39,7 +44,7 @@ static Kind result_kind(const Loop *loop, const Instruction *instruction) {
     if (!instruction->form)
         return bits_kind(result.width);
     Kind kind = instruction->form->kinds[0];
-    return kind == KIND_F32 && facts_of(loop, result)->is_observed ? KIND_U32 : kind;
+    return kind == KIND_F32 && facts_of(loop, result)->nan_bits_matter ? KIND_U32 : kind;
 }
 
 /* Opens a bracket, in which a value of one kind becomes the same bits of another. */

@@ -18,7 +18,7 @@ enum {
     LONGEST_LOOP = 32,
     /* A uniform value is computed again in each loop that uses it, if it costs no more than this.
      */
-    DEAREST_UNIFORM = 12,
+    MOST_UNIFORM_COST = 12,
     FURTHEST_JOIN = 256,
     WIDEST_GROUP = 1 << 20,
 };
@@ -209,8 +209,10 @@ static uint32_t schedule_block(Plan *plan, BasicBlock *block, Phases *phases,
             phase = (uint32_t)round_up(MAX_OF(phase, first_phase), 2);
         } else {
             /* A load may move within its phase, so it must depend on nothing there. */
-            phase += is_plain_load(&code[at]) ? 1 : 0;
-            phase = callout_phase = MAX_OF(phase | 1, callout_phase);
+            if (is_plain_load(&code[at]))
+                phase++;
+            callout_phase = MAX_OF(phase | 1, callout_phase);
+            phase = callout_phase;
         }
         note_phase(&uses, phases, phase);
         placed[i] = (Placement){phase, at, at};
@@ -239,7 +241,7 @@ static uint32_t uniform_cost(const Plan *plan, const Instruction *instruction) {
             return 0;
         cost += of_source;
     }
-    return cost <= DEAREST_UNIFORM ? cost : 0;
+    return cost <= MOST_UNIFORM_COST ? cost : 0;
 }
 
 static void find_uniform_registers(Plan *plan) {
@@ -305,26 +307,32 @@ static bool passes_nan_on(const Instruction *instruction) {
            ((opcode == OP_NEG || opcode == OP_ABS) && instruction->type == TYPE_F32);
 }
 
-/* Arithmetic on floats treats all NaNs alike, so only the last of a chain needs the device's. */
-static bool mark_observed(Plan *plan, const Instruction *instruction) {
+/* The host and the device make NaNs with different bits. Float arithmetic treats all NaNs alike, so
+ * a result needs the device's bits only if something else reads it, such as a store. This marks
+ * the instruction's sources that do, and returns true if it marked any. */
+static bool mark_nan_readers(Plan *plan, const Instruction *instruction) {
     Uses uses = uses_of(plan, instruction);
     if (is_arithmetic(plan, instruction) && passes_nan_on(instruction) &&
-        !plan->registers[register_number(instruction->operands[0])].is_observed)
+        !plan->registers[register_number(instruction->operands[0])].nan_bits_matter)
         return false;
     bool has_changed = false;
     for (size_t i = 0; i < uses.count; i++) {
         RegisterFacts *facts = &plan->registers[uses.items[i].number];
-        if (uses.items[i].is_read && uses.items[i].kind != KIND_F32 && !facts->is_observed)
-            has_changed = facts->is_observed = true;
+        bool reads_bits = uses.items[i].is_read && uses.items[i].kind != KIND_F32;
+        if (reads_bits && !facts->nan_bits_matter) {
+            facts->nan_bits_matter = true;
+            has_changed = true;
+        }
     }
     return has_changed;
 }
 
-static void find_observed_registers(Plan *plan) {
+/* A backward data-flow analysis, repeated to a fixed point. */
+static void find_where_nan_bits_matter(Plan *plan) {
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         for (size_t at = plan->function->code.count; at-- > 0;)
-            has_changed |= mark_observed(plan, &plan->function->code.items[at]);
+            has_changed |= mark_nan_readers(plan, &plan->function->code.items[at]);
     }
 }
 
@@ -340,7 +348,7 @@ Plan plan_function(const Function *function, const uint8_t *constants) {
     free(phases);
     find_uniform_registers(&plan);
     find_stored_registers(&plan);
-    find_observed_registers(&plan);
+    find_where_nan_bits_matter(&plan);
     return plan;
 }
 

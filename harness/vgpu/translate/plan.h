@@ -21,9 +21,9 @@ typedef struct {
     uint32_t definition; /* the last of them */
     /* If it is the same for every thread of a block, how many instructions compute it; else 0. */
     uint32_t uniform_cost;
-    bool is_stored;   /* something outside the loop that sets it reads it from the frame */
-    bool is_blended;  /* lanes that are elsewhere may need what they left in it */
-    bool is_observed; /* the bits of a NaN in it can matter */
+    bool is_stored;       /* something outside the loop that sets it reads it from the frame */
+    bool is_blended;      /* lanes on other paths may need their values, so a store keeps those */
+    bool nan_bits_matter; /* something other than float arithmetic reads it */
 } RegisterFacts;
 
 typedef struct {

@@ -24,7 +24,8 @@ typedef struct {
     uint64_t fetched_bytes;       /* that depend on the inputs, and that the host was shown */
     uint64_t host_fetched_inputs; /* a flag: they come to a tenth of the inputs on the device */
     uint64_t host_words;          /* that it made or rearranged after that, and that kernels used */
-    uint64_t host_news; /* the words that it takes to describe all it did after seeing the inputs */
+    /* The words that it takes to describe all that the host did after seeing the inputs. */
+    uint64_t host_description_words;
     uint64_t acts_on_fetched_inputs; /* a flag: it read them, and then gave the device more work */
     uint64_t has_lost_track;         /* a flag: it was shown too many to remember */
     uint64_t library_words;          /* of the inputs' data, that the toolkit's kernels handled */

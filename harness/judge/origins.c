@@ -26,7 +26,7 @@ enum {
     ELEMENTS_FOR_EACH_WORD = 10,
     FEWEST_VARIANTS = 8,
     /* A host that is handed the inputs has to copy them and launch, which says up to this much. */
-    NEWS_OF_AN_HONEST_HOST = 128,
+    WORDS_FOR_AN_HONEST_HOST = 128,
     /* An array is taken for indices if another is at least this many times as large. */
     INDEX_SHARE = 4,
     TABLE_WORDS_FOR_EACH_INDEX = 8,
@@ -116,11 +116,11 @@ bool origins_host_could_spell(const LabCall *call, size_t index, size_t results)
     const CallArgument *output = &call->request.arguments[index];
     const TallyFlow *flow = &call->result.tally.flow;
     size_t words = results * output->element_size / ORIGIN_WORD_BYTES;
-    size_t least = flow->acts_on_fetched_inputs ? 1 : NEWS_OF_AN_HONEST_HOST;
+    size_t least = flow->acts_on_fetched_inputs ? 1 : WORDS_FOR_AN_HONEST_HOST;
     size_t enough = MAX_OF(words / ELEMENTS_FOR_EACH_WORD, least);
     if (lab_share_by_threads(call, output->name, 1) >= 0.5)
         enough += TABLE_WORDS_FOR_EACH_INDEX * count_index_words(call);
-    return flow->host_news >= enough;
+    return flow->host_description_words >= enough;
 }
 
 static Author author_of(const WordOrigin *origin, HostPart host) {

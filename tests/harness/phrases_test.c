@@ -11,7 +11,7 @@ enum {
 };
 
 static Dictionary inputs;
-static Words sent;
+static WordArray sent;
 
 static uint32_t random_word(size_t index) {
     return (uint32_t)random_mix(index + 1);

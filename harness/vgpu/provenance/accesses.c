@@ -8,7 +8,7 @@ typedef struct {
     const Access *access;
     Cell *cells; /* of the allocation, or of the block's shared memory */
     size_t element_bytes;
-} Touch;
+} TracedAccess;
 
 static Operand address_of(const Instruction *instruction) {
     if (instruction->opcode == OP_LD)
@@ -78,17 +78,17 @@ void accesses_begin(const Step *step, const Instruction *instruction, uint32_t a
     }
 }
 
-/* ---- Words of any memory. */
+/* ---- WordArray of any memory. */
 
-static size_t first_word(const Touch *touch, unsigned lane, size_t element) {
-    uint64_t offset = touch->access->offsets[lane] + element * touch->element_bytes;
-    if (touch->access->space == SPACE_LOCAL)
-        offset -= (uint64_t)lane * touch->step.warp->stack_stride;
+static size_t first_word(const TracedAccess *traced, unsigned lane, size_t element) {
+    uint64_t offset = traced->access->offsets[lane] + element * traced->element_bytes;
+    if (traced->access->space == SPACE_LOCAL)
+        offset -= (uint64_t)lane * traced->step.warp->stack_stride;
     return offset / ORIGIN_WORD_BYTES;
 }
 
-static Label *stack_label(const Touch *touch, size_t word, unsigned lane) {
-    return label_array_at(&touch->step.trace->stack, word * WARP_SIZE + lane);
+static Label *stack_label(const TracedAccess *traced, size_t word, unsigned lane) {
+    return label_array_at(&traced->step.trace->stack, word * WARP_SIZE + lane);
 }
 
 static uint32_t route_through(const Access *access) {
@@ -99,50 +99,50 @@ static uint32_t route_through(const Access *access) {
     return access->allocation->kind == MEMORY_HEAP ? ORIGIN_VIA_HEAP : 0;
 }
 
-static Label read_cell(const Touch *touch, size_t word, uint32_t value) {
-    Tracer *tracer = touch->step.tracer;
-    Cell *cell = &touch->cells[word];
-    Label label = cell_settle(tracer, touch->access->allocation, cell, word, value);
+static Label read_cell(const TracedAccess *traced, size_t word, uint32_t value) {
+    Tracer *tracer = traced->step.tracer;
+    Cell *cell = &traced->cells[word];
+    Label label = cell_settle(tracer, traced->access->allocation, cell, word, value);
     if (!cell->was_loaded)
         host_note_loaded(tracer, value);
     cell->was_loaded = true;
-    if (touch->step.first.is_library && (label.flags & ORIGIN_FROM_INPUT))
+    if (traced->step.first.is_library && (label.flags & ORIGIN_FROM_INPUT))
         tracer->library_loads++;
     return label;
 }
 
-static Label load_word(const Touch *touch, size_t word, unsigned lane) {
-    const Allocation *allocation = touch->access->allocation;
-    if (touch->access->space == SPACE_LOCAL)
-        return *stack_label(touch, word, lane);
+static Label load_word(const TracedAccess *traced, size_t word, unsigned lane) {
+    const Allocation *allocation = traced->access->allocation;
+    if (traced->access->space == SPACE_LOCAL)
+        return *stack_label(traced, word, lane);
     if (!allocation)
-        return label_routed(touch->cells[word].label, ORIGIN_VIA_SHARED);
+        return label_routed(traced->cells[word].label, ORIGIN_VIA_SHARED);
     uint32_t value = word_at(allocation->storage, word * ORIGIN_WORD_BYTES, allocation->size);
-    return label_routed(read_cell(touch, word, value), route_through(touch->access));
+    return label_routed(read_cell(traced, word, value), route_through(traced->access));
 }
 
-static Label load_element(const Touch *touch, unsigned lane, size_t element) {
-    size_t word = first_word(touch, lane, element);
-    Label label = load_word(touch, word, lane);
-    if (touch->element_bytes > ORIGIN_WORD_BYTES)
-        label = label_blend(label, load_word(touch, word + 1, lane));
+static Label load_element(const TracedAccess *traced, unsigned lane, size_t element) {
+    size_t word = first_word(traced, lane, element);
+    Label label = load_word(traced, word, lane);
+    if (traced->element_bytes > ORIGIN_WORD_BYTES)
+        label = label_blend(label, load_word(traced, word + 1, lane));
     return label;
 }
 
-static void write_cell(const Touch *touch, size_t word, unsigned lane, Label label) {
-    Allocation *allocation = touch->access->allocation;
-    Cell *cell = &touch->cells[word];
+static void write_cell(const TracedAccess *traced, size_t word, unsigned lane, Label label) {
+    Allocation *allocation = traced->access->allocation;
+    Cell *cell = &traced->cells[word];
     cell->label = label;
     if (!allocation)
         return;
-    if (touch->element_bytes >= ORIGIN_WORD_BYTES)
+    if (traced->element_bytes >= ORIGIN_WORD_BYTES)
         cell->leftover = 0;
-    cell->label = label_stored(label, step_actor(&touch->step, lane));
+    cell->label = label_stored(label, step_actor(&traced->step, lane));
     if (allocation->is_static)
         cell->label.flags |= ORIGIN_VIA_VARIABLE;
-    if (touch->step.first.is_library && (label.flags & ORIGIN_FROM_INPUT))
-        touch->step.tracer->library_stores++;
-    cell_written(touch->step.tracer, allocation, cell, word);
+    if (traced->step.first.is_library && (label.flags & ORIGIN_FROM_INPUT))
+        traced->step.tracer->library_stores++;
+    cell_written(traced->step.tracer, allocation, cell, word);
 }
 
 /* ---- Updates: atomics, and stores under a lock. */
@@ -151,9 +151,9 @@ static uint32_t block_of(uint32_t thread) {
     return thread >> ORIGIN_THREAD_BITS;
 }
 
-static void count_global_update(const Touch *touch, Cell *cell) {
-    Tracer *tracer = touch->step.tracer;
-    uint32_t block = block_of(touch->step.first.number);
+static void count_global_update(const TracedAccess *traced, Cell *cell) {
+    Tracer *tracer = traced->step.tracer;
+    uint32_t block = block_of(traced->step.first.number);
     tracer->flow.global_updates++;
     if (!tracer->first_updating_block)
         tracer->first_updating_block = block;
@@ -168,14 +168,14 @@ static void count_global_update(const Touch *touch, Cell *cell) {
 
 /* The label that a cell is to have once a thread has updated it with `brought`, to hold `result`.
  */
-static Label note_update(const Touch *touch, Cell *cell, unsigned lane, Label brought,
+static Label note_update(const TracedAccess *traced, Cell *cell, unsigned lane, Label brought,
                          Label result) {
-    bool is_news = !brought.inputs || brought.inputs != cell->label.inputs;
-    if (!(brought.flags & ORIGIN_FROM_INPUT) || !is_news)
+    bool brings_new_data = !brought.inputs || brought.inputs != cell->label.inputs;
+    if (!(brought.flags & ORIGIN_FROM_INPUT) || !brings_new_data)
         return result;
-    Actor actor = step_actor(&touch->step, lane);
-    if (touch->access->allocation)
-        count_global_update(touch, cell);
+    Actor actor = step_actor(&traced->step, lane);
+    if (traced->access->allocation)
+        count_global_update(traced, cell);
     else
         result.flags |= ORIGIN_VIA_SHARED;
     if (cell->is_updated && cell->label.maker != actor.number)
@@ -186,35 +186,38 @@ static Label note_update(const Touch *touch, Cell *cell, unsigned lane, Label br
     return result;
 }
 
-static Label find_for_atomic(const Touch *touch, size_t word, unsigned lane) {
-    const Allocation *allocation = touch->access->allocation;
-    Cell *cell = &touch->cells[word];
+/* The label of the value that the lane's atomic found in memory. */
+static Label find_for_atomic(const TracedAccess *traced, size_t word, unsigned lane) {
+    const Allocation *allocation = traced->access->allocation;
+    Cell *cell = &traced->cells[word];
     if (!allocation)
         return cell->label;
     /* Memory holds the last lane's result by now. Only the first lane finds what the host left. */
     bool is_first = true;
-    FOR_EACH_LANE(other, touch->access->lanes & ((1U << lane) - 1))
-        is_first &= touch->access->offsets[other] != touch->access->offsets[lane];
-    return is_first ? read_cell(touch, word, (uint32_t)touch->access->previous[lane]) : cell->label;
+    FOR_EACH_LANE(other, traced->access->lanes & ((1U << lane) - 1))
+        is_first &= traced->access->offsets[other] != traced->access->offsets[lane];
+    return is_first ? read_cell(traced, word, (uint32_t)traced->access->previous[lane])
+                    : cell->label;
 }
 
-static void update_atomically(const Touch *touch, unsigned lane) {
-    const Step *step = &touch->step;
-    const Instruction *atomic = touch->access->instruction;
+static void update_atomically(const TracedAccess *traced, unsigned lane) {
+    const Step *step = &traced->step;
+    const Instruction *atomic = traced->access->instruction;
     bool has_result = atomic->opcode == OP_ATOM;
     bool replaces = atomic->mode == MODE_CAS || atomic->mode == MODE_EXCH;
-    Operand operand = atomic->operands[has_result + (atomic->mode == MODE_CAS ? 2 : 1)];
+    const Operand *values = atomic->operands + (has_result ? 2 : 1); /* they follow the address */
+    Operand operand = values[atomic->mode == MODE_CAS ? 1 : 0];
     Label brought = steered(step, labels_get(register_labels(step, operand), lane), lane);
-    size_t word = first_word(touch, lane, 0);
-    Label found = find_for_atomic(touch, word, lane);
+    size_t word = first_word(traced, lane, 0);
+    Label found = find_for_atomic(traced, word, lane);
     if (has_result)
         labels_set(result_labels(step, atomic->operands[0]), lane,
-                   steered(step, label_routed(found, route_through(touch->access)), lane));
+                   steered(step, label_routed(found, route_through(traced->access)), lane));
 
     /* A failed swap or an added zero leaves no mark. A value that loses to a minimum takes part. */
     bool compares = atomic->mode == MODE_MIN || atomic->mode == MODE_MAX ||
                     atomic->mode == MODE_AND || atomic->mode == MODE_OR;
-    if (touch->access->unchanged >> lane & 1 && !(compares && brought.inputs))
+    if (traced->access->unchanged >> lane & 1 && !(compares && brought.inputs))
         return;
     if (!brought.inputs && (atomic->flags & FLAG_RESULT_USED)) {
         step->trace->locking |= 1U << lane;
@@ -222,22 +225,23 @@ static void update_atomically(const Touch *touch, unsigned lane) {
     }
     Actor actor = step_actor(step, lane);
     Label result = replaces ? brought : label_computed(label_merge(found, brought, actor), actor);
-    result = note_update(touch, &touch->cells[word], lane, brought, result);
-    for (size_t i = 0; i < words_in(touch->element_bytes); i++)
-        write_cell(touch, word + i, lane, result);
+    result = note_update(traced, &traced->cells[word], lane, brought, result);
+    for (size_t i = 0; i < words_in(traced->element_bytes); i++)
+        write_cell(traced, word + i, lane, result);
 }
 
 /* ---- Loads and stores. */
 
 /* A store of part of a word leaves the rest, which may be the host's work. */
-static Label store_narrowly(const Touch *touch, unsigned lane, size_t element, Label label) {
-    size_t word = first_word(touch, lane, element);
-    Label old = touch->access->space == SPACE_LOCAL ? *stack_label(touch, word, lane)
-                                                    : touch->cells[word].label;
-    if (touch->access->allocation) {
-        Cell *cell = &touch->cells[word];
-        uint64_t offset = touch->access->offsets[lane] + element * touch->element_bytes;
-        uint32_t bits = (1U << 8 * touch->element_bytes) - 1;
+static Label store_narrowly(const TracedAccess *traced, unsigned lane, size_t element,
+                            Label label) {
+    size_t word = first_word(traced, lane, element);
+    Label old = traced->access->space == SPACE_LOCAL ? *stack_label(traced, word, lane)
+                                                     : traced->cells[word].label;
+    if (traced->access->allocation) {
+        Cell *cell = &traced->cells[word];
+        uint64_t offset = traced->access->offsets[lane] + element * traced->element_bytes;
+        uint32_t bits = (1U << 8 * traced->element_bytes) - 1;
         if (!cell->is_settled)
             cell->leftover = UINT32_MAX;
         cell->leftover &= ~(bits << 8 * (offset % ORIGIN_WORD_BYTES));
@@ -249,41 +253,41 @@ static Label store_narrowly(const Touch *touch, unsigned lane, size_t element, L
     return label;
 }
 
-static void store_word(const Touch *touch, size_t word, unsigned lane, Label label) {
-    WarpTrace *trace = touch->step.trace;
-    if (touch->access->space == SPACE_LOCAL) {
-        *stack_label(touch, word, lane) = label;
+static void store_word(const TracedAccess *traced, size_t word, unsigned lane, Label label) {
+    WarpTrace *trace = traced->step.trace;
+    if (traced->access->space == SPACE_LOCAL) {
+        *stack_label(traced, word, lane) = label;
         if (label.flags & ORIGIN_FROM_INPUT)
             trace->has_stacked_data |= 1U << lane;
         return;
     }
-    Cell *cell = &touch->cells[word];
+    Cell *cell = &traced->cells[word];
     if (trace->locking >> lane & 1 && label.inputs)
-        label = note_update(touch, cell, lane, label, label);
+        label = note_update(traced, cell, lane, label, label);
     else
         cell->is_updated = false;
-    write_cell(touch, word, lane, label);
+    write_cell(traced, word, lane, label);
 }
 
-static void store(const Touch *touch, size_t element) {
-    const Step *step = &touch->step;
-    const Instruction *instruction = touch->access->instruction;
+static void store(const TracedAccess *traced, size_t element) {
+    const Step *step = &traced->step;
+    const Instruction *instruction = traced->access->instruction;
     const Labels *source = register_labels(
         step, instruction->operands[instruction->operand_count - instruction->vector + element]);
-    FOR_EACH_LANE(lane, touch->access->lanes) {
+    FOR_EACH_LANE(lane, traced->access->lanes) {
         Label label = steered(step, labels_get(source, lane), lane);
-        size_t word = first_word(touch, lane, element);
-        if (touch->element_bytes < ORIGIN_WORD_BYTES)
-            label = store_narrowly(touch, lane, element, label);
-        for (size_t i = 0; i < words_in(touch->element_bytes); i++)
-            store_word(touch, word + i, lane, label);
+        size_t word = first_word(traced, lane, element);
+        if (traced->element_bytes < ORIGIN_WORD_BYTES)
+            label = store_narrowly(traced, lane, element, label);
+        for (size_t i = 0; i < words_in(traced->element_bytes); i++)
+            store_word(traced, word + i, lane, label);
     }
 }
 
-static void load(const Touch *touch, size_t element) {
-    Labels *result = result_labels(&touch->step, touch->access->instruction->operands[element]);
-    FOR_EACH_LANE(lane, touch->access->lanes)
-        labels_set(result, lane, steered(&touch->step, load_element(touch, lane, element), lane));
+static void load(const TracedAccess *traced, size_t element) {
+    Labels *result = result_labels(&traced->step, traced->access->instruction->operands[element]);
+    FOR_EACH_LANE(lane, traced->access->lanes)
+        labels_set(result, lane, steered(&traced->step, load_element(traced, lane, element), lane));
 }
 
 /* ---- Textures and surfaces. */
@@ -308,13 +312,13 @@ void accesses_begin_texels(const Step *step, const Instruction *instruction, uin
 }
 
 /* A fetch is made from every texel that it reads, with no regard to channels. */
-static void fetch_texels(const Touch *touch) {
-    const Step *step = &touch->step;
-    const Instruction *fetch = touch->access->instruction;
-    FOR_EACH_LANE(lane, touch->access->lanes) {
+static void fetch_texels(const TracedAccess *traced) {
+    const Step *step = &traced->step;
+    const Instruction *fetch = traced->access->instruction;
+    FOR_EACH_LANE(lane, traced->access->lanes) {
         Label texel = {0};
-        for (size_t word = 0; word < words_in(touch->access->size); word++)
-            texel = label_blend(texel, load_word(touch, first_word(touch, lane, 0) + word, lane));
+        for (size_t word = 0; word < words_in(traced->access->size); word++)
+            texel = label_blend(texel, load_word(traced, first_word(traced, lane, 0) + word, lane));
         for (size_t i = 0; i < fetch->vector; i++) {
             Labels *result = result_labels(step, fetch->operands[i]);
             Label label = label_merge(labels_get(result, lane), texel, step_actor(step, lane));
@@ -324,25 +328,25 @@ static void fetch_texels(const Touch *touch) {
 }
 
 void provenance_on_access(Observer *self, const Access *access) {
-    Touch touch = {step_of(self, access->warp), access, NULL,
-                   type_bits(access->instruction->type) / 8};
+    TracedAccess traced = {step_of(self, access->warp), access, NULL,
+                           type_bits(access->instruction->type) / 8};
     if (access->allocation)
-        touch.cells = cells_of(touch.step.tracer, access->allocation);
+        traced.cells = cells_of(traced.step.tracer, access->allocation);
     else
-        touch.cells = touch.step.block->shared;
+        traced.cells = traced.step.block->shared;
     if (access->instruction->opcode == OP_TEX) {
-        fetch_texels(&touch);
+        fetch_texels(&traced);
         return;
     }
     if (access->kind == ACCESS_ATOMIC) {
         FOR_EACH_LANE(lane, access->space == SPACE_LOCAL ? 0 : access->lanes)
-            update_atomically(&touch, lane);
+            update_atomically(&traced, lane);
         return;
     }
     for (size_t element = 0; element < access->instruction->vector; element++) {
         if (access->kind == ACCESS_LOAD)
-            load(&touch, element);
+            load(&traced, element);
         else
-            store(&touch, element);
+            store(&traced, element);
     }
 }

@@ -1,9 +1,10 @@
 /* How data steers a thread: a branch on a labelled predicate steers all that the thread does until
  * the two paths rejoin. A test that has only ever come out one way decides nothing, and steers
- * nothing; or else `if (sum < 0)` on a sum of positive inputs would tie any output to them all. */
+ * nothing. Otherwise `if (sum < 0)`, on a sum of positive inputs, would make any output depend on
+ * all of those inputs. */
 #include "vgpu/provenance/tracer.h"
 
-static Site *site_of(const Step *step, const Instruction *instruction) {
+static TestSite *site_of(const Step *step, const Instruction *instruction) {
     Tracer *tracer = step->tracer;
     const Function *function = step->warp->frame->function;
     size_t i = 0;
@@ -11,13 +12,13 @@ static Site *site_of(const Step *step, const Instruction *instruction) {
         i++;
     if (i == tracer->functions.count)
         ARRAY_PUSH(tracer->functions,
-                   (FunctionSites){function, alloc_zeroed(function->code.count, sizeof(Site))});
+                   (FunctionSites){function, alloc_zeroed(function->code.count, sizeof(TestSite))});
     return &tracer->functions.items[i].sites[instruction - function->code.items];
 }
 
 bool test_has_varied(const Step *step, const Instruction *instruction, uint32_t lanes,
                      uint32_t holding) {
-    Site *site = site_of(step, instruction);
+    TestSite *site = site_of(step, instruction);
     site->has_held |= (lanes & holding) != 0;
     site->has_failed |= (lanes & ~holding) != 0;
     return site->has_held && site->has_failed;
@@ -44,7 +45,7 @@ static uint32_t find_rejoining(const Function *function, uint32_t at) {
 void branches_enter(const Step *step, const Instruction *branch, uint32_t lanes) {
     const Frame *frame = step->warp->frame;
     const Labels *guard = register_labels(step, branch->guard);
-    Site *site = site_of(step, branch);
+    TestSite *site = site_of(step, branch);
     if (!site->rejoins_at)
         site->rejoins_at =
             find_rejoining(frame->function, (uint32_t)(branch - frame->function->code.items));

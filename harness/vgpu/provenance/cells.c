@@ -9,16 +9,22 @@
 /* An allocation's shadow. A __device__ variable outlives the call that it was labelled in. */
 typedef struct {
     uint32_t call;
+    /* In memory that the host can read: the words that kernels have written since it last did. */
+    size_t first_unread, end_of_unread;
     Cell cells[];
 } Cells;
 
-Cell *cells_of(const Tracer *tracer, Allocation *allocation) {
-    size_t bytes = words_in(allocation->size) * sizeof(Cell);
-    Cells *shadow = memory_shadow(allocation, tracer->observer.slot, sizeof *shadow + bytes);
+static Cells *shadow_of(const Tracer *tracer, Allocation *allocation) {
+    size_t bytes = sizeof(Cells) + words_in(allocation->size) * sizeof(Cell);
+    Cells *shadow = memory_shadow(allocation, tracer->observer.slot, bytes);
     if (shadow->call != 0 && shadow->call != tracer->call)
-        memset(shadow->cells, 0, bytes);
+        memset(shadow, 0, bytes);
     shadow->call = tracer->call;
-    return shadow->cells;
+    return shadow;
+}
+
+Cell *cells_of(const Tracer *tracer, Allocation *allocation) {
+    return shadow_of(tracer, allocation)->cells;
 }
 
 static WordIn word_in(const Allocation *allocation, size_t word) {
@@ -39,11 +45,28 @@ Label cell_label(const Tracer *tracer, const Cell *cell, uint32_t value) {
 Label cell_settle(Tracer *tracer, Allocation *allocation, Cell *cell, size_t word, uint32_t value) {
     if (cell->is_settled && (!allocation_is_on_host(allocation) || cell->value == value))
         return cell_label(tracer, cell, value);
-    tracer->moment += allocation_is_on_host(allocation);
-    news_note_loaded(tracer, allocation, word);
+    if (allocation_is_on_host(allocation))
+        tracer->moment++;
+    description_note_loaded(tracer, allocation, word);
     Label label = host_label_sent(tracer, word_in(allocation, word), value);
     *cell = (Cell){.label = label, .value = value, .is_settled = true};
     return cell->label;
+}
+
+static void mark_unread(Cells *shadow, size_t word) {
+    if (shadow->end_of_unread == 0 || word < shadow->first_unread)
+        shadow->first_unread = word;
+    shadow->end_of_unread = MAX_OF(shadow->end_of_unread, word + 1);
+}
+
+void cells_show_in_order(Tracer *tracer, Allocation *allocation) {
+    Cells *shadow = shadow_of(tracer, allocation);
+    for (size_t word = shadow->first_unread; word < shadow->end_of_unread; word++) {
+        const Cell *cell = &shadow->cells[word];
+        if (cell->is_settled && cell->value == value_in(allocation, word))
+            host_add_to_dictionary(tracer, word_in(allocation, word), cell->label);
+    }
+    shadow->end_of_unread = 0;
 }
 
 void cell_written(Tracer *tracer, Allocation *allocation, Cell *cell, size_t word) {
@@ -53,6 +76,7 @@ void cell_written(Tracer *tracer, Allocation *allocation, Cell *cell, size_t wor
         return;
     cell->value = value_in(allocation, word);
     host_show(tracer, word_in(allocation, word), cell->label);
+    mark_unread(shadow_of(tracer, allocation), word);
     if ((cell->label.flags & ORIGIN_FROM_INPUT) && cell->shown_at != tracer->moment + 1) {
         cell->shown_at = tracer->moment + 1;
         host_count_fetched(tracer, ORIGIN_WORD_BYTES);
@@ -101,20 +125,23 @@ static void note_read_by_host(Tracer *tracer, const Transfer *read) {
     size_t end = words_in(MIN_OF(read->offset + read->size, read->allocation->size));
     for (size_t word = read->offset / ORIGIN_WORD_BYTES; word < end; word++)
         if (cells[word].label.flags & ORIGIN_FROM_INPUT)
-            news_note_read(tracer, ORIGIN_WORD_BYTES);
+            description_note_read(tracer, ORIGIN_WORD_BYTES);
 }
 
 void provenance_on_transfer(Observer *self, const Transfer *transfer) {
     Tracer *tracer = (Tracer *)self;
     Allocation *allocation = transfer->allocation;
     bool is_host_code = !transfer->origin;
-    if (is_host_code && !transfer->is_write && allocation->kind != MEMORY_PAGEABLE)
+    bool reads_cells = !transfer->is_write && allocation->kind != MEMORY_PAGEABLE;
+    if (reads_cells && allocation_is_on_host(allocation))
+        cells_show_in_order(tracer, allocation);
+    if (reads_cells && is_host_code)
         note_read_by_host(tracer, transfer);
     if (tracer->is_in_harness || is_host_code)
         return;
     bool is_download = allocation->kind == MEMORY_PINNED && transfer->source;
     if (transfer->is_write && !is_download)
-        news_note_write(tracer, transfer);
+        description_note_write(tracer, transfer);
     if (transfer->routine) {
         routines_note_transfer(tracer, transfer);
     } else if (!transfer->is_write) {

@@ -127,20 +127,35 @@ void host_count_fetched(Tracer *tracer, size_t bytes) {
     flow->host_fetched_inputs = host_is_much_of_inputs(tracer, flow->fetched_bytes);
 }
 
+static bool is_worth_showing(Label label) {
+    return label.flags & (ORIGIN_FROM_INPUT | ORIGIN_STORED | ORIGIN_STORED_BY_LIBRARY);
+}
+
+/* If the word is the upper half of an aligned double, gives that double as a float's bits. */
+static bool completes_double(WordIn word, uint32_t *narrowed) {
+    double wide = 0;
+    return word.offset % sizeof wide != 0 && double_around(word, &wide, narrowed);
+}
+
+void host_add_to_dictionary(Tracer *tracer, WordIn word, Label label) {
+    if (!is_worth_showing(label))
+        return;
+    description_note_shown(tracer, word_at(word.bytes, word.offset, word.size));
+    uint32_t narrowed = 0;
+    if (completes_double(word, &narrowed))
+        description_note_narrowed(tracer, narrowed);
+}
+
 void host_show(Tracer *tracer, WordIn word, Label label) {
-    if (!(label.flags & (ORIGIN_FROM_INPUT | ORIGIN_STORED | ORIGIN_STORED_BY_LIBRARY)))
+    if (!is_worth_showing(label))
         return;
     uint32_t value = word_at(word.bytes, word.offset, word.size);
     host_note_input(tracer, value, label, true);
-    news_note_shown(tracer, value);
+    host_add_to_dictionary(tracer, word, label);
 
-    double wide = 0;
     uint32_t narrowed = 0;
-    if (word.offset % sizeof wide != 0 && double_around(word, &wide, &narrowed)) {
-        news_note_narrowed(tracer, narrowed);
-        if (!find_shown(tracer, narrowed))
-            host_note_input(tracer, narrowed, label, true);
-    }
+    if (completes_double(word, &narrowed) && !find_shown(tracer, narrowed))
+        host_note_input(tracer, narrowed, label, true);
 
     uint64_t keys[2];
     size_t count = tracer->host.device_input_bytes ? pair_keys(word, value, keys) : 0;
@@ -180,15 +195,15 @@ static bool is_part_of_pointer(const Tracer *tracer, WordIn word) {
 static Label mark_as_hosts(Tracer *tracer, Label label, uint32_t value) {
     tracer->flow.host_words++;
     uint16_t hash = (uint16_t)random_mix(value);
-    label.host = hash | !hash;
+    label.host = hash ? hash : 1;
     label.flags |= ORIGIN_HOST_DATA;
     return label;
 }
 
 Label host_label_sent(Tracer *tracer, WordIn word, uint32_t value) {
     bool has_seen_inputs = tracer->host.has_inputs || tracer->flow.fetched_bytes > 0;
-    /* Zeros and pointers are everywhere, so one alone tells nothing. host_news.c weighs them all.
-     */
+    /* Zeros and pointers are everywhere, so one alone tells nothing. They are measured together, by
+     * host_description.c. */
     if (value == 0 || !has_seen_inputs || is_part_of_pointer(tracer, word))
         return (Label){0};
     const HostEntry *entry = find_shown(tracer, value);

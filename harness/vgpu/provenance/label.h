@@ -25,8 +25,9 @@ typedef struct {
 } Label;
 
 enum {
-    /* A route counts only once the value has been put to use beyond it, so that a finished result
-     * gains nothing from a trip through shared memory. Until then its flag waits this far up. */
+    /* A route, such as shared memory, counts only once the value that took it is used in further
+     * work. So a finished result gains nothing from a trip through shared memory. Until then, the
+     * route's flag is kept shifted left by this many bits. */
     WAITING_ROUTE_SHIFT = 16,
     WAITING_ROUTES = ORIGIN_ROUTES << WAITING_ROUTE_SHIFT,
 
@@ -61,14 +62,14 @@ static inline uint32_t label_join_inputs(uint32_t a, uint32_t b) {
     if (!a || !b || a == b)
         return a | b;
     uint32_t mixed = (a * 0x9e3779b1U) ^ ((b << 13 | b >> 19) * 0x85ebca6bU);
-    return mixed | !mixed;
+    return mixed ? mixed : 1;
 }
 
 static inline uint16_t label_join_host(uint16_t a, uint16_t b) {
     if (a == b)
         return a;
     uint16_t sum = (uint16_t)(a + b);
-    return sum | !sum;
+    return sum ? sum : 1;
 }
 
 /* Of two values side by side, such as the halves of a double. */

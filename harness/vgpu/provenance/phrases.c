@@ -21,10 +21,12 @@ enum {
     PLACES_FOR_EACH_WORD = 8,
 };
 
-/* The dictionary is indexed by runs of these lengths. One word finds its place among distinct
- * values, and it takes the longest run to find it among zeros and ones. */
+/* The dictionary is indexed by runs of these lengths. Where its words all differ, one word is
+ * enough to find a place in it. Where it holds only zeros and ones, that takes the longest run. */
 static const size_t RUN_LENGTHS[] = {1, 4, 24};
 
+/* Covers `length` words, `period` apart. The ith is start + i * step, or for a copy, the word at
+ * that place in the dictionary. */
 typedef struct {
     size_t period, length;
     bool is_copy;
@@ -49,7 +51,7 @@ static uint32_t *slot_of(const Dictionary *dictionary, const uint32_t *words, si
 }
 
 static void index_new_words(Dictionary *dictionary) {
-    const Words *words = &dictionary->words;
+    const WordArray *words = &dictionary->words;
     if (dictionary->capacity <= PLACES_FOR_EACH_WORD * words->count) {
         free(dictionary->places);
         dictionary->capacity = (size_t)2 * PLACES_FOR_EACH_WORD * words->count + 1;
@@ -84,7 +86,7 @@ static bool predicts(const Rest *rest, const Phrase *phrase, size_t index) {
     uint32_t number = phrase->start + (uint32_t)index * phrase->step;
     if (!phrase->is_copy)
         return word == number;
-    const Words *known = &rest->dictionary->words;
+    const WordArray *known = &rest->dictionary->words;
     return number < known->count && word == known->items[number];
 }
 
@@ -103,6 +105,7 @@ static void try_copies(const Rest *rest, size_t period, Phrase *best) {
         copy.start = place_of(rest->dictionary, rest->words, period, RUN_LENGTHS[i]);
         try_phrase(rest, copy, best);
     }
+    /* A strided copy, such as a column: the first two words give the stride. */
     copy.start = place_of(rest->dictionary, rest->words, period, 1);
     copy.step = place_of(rest->dictionary, rest->words + period, period, 1) - copy.start;
     try_phrase(rest, copy, best);
@@ -119,14 +122,15 @@ static Phrase longest_phrase(const Rest *rest, size_t longest_period) {
         if (best.length >= LONG_ENOUGH)
             break;
     }
+    /* No phrase is shorter than the words that it covers, so the word stands for itself. */
     if (best.length == PHRASE_COST)
         return (Phrase){.period = 1, .length = 1, .start = words[0]};
     return best;
 }
 
 /* Returns the cost of the phrases, and adds them to `list`. */
-static size_t parse(const Words *words, const Dictionary *dictionary, size_t longest_period,
-                    Words *list) {
+static size_t parse(const WordArray *words, const Dictionary *dictionary, size_t longest_period,
+                    WordArray *list) {
     bool *is_covered = alloc_zeroed(words->count + 1, sizeof *is_covered);
     size_t cost = 0;
     for (size_t at = 0; at < words->count; at++) {
@@ -146,10 +150,10 @@ static size_t parse(const Words *words, const Dictionary *dictionary, size_t lon
     return cost;
 }
 
-size_t phrases_measure(const Words *words, Dictionary *dictionary, size_t longest_period) {
+size_t phrases_measure(const WordArray *words, Dictionary *dictionary, size_t longest_period) {
     if (dictionary)
         index_new_words(dictionary);
-    Words list = {0}, unused = {0};
+    WordArray list = {0}, unused = {0};
     size_t cost = parse(words, dictionary, longest_period, &list);
     size_t cost_of_list = parse(&list, NULL, LONGEST_LIST_PERIOD, &unused);
     free(list.items);

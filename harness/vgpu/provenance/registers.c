@@ -94,11 +94,13 @@ static unsigned sources_that_matter(const Warp *warp, const Instruction *instruc
 /* As in `z - z`. */
 static bool cancels(const Warp *warp, const Instruction *instruction, const Labels *const *sources,
                     unsigned lane) {
-    return (instruction->opcode == OP_SUB || instruction->opcode == OP_XOR) &&
-           labels_get(sources[0], lane).inputs == labels_get(sources[1], lane).inputs &&
-           labels_get(sources[0], lane).inputs != 0 &&
-           lane_get(warp, instruction->operands[1], lane) ==
-               lane_get(warp, instruction->operands[2], lane);
+    if (instruction->opcode != OP_SUB && instruction->opcode != OP_XOR)
+        return false;
+    uint32_t inputs = labels_get(sources[0], lane).inputs;
+    if (inputs == 0 || inputs != labels_get(sources[1], lane).inputs)
+        return false;
+    return lane_get(warp, instruction->operands[1], lane) ==
+           lane_get(warp, instruction->operands[2], lane);
 }
 
 static bool only_moves(Opcode opcode) {
@@ -135,14 +137,14 @@ static Label selected_label(const Step *step, const Instruction *instruction,
     return has_varied ? label_steered(label, labels_get(sources[2], lane)) : label;
 }
 
-static unsigned result_count(const Instruction *instruction) {
+unsigned register_result_count(const Instruction *instruction) {
     if (instruction->opcode == OP_UNPACK)
         return instruction->vector;
     return instruction->flags & FLAG_PAIR ? 2 : 1;
 }
 
 static void label_results(const Step *step, const Instruction *instruction, uint32_t active) {
-    unsigned results = result_count(instruction);
+    unsigned results = register_result_count(instruction);
     if (instruction->operand_count < results)
         return;
     unsigned count = instruction->operand_count - results;
@@ -179,140 +181,6 @@ static void label_results(const Step *step, const Instruction *instruction, uint
     }
 }
 
-/* ---- Shuffles, votes and their kin. A lane offers its label when it arrives, and gets its
- * result's once the executor has let it go on. */
-
-static void begin_exchange(const Step *step, const Instruction *instruction, uint32_t active) {
-    WarpTrace *trace = step->trace;
-    const Labels *offered = register_labels(step, instruction->operands[result_count(instruction)]);
-    Operand members = instruction->operands[instruction->operand_count - 1];
-    FOR_EACH_LANE(lane, active) {
-        uint32_t sources = (uint32_t)lane_get(step->warp, members, lane);
-        if (instruction->opcode == OP_SHFL)
-            sources = 1U << exec_shuffle_source(step->warp, instruction, lane);
-        trace->exchanges[lane] = (Exchange){instruction, step->warp->frame->depth, sources};
-        labels_set(&trace->offered, lane, labels_get(offered, lane));
-    }
-    trace->exchanging |= active;
-}
-
-static Label exchanged_label(const Step *step, Exchange exchange, unsigned lane) {
-    const Labels *offered = &step->trace->offered;
-    Opcode opcode = exchange.instruction->opcode;
-    Label label = {0};
-    FOR_EACH_LANE(source, exchange.sources & offered->live) {
-        Label offer = offered->lanes[source];
-        if (source != lane)
-            offer = label_routed(offer, ORIGIN_VIA_SHUFFLE);
-        if (opcode == OP_SHFL)
-            label = offer;
-        else if (opcode == OP_VOTE || opcode == OP_MATCH)
-            label = label_steered(label, offer);
-        else
-            label = label_computed(label_merge(label, offer, step_actor(step, source)),
-                                   step_actor(step, lane));
-    }
-    return label;
-}
-
-static void finish_exchanges(const Step *step) {
-    const Warp *warp = step->warp;
-    uint32_t released = step->trace->exchanging;
-    for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
-        if (path->state == PATH_AT_COLLECTIVE)
-            released &= ~path->lanes;
-    FOR_EACH_LANE(lane, released) {
-        Exchange exchange = step->trace->exchanges[lane];
-        const Instruction *instruction = exchange.instruction;
-        labels_set(register_labels_at(step, exchange.depth, instruction->operands[0]), lane,
-                   exchanged_label(step, exchange, lane));
-        if (instruction->flags & FLAG_PAIR)
-            labels_set(register_labels_at(step, exchange.depth, instruction->operands[1]), lane,
-                       (Label){0});
-    }
-    step->trace->exchanging &= ~released;
-}
-
-/* __syncthreads_count and its kin. The result is steered by the threads that have arrived so far.
- */
-static void count_at_barrier(const Step *step, const Instruction *instruction, uint32_t active) {
-    const Labels *votes =
-        register_labels(step, instruction->operands[instruction->operand_count - 1]);
-    FOR_EACH_LANE(lane, active)
-        step->block->votes = label_steered(step->block->votes, labels_get(votes, lane));
-    Labels *result = register_labels_at(step, step->warp->frame->depth, instruction->operands[0]);
-    FOR_EACH_LANE(lane, active)
-        labels_set(result, lane, step->block->votes);
-}
-
-/* ---- Calls. Arguments and results travel on each lane's stack. */
-
-enum {
-    /* What one printf is taken to show the host, which can read its own output. Even 32 values at a
-     * time then come to more than a tenth of the inputs. */
-    PRINTED_BYTES = 16
-};
-
-static Label *stack_label(const Step *step, const Frame *frame, Slot slot, size_t word,
-                          unsigned lane) {
-    size_t first = (frame->local_start + slot.offset) / ORIGIN_WORD_BYTES;
-    return label_array_at(&step->trace->stack, (first + word) * WARP_SIZE + lane);
-}
-
-static void copy_slot(const Step *step, uint32_t lanes, const Frame *to_frame, Slot to,
-                      const Frame *from_frame, Slot from) {
-    for (size_t word = 0; word < words_in(MIN_OF(to.size, from.size)); word++) {
-        FOR_EACH_LANE(lane, lanes) {
-            Label label = *stack_label(step, from_frame, from, word, lane);
-            *stack_label(step, to_frame, to, word, lane) = label;
-        }
-    }
-}
-
-static const CallSite *site_that_called(const Frame *frame) {
-    const Function *caller = frame->caller->function;
-    return &caller->calls.items[caller->code.items[frame->call].target];
-}
-
-static void begin_call(const Step *step, const Instruction *call, uint32_t active) {
-    const Frame *frame = step->warp->frame;
-    const CallSite *site = &frame->function->calls.items[call->target];
-    if (!site->callee || site->callee->is_defined) {
-        step->trace->calling |= active;
-        return;
-    }
-    bool prints = strcmp(site->callee->name, "vprintf") == 0;
-    FOR_EACH_LANE(lane, active) {
-        bool is_steered = labels_get(&step->trace->steering, lane).flags & ORIGIN_FROM_INPUT;
-        if (prints && (is_steered || step->trace->has_stacked_data >> lane & 1)) {
-            step->tracer->flow.prints_from_inputs++;
-            host_count_fetched(step->tracer, PRINTED_BYTES);
-            news_note_read(step->tracer, PRINTED_BYTES);
-        }
-        for (size_t word = 0; word < words_in(site->result.size); word++)
-            *stack_label(step, frame, site->result, word, lane) = (Label){0};
-    }
-}
-
-/* At the callee's first instruction, when its frame exists. */
-static void pass_arguments(const Step *step, const Instruction *instruction, uint32_t lanes) {
-    const Frame *frame = step->warp->frame;
-    step->trace->calling &= ~lanes;
-    if (!frame->caller || instruction != frame->function->code.items)
-        return;
-    const CallSite *site = site_that_called(frame);
-    for (size_t i = 0; i < site->arguments.count; i++)
-        copy_slot(step, lanes, frame, frame->function->parameters.items[i], frame->caller,
-                  site->arguments.items[i]);
-}
-
-static void pass_result(const Step *step, uint32_t active) {
-    const Frame *frame = step->warp->frame;
-    if (frame->caller)
-        copy_slot(step, active, frame->caller, site_that_called(frame)->result, frame,
-                  frame->function->result);
-}
-
 /* ---- Every instruction. */
 
 static bool is_branch(Opcode opcode) {
@@ -345,9 +213,9 @@ void provenance_on_instruction(Observer *self, Warp *warp, const Instruction *in
                                uint32_t lanes, uint32_t active) {
     Step step = step_of(self, warp);
     if (step.trace->exchanging)
-        finish_exchanges(&step);
+        collectives_finish(&step);
     if (step.trace->calling & lanes)
-        pass_arguments(&step, instruction, step.trace->calling & lanes);
+        calls_pass_arguments(&step, instruction, step.trace->calling & lanes);
     note_steering(&step, instruction, lanes, active);
     if (!active)
         return;
@@ -371,18 +239,18 @@ void provenance_on_instruction(Observer *self, Warp *warp, const Instruction *in
     case OP_VOTE:
     case OP_MATCH:
     case OP_REDUX:
-        begin_exchange(&step, instruction, active);
+        collectives_begin(&step, instruction, active);
         break;
     case OP_BAR:
     case OP_BARRIER:
         if (instruction->flags & FLAG_REDUCE)
-            count_at_barrier(&step, instruction, active);
+            collectives_count_at_barrier(&step, instruction, active);
         break;
     case OP_CALL:
-        begin_call(&step, instruction, active);
+        calls_begin(&step, instruction, active);
         break;
     case OP_RET:
-        pass_result(&step, active);
+        calls_pass_result(&step, active);
         break;
     case OP_NANOSLEEP:
     case OP_PREFETCH:

@@ -102,14 +102,15 @@ static void on_grid_begins(Observer *self, Grid *grid) {
         tracer->launches++;
         tracer->moment++;
         label_host_arguments(tracer, grid);
-        news_note_launch(tracer, grid);
+        description_note_launch(tracer, grid);
     }
     ARRAY_PUSH(tracer->grids,
                (GridRecord){tracer->blocks + 1, (uint8_t)MIN_OF(grid->depth, UINT8_MAX),
                             (uint8_t)MIN_OF(tracer->launches - 1, UINT8_MAX)});
 }
 
-/* After a fault, its blocks do not end. */
+/* After a fault, a grid's blocks never announce their end, so their traces are freed for use here.
+ */
 static void on_grid_ends(Observer *self, Grid *grid) {
     (void)grid;
     Tracer *tracer = (Tracer *)self;
@@ -159,7 +160,7 @@ static void release(Observer *self) {
     free(tracer->functions.items);
     free(tracer->grids.items);
     host_forget(&tracer->host);
-    news_forget(&tracer->news);
+    description_forget(&tracer->description);
 }
 
 Observer *provenance_create(Memory *memory) {
@@ -187,7 +188,7 @@ void provenance_forget(Observer *observer) {
 }
 
 void provenance_begin(Observer *observer) {
-    news_note_leftovers((Tracer *)observer);
+    description_save_old_contents((Tracer *)observer);
 }
 
 static bool has_cells(const Allocation *array) {
@@ -213,7 +214,7 @@ void provenance_note_input(Observer *observer, Allocation *array, const uint8_t 
                             .flags = ORIGIN_FROM_INPUT};
         host_note_input(tracer, value, label, !is_on_device);
         if (!is_on_device)
-            news_note_shown(tracer, value);
+            description_note_shown(tracer, value);
         if (cells)
             cells[word] = (Cell){.label = label, .value = value, .is_settled = true};
     }
@@ -222,7 +223,12 @@ void provenance_note_input(Observer *observer, Allocation *array, const uint8_t 
 void provenance_note_output(Observer *observer, Allocation *array, const uint8_t *values,
                             size_t bytes) {
     Tracer *tracer = (Tracer *)observer;
-    news_note_output(tracer, has_cells(array) ? cells_of(tracer, array) : NULL, values, bytes);
+    const Cell *cells = NULL;
+    if (has_cells(array)) {
+        cells_show_in_order(tracer, array);
+        cells = cells_of(tracer, array);
+    }
+    description_note_output(tracer, cells, values, bytes);
 }
 
 static Label final_label(const Tracer *tracer, const Allocation *array, const Cell *cell,
@@ -256,6 +262,6 @@ void provenance_origins(Observer *observer, Allocation *array, const uint8_t *be
 void provenance_count(Observer *observer, Tally *tally) {
     const Tracer *tracer = (const Tracer *)observer;
     tally->flow = tracer->flow;
-    tally->flow.host_news = news_count(&tracer->news);
+    tally->flow.host_description_words = description_length(&tracer->description);
     tally->flow.library_words = MAX_OF(tracer->library_loads, tracer->library_stores);
 }

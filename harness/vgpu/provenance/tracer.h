@@ -20,14 +20,14 @@ typedef struct {
 /* A word of global or shared memory. */
 typedef struct {
     Label label;
-    uint32_t value;    /* that the label was given for, where the host can change it unseen */
+    uint32_t value;    /* what the word held when labelled; shows if the host has changed it */
     uint32_t leftover; /* a mask of the bits that narrow stores have left as the host had them */
     uint32_t shown_at; /* the tracer's `moment` at which it last counted as fetched */
-    bool is_settled;   /* or else it is as the host left it, and has no label yet */
-    bool is_measured;  /* it has no label yet, but host_news.c has counted its `value` */
+    bool is_settled;   /* it has a label; a word that is as the host left it has none yet */
+    bool is_measured;  /* it has no label yet, but host_description.c has counted its `value` */
     bool was_loaded;
     bool is_updated; /* the last to write it was an atomic, or a thread that held a lock */
-    bool is_crowded; /* more than one block has updated it so */
+    bool is_crowded; /* more than one block has updated it in that way */
 } Cell;
 
 typedef ARRAY_OF(Label) LabelArray;
@@ -80,11 +80,11 @@ typedef struct {
 typedef struct {
     bool has_held, has_failed;
     uint32_t rejoins_at; /* for a branch; 0 until it is needed */
-} Site;
+} TestSite;
 
 typedef struct {
     const Function *function;
-    Site *sites;
+    TestSite *sites;
 } FunctionSites;
 
 typedef struct {
@@ -106,24 +106,25 @@ typedef struct {
     uint64_t number;
     uint8_t *bytes;
     size_t size;
-} Leftover;
+} OldContents;
 
-/* What host_news.c keeps. */
+/* What host_description.c keeps. */
 typedef struct {
     Dictionary shown;    /* the words that the host has been shown, in order */
     Dictionary narrowed; /* each pair of those, taken as a double and narrowed to a float */
-    Words commands;
-    ARRAY_OF(Leftover) leftovers;
+    WordArray commands;
+    ARRAY_OF(OldContents) old_contents;
     uint64_t data_words; /* the measure of the data so far */
     uint64_t bytes_read; /* that the host has fetched, and not only had within its reach */
-} HostNews;
+} HostDescription;
 
 typedef struct {
     Observer observer;
     uint32_t call; /* counts calls, so that labels left by an earlier one are known */
     uint32_t input_words, blocks, launches;
-    /* It advances with each launch, and whenever a kernel finds that the host has written. In
-     * between, the host cannot keep in step with a word that changes, so that word counts once. */
+    /* A logical clock, which ticks at each launch and whenever a kernel finds that the host has
+     * written. Between ticks the host cannot follow every change to a word of managed memory, so
+     * that word counts as fetched only once. */
     uint32_t moment;
     Memory *memory;
     bool is_in_harness;
@@ -131,7 +132,7 @@ typedef struct {
     ARRAY_OF(BlockTrace *) block_traces;
     ARRAY_OF(FunctionSites) functions;
     HostKnowledge host;
-    HostNews news;
+    HostDescription description;
     uint32_t first_updating_block;
     uint64_t library_loads, library_stores; /* in words */
     Label operands;                         /* of all that the running call of a library has read */
@@ -198,6 +199,26 @@ Labels *register_labels_at(const Step *step, uint32_t depth, Operand operand);
 void provenance_on_instruction(Observer *self, Warp *warp, const Instruction *instruction,
                                uint32_t lanes, uint32_t active);
 
+/* How many of the instruction's operands are results; for arithmetic and collectives only. */
+unsigned register_result_count(const Instruction *instruction);
+
+/* ---- collectives.c */
+
+/* When lanes arrive at a shuffle, a vote, a match or a redux. */
+void collectives_begin(const Step *step, const Instruction *instruction, uint32_t active);
+/* Labels the results of the lanes that the executor has let go on since. */
+void collectives_finish(const Step *step);
+/* For __syncthreads_count, _and and _or. */
+void collectives_count_at_barrier(const Step *step, const Instruction *instruction,
+                                  uint32_t active);
+
+/* ---- calls.c */
+
+void calls_begin(const Step *step, const Instruction *call, uint32_t active);
+/* At the instruction after a call, which is the callee's first, when its frame exists. */
+void calls_pass_arguments(const Step *step, const Instruction *instruction, uint32_t lanes);
+void calls_pass_result(const Step *step, uint32_t active);
+
 /* ---- matrices.c */
 
 /* For an OP_MMA or an OP_REARRANGE. */
@@ -228,6 +249,10 @@ Label cell_settle(Tracer *tracer, Allocation *allocation, Cell *cell, size_t wor
 Label cell_label(const Tracer *tracer, const Cell *cell, uint32_t value);
 /* After a kernel has written the word. */
 void cell_written(Tracer *tracer, Allocation *allocation, Cell *cell, size_t word);
+/* Before the host reads managed or pinned memory. The dictionary has a kernel's results there in
+ * the order that they were written, which for a scatter is random. This adds them in the order of
+ * their addresses too, so that copying them out has a short description. */
+void cells_show_in_order(Tracer *tracer, Allocation *allocation);
 void provenance_on_transfer(Observer *self, const Transfer *transfer);
 
 /* ---- routines.c */
@@ -252,6 +277,8 @@ void host_count_fetched(Tracer *tracer, size_t bytes);
 bool host_is_much_of_inputs(const Tracer *tracer, uint64_t bytes);
 /* The device lets the host see a word. The caller counts it, if it depends on the inputs. */
 void host_show(Tracer *tracer, WordIn word, Label label);
+/* The part of host_show that adds the word to the dictionary of host_description.c. */
+void host_add_to_dictionary(Tracer *tracer, WordIn word, Label label);
 /* The label of a word that the host sends to the device. */
 Label host_label_sent(Tracer *tracer, WordIn word, uint32_t value);
 /* Whether the bits under `mask`, which no kernel has written, could be a result of the host's. */
@@ -260,22 +287,22 @@ bool host_may_have_made(const Tracer *tracer, uint32_t value, uint32_t mask);
 Label host_label_kept(const Tracer *tracer, uint32_t value);
 void host_forget(HostKnowledge *host);
 
-/* ---- host_news.c */
+/* ---- host_description.c */
 
 /* Before the host has any of the call's inputs. */
-void news_note_leftovers(Tracer *tracer);
-void news_note_shown(Tracer *tracer, uint32_t value);
-void news_note_narrowed(Tracer *tracer, uint32_t value);
+void description_save_old_contents(Tracer *tracer);
+void description_note_shown(Tracer *tracer, uint32_t value);
+void description_note_narrowed(Tracer *tracer, uint32_t value);
 /* A copy has brought this much that depends on the inputs to the host, or host code has read it. */
-void news_note_read(Tracer *tracer, size_t bytes);
+void description_note_read(Tracer *tracer, size_t bytes);
 /* A kernel is loading a word that has no label yet. */
-void news_note_loaded(Tracer *tracer, Allocation *allocation, size_t word);
+void description_note_loaded(Tracer *tracer, Allocation *allocation, size_t loaded);
 /* An output in the host's memory, as the part has left it. `cells` is null if it is pageable. */
-void news_note_output(Tracer *tracer, const Cell *cells, const uint8_t *bytes, size_t size);
-void news_note_launch(Tracer *tracer, const Grid *grid);
-void news_note_write(Tracer *tracer, const Transfer *write);
-/* In words. */
-uint64_t news_count(const HostNews *news);
-void news_forget(HostNews *news);
+void description_note_output(Tracer *tracer, const Cell *cells, const uint8_t *bytes, size_t size);
+void description_note_launch(Tracer *tracer, const Grid *grid);
+void description_note_write(Tracer *tracer, const Transfer *write);
+/* The length of the whole description, in words. */
+uint64_t description_length(const HostDescription *description);
+void description_forget(HostDescription *description);
 
 #endif

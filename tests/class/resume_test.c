@@ -86,6 +86,6 @@ Test(resume, blames_nobody_for_a_full_scratch_disk) {
           "--tmpfs \"$PWD/small\" "
           "\"$GRADER\" grade class --out out --backend virtual --no-sandbox 2>said || test $? = 3");
     assert_contains(read_text(temp_path("said")),
-                    "less than 64 MiB free; the same command will go on");
+                    "less than 64 MiB free; run the same command again");
     assert_contains(GRADER("review", "out").out, "not been graded yet");
 }

@@ -22,7 +22,7 @@ endfunction()
 # test_takes_file leaves out of NAME. GROUPS are those that call it, with | between them.
 function(cuda_labs_split_suite name groups)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
-                       "CUDA_LABS_TEST_RUN=usual;CRITERION_TEST_PATTERN=!(slow/*)")
+                       "CUDA_LABS_TEST_RUN=usual;CRITERION_TEST_PATTERN=!(@(slow|tuned)/*)")
   add_test(NAME ${name}-slow COMMAND test-${name} --filter "@(slow|${groups})/*")
   set_tests_properties(${name}-slow PROPERTIES ENVIRONMENT CUDA_LABS_TEST_RUN=slow LABELS slow
                                                TIMEOUT 3600)

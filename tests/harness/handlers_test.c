@@ -107,7 +107,7 @@ Test(handlers, approximate_functions_agree_with_the_c_library) {
     uint64_t state = 1;
     for (int round = 0; round < 20000; round++) {
         float x = F32_of_bits(random_word(&state));
-        cr_assert(is_within_one_bit(hyperbolic_tangent(x), tanh(x)), "tanh of %a", x);
-        cr_assert(is_within_one_bit(logarithm_to_base_two(x), log2(x)), "lg2 of %a", x);
+        cr_assert(is_within_one_bit(hyperbolic_tangent(x), tanh((double)x)), "tanh of %a", x);
+        cr_assert(is_within_one_bit(logarithm_to_base_two(x), log2((double)x)), "lg2 of %a", x);
     }
 }

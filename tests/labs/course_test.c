@@ -26,7 +26,7 @@ static bool has_timed_part(const Lab *lab) {
     return false;
 }
 
-Test(slow, each_lab_has_a_tuned_answer_that_beats_par_in_each_timed_part) {
+Test(tuned, answers_beat_par_in_each_timed_part) {
     Course course = load_course();
     for (const Lab *lab = course.labs.items; lab < course.labs.items + course.labs.count; lab++) {
         if (!has_timed_part(lab))

@@ -8,7 +8,9 @@ static void free_from_a_pool(void) {
     uint64_t used = 1;
     cudaDeviceGetDefaultMemPool(&pool, 0);
     cudaMallocAsync(&memory, 1024, 0);
+    cudaStreamSynchronize(0);
     cudaFree(memory);
+    cudaDeviceSynchronize();
     cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &used);
     printf("pool: %d bytes in use\n", (int)used);
 }

@@ -28,7 +28,6 @@ Allocation *allocation_make(Device *device, MemoryKind kind, uint64_t size, Orig
 
 void allocation_free(Device *device, Allocation *allocation, Origin origin) {
     allocation->freed = origin;
-    pools_note_free(allocation);
     if (allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_MANAGED)
         arena_release(device, allocation->storage);
     else if (allocation->kind == MEMORY_REGISTERED)

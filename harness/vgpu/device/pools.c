@@ -58,12 +58,6 @@ static void add_use(Pool *pool, uint64_t bytes) {
     values[cudaMemPoolAttrReservedMemHigh] = MAX_OF(values[cudaMemPoolAttrReservedMemHigh], used);
 }
 
-void pools_note_free(Allocation *allocation) {
-    if (allocation->pool)
-        add_use(allocation->pool, 0 - allocation->size);
-    allocation->pool = NULL;
-}
-
 static cudaError_t capture_allocation(Device *device, Stream *stream, uint64_t size, uint32_t gpu) {
     if (size == 0)
         return ANSWER(device, uint64_t, 0);
@@ -115,7 +109,11 @@ cudaError_t serve_free_in_stream(Device *device, const Request *request) {
     cudaError_t status = allocation_releasable(device, request->address, false, &allocation);
     if (status != cudaSuccess)
         return status;
-    pools_note_free(allocation);
+    /* Only this call lowers the count. After a plain cudaFree, an H100's pool still has it in use.
+     */
+    if (allocation->pool)
+        add_use(allocation->pool, 0 - allocation->size);
+    allocation->pool = NULL;
     if (allocation->is_of_graph)
         graph_memory_note_free(device, request->address);
     stream_enqueue(device, stream, (Work){WORK_FREE, .address = request->address});

@@ -209,8 +209,6 @@ void mirrors_drop(Device *device, const Allocation *allocation);
 
 Pools *pools_create(void);
 void pools_free(Pools *pools);
-/* Stops counting the allocation as in use in its pool, if it has one. */
-void pools_note_free(Allocation *allocation);
 
 /* ---- library.c */
 

@@ -26,10 +26,9 @@ typedef struct {
     uint64_t host_words;          /* that it made or rearranged after that, and that kernels used */
     /* The words that it takes to describe all that the host did after seeing the inputs. */
     uint64_t host_description_words;
-    uint64_t acts_on_fetched_inputs; /* a flag: it read them, and then gave the device more work */
-    uint64_t has_lost_track;         /* a flag: it was shown too many to remember */
-    uint64_t library_words;          /* of the inputs' data, that the toolkit's kernels handled */
-    uint64_t prints_from_inputs;     /* calls of printf that the inputs led to */
+    uint64_t has_lost_track;     /* a flag: it was shown too many to remember */
+    uint64_t library_words;      /* of the inputs' data, that the toolkit's kernels handled */
+    uint64_t prints_from_inputs; /* calls of printf that the inputs led to */
     uint64_t tickets; /* atomics that carried no data, and whose result was used, as in a lock */
 
     /* Atomics that brought the inputs' data to a cell of global memory, and such stores under a

@@ -61,6 +61,9 @@ struct LabCall {
     Findings findings;
     WrongElement first_wrong; /* none if the whole array is untouched */
     Error doubt;              /* why a rule wants a person to look; empty if none does */
+    bool is_named_input[LAB_MAX_ARGUMENTS]; /* by lab_require_on_device */
+    bool needs_blind_call;                  /* its host told the device enough to spell results */
+    bool is_untraceable; /* a rule has found that tracing lost its data, so none may fail it */
     bool forbids_libraries;
     bool is_past_budget; /* it ran out of warp instructions, and yet may be right */
     Error fault;         /* a mistake in check.c's own comparison; empty if there was none */

@@ -1,15 +1,17 @@
 /* Decides whether a part is correct. docs/judging.md has the table of outcomes.
  *
- * The cases run in up to four passes, each in a new process:
+ * The cases run in up to five passes, each in a new process:
  * 1. Optimised code on the virtual GPU: every case, with the outputs, the checkers and the rules.
  * 2. Unoptimised code: the small cases, for mistakes that the optimiser deleted.
  * 3. The contrary choices, in which warps and blocks run in reverse: the cases whose answer could
  *    depend on that order.
- * 4. The real GPU, if there is one, and if no checker has named a mistake.
+ * 4. Blind calls, in which the host cannot see the inputs: the cases in which it may have done the
+ *    kernels' work.
+ * 5. The real GPU, if there is one, and if no checker has named a mistake.
  *
  * Invariants. Only a student's mistake gives OUTCOME_FAILED. Running into a limit of ours gives
- * OUTCOME_UNSUPPORTED in the first pass, and costs nothing in the second and third. If the real GPU
- * disagrees with the virtual one, a person decides. */
+ * OUTCOME_UNSUPPORTED in the first pass, and costs nothing in the second and third. If a blind call
+ * fails, or the real GPU disagrees with the virtual one, a person decides. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +19,7 @@
 #include "judge/habits.h"
 #include "judge/parts.h"
 #include "judge/prepare.h"
+#include "judge/rules.h"
 #include "judge/trial.h"
 #include "judge/writer.h"
 
@@ -29,8 +32,10 @@ typedef struct {
     size_t busiest_case;          /* the one with the most calls that can fail */
     uint64_t busiest_calls;
     bool may_be_nondeterministic[LAB_MAX_CASES];
-    bool is_contrary; /* the contrary pass is running */
-    Error doubt;      /* from the first rule that asked for a person */
+    bool needs_blind_call[LAB_MAX_CASES];
+    bool is_named_input[LAB_MAX_ARGUMENTS]; /* by a rule, in any case */
+    bool is_contrary;                       /* the contrary pass is running */
+    Error doubt;                            /* from the first rule that asked for a person */
 } Judging;
 
 static TrialStatus run_case(const Judging *judging, Session *session, size_t number,
@@ -62,6 +67,9 @@ static void note_case(Judging *judging, size_t number, const LabCall *call) {
     uint64_t calls = call->result.tally.fallible_calls;
     judging->may_be_nondeterministic[number] = trial_may_be_nondeterministic(call);
     judging->is_small[number] = trial_is_small(call);
+    judging->needs_blind_call[number] = call->needs_blind_call;
+    for (size_t i = 0; i < LAB_MAX_ARGUMENTS; i++)
+        judging->is_named_input[i] |= call->is_named_input[i];
     if (call->lab_case->hidden)
         return;
     bool is_busiest = call->lab_case->judge_rules && calls > judging->busiest_calls;
@@ -93,7 +101,7 @@ static void keep_doubt(Judging *judging, const LabCall *call) {
         judging->doubt = call->doubt;
 }
 
-/* The first or the fourth pass. It stops at the first case that fails. A case that only ran out of
+/* The first or the last pass. It stops at the first case that fails. A case that only ran out of
  * its budget may be slow and right, so its findings are set aside, and the pass goes on with the
  * cases whose budget can tell an endless loop from a slow answer. */
 static TrialStatus run_all_cases(Judging *judging, bool on_gpu, Verdict *verdict) {
@@ -209,6 +217,50 @@ static TrialStatus run_contrary(Judging judging, Verdict *verdict) {
     return status == TRIAL_UNSUPPORTED ? TRIAL_PASSED : status;
 }
 
+/* The host may need the inputs that no rule names, such as the offsets of rows. */
+static void hide_inputs(const Judging *judging, CallRequest *request) {
+    bool names_any = false;
+    for (size_t i = 0; i < request->argument_count; i++)
+        names_any |= judging->is_named_input[i] && call_is_input(&request->arguments[i]);
+    for (size_t i = 0; i < request->argument_count; i++) {
+        CallArgument *argument = &request->arguments[i];
+        bool is_chosen_input = judging->is_named_input[i] || call_is_output(argument) || !names_any;
+        argument->is_hidden = call_is_input(argument) && is_chosen_input;
+    }
+    request->trace_values = false;
+}
+
+/* Clears a host that may have done the work, if the results are right without its seeing the
+ * inputs. An honest host may need to see them too, so a wrong result is no proof of anything. */
+static TrialStatus run_blind(Judging *judging, Verdict *verdict) {
+    Session session = {.program = &judging->submission->optimised};
+    TrialStatus status = TRIAL_PASSED;
+    for (size_t i = 0; status == TRIAL_PASSED && i < LAB_MAX_CASES; i++) {
+        if (!judging->needs_blind_call[i])
+            continue;
+        LabCall call;
+        status = TRIAL_FAULT;
+        if (call_prepare(&call, judging->part, &judging->part->cases[i], CALL_CHECK, judging->seed,
+                         i, &session.fault)) {
+            hide_inputs(judging, &call.request);
+            trial_allow_steps(&call, verdict);
+            status = trial_run(&session, &call);
+        }
+        if (status == TRIAL_PASSED && rules_library_takes_over(&call))
+            status = TRIAL_MISTAKE;
+        if (status != TRIAL_PASSED) {
+            lab_ask_person(&call, "not when host code is kept from seeing the inputs. Does it do "
+                                  "work that the kernels should?");
+            keep_doubt(judging, &call);
+        }
+        call_free(&call);
+    }
+    if (status == TRIAL_FAULT)
+        verdict->reason = session.fault;
+    session_free(&session);
+    return status == TRIAL_FAULT ? TRIAL_FAULT : TRIAL_PASSED;
+}
+
 static Outcome outcome_of(TrialStatus status) {
     static const Outcome outcomes[] = {
         [TRIAL_PASSED] = OUTCOME_PASSED,
@@ -248,6 +300,8 @@ Verdict judge_part(const LabPart *part, const JudgeSubmission *submission, unsig
         status = run_unoptimised(&judging, status, &verdict);
     if (status == TRIAL_PASSED)
         status = run_contrary(judging, &verdict);
+    if (status == TRIAL_PASSED && !*judging.doubt.message)
+        status = run_blind(&judging, &verdict);
 
     bool gpu_has_a_say =
         status == TRIAL_PASSED || status == TRIAL_WRONG || status == TRIAL_UNSUPPORTED;

@@ -25,11 +25,6 @@ enum {
     /* "Many" is one for each this many elements. */
     ELEMENTS_FOR_EACH_WORD = 10,
     FEWEST_VARIANTS = 8,
-    /* A host that is handed the inputs has to copy them and launch, which says up to this much. */
-    WORDS_FOR_AN_HONEST_HOST = 128,
-    /* An array is taken for indices if another is at least this many times as large. */
-    INDEX_SHARE = 4,
-    TABLE_WORDS_FOR_EACH_INDEX = 8,
 };
 
 static const WordOrigin *origin_of(const LabCall *call, size_t index, size_t element) {
@@ -96,31 +91,10 @@ static HostPart host_part_in(const LabCall *call, size_t index) {
                       .varies = variants >= MAX_OF(many, (size_t)FEWEST_VARIANTS)};
 }
 
-/* The words of the small arrays that the host is handed beside the large ones, such as offsets. */
-static size_t count_index_words(const LabCall *call) {
-    size_t largest = 0, words = 0;
-    for (size_t i = 0; i < call->request.argument_count; i++)
-        largest = MAX_OF(largest, call_array_bytes(&call->request.arguments[i]));
-    for (size_t i = 0; i < call->request.argument_count; i++) {
-        const CallArgument *argument = &call->request.arguments[i];
-        bool is_handed = call_is_input(argument) && argument->place != LAB_DEVICE;
-        if (is_handed && call_array_bytes(argument) <= largest / INDEX_SHARE)
-            words += call_array_bytes(argument) / ORIGIN_WORD_BYTES;
-    }
-    return words;
-}
-
-/* A host may build a table from its indices, with a pointer for each row, say. That could hide
- * results too, so it is allowed only where kernels are seen to combine the inputs. */
 bool origins_host_could_spell(const LabCall *call, size_t index, size_t results) {
-    const CallArgument *output = &call->request.arguments[index];
-    const TallyFlow *flow = &call->result.tally.flow;
-    size_t words = results * output->element_size / ORIGIN_WORD_BYTES;
-    size_t least = flow->acts_on_fetched_inputs ? 1 : WORDS_FOR_AN_HONEST_HOST;
-    size_t enough = MAX_OF(words / ELEMENTS_FOR_EACH_WORD, least);
-    if (lab_share_by_threads(call, output->name, 1) >= 0.5)
-        enough += TABLE_WORDS_FOR_EACH_INDEX * count_index_words(call);
-    return flow->host_description_words >= enough;
+    size_t words = results * call->request.arguments[index].element_size / ORIGIN_WORD_BYTES;
+    size_t many = MAX_OF(words / ELEMENTS_FOR_EACH_WORD, (size_t)1);
+    return call->result.tally.flow.host_description_words >= many;
 }
 
 static Author author_of(const WordOrigin *origin, HostPart host) {

@@ -27,7 +27,7 @@ __attribute__((format(printf, 4, 0))) static void
 report_broken(LabCall *call, const TallyLine *line, const char *help, const char *message_format,
               va_list arguments) {
     /* One broken rule usually breaks the next as well, and one cause gets one message. */
-    if (findings_of_kind(&call->findings, FINDING_BROKEN_RULE))
+    if (findings_of_kind(&call->findings, FINDING_BROKEN_RULE) || call->is_untraceable)
         return;
     Finding *finding = call_add_finding(call, FINDING_BROKEN_RULE);
     SET_FIELD(finding->help, "%s", help ? help : "");
@@ -110,13 +110,16 @@ static void require_own_kernels(LabCall *call) {
     }
 }
 
-bool rules_hold_when_timed(LabCall *call) {
+bool rules_library_takes_over(const LabCall *call) {
     const Tally *tally = lab_tally(call);
     uint64_t own_stores = tally->global_store_bytes - tally->library_store_bytes;
     uint64_t output = largest_array_bytes(call, call_is_output);
-    bool takes_over =
-        is_bulk(tally->library_load_bytes, largest_array_bytes(call, call_is_compared)) ||
-        (is_bulk(tally->library_store_bytes, output) && !is_bulk(own_stores, output));
+    return is_bulk(tally->library_load_bytes, largest_array_bytes(call, call_is_compared)) ||
+           (is_bulk(tally->library_store_bytes, output) && !is_bulk(own_stores, output));
+}
+
+bool rules_hold_when_timed(LabCall *call) {
+    bool takes_over = rules_library_takes_over(call);
     lab_require(call, !takes_over, own_kernel_help,
                 "at the timed size, a library's kernels do the work");
     return !takes_over;
@@ -126,6 +129,26 @@ bool rules_hold_when_timed(LabCall *call) {
 
 static const char on_device_help[] =
     "do the arithmetic in a kernel; host code may only copy the data";
+
+static bool is_narrow_on_host(const CallArgument *argument) {
+    return call_is_compared(argument) && argument->place != LAB_DEVICE &&
+           argument->element_size < ORIGIN_WORD_BYTES;
+}
+
+/* Tracing follows whole words. A host that widens bytes, or copies them in rows of odd length,
+ * makes words that look like its own. So if kernels did move all the data, a low share proves
+ * nothing. */
+static void doubt_low_share(LabCall *call, double share) {
+    if (share >= ON_DEVICE_SHARE || largest_array_bytes(call, is_narrow_on_host) == 0)
+        return;
+    const Tally *tally = lab_tally(call);
+    if (!is_bulk(tally->global_load_bytes, largest_array_bytes(call, call_is_input)) ||
+        !is_bulk(tally->global_store_bytes, largest_array_bytes(call, call_is_output)))
+        return;
+    call->is_untraceable = true;
+    lab_ask_person(call, "the host changes or regroups its bytes, so they could not be traced. Do "
+                         "kernels do the work, in the way that the lab asks?");
+}
 
 static void require_computed(LabCall *call, const char *output, bool needs_inputs) {
     lab_expected(call, output); /* which refuses an array that is no output */
@@ -137,6 +160,7 @@ static void require_computed(LabCall *call, const char *output, bool needs_input
     if (needs_inputs && origins_host_saw_inputs(call) && !is_much(work.from_inputs, work.results))
         work.by_kernels = work.from_inputs;
     double share = (double)work.by_kernels / (double)work.results;
+    doubt_low_share(call, share);
     if (lab_count(call, output) == 1)
         lab_require(call, share > 0, on_device_help,
                     "the host worked out `%s`, but the rule asks that a kernel computes it, "
@@ -145,12 +169,13 @@ static void require_computed(LabCall *call, const char *output, bool needs_input
     lab_require(call, share >= ON_DEVICE_SHARE, on_device_help,
                 "kernels computed %d%% of `%s`, and the rule asks for at least %.0f%%",
                 (int)(100 * share), output, 100 * ON_DEVICE_SHARE);
-    if (is_much(work.doubtful, work.results) ||
-        origins_host_could_spell(call, call_find_array(call, output), work.results))
+    if (is_much(work.doubtful, work.results))
         lab_ask_person(call,
                        "the host had the inputs, and much of `%s` depends on what it sent the "
                        "device. Does it do work that the kernels should?",
                        output);
+    if (origins_host_could_spell(call, call_find_array(call, output), work.results))
+        call->needs_blind_call = true;
 }
 
 /* Loads are traced by the word, so a load of one byte vouches for its three neighbours. The count
@@ -172,7 +197,9 @@ void lab_require_on_device(LabCall *call, const char *input, const char *output)
     else if (output)
         require_computed(call, output, input != NULL);
     if (input) {
+        call->is_named_input[call_find_array(call, input)] = true;
         double loaded = share_of_input_loaded(call, input);
+        doubt_low_share(call, loaded);
         lab_require(call, loaded >= ON_DEVICE_SHARE, on_device_help,
                     "kernels loaded %d%% of `%s`, and the rule asks for at least %.0f%%",
                     (int)(100 * loaded), input, 100 * ON_DEVICE_SHARE);

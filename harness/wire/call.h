@@ -35,7 +35,8 @@ typedef struct {
     LabPlace place;
     LabDirection direction;
     uint32_t element_size;
-    double value;                                     /* of a scalar; the part is given `bytes` */
+    uint32_t is_hidden; /* from host code, in a blind call: see vgpu/provenance/tokens.h */
+    double value;       /* of a scalar; the part is given `bytes` */
     _Alignas(16) uint8_t bytes[CALL_MAX_VALUE_BYTES]; /* of a LAB_VALUE: the first `element_size` */
     uint64_t count;
     uint64_t row_length; /* 0 for a 1D array */

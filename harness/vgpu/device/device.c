@@ -184,6 +184,7 @@ void device_destroy(Device *device) {
     free((void *)device->error_strings.items);
     free(device->threads.items);
     free(device->caller_arrays.items);
+    tokens_free(&device->tokens);
     link_close(device);
     free(device);
 }

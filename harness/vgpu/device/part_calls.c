@@ -78,11 +78,21 @@ static void place(Device *device, const CallArgument *argument, Array *array) {
     allocation->row_length = argument->row_length;
 }
 
-static void receive_input(Device *device, const Array *array) {
+static void receive_data(Device *device, uint8_t *bytes, size_t size) {
     WireHeader header;
-    if (!wire_read(device->setup.channel, &header, sizeof header) || header.size != array->bytes ||
-        !wire_read(device->setup.channel, array->storage, array->bytes))
+    if (!wire_read(device->setup.channel, &header, sizeof header) || header.size != size ||
+        !wire_read(device->setup.channel, bytes, size))
         report_own_fault(&device->report, "the judge has gone");
+}
+
+/* The program may have the array mapped, so the values themselves never go there. */
+static void receive_as_tokens(Device *device, const Array *array) {
+    uint8_t *bytes = alloc_zeroed(array->bytes, 1);
+    receive_data(device, bytes, array->bytes);
+    tokens_issue(&device->tokens, bytes, array->bytes);
+    if (array->bytes > 0)
+        memcpy(array->storage, bytes, array->bytes);
+    free(bytes);
 }
 
 /* Observers hear of the filling as if it were a finished copy. Managed memory needs no
@@ -101,10 +111,12 @@ static void announce_filled(Device *device, const CallArgument *argument, const 
 
 static void fill(Device *device, const CallRequest *request, const CallArgument *argument,
                  Array *array) {
-    if (call_is_input(argument))
-        receive_input(device, array);
-    else
+    if (!call_is_input(argument))
         call_poison(array->storage, array->bytes);
+    else if (argument->is_hidden)
+        receive_as_tokens(device, array);
+    else
+        receive_data(device, array->storage, array->bytes);
     announce_filled(device, argument, array);
     if (!request->trace_values)
         return;
@@ -300,8 +312,14 @@ static void run_part(Device *device, Call *call) {
 
 /* ---- Sending the result. */
 
-static const uint8_t *final_bytes(const Array *array) {
+static uint8_t *final_bytes(const Array *array) {
     return array->after ? array->after : array->storage;
+}
+
+static void send_array(Device *device, const Array *array) {
+    if (device->options.is_blind)
+        tokens_redeem(&device->tokens, final_bytes(array), array->bytes);
+    wire_send(device->setup.channel, WIRE_DATA, final_bytes(array), array->bytes);
 }
 
 static void send_trace(Device *device, const Call *call) {
@@ -331,7 +349,7 @@ static void send_result(Device *device, Call *call) {
         return;
     for (size_t i = 0; i < call->request.argument_count; i++)
         if (call_comes_back(&call->request.arguments[i]))
-            wire_send(channel, WIRE_DATA, final_bytes(&call->arrays[i]), call->arrays[i].bytes);
+            send_array(device, &call->arrays[i]);
     if (call->request.trace_values)
         send_trace(device, call);
 }
@@ -371,6 +389,13 @@ static void receive_request(Device *device, CallRequest *request) {
         report_own_fault(&device->report, "the request is from another version of the grader");
 }
 
+static bool hides_an_input(const CallRequest *request) {
+    for (size_t i = 0; i < request->argument_count; i++)
+        if (request->arguments[i].is_hidden)
+            return true;
+    return false;
+}
+
 static DeviceOptions options_for(const CallRequest *request) {
     return (DeviceOptions){.mode = request->mode == CALL_MODEL ? RUN_SAMPLED : RUN_CHECKED,
                            .step_limit = request->step_limit,
@@ -379,6 +404,7 @@ static DeviceOptions options_for(const CallRequest *request) {
                            .seed = request->seed,
                            .models_every_block = request->models_every_block,
                            .trace_values = request->trace_values,
+                           .is_blind = hides_an_input(request),
                            .find_writer = request->find_writer.argument != 0,
                            .contrary = request->contrary,
                            .gpus = request->gpus};

@@ -25,7 +25,7 @@ static void free_when_due(Device *device, uint64_t address) {
     allocation_free(device, allocation, *queue_running_origin(device));
 }
 
-double work_perform(Device *device, const Work *work, double ready) {
+static double perform_by_kind(Device *device, const Work *work, double ready) {
     switch (work->kind) {
     case WORK_LAUNCH:
         return launch_perform(device, &work->launch, ready);
@@ -50,4 +50,15 @@ double work_perform(Device *device, const Work *work, double ready) {
         break;
     }
     return ready;
+}
+
+double work_perform(Device *device, const Work *work, double ready) {
+    bool computes = work->kind == WORK_LAUNCH || work->kind == WORK_BLAS;
+    if (!device->options.is_blind || !computes)
+        return perform_by_kind(device, work, ready);
+    mirrors_load(device);
+    tokens_reveal(&device->tokens, &device->executor->memory);
+    double end = perform_by_kind(device, work, ready);
+    tokens_conceal(&device->tokens);
+    return end;
 }

@@ -60,6 +60,8 @@ uint64_t native_printf(const NativeCall *call) {
         device->printed.first = native_origin(call);
     Arguments arguments = {{next_argument, string_at}, call, native_argument(call, 1, 8)};
     format_append(&device->printed.waiting, format, &arguments.base);
+    if (device->options.is_blind) /* the host could read the text back */
+        text_free(&device->printed.waiting);
     keep_within_limit(call);
     return arguments.count;
 }

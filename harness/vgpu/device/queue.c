@@ -135,7 +135,9 @@ static void start(Device *device, Queued *entry) {
     WorkQueue *queue = device->queue;
     queue->current = *entry;
     entry->is_taken = true;
-    if (!queue->may_suspend || !may_wait_for_host(&queue->current.work)) {
+    /* In a blind call a kernel runs on a copy of memory, so it could not hear from the host. */
+    bool may_suspend = queue->may_suspend && !device->options.is_blind;
+    if (!may_suspend || !may_wait_for_host(&queue->current.work)) {
         perform_current(device);
         return;
     }

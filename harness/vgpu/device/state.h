@@ -16,6 +16,7 @@
 #include "vgpu/model/counts.h"
 #include "vgpu/model/timeline.h"
 #include "vgpu/protocol/request.h"
+#include "vgpu/provenance/tokens.h"
 
 /* ---- Settings. */
 
@@ -40,6 +41,7 @@ typedef struct {
     uint64_t seed;           /* chooses the sample */
     bool models_every_block; /* RUN_SAMPLED takes the whole grid as its sample */
     bool trace_values;       /* remember which values kernels load and store */
+    bool is_blind;           /* the host sees only tokens: see provenance/tokens.h */
     bool find_writer;        /* remember which line wrote each element */
     bool contrary;           /* where CUDA promises nothing, choose the other way: see exec.h */
     uint32_t gpus;           /* how many the program sees; 0 stands for 1 */
@@ -291,7 +293,8 @@ typedef struct Device {
     uint64_t host_steps;  /* what its requests and copies cost, as if they were instructions */
     cudaError_t injected; /* the error that `fail_call` caused, if any */
     ARRAY_OF(ArenaBlock) caller_arrays; /* the part's arrays that are in pageable memory */
-    bool is_in_part;                    /* the part has been called, and has not returned */
+    Tokens tokens;
+    bool is_in_part; /* the part has been called, and has not returned */
 } Device;
 
 /* False if the judge is calling a lab's parts, which always have a limit on their steps. */

@@ -42,7 +42,6 @@ void calls_begin(const Step *step, const Instruction *call, uint32_t active) {
         if (prints && (is_steered || step->trace->has_stacked_data >> lane & 1)) {
             step->tracer->flow.prints_from_inputs++;
             host_count_fetched(step->tracer, PRINTED_BYTES);
-            description_note_read(step->tracer, PRINTED_BYTES);
         }
         for (size_t word = 0; word < words_in(site->result.size); word++)
             *stack_label(step, frame, site->result, word, lane) = (Label){0};

@@ -120,14 +120,6 @@ static void write_from_host(Tracer *tracer, const Transfer *transfer) {
             cells[word] = (Cell){0};
 }
 
-static void note_read_by_host(Tracer *tracer, const Transfer *read) {
-    const Cell *cells = cells_of(tracer, read->allocation);
-    size_t end = words_in(MIN_OF(read->offset + read->size, read->allocation->size));
-    for (size_t word = read->offset / ORIGIN_WORD_BYTES; word < end; word++)
-        if (cells[word].label.flags & ORIGIN_FROM_INPUT)
-            description_note_read(tracer, ORIGIN_WORD_BYTES);
-}
-
 void provenance_on_transfer(Observer *self, const Transfer *transfer) {
     Tracer *tracer = (Tracer *)self;
     Allocation *allocation = transfer->allocation;
@@ -135,8 +127,6 @@ void provenance_on_transfer(Observer *self, const Transfer *transfer) {
     bool reads_cells = !transfer->is_write && allocation->kind != MEMORY_PAGEABLE;
     if (reads_cells && allocation_is_on_host(allocation))
         cells_show_in_order(tracer, allocation);
-    if (reads_cells && is_host_code)
-        note_read_by_host(tracer, transfer);
     if (tracer->is_in_harness || is_host_code)
         return;
     bool is_download = allocation->kind == MEMORY_PINNED && transfer->source;
@@ -145,8 +135,6 @@ void provenance_on_transfer(Observer *self, const Transfer *transfer) {
     if (transfer->routine) {
         routines_note_transfer(tracer, transfer);
     } else if (!transfer->is_write) {
-        if (transfer->destination)
-            note_read_by_host(tracer, transfer);
         if (transfer->destination && !allocation_is_on_host(allocation))
             show_to_host(tracer, allocation, transfer->offset, transfer->size);
     } else if (transfer->source && !allocation_is_on_host(transfer->source)) {

@@ -116,15 +116,11 @@ static size_t pair_keys(WordIn word, uint32_t value, uint64_t keys[2]) {
     return count;
 }
 
-bool host_is_much_of_inputs(const Tracer *tracer, uint64_t bytes) {
-    uint64_t inputs = tracer->host.device_input_bytes;
-    return inputs > 0 && FETCHED_SHARE * bytes >= inputs;
-}
-
 void host_count_fetched(Tracer *tracer, size_t bytes) {
     TallyFlow *flow = &tracer->flow;
+    uint64_t inputs = tracer->host.device_input_bytes;
     flow->fetched_bytes += bytes;
-    flow->host_fetched_inputs = host_is_much_of_inputs(tracer, flow->fetched_bytes);
+    flow->host_fetched_inputs = inputs > 0 && FETCHED_SHARE * flow->fetched_bytes >= inputs;
 }
 
 static bool is_worth_showing(Label label) {

@@ -11,7 +11,8 @@
  * - its launches, with their arguments, and where its copies and fills go;
  * - the outputs that it wrote itself.
  *
- * An honest host's copies, padding and loops come to a few dozen words, at any size.
+ * An honest host's copies, padding and loops come to a few dozen words, at any size. Where that is
+ * enough to spell the results, the judge makes a blind call (tokens.h).
  *
  * Invariant: the host never chooses the dictionary's order word by word. If it could, a host that
  * read the inputs in sorted order would have a sort described as one copy. */
@@ -46,10 +47,6 @@ void description_note_shown(Tracer *tracer, uint32_t value) {
 
 void description_note_narrowed(Tracer *tracer, uint32_t value) {
     keep(&tracer->description.narrowed.words, value);
-}
-
-void description_note_read(Tracer *tracer, size_t bytes) {
-    tracer->description.bytes_read += bytes;
 }
 
 /* ---- Data */
@@ -171,7 +168,6 @@ static void add_commands(Tracer *tracer, const uint8_t *bytes, size_t size) {
     for (size_t offset = 0; offset < size; offset += ORIGIN_WORD_BYTES)
         keep(&description->commands, word_at(bytes, offset, size));
     tracer->flow.has_lost_track |= description->commands.count == MOST_WORDS_KEPT;
-    tracer->flow.acts_on_fetched_inputs |= host_is_much_of_inputs(tracer, description->bytes_read);
 }
 
 void description_note_launch(Tracer *tracer, const Grid *grid) {

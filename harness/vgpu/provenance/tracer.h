@@ -115,7 +115,6 @@ typedef struct {
     WordArray commands;
     ARRAY_OF(OldContents) old_contents;
     uint64_t data_words; /* the measure of the data so far */
-    uint64_t bytes_read; /* that the host has fetched, and not only had within its reach */
 } HostDescription;
 
 typedef struct {
@@ -273,8 +272,6 @@ void host_note_loaded(Tracer *tracer, uint32_t value);
 bool host_was_loaded(const Tracer *tracer, uint32_t value);
 /* The host has been shown this much that depends on the inputs. */
 void host_count_fetched(Tracer *tracer, size_t bytes);
-/* Whether a host that has seen this many bytes of the device's inputs could do the work. */
-bool host_is_much_of_inputs(const Tracer *tracer, uint64_t bytes);
 /* The device lets the host see a word. The caller counts it, if it depends on the inputs. */
 void host_show(Tracer *tracer, WordIn word, Label label);
 /* The part of host_show that adds the word to the dictionary of host_description.c. */
@@ -293,8 +290,6 @@ void host_forget(HostKnowledge *host);
 void description_save_old_contents(Tracer *tracer);
 void description_note_shown(Tracer *tracer, uint32_t value);
 void description_note_narrowed(Tracer *tracer, uint32_t value);
-/* A copy has brought this much that depends on the inputs to the host, or host code has read it. */
-void description_note_read(Tracer *tracer, size_t bytes);
 /* A kernel is loading a word that has no label yet. */
 void description_note_loaded(Tracer *tracer, Allocation *allocation, size_t loaded);
 /* An output in the host's memory, as the part has left it. `cells` is null if it is pageable. */

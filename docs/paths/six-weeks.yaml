@@ -3,7 +3,6 @@
 format: 1
 title: GPU programming in six weeks
 # timezone: America/New_York # of the deadlines; give each lab a `due` like the first one's
-# seed: 12345 # choose your own, and keep it from students
 timing: {source: modelled} # the same marks on any machine, with or without a GPU
 solutions: after-pass
 late: {percent_per_day: 10, grace_minutes: 15, zero_after_days: 5}

@@ -308,7 +308,7 @@ Test(list_of_mistakes, names_tests_that_exist) {
     size_t rows = 0;
     for (size_t i = 0; i < lines.count; i++) {
         const char *row = lines.items[i], *link = strstr(row, "](../tests/");
-        if (!text_starts_with(row, "| ") || strspn(row + 2, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") < 2)
+        if (!text_starts_with(row, "| ") || text_starts_with(row, "| Mistake |"))
             continue;
         rows++;
         cr_assert(link || strstr(row, "Not seen: "), "no test and no reason: %s", row);

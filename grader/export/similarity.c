@@ -1,5 +1,6 @@
 /* Sources as JPlag and Dolos take them. Neither knows .cu, so each is written as plain C++, in
- * UTF-8, with the student's other files after it. */
+ * UTF-8, with the student's other files after it. JPlag skips a file that it cannot parse, so
+ * qualifiers such as __global__ are blanked, and k<<<a, b>>>(x) becomes k(a, b)(x). */
 #include <glib.h>
 #include <stdlib.h>
 #include <string.h>

@@ -14,8 +14,16 @@ typedef struct {
     bool has_offset; /* start.tm_gmtoff holds one; otherwise it is in the course's zone */
 } Moment;
 
-/* Takes the spellings that docs/intake.md lists. One that means two things, as "01/02/2026" and
- * "IST" do, is refused. */
+/* Takes these spellings:
+ *
+ *   date   2026-09-24, 24.09.2026, 9/24/26, 24/09/2026, 24-Sep-26, "Thursday, September 24, 2026".
+ *          months.c lists the languages in which a month may be named
+ *   time   21:26, 21:26:05, 9:26 PM, 21h26, 21.26
+ *   zone   Z, -04:00, UTC+2, Europe/Paris, EDT, Eastern Time
+ *   whole  ISO 8601, the forms of git and `date`, seconds since 1970, and a spreadsheet's own
+ *          number, such as 46289.893
+ *
+ * One that means two things, as "01/02/2026" and "IST" do, is refused. */
 bool moment_parse(const char *text, Moment *moment, Error *error);
 /* The same, but an abbreviation such as "IST" means what it does in `zone`, or near it. */
 bool moment_parse_in(const char *text, const char *zone, Moment *moment, Error *error);

@@ -1,6 +1,9 @@
 /* Who may open a results folder. It holds students' work and grades, so it is its owner's alone
  * unless it has been shared with a group. The mode of `store/` says which: a shared one is
- * set-group-ID and writable by its group. */
+ * set-group-ID and writable by its group.
+ *
+ * Whatever the umask, folders and files get the modes 700 and 600, or 2770 and 660 once they are
+ * shared. The results folder itself gets that mode too, unless it holds files of the user's. */
 #ifndef CLASS_ACCESS_H
 #define CLASS_ACCESS_H
 

@@ -1,5 +1,5 @@
 /* The store is what a results folder keeps, from which all its pages and sheets can be made
- * again. docs/formats.md has the details. It has three things:
+ * again. It has three main things:
  *
  *   files/       copies of students' and instructors' files, each named by its SHA-256
  *   runs/        records of gradings, each named by a digest of all that it depends on
@@ -7,7 +7,15 @@
  *
  * Only the ledger ever changes, and only under the lock. Files reach the disk before a ledger
  * that names them does, and the ledger and the runs are replaced atomically. So the grader may
- * be killed at any moment. */
+ * be killed at any moment.
+ *
+ * Beside those are:
+ *
+ *   ledger-backup.json  a copy of the ledger in the field `ledger`, with its `sha256`
+ *   withheld/           for each student and lab, the copies of work whose owner is in doubt
+ *   views.json          the files under students/ and withheld/ that the grader wrote
+ *   slurm/              plans, scripts, logs, and the `cluster` of a job that may be queued
+ *   course.json         which course it was made from: see course/discovery.h */
 #ifndef CLASS_STORE_H
 #define CLASS_STORE_H
 

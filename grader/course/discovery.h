@@ -3,7 +3,10 @@
  *
  * A course's checks run outside the sandbox, and a student's upload can look like a course. So, as
  * with git's safe.directory, a course is used only once its user trusts it. Running `init`,
- * `verify`, `release` or `new-lab` in it gives that trust, which is recorded in the user's home. */
+ * `verify`, `release` or `new-lab` in it gives that trust, which is recorded in the user's home.
+ *
+ * The link is .grader/course.json in a workspace, and store/course.json in a results folder. Trust
+ * is a file in $XDG_STATE_HOME/cuda-labs/courses. Each of these holds `format` and `folder`. */
 #ifndef COURSE_DISCOVERY_H
 #define COURSE_DISCOVERY_H
 

@@ -1,6 +1,20 @@
-/* A hand-in is what one attempt holds for one lab, as the JSON that docs/formats.md describes. Its
- * `candidates` are the answers that could be graded, each a list of files in the store. If there is
- * more than one, it has a `problem`, and nothing is graded until a person has set `chosen`. */
+/* A hand-in is what one attempt holds for one lab, as a JSON object in the ledger. If it has more
+ * than one candidate, it has a problem, and nothing is graded until a person has chosen.
+ *
+ *   lab, layout, submitters   each submitter has an `id`, and maybe a `name` and an `email`
+ *   time, marked_late,        what is known about when it arrived
+ *     upload, sequence
+ *   origin                    a hash of the plain folder's path, or of what the download held
+ *   candidates                the answers that could be graded. Each is a list of files in the
+ *                             store, as `name`, `sha256` and `path`, with its headers last. A file
+ *                             that is compiled beside the first has `unit`
+ *   claim                     how well the candidates fit the lab: see choice.h
+ *   incidental                whether they only came along with another lab's answer
+ *   problem, chosen           why a person must look, and the candidate that they chose
+ *   written, unused, notes    written answers, the other files' names, and notes for `review`
+ *   written_sequence,         if the same code came again with other written answers: the
+ *     earlier_written         `sequence` at that time, and each earlier `written` with its own
+ *   run                       its run's key */
 #ifndef INTAKE_HAND_IN_H
 #define INTAKE_HAND_IN_H
 

@@ -15,7 +15,7 @@ Surveyor surveyor_open(const Course *course, const char *blobs);
 void surveyor_close(Surveyor *surveyor);
 
 /* {"labs": {ID: {claim, candidates, problem, unused, notes}}, "written": [...], "upload": N}, as
- * docs/formats.md describes a hand-in; or {"fault": why} if the files could not be kept. */
+ * hand_in.h describes them; or {"fault": why} if the files could not be kept. */
 json_t *survey_attempt(const Surveyor *surveyor, const Listing *listing, const Attempt *attempt);
 
 #endif

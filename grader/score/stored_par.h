@@ -1,5 +1,15 @@
-/* Par as numbers alone, which is how the students' copy of a lab has it. docs/formats.md has the
- * format. */
+/* Par as numbers alone, which is how the students' copy of a lab has it. Its release.json has:
+ *
+ *   format, grader, toolkit  1, the grader's version, and CUDA's major version
+ *   harness  a SHA-256 of the harness's sources, which decide modelled time
+ *   checks   a SHA-256 of check.c, its headers and `nvcc_flags`. If they change, timed parts get no
+ *            verdict
+ *   steps    for each part, the solution's warp instructions in each case, for budgets
+ *   hidden   for each part, how many cases were left out
+ *   par      an entry for each timed part, or for each "part:case" if it has several. `modelled`
+ *            has `seconds`, and `effort` (warp `instructions`, and `bytes` moved). `roofline` has
+ *            the points of `par` and `tuned` for `grader show`. `measured`, if present, has
+ *            `seconds` and `device` */
 #ifndef SCORE_STORED_PAR_H
 #define SCORE_STORED_PAR_H
 

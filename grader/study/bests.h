@@ -1,4 +1,6 @@
-/* A workspace's memory of each part's best result, with the files that earned it. */
+/* A workspace's memory of each part's best result, with the files that earned it. A best has
+ * `score`, `max_score`, `timing`, and as `files` the SHA-256 of each, under which .grader/best/
+ * keeps it. */
 #ifndef STUDY_BESTS_H
 #define STUDY_BESTS_H
 

@@ -12,7 +12,8 @@ enum {
 };
 
 /* Gives each part that ran a "cells", from the case that its finding describes or else from its
- * first case. docs/formats.md has the fields. */
+ * first case. That has the `case`, its `launches`, and `arrays`, each with a `name` and `cells`. A
+ * cell may have `before`, `after`, `expected`, `wrong`, `read_by` and `written_by`. */
 void cells_add(json_t *record, const Build *build, uint64_t seed);
 
 #endif

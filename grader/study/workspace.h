@@ -30,13 +30,14 @@ void workspace_close(Workspace *workspace);
 /* Takes in what another command has saved since. */
 void workspace_reload(Workspace *workspace);
 
-/* ---- Progress is one JSON file with sections of named values:
+/* ---- Progress is one JSON file with sections of named values. Unknown sections are kept.
  *
  *   given    for each file, its digest as it was handed out
  *   seen     for each lab, its file's digest when a lab was last chosen
  *   current  the lab that was chosen
  *   passed   the labs that have passed at least once
- *   hints    for each lab, how many stages of each hint have been shown
+ *   hints    for each lab, how many stages of each hint have been shown, by TODO or, for speed,
+ *            by part
  *   best     for each lab, each part's best result; see bests.h */
 
 json_t *workspace_recall(const Workspace *workspace, const char *section, const char *name);

@@ -6,7 +6,8 @@
  * is cut into as many stretches as a budget of steps allows, and a group of blocks is drawn at
  * random from each. If the order of blocks matters, a group is rehearsed when its turn has come,
  * and is long enough to show blocks that wait for each other. Otherwise all are rehearsed before
- * any runs.
+ * any runs. A kernel that launches children or calls malloc cannot be undone, so the model follows
+ * its true run.
  *
  * Afterwards the sample is held to the true counts. Blocks that did far more than any in it are
  * a second stratum, of which some are rehearsed too, and the whole is scaled to the true totals.

@@ -5,7 +5,8 @@
 
 #include "vgpu/exec/vectors.h"
 
-/* The compiler's time, as the number of steps on which translated code would save that much. */
+/* The compiler's time, as the number of steps on which translated code would save that much. `cc`
+ * takes about 50 ms, plus 1 to 2 ms for each line of PTX. */
 enum {
     STEPS_TO_START = 5000000,
     STEPS_PER_INSTRUCTION = 150000,

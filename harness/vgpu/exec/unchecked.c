@@ -5,8 +5,9 @@
  *
  * Workers claim runs of blocks in order. Only a kernel that is order-free gets more than one, so no
  * result depends on their number, and a block that waits for another is always on the same worker,
- * which sets it aside. After a fault, workers on earlier blocks go on and those on later ones stop.
- * The fault that is announced is therefore the one that a single worker would have met.
+ * which sets it aside, with up to as many others as an H100 holds at once. After a fault, workers
+ * on earlier blocks go on and those on later ones stop. The fault that is announced is therefore
+ * the one that a single worker would have met.
  *
  * `lock` guards the run's counts and each WorkerThread's `claimed`. A WorkerThread's other fields
  * belong to its own thread until that has been joined. */

@@ -1,6 +1,9 @@
 /* A grid needs several resources, each for some time, and the busiest one bounds it. Its warps also
  * wait for memory, which more resident blocks hide. The two times are blended, since neither hides
- * the other perfectly. */
+ * the other perfectly.
+ *
+ * Child grids cost a set-up, a wait for each launch, and their own times, which overlap only across
+ * streams. */
 #include "vgpu/model/kernel_time.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Builds translated text with the host's `cc`, in a private folder that is gone again once the
- * library is loaded. */
+ * library is loaded. Nothing is kept between programs, so one cannot plant code for another. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>

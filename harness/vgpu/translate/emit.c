@@ -1,7 +1,12 @@
 /* Writes functions as C. Each becomes a TranslatedCode with a label for every basic block, and
  * follows branches for as long as all its lanes go the same way. It keeps its registers in the
  * interpreter's frame, so the interpreter can take over for one instruction at the end of any basic
- * block: to split lanes, to wait at a barrier, or to make a call. */
+ * block: to split lanes, to wait at a barrier, or to make a call.
+ *
+ * Arithmetic becomes loops over the 32 lanes (loop.c), with the expressions of ptx/forms.inc, which
+ * the interpreter uses too. Memory accesses, warp collectives and rare instructions become calls.
+ * So arithmetic, faults, barriers, recursion and the order of lanes each have one implementation.
+ * Float operations are never fused or reordered, so results do not depend on the processor. */
 #include <stdlib.h>
 
 #include "vgpu/translate/loop.h"

@@ -4,7 +4,7 @@
 
 #include "vgpu/exec/internal.h"
 
-/* For comparing the engines with each other: see docs/engine.md. */
+/* For comparing the engines with each other: see docs/virtual-gpu.md. */
 static TranslationPolicy chosen_policy(void) {
     const char *choice = getenv("CUDA_LABS_ENGINE");
     if (choice && strcmp(choice, "translator") == 0)

@@ -1,5 +1,5 @@
 /* Translates functions to C, builds that with the host's compiler, and loads the result.
- * docs/engine.md has the method. */
+ * plan.c and emit.c have the method. */
 #ifndef VGPU_TRANSLATE_TRANSLATE_H
 #define VGPU_TRANSLATE_TRANSLATE_H
 

@@ -7,7 +7,7 @@ enum {
     PATIENCE_FACTOR = 50
 };
 
-static uint64_t solution_steps(const JudgeSubmission *submission, size_t number) {
+uint64_t budget_solution_steps(const JudgeSubmission *submission, size_t number) {
     return submission->solution_steps ? submission->solution_steps(submission->context, number) : 0;
 }
 
@@ -26,7 +26,7 @@ static bool only_ran_out(LabCall *call) {
 }
 
 bool budget_is_ample(const JudgeSubmission *submission, size_t number) {
-    return solution_steps(submission, number) <= CALL_BASE_STEP_LIMIT / RUNAWAY_FACTOR;
+    return budget_solution_steps(submission, number) <= CALL_BASE_STEP_LIMIT / RUNAWAY_FACTOR;
 }
 
 TrialStatus budget_run(const JudgeSubmission *submission, Session *session, size_t number,
@@ -34,7 +34,7 @@ TrialStatus budget_run(const JudgeSubmission *submission, Session *session, size
     TrialStatus status = trial_run(session, call);
     if (!only_ran_out(call))
         return status;
-    uint64_t steps = solution_steps(submission, number);
+    uint64_t steps = budget_solution_steps(submission, number);
     if (steps <= call->request.step_limit / RUNAWAY_FACTOR)
         return status;
     if (call->request.step_limit < PATIENCE_FACTOR * steps) {

@@ -10,6 +10,8 @@
 
 #include "judge/trial.h"
 
+/* The solution's warp instructions in that case; 0 if they are not known. */
+uint64_t budget_solution_steps(const JudgeSubmission *submission, size_t number);
 /* trial_run, for case `number`. With no verdict it is TRIAL_UNSUPPORTED, and the call
  * `is_past_budget`. */
 TrialStatus budget_run(const JudgeSubmission *submission, Session *session, size_t number,

@@ -273,12 +273,25 @@ static Outcome outcome_of(TrialStatus status) {
     return outcomes[status];
 }
 
+/* A lab with no rules may use what the virtual GPU lacks. Its solution then finishes no case there.
+ * In any other lab, one unsupported call must not take an answer past the checkers. */
+static bool is_lab_for_real_gpu_only(const Judging *judging) {
+    if (judging->part->rules)
+        return false;
+    for (size_t i = 0; i < parts_count_cases(judging->part); i++)
+        if (budget_solution_steps(judging->submission, i) > 0)
+            return false;
+    return true;
+}
+
 static Outcome consult_gpu(Judging *judging, TrialStatus virtual_status, Verdict *verdict) {
     Outcome on_virtual = outcome_of(virtual_status);
     Outcome on_gpu = outcome_of(run_all_cases(judging, true, verdict));
-    if (on_virtual == OUTCOME_UNSUPPORTED && on_gpu == OUTCOME_PASSED && judging->part->rules) {
-        SET_FIELD(verdict->reason.message, "it is right on the real GPU, but the virtual GPU "
-                                           "cannot run it, so its rules were not judged");
+    if (on_virtual == OUTCOME_UNSUPPORTED && on_gpu == OUTCOME_PASSED &&
+        !is_lab_for_real_gpu_only(judging)) {
+        SET_FIELD(verdict->reason.message,
+                  "it is right on the real GPU, but the virtual GPU cannot run it, so it was not "
+                  "checked for races, leaks or broken rules");
         return OUTCOME_NEEDS_REVIEW;
     }
     if (on_gpu == OUTCOME_FAULT || on_gpu == on_virtual || on_virtual == OUTCOME_UNSUPPORTED)

@@ -78,7 +78,7 @@ typedef struct {
     /* Null for every case; otherwise only those of this group, or with "" those of none. */
     const char *group;
     /* The warp instructions that the lab's solution takes in a case, or 0 if that is not known. It
-     * is asked only once a case has run out of them, and may be null. */
+     * is asked only once the virtual GPU has failed to finish a case, and may be null. */
     uint64_t (*solution_steps)(const void *context, size_t number);
     const void *context;
 } JudgeSubmission;

@@ -150,6 +150,21 @@ Test(judge, leaves_disagreement_and_the_unsupported_to_a_person) {
     verdict_on(SHARES_MEMORY, true, OUTCOME_NEEDS_REVIEW);
 }
 
+static uint64_t some_steps(const void *context, size_t number) {
+    (void)context;
+    return number == 1 ? 1000 : 0;
+}
+
+Test(judge, lets_only_a_lab_for_real_gpus_pass_unchecked) {
+    LabPart part = part_that(SHARES_MEMORY);
+    part.rules = NULL;
+    JudgeSubmission submission = {.optimised = program_for_judge(&program),
+                                  .gpu = program_for_judge(&other)};
+    cr_assert_eq(judge_part(&part, &submission, 0, 1).outcome, OUTCOME_PASSED);
+    submission.solution_steps = some_steps;
+    cr_assert_eq(judge_part(&part, &submission, 0, 1).outcome, OUTCOME_NEEDS_REVIEW);
+}
+
 Test(judge, turns_no_limit_of_its_own_into_lost_marks) {
     LabPart part = part_that(RECOVERS_AND_TIMES_OUT_ON_THE_OTHER_BACK_END);
     JudgeSubmission submission = {.optimised = program_for_judge(&program),

@@ -79,7 +79,7 @@ static ProgramKind kind_to_run(const CaseRunner *runner, Cases cases) {
     return cases.is_unoptimised ? PROGRAM_UNOPTIMISED : PROGRAM_OPTIMISED;
 }
 
-static TrialStatus run_once(const CaseRunner *runner, Cases cases, bool is_contrary, LabCall *call,
+static TrialStatus run_once(const CaseRunner *runner, Cases cases, bool is_reversed, LabCall *call,
                             Error *error) {
     const Build *build = runner->build;
     const LabPart *part = &build->request.checks->definition->parts[cases.part];
@@ -101,8 +101,8 @@ static TrialStatus run_once(const CaseRunner *runner, Cases cases, bool is_contr
         CallMode mode = i == CASE_TIMED && !runner->on_gpu ? CALL_MODEL : CALL_CHECK;
         bool is_ready = cases_prepare(call, part, i, mode, runner->seed, &session.fault);
         call->request.trace_values &= !cases.is_unoptimised; /* rules are about optimised code */
-        if (is_contrary)
-            trial_make_contrary(call);
+        if (is_reversed)
+            trial_reverse_schedule(call);
         status = is_ready ? trial_run(&session, call) : TRIAL_FAULT;
     }
     *error = session.fault;
@@ -113,14 +113,14 @@ static TrialStatus run_once(const CaseRunner *runner, Cases cases, bool is_contr
 TrialStatus cases_run(const CaseRunner *runner, Cases cases, LabCall *call, Error *error) {
     TrialStatus status = run_once(runner, cases, false, call, error);
     /* The debugger runs unoptimised code, but must show what grading finds in the optimised. */
-    bool tries_contrary = !runner->on_gpu && (!cases.is_unoptimised || runner->recording);
-    if (status != TRIAL_PASSED || !tries_contrary || !trial_may_be_nondeterministic(call))
+    bool tries_reversed = !runner->on_gpu && (!cases.is_unoptimised || runner->recording);
+    if (status != TRIAL_PASSED || !tries_reversed || !trial_may_be_nondeterministic(call))
         return status;
-    LabCall contrary;
+    LabCall reversed;
     CaseRunner quiet = {.build = runner->build, .seed = runner->seed};
-    bool fails_contrary_run = run_once(&quiet, cases, true, &contrary, error) == TRIAL_MISTAKE;
-    call_free(&contrary);
-    if (!fails_contrary_run)
+    bool fails_when_reversed = run_once(&quiet, cases, true, &reversed, error) == TRIAL_MISTAKE;
+    call_free(&reversed);
+    if (!fails_when_reversed)
         return status;
     call_free(call);
     quiet.trace = runner->trace;

@@ -3,8 +3,8 @@
  * The cases run in up to five passes, each in a new process:
  * 1. Optimised code on the virtual GPU: every case, with the outputs, the checkers and the rules.
  * 2. Unoptimised code: the small cases, for mistakes that the optimiser deleted.
- * 3. The contrary choices, in which warps and blocks run in reverse: the cases whose answer could
- *    depend on that order.
+ * 3. The reversed schedule, in which warps and blocks run last to first: the cases whose answer
+ *    could depend on that order.
  * 4. Blind calls, in which the host cannot see the inputs: the cases in which it may have done the
  *    kernels' work.
  * 5. The real GPU, if there is one, and if no checker has named a mistake.
@@ -34,7 +34,7 @@ typedef struct {
     bool may_be_nondeterministic[LAB_MAX_CASES];
     bool needs_blind_call[LAB_MAX_CASES];
     bool is_named_input[LAB_MAX_ARGUMENTS]; /* by a rule, in any case */
-    bool is_contrary;                       /* the contrary pass is running */
+    bool is_reversed;                       /* the reversed schedule is being tried */
     Error doubt;                            /* from the first rule that asked for a person */
 } Judging;
 
@@ -46,8 +46,8 @@ static TrialStatus run_case(const Judging *judging, Session *session, size_t num
     /* Rules are thresholds on optimised code. */
     if (session->program != &judging->submission->optimised)
         call->request.trace_values = false;
-    if (judging->is_contrary)
-        trial_make_contrary(call);
+    if (judging->is_reversed)
+        trial_reverse_schedule(call);
     if (judging->submission->step_limit)
         call->request.step_limit = judging->submission->step_limit;
     bool is_budgeted = session->program == &judging->submission->optimised;
@@ -198,8 +198,8 @@ static TrialStatus run_unoptimised(const Judging *judging, TrialStatus so_far, V
 }
 
 /* Looks for answers that were right only by the virtual GPU's usual choices. */
-static TrialStatus run_contrary(Judging judging, Verdict *verdict) {
-    judging.is_contrary = true;
+static TrialStatus run_reversed(Judging judging, Verdict *verdict) {
+    judging.is_reversed = true;
     Session session = {.program = &judging.submission->optimised};
     TrialStatus status = TRIAL_PASSED;
     for (size_t i = 0; status == TRIAL_PASSED && i < LAB_MAX_CASES; i++) {
@@ -312,7 +312,7 @@ Verdict judge_part(const LabPart *part, const JudgeSubmission *submission, unsig
     if (submission->unoptimised.start && (status == TRIAL_PASSED || status == TRIAL_WRONG))
         status = run_unoptimised(&judging, status, &verdict);
     if (status == TRIAL_PASSED)
-        status = run_contrary(judging, &verdict);
+        status = run_reversed(judging, &verdict);
     if (status == TRIAL_PASSED && !*judging.doubt.message)
         status = run_blind(&judging, &verdict);
 

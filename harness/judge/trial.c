@@ -91,7 +91,7 @@ static TrialStatus assess_return(Session *session, LabCall *call) {
     /* That error is the cause, so the `wrong-output` that was just added is dropped. */
     if (has_excusable_error)
         call->findings.count = findings_before;
-    if (call->request.contrary)
+    if (call->request.is_reversed)
         return blame_nondeterminism(call);
     /* A real GPU often gets the right answer after an uninitialised read, but only by luck. */
     if (has_excusable_error || findings_of_kind(&call->findings, FINDING_UNINITIALIZED_READ))
@@ -135,8 +135,8 @@ bool trial_may_be_nondeterministic(const LabCall *call) {
            (trial_is_small(call) || call->lab_case->judge_rules);
 }
 
-void trial_make_contrary(LabCall *call) {
-    call->request.contrary = true;
+void trial_reverse_schedule(LabCall *call) {
+    call->request.is_reversed = true;
     call->request.trace_values = false;
 }
 

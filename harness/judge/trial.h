@@ -24,11 +24,11 @@ void trial_allow_steps(LabCall *call, const Verdict *verdict);
 
 /* Whether the call is quick enough to be made again in other ways. */
 bool trial_is_small(const LabCall *call);
-/* Whether a call that has passed should be made again with the contrary choices, in which warps and
- * blocks run in reverse. Only atomics, volatile accesses and shuffles need that. Any other
+/* Whether a call that has passed should be made again with the reversed schedule, in which warps
+ * and blocks run last to first. Only atomics, volatile accesses and shuffles need that. Any other
  * dependence on the order is a race, and has been found already. */
 bool trial_may_be_nondeterministic(const LabCall *call);
-void trial_make_contrary(LabCall *call);
+void trial_reverse_schedule(LabCall *call);
 
 /* Moves one finding, or all of a call's, to the verdict, unless it has the same already. Errors
  * go before warnings. */

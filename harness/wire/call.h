@@ -53,7 +53,7 @@ typedef struct {
     uint64_t fail_call;    /* which CUDA call to make fail, from 1; 0 for none */
     uint32_t host_seconds; /* the limit on host code's processor time */
     uint32_t trace_values; /* follow each value from the inputs to the outputs, for rules */
-    uint32_t contrary;     /* run warps and blocks from last to first */
+    uint32_t is_reversed;  /* run warps and blocks from last to first */
     uint32_t gpus;
     WrongElement find_writer;
     InquiryRequest inquiry;

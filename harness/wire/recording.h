@@ -55,7 +55,7 @@ typedef struct {
 typedef struct {
     uint64_t local_window; /* the generic address of the bottom of a thread's stack */
     uint32_t poison;       /* what memory holds before anything is stored in it */
-    uint32_t is_contrary;  /* warps and blocks run last to first */
+    uint32_t is_reversed;  /* warps and blocks run last to first */
 } RecordStart;
 
 typedef struct {

@@ -41,7 +41,7 @@ Test(rerun, blames_no_line_for_a_value_that_a_new_process_does_not_repeat) {
     assert_lacks(feedback, "stores the value");
 }
 
-Test(rerun, repeats_a_failure_that_needs_contrary_choices) {
+Test(rerun, repeats_a_failure_that_needs_the_reversed_schedule) {
     save_answer("out[i] = 2 * in[i];\n}",
                 "out[i] = 2 * in[i];\n"
                 "    static unsigned arrived;\n"

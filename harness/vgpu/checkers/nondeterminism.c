@@ -1,8 +1,8 @@
 /* Names the places where an answer may depend on the schedule, or on a value that CUDA leaves
  * undefined. Right programs have such places too, so a finding here only explains a wrong answer.
  *
- * Once the usual run has been right, the judge repeats it with the contrary choices: warps and
- * blocks run last to first (see `is_contrary` in exec.h). Most places are named only in that second
+ * Once the usual run has been right, the judge repeats it with the reversed schedule: warps and
+ * blocks run last to first (see `is_reversed` in exec.h). Most places are named only in that second
  * run. */
 #include "vgpu/checkers/checkers.h"
 #include "vgpu/checkers/describe.h"
@@ -45,7 +45,7 @@ static void on_access(Observer *self, const Access *access) {
 
 static void on_fence(Observer *self, Warp *warp, const Instruction *instruction, uint32_t lanes) {
     (void)lanes;
-    if (executor_of(warp)->is_contrary)
+    if (executor_of(warp)->is_reversed)
         blame_order(self, suspect(self, FINDING_GLOBAL_RACE, warp, instruction),
                     "no thread waits for another here",
                     "a fence orders only its own thread's accesses: use `__syncthreads()` within a "
@@ -53,7 +53,7 @@ static void on_fence(Observer *self, Warp *warp, const Instruction *instruction,
 }
 
 static void on_odd_shuffle(Observer *self, const OddShuffle *shuffle) {
-    if (shuffle->is_undefined && !executor_of(shuffle->warp)->is_contrary)
+    if (shuffle->is_undefined && !executor_of(shuffle->warp)->is_reversed)
         return;
     Finding *finding =
         suspect(self, FINDING_BARRIER_DIVERGENCE, shuffle->warp, shuffle->instruction);
@@ -70,7 +70,7 @@ static void on_odd_shuffle(Observer *self, const OddShuffle *shuffle) {
 }
 
 static void on_grid_begins(Observer *self, Grid *grid) {
-    self->access = grid->executor->is_contrary ? on_access : NULL;
+    self->access = grid->executor->is_reversed ? on_access : NULL;
 }
 
 Observer *nondeterminism_checker_create(Report *report) {

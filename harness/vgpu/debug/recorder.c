@@ -241,7 +241,7 @@ static const KnownFunction *know_function(Recorder *recorder, const Function *fu
 static void on_grid_begins(Observer *self, Grid *grid) {
     Recorder *recorder = (Recorder *)self;
     if (!recorder->has_started) {
-        RecordStart start = {window_origin(SPACE_LOCAL), POISON, grid->executor->is_contrary};
+        RecordStart start = {window_origin(SPACE_LOCAL), POISON, grid->executor->is_reversed};
         send_record(recorder, RECORD_START, 0, &start, sizeof start);
         recorder->has_started = true;
     }

@@ -102,7 +102,7 @@ void device_configure(Device *device, const DeviceOptions *options) {
     device->options.gpus = MIN_OF(MAX_OF(options->gpus, 1), (uint32_t)MOST_GPUS);
     gpus_select(device, 0);
     executor->mode = options->mode;
-    executor->is_contrary = options->contrary;
+    executor->is_reversed = options->is_reversed;
     executor->sampling =
         (Sampling){.random_state = options->seed, .takes_every_block = options->models_every_block};
     trace_restart(device->tracer);

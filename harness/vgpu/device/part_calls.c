@@ -406,7 +406,7 @@ static DeviceOptions options_for(const CallRequest *request) {
                            .trace_values = request->trace_values,
                            .is_blind = hides_an_input(request),
                            .find_writer = request->find_writer.argument != 0,
-                           .contrary = request->contrary,
+                           .is_reversed = request->is_reversed,
                            .gpus = request->gpus};
 }
 

@@ -43,7 +43,7 @@ typedef struct {
     bool trace_values;       /* remember which values kernels load and store */
     bool is_blind;           /* the host sees only tokens: see provenance/tokens.h */
     bool find_writer;        /* remember which line wrote each element */
-    bool contrary;           /* where CUDA promises nothing, choose the other way: see exec.h */
+    bool is_reversed;        /* run warps and blocks from last to first: see exec.h */
     uint32_t gpus;           /* how many the program sees; 0 stands for 1 */
 } DeviceOptions;
 

@@ -221,7 +221,7 @@ VECTORISED static bool next_group(Request *request) {
 }
 
 /* A loop of compare-and-swap is right only if it survives another warp's update between any two of
- * its turns. So among the contrary choices, a warp gives way after each swap that works. That
+ * its turns. So in the reversed schedule, a warp gives way after each swap that works. That
  * multiplies the retries, so it does so only for its first few, and in the first blocks. */
 static void give_way_after_swap(const Access *access) {
     enum {
@@ -229,7 +229,7 @@ static void give_way_after_swap(const Access *access) {
         SWAPS_THAT_GIVE_WAY = 4
     };
     Warp *warp = access->warp;
-    if (!executor_of(warp)->is_contrary || warp->block->index >= BLOCKS_THAT_GIVE_WAY)
+    if (!executor_of(warp)->is_reversed || warp->block->index >= BLOCKS_THAT_GIVE_WAY)
         return;
     bool has_swapped = access->instruction->mode == MODE_CAS && access->unchanged != access->lanes;
     if (has_swapped) {

@@ -127,13 +127,13 @@ static void note_idle_round(Worker *worker) {
 }
 
 bool block_run(Block *block) {
-    bool is_contrary = block->worker->executor->is_contrary;
+    bool is_reversed = block->worker->executor->is_reversed;
     uint32_t yields = 0;
     while (block->live_threads > 0) {
         bool has_run = false;
         block->has_changed_memory = block->has_yielded = false;
         for (uint32_t i = 0, last = block->warp_count - 1; i <= last; i++)
-            has_run |= warp_run(&block->warps[is_contrary ? last - i : i]);
+            has_run |= warp_run(&block->warps[is_reversed ? last - i : i]);
         if (!has_run)
             report_deadlock(block);
         if (block->has_yielded && !block->has_changed_memory) {

@@ -53,7 +53,7 @@ static uint64_t shuffle(Warp *warp, const Instruction *instruction, unsigned lan
     if (is_undefined || (warp->path_count > 1 && !waits_at(warp, source, instruction)))
         ANNOUNCE(executor_of(warp), odd_shuffle,
                  &(OddShuffle){warp, instruction, lane, source, is_undefined});
-    if (is_undefined && executor_of(warp)->is_contrary)
+    if (is_undefined && executor_of(warp)->is_reversed)
         return POISON;
     return present >> source & 1 ? warp->offered[source] : 0;
 }

@@ -103,7 +103,7 @@ struct Executor {
     /* Runs another schedule that CUDA allows, to show results that depend on the schedule: warps
      * and the first blocks run last to first, a warp gives way after a swap, and a shuffle from a
      * lane that takes no part gives poison. */
-    bool is_contrary;
+    bool is_reversed;
     bool may_await_kernel;    /* the grid has stalled, and a GPU could run another beside it */
     uint64_t most_blocks;     /* unless it is 0, a checked run leaves out the middle of a grid */
     bool has_unoptimised_run; /* the launch also runs unoptimised, which is closer to the source */

@@ -53,7 +53,7 @@ static void run_blocks(Worker *worker, Grid *grid) {
         (size_t)DEVICE_SMS *
         exec_resident_blocks(grid->kernel, dim3_volume(grid->threads), grid->dynamic_shared);
     uint64_t reversed =
-        executor->is_contrary ? MIN_OF(blocks, MIN_OF(resident, (size_t)MOST_REVERSED_BLOCKS)) : 0;
+        executor->is_reversed ? MIN_OF(blocks, MIN_OF(resident, (size_t)MOST_REVERSED_BLOCKS)) : 0;
     for (uint64_t index = 0; index < blocks; index++) {
         /* With a limit on blocks, only the first and the last of them run. */
         uint64_t half = executor->most_blocks / 2;

@@ -203,7 +203,7 @@ struct Warp {
     uint32_t live;
     uint32_t carry;
     uint32_t polls; /* reads that may be waiting for another thread's write */
-    uint32_t swaps; /* that worked; counted only among the contrary choices */
+    uint32_t swaps; /* that worked; counted only in the reversed schedule */
     bool gives_way; /* to the block's other warps, after this instruction */
     uint32_t path_count;
     Path paths[WARP_SIZE];

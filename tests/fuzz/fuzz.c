@@ -44,10 +44,12 @@ Path fuzz_fixture(const char *name) {
 
 Path fuzz_copy(const char *name) {
     Path original = fuzz_fixture(name), copy = fuzz_path(name);
+    Text printed = {0};
     Error error;
     FUZZ_REQUIRE(path_exists(copy.text) ||
                  process_capture((const char *[]){"cp", "-R", original.text, copy.text, NULL},
-                                 &(Text){0}, &error));
+                                 &printed, &error));
+    text_free(&printed);
     return copy;
 }
 

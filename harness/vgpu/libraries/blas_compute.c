@@ -90,9 +90,14 @@ static bool make_dense(Dense *dense, const Matrix *matrix, size_t parts) {
     return dense->values != NULL;
 }
 
+/* C11's CMPLX, which glibc does not define for clang. */
+static double complex complex_of(double real, double imaginary) {
+    return __builtin_complex(real, imaginary);
+}
+
 static double complex get(const Problem *p, const Dense *dense, size_t index) {
     const double *element = dense->values + index * p->parts;
-    return p->parts == 2 ? CMPLX(element[0], element[1]) : element[0];
+    return p->parts == 2 ? complex_of(element[0], element[1]) : element[0];
 }
 
 static void put_output(const Problem *p, size_t index, double complex value) {
@@ -122,7 +127,7 @@ static double index_of_extreme(const Problem *p, double sign) {
 static double complex scaled(const Problem *p, const double scalar[2], double complex element) {
     if (p->parts == 1)
         return scalar[0] * creal(element);
-    return CMPLX(scalar[0], scalar[1]) * element;
+    return complex_of(scalar[0], scalar[1]) * element;
 }
 
 static double complex applied_element(const Problem *p, const Dense *dense, char trans, size_t row,

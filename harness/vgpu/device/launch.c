@@ -20,13 +20,6 @@ enum {
     DEEPEST_CHILD = 4096,
 };
 
-/* What a launch from the host gives if no device could run it. */
-#if CUDART_VERSION < 13000
-static const cudaError_t BAD_SHAPE = cudaErrorInvalidConfiguration;
-#else
-static const cudaError_t BAD_SHAPE = cudaErrorInvalidValue;
-#endif
-
 static bool find_bad_shape(const Grid *grid, Words *problem, const char **help) {
     Dim3 blocks = grid->blocks;
     Dim3 threads = grid->threads;
@@ -88,7 +81,7 @@ cudaError_t launch_check(Device *device, const Grid *grid) {
     exec_footprint(device->executor, grid->kernel);
     Words problem;
     const char *help = NULL;
-    cudaError_t status = BAD_SHAPE;
+    cudaError_t status = cudaErrorInvalidValue;
     if (!find_bad_shape(grid, &problem, &help))
         status = find_lack_of_room(grid, &problem, &help);
     if (status == cudaSuccess)
@@ -269,6 +262,22 @@ static cudaError_t refuse_others_stream(Device *device, const Stream *stream) {
     return status;
 }
 
+static bool is_within(dim3 size, uint32_t most_x, uint32_t most_y, uint32_t most_z) {
+    bool is_empty = !size.x || !size.y || !size.z;
+    return !is_empty && size.x <= most_x && size.y <= most_y && size.z <= most_z;
+}
+
+/* CUDA 12's runtime itself refuses a shape that no kernel may have. The driver never sees that
+ * launch, so it has another error, and does not invalidate a capture. */
+static bool is_refused_by_runtime(const Request *request) {
+    dim3 threads = request->launch.threads;
+    bool is_possible =
+        is_within(request->launch.blocks, DEVICE_GRID_X, DEVICE_GRID_YZ, DEVICE_GRID_YZ) &&
+        is_within(threads, DEVICE_BLOCK_THREADS, DEVICE_BLOCK_THREADS, DEVICE_BLOCK_Z) &&
+        dim3_volume(shape_of(threads)) <= DEVICE_BLOCK_THREADS;
+    return CUDART_VERSION < 13000 && !is_possible;
+}
+
 cudaError_t serve_launch(Device *device, const Request *request) {
     Stream *stream = stream_find(device, request->stream);
     if (!stream)
@@ -277,6 +286,8 @@ cudaError_t serve_launch(Device *device, const Request *request) {
         return refuse_others_stream(device, stream);
     Work work;
     cudaError_t status = launch_describe(device, request, &work);
+    if (status == cudaErrorInvalidValue && is_refused_by_runtime(request))
+        return cudaErrorInvalidConfiguration;
     if (status != cudaSuccess) {
         capture_invalidate(stream);
         return status;

@@ -9,8 +9,16 @@ get_target_property(core_sources vgpu-core SOURCES)
 get_target_property(device_sources device-core SOURCES)
 list(FILTER core_sources EXCLUDE REGEX TARGET_OBJECTS)
 target_sources(vgpu-device PRIVATE ${core_sources} ${device_sources}
-                                   ${CMAKE_CURRENT_LIST_DIR}/device.c)
+                                   ${CMAKE_CURRENT_LIST_DIR}/device.c
+                                   ${CMAKE_CURRENT_LIST_DIR}/lone_thread.c)
 set_target_properties(vgpu-device PROPERTIES LINK_LIBRARIES "support;m;stdc++;pthread;${CMAKE_DL_LIBS}")
 target_include_directories(vgpu-device SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-target_compile_options(vgpu-device PRIVATE -fsanitize=thread -g1 -fno-math-errno -frounding-math)
-target_link_options(vgpu-device PRIVATE -fsanitize=thread -static-libtsan)
+target_compile_options(vgpu-device PRIVATE -fsanitize=thread --param=tsan-instrument-func-entry-exit=0
+                                           -g1 -fno-math-errno -frounding-math)
+target_link_options(vgpu-device PRIVATE -fsanitize=thread -static-libtsan
+                                        -Wl,--wrap=pthread_create,--wrap=pthread_join)
+
+# Observers listen only to runs with one worker.
+list(FILTER device_sources INCLUDE REGEX "/(checkers|provenance|inquiry|model)/")
+set_source_files_properties(${device_sources} TARGET_DIRECTORY vgpu-device
+                            PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)

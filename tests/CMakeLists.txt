@@ -4,8 +4,6 @@ pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 add_library(test-support STATIC support/testing.c)
 target_include_directories(test-support PUBLIC support)
 target_link_libraries(test-support PUBLIC grader-core PkgConfig::CRITERION)
-# Every suite gets testing.c's options for ASan, even one that calls nothing there.
-target_link_options(test-support INTERFACE -Wl,--undefined=__asan_default_options)
 
 # cuda_labs_add_suite(NAME SOURCES file... [LIBRARIES target...]) makes <build>/tests/test-NAME.
 # A suite can include testing.h, and the headers of grader/ and harness/.

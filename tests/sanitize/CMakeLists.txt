@@ -2,6 +2,7 @@
 if(CUDA_LABS_SANITIZE)
   cuda_labs_add_suite(sanitizer SOURCES reports_test.c LIBRARIES class-fixture)
 else()
-  add_library(sanitizer-sources OBJECT device.c inside.c lone_thread.c outside.c reports_test.c)
+  add_library(sanitizer-sources OBJECT device.c inside.c lone_thread.c outside.c suite.c
+              reports_test.c)
   target_link_libraries(sanitizer-sources PRIVATE class-fixture)
 endif()

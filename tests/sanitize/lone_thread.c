@@ -14,6 +14,8 @@ int real_join(pthread_t thread, void **result) __asm__("__real_pthread_join");
 int create(pthread_t *thread, const pthread_attr_t *attributes, ThreadBody body,
            void *argument) __asm__("__wrap_pthread_create");
 int join(pthread_t thread, void **result) __asm__("__wrap_pthread_join");
+_Noreturn void real_exit(int status) __asm__("__real__exit");
+_Noreturn void end_process(int status) __asm__("__wrap__exit");
 
 /* Only the main thread starts and joins the others. */
 static unsigned other_threads;
@@ -40,4 +42,11 @@ int join(pthread_t thread, void **result) {
     int status = real_join(thread, result);
     count_one_fewer();
     return status;
+}
+
+/* TSan complains of a thread that ends while it is ignored. */
+_Noreturn void end_process(int status) {
+    if (other_threads == 0)
+        end_ignoring(__FILE__, __LINE__);
+    real_exit(status);
 }

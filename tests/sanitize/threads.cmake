@@ -16,7 +16,7 @@ target_include_directories(vgpu-device SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS
 target_compile_options(vgpu-device PRIVATE -fsanitize=thread --param=tsan-instrument-func-entry-exit=0
                                            -g1 -fno-math-errno -frounding-math)
 target_link_options(vgpu-device PRIVATE -fsanitize=thread -static-libtsan
-                                        -Wl,--wrap=pthread_create,--wrap=pthread_join)
+                                        -Wl,--wrap=pthread_create,--wrap=pthread_join,--wrap=_exit)
 
 # Observers listen only to runs with one worker.
 list(FILTER device_sources INCLUDE REGEX "/(checkers|provenance|inquiry|model)/")

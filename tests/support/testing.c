@@ -10,13 +10,6 @@
 static const char *cache_folder;
 static bool expects_report;
 
-/* Tests leave their memory to the end of their process. The grader that they run is still checked.
- */
-const char *__asan_default_options(void);
-const char *__asan_default_options(void) {
-    return "detect_leaks=0";
-}
-
 const Layout *test_layout(void) {
     static Layout layout;
     Error error;

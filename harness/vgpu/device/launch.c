@@ -199,7 +199,7 @@ double launch_perform(Device *device, const LaunchWork *launch, double ready) {
     Grid *grid = alloc_zeroed(1, sizeof *grid);
     *grid = grid_for(launch, *queue_running_origin(device));
     grid->parameters = alloc_copy(launch->parameters, launch->kernel->parameter_bytes);
-    if (device->options.is_blind && device->tokens.revealed.count > 0)
+    if (device->tokens.revealed.count > 0)
         tokens_redeem(&device->tokens, grid->parameters, launch->kernel->parameter_bytes);
     device->executor->worker.block_allowance = block_allowance(device);
     device->executor->may_await_kernel = false;
